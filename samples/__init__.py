@@ -1,0 +1,1 @@
+"""Fictional statements, invoices and tables, and the code that draws them."""

@@ -1,0 +1,98 @@
+"""Spoil a drawing so that it no longer adds up. The expected rows and fields stay as they were.
+
+Each function raises ValueError if the drawing has nothing that it could spoil.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from random import Random
+from typing import TypeVar
+
+from .marks import Drawing, Mark, Record, Text
+
+T = TypeVar("T")
+TOUCHING = 0.01  # points: edges this close are one edge, whatever floats make of them
+
+
+def change_digit(drawing: Drawing, rng: Random) -> Drawing:
+    """Change one digit of an amount, a balance or a total. The role is chosen first, since totals are few."""
+    figures = defaultdict(list)
+    for number, page in enumerate(drawing.pages):
+        for mark in page.marks:
+            if isinstance(mark, Text) and mark.role:
+                figures[mark.role].append((number, mark))
+    number, figure = rng.choice(_choose(rng, list(figures.values()), "figure"))
+    places = [index for index, character in enumerate(figure.text) if character.isdigit()]
+    place = rng.choice(places)
+    # A leading zero could be refused for its form, which would prove nothing about the checks.
+    allowed = "123456789" if place == places[0] else "0123456789"
+    digit = rng.choice(allowed.replace(figure.text[place], ""))
+    changed = replace(figure, text=figure.text[:place] + digit + figure.text[place + 1 :])
+    return _with_marks(drawing, number, (changed if mark is figure else mark for mark in drawing.pages[number].marks))
+
+
+def drop_row(drawing: Drawing, rng: Random) -> Drawing:
+    """Erase one row's text. Its rules stay, so that a grid is still a grid."""
+    number, row = _choose(rng, _placed_rows(drawing), "row")
+    marks = drawing.pages[number].marks
+    return _with_marks(drawing, number, (mark for mark in marks if mark.row != row or not isinstance(mark, Text)))
+
+
+def double_row(drawing: Drawing, rng: Random) -> Drawing:
+    """Print one row twice. What is below it moves down, and the page grows by as much."""
+    number, row = _choose(rng, _placed_rows(drawing), "row")
+    page = drawing.pages[number]
+    own = [mark for mark in page.marks if mark.row == row]
+    bottom = max(mark.span[1] for mark in own)
+    height = bottom - min(mark.span[0] for mark in own)
+    marks: list[Mark] = []
+    for mark in page.marks:
+        marks.append(replace(mark, y=mark.y + height) if mark.span[1] > bottom + TOUCHING else mark)
+        if mark is own[-1]:
+            marks += [replace(copy, y=copy.y + height) for copy in own]
+    return _with_marks(drawing, number, marks, growth=height)
+
+
+def drop_page(drawing: Drawing, rng: Random) -> Drawing:
+    """Leave out a page with rows. An only page is blanked, since a PDF needs one.
+
+    In a file of several accounts or invoices, the page holds part of one: losing a whole
+    one would leave the others true.
+    """
+    pages_of = defaultdict(set)
+    for number, row in _placed_rows(drawing):
+        pages_of[_document(drawing.rows[row])].add(number)
+    shared = [pages for pages in pages_of.values() if len(pages) > 1 or len(drawing.documents) == 1]
+    number = _choose(rng, sorted({number for pages in shared for number in pages}), "page whose loss would show")
+    if len(drawing.pages) == 1:
+        return _with_marks(drawing, number, ())
+    return replace(drawing, pages=drawing.pages[:number] + drawing.pages[number + 1 :])
+
+
+def _document(row: Record) -> str | None:
+    return row.get("account") or row.get("number")
+
+
+def _placed_rows(drawing: Drawing) -> list[tuple[int, int]]:
+    """The page index and row index of every printed row."""
+    return sorted(
+        {
+            (number, mark.row)
+            for number, page in enumerate(drawing.pages)
+            for mark in page.marks
+            if isinstance(mark, Text) and mark.row is not None
+        }
+    )
+
+
+def _choose(rng: Random, candidates: Sequence[T], what: str) -> T:
+    if not candidates:
+        raise ValueError(f"the drawing has no {what}")
+    return rng.choice(candidates)
+
+
+def _with_marks(drawing: Drawing, number: int, marks: Iterable[Mark], growth: float = 0) -> Drawing:
+    pages = list(drawing.pages)
+    pages[number] = replace(pages[number], marks=tuple(marks), height=pages[number].height + growth)
+    return replace(drawing, pages=tuple(pages))
