@@ -1,0 +1,60 @@
+"""Checks on an invoice: rows to net, net and tax to total, total to amount due."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from .records import ZERO, Finding, Record, Tax, compare
+
+
+def check_invoice_sums(record: Record) -> Iterator[Finding]:
+    rows, everything = record.total("amount"), range(len(record.rows))
+    yield from record.compare("subtotal", "subtotal", rows, everything)
+    net, extra = record.number("net"), (tax_of(record) or ZERO) + (record.number("rounding") or ZERO)
+    if record.rules.gross:
+        yield from record.compare("total", "total", _adjusted_rows(record), everything)
+    elif net is None:
+        yield from record.compare("total", "total", _adjusted_rows(record) + extra, everything)
+    else:
+        yield from record.compare("net", "net", _adjusted_rows(record), everything)
+    if net is not None:
+        yield from record.compare("net plus tax", "total", net + extra)
+    total = record.number("total")
+    if total is not None:
+        yield from record.compare("amount due", "amount_due", total - (record.number("paid") or ZERO))
+
+
+def check_taxes(record: Record) -> Iterator[Finding]:
+    for tax in record.taxes:
+        computed = _at_rate(record, tax)
+        if tax.amount is not None and computed is not None:
+            yield compare(f"tax at {tax.rate}%", tax.amount, computed, tax.cell, tolerance=record.rules.tax_tolerance)
+    if record.taxes:
+        yield from record.compare("tax", "tax", _sum_of_rates(record))
+
+
+def tax_of(record: Record) -> Decimal | None:
+    """All the tax: the printed sum, or else the sum over the printed rates."""
+    printed = record.number("tax")
+    return _sum_of_rates(record) if printed is None and record.taxes else printed
+
+
+def _sum_of_rates(record: Record) -> Decimal:
+    amounts = (_at_rate(record, tax) if tax.amount is None else tax.amount for tax in record.taxes)
+    return sum((amount or ZERO for amount in amounts), ZERO)
+
+
+def _adjusted_rows(record: Record) -> Decimal:
+    charges = sum((record.number(name) or ZERO for name in ("freight", "adjustment")), ZERO)
+    return record.total("amount") + charges - (record.number("discount") or ZERO)
+
+
+def _at_rate(record: Record, tax: Tax) -> Decimal | None:
+    """Base times rate, rounded to the invoice's decimals. A lone rate with no printed base applies to the net."""
+    base = tax.base
+    if base is None and len(record.taxes) == 1:
+        base = record.number("net")
+        if base is None and not record.rules.gross:
+            base = _adjusted_rows(record)
+    if base is None or tax.rate is None:
+        return None
+    return (base * tax.rate / 100).quantize(base, record.rules.rounding)

@@ -1,0 +1,53 @@
+"""Run every check on a record and reach its status."""
+
+from collections.abc import Callable, Iterator
+
+from .balances import check_closing_balance, check_money_in_and_out, check_running_balances
+from .causes import explain
+from .formulas import check_formulas
+from .invoice import check_invoice_sums, check_taxes
+from .period import check_dates
+from .records import ZERO, Finding, Kind, Record, Status
+from .totals import check_row_count, check_table_totals
+
+Check = Callable[[Record], Iterator[Finding]]
+
+_COMMON: tuple[Check, ...] = (check_table_totals, check_row_count, check_formulas)
+CHECKS: dict[Kind, tuple[Check, ...]] = {
+    "statement": (check_running_balances, check_closing_balance, check_money_in_and_out, *_COMMON, check_dates),
+    "invoice": (*_COMMON, check_invoice_sums, check_taxes),
+    "table": (*_COMMON, check_dates),
+}
+
+
+def prove(record: Record) -> tuple[Status, tuple[Finding, ...]]:
+    checked = [explain(record, finding) for check in CHECKS[record.rules.kind] for finding in check(record)]
+    findings = (*record.faults, *checked)
+    if any(finding.fails for finding in findings):
+        return "failed", findings
+    gap = _uncovered(record, checked) if record.rows else _unproved_emptiness(record, checked)
+    return ("unchecked", (*findings, gap)) if gap else ("reconciled", findings)
+
+
+def _uncovered(record: Record, findings: list[Finding]) -> Finding | None:
+    covered = {index for finding in findings for index in finding.covers}
+    # No sum can see a row of zero, so it needs no cover, as long as some sum was checked.
+    bare = [
+        index
+        for index, row in enumerate(record.rows)
+        if index not in covered and not (covered and record.rules.kind != "table" and row.amount == ZERO)
+    ]
+    if not bare:
+        return None
+    message = f"no printed balance or total covers {len(bare)} of the {len(record.rows)} rows"
+    return Finding("coverage", False, message, row=bare[0])
+
+
+def _unproved_emptiness(record: Record, findings: list[Finding]) -> Finding | None:
+    names = {finding.name for finding in findings}
+    nothing_moved = (
+        names & {"closing balance", "row count", "net", "total"}
+        or names >= {"money in", "money out"}
+        or any(figure.kind == "total" for figure in record.figures)
+    )
+    return None if nothing_moved else Finding("coverage", False, "no rows, and no printed figure says there are none")

@@ -1,0 +1,197 @@
+"""What was read from a document, and what a check says about it."""
+
+import datetime
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import ROUND_HALF_UP, Decimal
+from typing import Literal, NamedTuple
+
+Value = Decimal | datetime.date | str
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, in points from the page's top left corner."""
+Kind = Literal["statement", "invoice", "table"]
+Status = Literal["reconciled", "failed", "unchecked", "error"]
+FigureKind = Literal["carried", "subtotal", "total"]
+
+ZERO = Decimal(0)
+
+
+def enclose(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+class Cell(NamedTuple):
+    """A piece of printed text and its place."""
+
+    text: str
+    page: int
+    box: Box
+    method: str = "text"
+    stored: Value | None = None
+    """The typed value behind the text, where the file holds one (a spreadsheet's number or date)."""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A transaction, an invoice item or a table row. A blank or unreadable cell has the value None."""
+
+    values: Mapping[str, Value | None]
+    cells: Mapping[str, Cell]
+    table: str = "rows"
+    id: str = ""
+
+    def __getitem__(self, column: str) -> Value | None:
+        return self.values[column]
+
+    def number(self, column: str) -> Decimal | None:
+        value = self.values.get(column)
+        return value if isinstance(value, Decimal) else None
+
+    @property
+    def amount(self) -> Decimal | None:
+        return self.number("amount")
+
+    @property
+    def balance(self) -> Decimal | None:
+        return self.number("balance")
+
+    @property
+    def date(self) -> datetime.date | None:
+        value = self.values.get("date")
+        return value if isinstance(value, datetime.date) else None
+
+    @property
+    def description(self) -> str:
+        return str(self.values.get("description") or "")
+
+    @property
+    def page(self) -> int:
+        return min(cell.page for cell in self.cells.values())
+
+    @property
+    def box(self) -> Box:
+        page = self.page
+        return enclose(cell.box for cell in self.cells.values() if cell.page == page)
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A number printed inside a table that is no row: a carried figure, a subtotal or a total."""
+
+    kind: FigureKind
+    table: str
+    column: str
+    value: Decimal
+    cell: Cell
+    position: int
+    """How many of the document's rows are printed before it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tax:
+    """One line of an invoice's tax summary. Any part may be left unprinted."""
+
+    rate: Decimal | None
+    base: Decimal | None
+    amount: Decimal | None
+    cell: Cell
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    """A template's own check: the sum or product of the terms equals another term."""
+
+    operation: Literal["sum", "product"]
+    terms: tuple[str, ...]
+    equals: str
+    tolerance: Decimal = ZERO
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """What a template says about checking, as opposed to reading."""
+
+    kind: Kind
+    columns: tuple[str, ...] = ()
+    percentages: frozenset[str] = frozenset()
+    formulas: tuple[Formula, ...] = ()
+    newest_first: bool = False
+    gross: bool = False
+    days_before: int = 0
+    days_after: int = 0
+    span_days: int = 35
+    rounding: str = ROUND_HALF_UP
+    tax_tolerance: Decimal = ZERO
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """The outcome of one check. A warning does not pass, and changes no status."""
+
+    name: str
+    passed: bool
+    message: str = ""
+    printed: Value | None = None
+    computed: Value | None = None
+    cell: Cell | None = None
+    row: int | None = None
+    """The index of the row at fault, from 0."""
+    covers: Sequence[int] = ()
+    """The indexes of the rows whose amounts the printed figure proves."""
+    tolerance: Decimal = ZERO
+    cause: str = ""
+    warning: bool = False
+
+    @property
+    def fails(self) -> bool:
+        return not (self.passed or self.warning)
+
+    @property
+    def difference(self) -> Decimal | None:
+        if isinstance(self.printed, Decimal) and isinstance(self.computed, Decimal):
+            return self.printed - self.computed
+        return None
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One statement, invoice or table as it was read: everything that the checks look at."""
+
+    rules: Rules
+    fields: Mapping[str, Value] = field(default_factory=dict)
+    field_cells: Mapping[str, Cell] = field(default_factory=dict)
+    rows: Sequence[Row] = ()
+    figures: Sequence[Figure] = ()
+    taxes: Sequence[Tax] = ()
+    faults: Sequence[Finding] = ()
+    """What went wrong while reading: unreadable cells, unexplained lines, missing fields, and warnings."""
+
+    def number(self, name: str) -> Decimal | None:
+        value = self.fields.get(name)
+        return value if isinstance(value, Decimal) else None
+
+    def total(self, column: str, indexes: Iterable[int] | None = None) -> Decimal:
+        """The sum of a column. `credit` and `debit` are the parts of `amount` printed in those columns."""
+        rows = self.rows if indexes is None else (self.rows[index] for index in indexes)
+        return sum((row.number(column) or ZERO for row in rows), ZERO)
+
+    def compare(self, name: str, field: str, computed: Decimal, covers: Sequence[int] = ()) -> list[Finding]:
+        """Hold a field to a computed figure. A field that is not printed gives no finding."""
+        printed = self.number(field)
+        return [] if printed is None else [compare(name, printed, computed, self.field_cells.get(field), covers)]
+
+
+def compare(
+    name: str,
+    printed: Decimal,
+    computed: Decimal,
+    cell: Cell | None,
+    covers: Sequence[int] = (),
+    *,
+    row: int | None = None,
+    tolerance: Decimal = ZERO,
+) -> Finding:
+    passed = abs(printed - computed) <= tolerance
+    computed += 0 * printed  # The sum of no rows is shown with the printed figure's decimals.
+    return Finding(name, passed, "", printed, computed, cell, row, covers, tolerance)

@@ -1,0 +1,50 @@
+"""Checks on the totals, subtotals and counts printed with a table."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from .records import Figure, Finding, Record, compare
+
+MONEY_COLUMNS = ("amount", "debit", "credit")
+
+
+def covered(record: Record, column: str, indexes: list[int]) -> list[int]:
+    """The rows that a sum over this column proves. A total of quantities proves no invoice amount."""
+    if record.rules.kind == "table" or column == "amount":
+        return indexes
+    return [index for index in indexes if record.rows[index].number(column)] if column in MONEY_COLUMNS else []
+
+
+def check_table_totals(record: Record) -> Iterator[Finding]:
+    """A total sums its table since the last total, and a subtotal since the last of either.
+
+    A statement's carried figures are balances; anywhere else they are the table's sum so far.
+    """
+    seen: list[Figure] = []
+    for figure in record.figures:
+        if figure.kind == "carried" and record.rules.kind == "statement":
+            continue
+        resets = ("total", "subtotal") if figure.kind == "subtotal" else ("total",)
+        start = next(
+            (
+                earlier.position
+                for earlier in reversed(seen)
+                if earlier.kind in resets and (earlier.table, earlier.column) == (figure.table, figure.column)
+            ),
+            0,
+        )
+        seen.append(figure)
+        indexes = [index for index in range(start, figure.position) if record.rows[index].table == figure.table]
+        computed = record.total(figure.column, indexes)
+        yield compare(_name(figure), figure.value, computed, figure.cell, covered(record, figure.column, indexes))
+
+
+def check_row_count(record: Record) -> Iterator[Finding]:
+    yield from record.compare("row count", "row_count", Decimal(len(record.rows)))
+
+
+def _name(figure: Figure) -> str:
+    if figure.kind == "carried":
+        return "carried figure"
+    subject = [part for part in (figure.table, figure.column) if part not in ("rows", "amount")]
+    return f"{figure.kind} of {' '.join(subject) or 'rows'}"
