@@ -1,0 +1,85 @@
+"""What every reader delivers: pages of words."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..validators.records import Box, Value
+
+MIN_TEXT_POINTS = 2.0
+"""Smaller text is a printer's marker, not meant for readers."""
+MAX_TILT_RADIANS = 0.1
+"""Text that slopes more is a watermark or runs up the margin."""
+LETTER_GAP = 0.12
+"""In text heights. Glyphs closer than this are one word, whatever spaces the file puts between them."""
+MAX_KERNING = 0.3
+"""In text heights. A glyph that starts further back than this is printed over its neighbour."""
+
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+
+
+class Word(NamedTuple):
+    """A word with its font box, in points from the top left of the upright page."""
+
+    text: str
+    x0: float
+    top: float
+    x1: float
+    bottom: float
+    baseline: float
+    size: float
+    """The text's height. 0 marks a whole cell of a grid or sheet, which never joins its neighbours."""
+    stored: Value | None = None
+
+    @property
+    def box(self) -> Box:
+        return self.x0, self.top, self.x1, self.bottom
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    number: int
+    width: float
+    height: float
+    words: Sequence[Word]
+    """In drawing order."""
+    method: str = "text"
+    """How the words were read: text, cells, or scan for a page whose words need OCR."""
+    turn: int = 0
+    """Degrees clockwise by which the PDF's unrotated page is turned to make its text upright."""
+
+
+def tidy(text: str) -> str:
+    """Spell out ligatures and compose accents. Nothing else changes."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_LIGATURES))
+
+
+def upright(box: Box, turn: int, width: float, height: float) -> Box:
+    """Where a box on an unrotated page of this size lies once the page is turned clockwise."""
+    x0, top, x1, bottom = box
+    if turn == 90:
+        return height - bottom, x0, height - top, x1
+    if turn == 180:
+        return width - x1, height - bottom, width - x0, height - top
+    if turn == 270:
+        return top, width - x1, bottom, width - x0
+    return box
+
+
+def join_fragments(fragments: Iterable[Word]) -> Iterator[Word]:
+    """Join glyphs and pieces of words that touch, in drawing order, and drop the second strike of fake bold."""
+    word: Word | None = None
+    last: Word | None = None
+    for piece in fragments:
+        if word and last and abs(piece.baseline - word.baseline) < MAX_KERNING * word.size:
+            if piece.text == last.text and abs(piece.x0 - last.x0) < (last.x1 - last.x0) / (3 * len(last.text)):
+                continue
+            if -MAX_KERNING * word.size < piece.x0 - word.x1 < LETTER_GAP * word.size:
+                word, last = word._replace(text=word.text + piece.text, x1=piece.x1), piece
+                continue
+        if word:
+            yield word
+        word = last = piece
+    if word:
+        yield word

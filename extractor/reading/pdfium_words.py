@@ -1,0 +1,137 @@
+"""Words from PDFium: the default reader.
+
+A box for every character costs more than all the rest of a run. So a word drawn in one piece is
+measured by its first and last characters, and only a word drawn in several is read glyph by glyph.
+"""
+
+import ctypes
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from .page import MAX_TILT_RADIANS, MIN_TEXT_POINTS, Page, Word, join_fragments, tidy, upright
+
+ANGLE_SAMPLES = 15
+"""How many characters vote on which way up a page's text is."""
+WIDEST_GLYPH = 1.05
+"""In text heights. A word that is wider than this for each character has a gap inside."""
+_WORD = re.compile(r"[^\s\x00]+")
+_LINE_END_HYPHENS = {0x02: "-", 0xFFFE: "-"}
+
+
+def _untyped(function: Any, result: Any) -> Callable[..., Any]:
+    """The same C function without ctypes' argument conversion, which takes longer than the call."""
+    bare = type(function)(ctypes.cast(function, ctypes.c_void_p).value)
+    bare.restype = result
+    return bare  # type: ignore[no-any-return]
+
+
+_loose_box = _untyped(raw.FPDFText_GetLooseCharBox, ctypes.c_int)
+_text_object = _untyped(raw.FPDFText_GetTextObject, ctypes.c_void_p)
+_origin = _untyped(raw.FPDFText_GetCharOrigin, ctypes.c_int)
+_matrix = _untyped(raw.FPDFText_GetMatrix, ctypes.c_int)
+
+
+def read_pages(document: pdfium.PdfDocument) -> list[Page]:
+    return [read_page(document, index) for index in range(len(document))]
+
+
+def read_page(document: pdfium.PdfDocument, index: int) -> Page:
+    page = document[index]
+    flag = page.get_rotation()
+    text_page = page.get_textpage()
+    text = _text(text_page)
+    turn = _turn(text_page, text, flag)
+    if turn != flag:
+        # PDFium finds word gaps along the lines as the page is shown, so show it upright.
+        text_page.close()
+        page.set_rotation(turn)
+        page.close()
+        page = document[index]
+        text_page = page.get_textpage()
+        text = _text(text_page)
+    left, bottom, right, top = page.get_bbox()
+    words = list(join_fragments(_fragments(text_page, text, turn, (left, bottom, right, top))))
+    text_page.close()
+    page.close()
+    width, height = (top - bottom, right - left) if turn % 180 else (right - left, top - bottom)
+    return Page(index + 1, width, height, words, turn=turn)
+
+
+def _text(text_page: pdfium.PdfTextPage) -> str:
+    """The page's text, with one code unit for each of PDFium's character indexes."""
+    count = text_page.count_chars()
+    text: str = text_page.get_text_range(errors="surrogatepass") if count else ""
+    if len(text) != count:
+        text = "".join(chr(min(raw.FPDFText_GetUnicode(text_page, index), 0x10FFFF)) for index in range(count))
+    return text if text.isprintable() else text.translate(_LINE_END_HYPHENS)
+
+
+def _turn(text_page: pdfium.PdfTextPage, text: str, flag: int) -> int:
+    votes = Counter({flag: 1})
+    matrix = raw.FS_MATRIX()
+    for start in range(0, len(text), len(text) // ANGLE_SAMPLES + 1):
+        if word := _WORD.search(text, start):
+            raw.FPDFText_GetMatrix(text_page, word.start(), matrix)
+            quarters = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
+            if abs(quarters - round(quarters)) < MAX_TILT_RADIANS:
+                votes[round(quarters) % 4 * 90] += 1
+    return votes.most_common(1)[0][0]
+
+
+def _fragments(text_page: pdfium.PdfTextPage, text: str, turn: int, bounds: tuple[float, ...]) -> Iterator[Word]:
+    left, bottom, right, top = bounds
+    width, height = right - left, top - bottom
+    handle = ctypes.cast(text_page.raw, ctypes.c_void_p)
+    first, last, matrix = (ctypes.c_float * 4)(), (ctypes.c_float * 4)(), (ctypes.c_float * 6)()
+    origin_x, origin_y = (ctypes.c_double * 1)(), (ctypes.c_double * 1)()
+    cosine, sine = math.cos(math.radians(turn)), math.sin(math.radians(turn))
+    current, level, baseline = None, False, 0.0
+    pending = [match.span() for match in _WORD.finditer(text)][::-1]
+    while pending:
+        start, end = pending.pop()
+        owner = _text_object(handle, start)
+        several = end - start > 1 and not "\ud800" <= text[end - 2] <= "\udbff"
+        if several and owner != _text_object(handle, end - 1):
+            pending += _glyphs(text, start, end)
+            continue
+        if owner != current:
+            current = owner
+            _matrix(handle, start, matrix)
+            along, across = matrix[0] * cosine + matrix[1] * sine, matrix[1] * cosine - matrix[0] * sine
+            level = abs(across) < MAX_TILT_RADIANS * abs(along)
+            _origin(handle, start, origin_x, origin_y)
+            x, baseline = origin_x[0] - left, top - origin_y[0]
+            if turn:
+                baseline = upright((x, baseline, x, baseline), turn, width, height)[1]
+        if not level:
+            continue
+        _loose_box(handle, start, first)
+        _loose_box(handle, end - 1, last)
+        if turn:
+            lowest, highest = map(min, first, last), map(max, first, last)
+            (x0, _, _, low), (_, high, x1, _) = lowest, highest
+            x0, y0, x1, y1 = upright((x0 - left, top - high, x1 - left, top - low), turn, width, height)
+        else:
+            x0, y0, x1, y1 = first[0] - left, top - first[1], last[2] - left, top - first[3]
+        size = y1 - y0
+        if size < MIN_TEXT_POINTS:
+            continue
+        if several and not 0 < x1 - x0 < WIDEST_GLYPH * size * (end - start):
+            pending += _glyphs(text, start, end)
+            continue
+        word = text[start:end]
+        if not word.isascii():
+            word = tidy(word.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+        yield Word(word, x0, y0, x1, y1, baseline, size)
+
+
+def _glyphs(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """The spans of single characters, last first. A surrogate pair is one character."""
+    starts = [index for index in range(start, end) if index == start or not "\udc00" <= text[index] <= "\udfff"]
+    return list(zip(starts, [*starts[1:], end], strict=True))[::-1]
