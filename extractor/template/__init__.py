@@ -1,0 +1,1 @@
+"""Templates: finding, validating and compiling them."""

@@ -1,0 +1,253 @@
+"""Compile a template's JSON, which already fits the schema, and refuse what the schema cannot see."""
+
+import decimal
+import difflib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+from ..errors import TemplateError
+from ..notation.dates import DateFormat
+from ..notation.numbers import NumberFormat
+from ..notation.types import Notation
+from ..validators.formulas import CONSTANT
+from ..validators.records import Formula, Kind, Rules
+from ..validators.totals import MONEY_COLUMNS
+from . import names
+from .labels import Label, Regex, compile_regex
+from .model import Column, Direction, Field, Furniture, Grid, Locator, Split, Table, TaxLines, Template
+
+Json = dict[str, Any]
+
+_DIRECTIONS: tuple[Direction, ...] = ("right_of", "left_of", "below", "match", "from")
+_ROUNDING = {
+    "half-up": decimal.ROUND_HALF_UP,
+    "half-even": decimal.ROUND_HALF_EVEN,
+    "down": decimal.ROUND_DOWN,
+    "up": decimal.ROUND_UP,
+}
+
+
+def build(name: str, data: Json) -> Template:
+    """Raises TemplateError with the key at fault. The caller adds the file's name."""
+    kind: Kind = data["kind"]
+    card, page = data.get("card", False), data.get("page", {})
+    languages = tuple(as_list(data.get("language", "en")))
+    fields = tuple(field for key, spec in data.get("fields", {}).items() for field in _fields(key, spec, kind, card))
+    tables = tuple(_table(key, spec, data) for key, spec in (data.get("tables") or {"rows": {}}).items())
+    with _at("page"):
+        anchors = tuple((label(text), x) for text, x in page.get("anchors", {}).items())
+        furniture = Furniture(label(page.get("header")), label(page.get("footer")), label(page.get("erase")), anchors)
+    with _at("taxes"):
+        taxes = TaxLines(label(data["taxes"]["at"]), tuple(data["taxes"]["values"])) if "taxes" in data else None
+    return Template(
+        name=name,
+        version=data.get("version", 1),
+        currency=data.get("currency"),
+        languages=languages,
+        card=card,
+        notation=_notation(data, languages),
+        furniture=furniture,
+        split=_split(data["split"], fields) if "split" in data else None,
+        grid=Grid(**data["grid"]) if "grid" in data else None,
+        fields=fields,
+        taxes=taxes,
+        tables=tables,
+        rules=_rules(data, fields, tables),
+    )
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def label(spec: Any) -> Label:
+    return Label([wording if isinstance(wording, str) else _regex(wording["regex"]) for wording in as_list(spec)])
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(word, list(known), n=1)
+    return f" Did you mean {close[0]!r}?" if close else ""
+
+
+@contextmanager
+def _at(key: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise TemplateError(f"{key}: {error}") from error
+
+
+def _regex(source: str) -> Regex:
+    compile_regex(source)
+    return Regex(source)
+
+
+def _notation(data: Json, languages: tuple[str, ...]) -> Notation:
+    spec = {key: as_list(value) for key, value in data.get("numbers", {}).items()}
+    spec["symbols"] = spec.get("symbols", []) + as_list(data.get("currency"))
+    with _at("numbers"):
+        numbers = NumberFormat(**spec)
+    with _at("dates"):
+        return Notation(numbers, DateFormat(as_list(data.get("dates", "YYYY-MM-DD")), languages))
+
+
+def _split(spec: Json, fields: tuple[Field, ...]) -> Split:
+    with _at("split"):
+        known = [field.name for field in fields]
+        if "by" in spec and spec["by"] not in known:
+            raise ValueError(f"there is no field {spec['by']!r}.{suggest(spec['by'], known)}")
+        return Split(label(spec["at"]), spec.get("whole_pages", False), spec.get("by"))
+
+
+def _type(name: str, given: str | None, known: dict[str, Any], guess_typos: bool = True) -> Any:
+    """A name one slip away from a well-known one would switch a check off in silence, so it needs a type."""
+    if name in known and given not in (None, known[name]) and (known[name] == "date") != (given == "date"):
+        raise ValueError(f"this name has the type {known[name]}. Choose another name for a {given}.")
+    if name not in known and not given and guess_typos and difflib.get_close_matches(name, known, cutoff=0.85):
+        raise ValueError(f'unknown name.{suggest(name, known)} If not, give it a "type".')
+    return given or known.get(name, "text")
+
+
+def _fields(name: str, spec: Any, kind: Kind, card: bool) -> list[Field]:
+    specs = as_list(spec)
+    options = {key: value for one in specs for key, value in one.items()}
+    with _at(f"fields.{name}"):
+        type = _type(name, options.get("type"), names.FIELDS[kind])
+        locators = tuple(_locator(one, card and name in names.BALANCE_FIELDS) for one in specs)
+        if any(locator.balance for locator in locators) and name not in names.BALANCE_FIELDS:
+            raise ValueError('only opening_balance and closing_balance can come "from" the table.')
+        if options.get("sum") and type in ("text", "date"):
+            raise ValueError(f'a {type} has no "sum". Give the field a numeric "type".')
+    field = Field(name, type, locators, *(options.get(key, False) for key in ("optional", "shared", "sum")))
+    if name != "period":
+        return [field]
+    ends = tuple(replace(locator, nth=locator.nth + 1) for locator in locators)
+    return [replace(field, name="period_start"), replace(field, name="period_end", locators=ends)]
+
+
+def _locator(spec: Json, negate: bool) -> Locator:
+    given = [direction for direction in _DIRECTIONS if direction in spec]
+    if len(given) != 1:
+        raise ValueError(f"give exactly one of {', '.join(_DIRECTIONS)}.")
+    direction = given[0]
+    wording = {"match": {"regex": spec[direction]}, "from": None}.get(direction, spec[direction])
+    return Locator(
+        direction,
+        label(wording),
+        nth=spec.get("nth", 1),
+        occurrence=spec.get("occurrence"),
+        page=spec.get("page"),
+        pattern=_regex(spec["pattern"]) if "pattern" in spec else None,
+        negate=spec.get("negate", negate),
+        balance=spec.get("from"),
+    )
+
+
+def _table(name: str, spec: Json, data: Json) -> Table:
+    ignore = spec.get("ignore", False)
+    specs: Json = {} if ignore else spec.get("columns") or data.get("columns", {})
+    where = f"tables.{name}.columns" if "columns" in spec else "columns"
+    columns = _columns(where, specs, data["kind"], data.get("card", False)) if not ignore else ()
+    with _at(f"tables.{name}"):
+        table = Table(
+            name,
+            columns,
+            start=label(spec.get("start")),
+            end=label(spec.get("end")),
+            skip=label(spec.get("skip")),
+            figures={kind: label(spec[kind]) for kind in ("carried", "subtotal", "total") if kind in spec},
+            wrap=next((column["wrap"] for column in specs.values() if "wrap" in column), "below"),
+            negate=spec.get("negate", False),
+            ignore=ignore,
+            notes=spec.get("notes", False),
+            pages=tuple(spec.get("pages", ())),
+            zones=tuple(tuple(zone) for zone in spec.get("zones", ())),
+        )
+        if not table.start and not table.has_header:
+            raise ValueError('nothing says where this table begins. Give it a "start", or its columns a "heading".')
+        if any(zone[0] >= zone[2] or zone[1] >= zone[3] for zone in table.zones):
+            raise ValueError("a zone is [left, top, right, bottom], with left before right and top before bottom.")
+    return table
+
+
+def _columns(where: str, specs: Json, kind: Kind, card: bool) -> tuple[Column, ...]:
+    columns = []
+    for name, spec in specs.items():
+        with _at(f"{where}.{name}"):
+            columns.append(_column(name, spec, kind, card))
+    read = [column for column in columns if not column.ignore]
+    with _at(where):
+        if not read:
+            raise ValueError("a table needs at least one column.")
+        if kind == "table":
+            leading = [column.name for column in read if column.type not in ("text", "date")] or [read[0].name]
+        else:
+            leading = [column.name for column in read if column.name in MONEY_COLUMNS]
+        if kind != "table" and (not leading or ("amount" in leading and len(leading) > 1)):
+            raise ValueError('name either an "amount" column, or "debit" and "credit" columns.')
+        if kind == "statement" and not any(column.name == "date" for column in read):
+            raise ValueError('a statement needs a "date" column.')
+    return tuple(replace(column, leads=column.name in leading) for column in columns)
+
+
+def _column(name: str, spec: Json, kind: Kind, card: bool) -> Column:
+    ignore = spec.get("ignore", False)
+    if name in names.RESERVED_COLUMNS[kind] and not ignore:
+        raise ValueError(f"the output uses this name for something else. Call the column {'row_' + name!r}.")
+    if ("heading" in spec) == ("x" in spec):
+        raise ValueError('give either a "heading" or an "x" band.')
+    if "x" in spec and spec["x"][0] >= spec["x"][1]:
+        raise ValueError('"x" is [left, right], with left before right.')
+    negate = kind == "statement" and (name == "debit" or (card and name in ("amount", "balance")))
+    return Column(
+        name,
+        "text" if ignore else _type(name, spec.get("type"), names.COLUMNS[kind], kind != "table"),
+        label(spec.get("heading")).wordings,
+        tuple(spec["x"]) if "x" in spec else None,
+        optional=spec.get("optional", False),
+        inherit=spec.get("inherit", False),
+        negate=spec.get("negate", negate),
+        ignore=ignore,
+    )
+
+
+def _rules(data: Json, fields: tuple[Field, ...], tables: tuple[Table, ...]) -> Rules:
+    kind: Kind = data["kind"]
+    columns = [column for table in tables for column in table.columns if not column.ignore]
+    output = list(names.LEADING_COLUMNS[kind])
+    for column in columns:
+        output += [column.name, names.unit_column(column.name)] if column.type == "quantity" else [column.name]
+    typed: list[Field | Column] = [*fields, *columns]
+    numeric = {item.name for item in typed if item.type not in ("text", "date")}
+    sums = [column.name for column in columns if column.name in numeric] + ["count"] + ["amount"] * (kind != "table")
+    terms = numeric | {f"{table}.{name}" for table in ("rows", *(table.name for table in tables)) for name in sums}
+    terms |= {"taxes.base", "taxes.amount"} if "taxes" in data else set()
+    dating, rounding = data.get("dating", {}), data.get("rounding", {})
+    return Rules(
+        kind,
+        tuple(dict.fromkeys(output)),
+        frozenset(item.name for item in typed if item.type == "percent"),
+        tuple(_formula(index, spec, terms) for index, spec in enumerate(data.get("checks", ()))),
+        newest_first=data.get("order") == "newest_first",
+        gross=data.get("gross", False),
+        rounding=_ROUNDING[rounding.get("mode", "half-up")],
+        tax_tolerance=Decimal(rounding.get("tax_tolerance", "0")),
+        **dating,
+    )
+
+
+def _formula(index: int, spec: Json, known: set[str]) -> Formula:
+    with _at(f"checks.{index}"):
+        if ("sum" in spec) == ("product" in spec):
+            raise ValueError('give either a "sum" or a "product".')
+        terms = tuple(spec.get("sum") or spec["product"])
+        for term in (*terms, spec["equals"]):
+            name = term.removeprefix("-")
+            if name not in known and not CONSTANT.fullmatch(name):
+                raise ValueError(f"{name!r} is no numeric field, column or TABLE.COLUMN sum.{suggest(name, known)}")
+        if spec["equals"] in terms:
+            raise ValueError(f"{spec['equals']!r} stands on both sides, which proves nothing.")
+    return Formula("sum" if "sum" in spec else "product", terms, spec["equals"], Decimal(spec.get("tolerance", "0")))

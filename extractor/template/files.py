@@ -1,0 +1,53 @@
+"""Where templates live, and reading one from its file."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from .. import templates
+from ..errors import TemplateError
+
+SHIPPED = Path(templates.__file__).parent
+SCHEMA = SHIPPED / "schema.json"
+FORMAT = 1
+
+
+def user_folder() -> Path:
+    """The folder of the user's own templates, in the place where the system keeps settings."""
+    if base := os.environ.get("XDG_CONFIG_HOME"):
+        settings = Path(base)
+    elif sys.platform == "win32":
+        settings = Path(os.environ.get("APPDATA") or Path.home())
+    else:
+        settings = Path.home() / ("Library/Application Support" if sys.platform == "darwin" else ".config")
+    return settings / "proofsum" / "templates"
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """Raises TemplateError. The caller adds the file's name."""
+    try:
+        data = json.loads(path.read_bytes(), object_pairs_hook=_without_repeats)
+    except OSError as error:
+        raise TemplateError(f"cannot read the file: {error.strerror}.") from error
+    except json.JSONDecodeError as error:
+        raise TemplateError(
+            f"line {error.lineno}, column {error.colno}: not valid JSON ({error.msg}). "
+            "JSON needs straight double quotes, and allows no comment and no comma after the last item."
+        ) from error
+    except (ValueError, RecursionError) as error:
+        raise TemplateError("not JSON text in UTF-8. Save the file as UTF-8.") from error
+    if not isinstance(data, dict):
+        raise TemplateError("the file must hold one JSON object, in braces.")
+    if isinstance(data.get("format"), int) and data["format"] > FORMAT:
+        raise TemplateError(f"format {data['format']} is newer than this proofsum reads ({FORMAT}). Upgrade proofsum.")
+    return data
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    data = dict(pairs)
+    if len(data) < len(pairs):
+        keys = [key for key, _ in pairs]
+        raise TemplateError(f"the key {next(key for key in keys if keys.count(key) > 1)!r} stands twice. Remove one.")
+    return data

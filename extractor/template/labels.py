@@ -1,0 +1,106 @@
+"""Labels: quoted text that matches whatever its case and spacing, or a regular expression."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..errors import TemplateError
+
+if TYPE_CHECKING:
+    import regex
+
+REGEX_SECONDS = 1.0
+"""A template's regular expression may take this long on one line. Sound ones take microseconds."""
+ELLIPSIS = "..."
+_ALIKE = {char: f"[{group}]" for group in ("'’‘", '"“”', "-–—−‐") for char in group}
+
+
+class Regex(NamedTuple):
+    source: str
+
+    def finditer(self, text: str) -> "list[regex.Match[str]]":
+        try:
+            return list(compile_regex(self.source).finditer(text, timeout=REGEX_SECONDS))
+        except TimeoutError as error:
+            raise TemplateError(
+                f"the regular expression {self.source!r} ran for over {REGEX_SECONDS:g} s on one line. "
+                "Remove its nested repetition."
+            ) from error
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    open: bool
+    """Other words may run on from the label: it ends in an ellipsis, or is a regular expression."""
+
+
+class Label:
+    """Any one of several wordings. With none it is false, and matches nothing."""
+
+    def __init__(self, wordings: Sequence[str | Regex] = ()) -> None:
+        self.wordings = tuple(wordings)
+        self._regexes = [wording for wording in wordings if isinstance(wording, Regex)]
+        self._quoted = sorted((wording for wording in wordings if isinstance(wording, str)), key=len, reverse=True)
+
+    def __bool__(self) -> bool:
+        return bool(self.wordings)
+
+    def __str__(self) -> str:
+        return " or ".join(f'"{w}"' if isinstance(w, str) else f"/{w.source}/" for w in self.wordings)
+
+    def spans(self, text: str, squeezed: str) -> Iterator[Span]:
+        """Where the label stands in a text. `squeezed` is squeeze(text), which rules most texts out at once."""
+        for key in self._keys:
+            if key in squeezed:
+                for match in self._pattern.finditer(text):
+                    yield Span(*match.span(), self._quoted[(match.lastindex or 1) - 1].endswith(ELLIPSIS))
+                break
+        for wording in self._regexes:
+            for found in wording.finditer(text):
+                yield Span(*found.span(), True)
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return [squeeze(wording.removesuffix(ELLIPSIS)) for wording in self._quoted]
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        return re.compile("|".join(f"({_pattern(wording)})" for wording in self._quoted), re.IGNORECASE)
+
+
+@cache
+def quoted(wording: str) -> Label:
+    return Label([wording])
+
+
+@cache
+def compile_regex(source: str) -> "regex.Pattern[str]":
+    import regex  # Unlike re, it can time out.
+
+    try:
+        return regex.compile(source, regex.IGNORECASE)
+    except (regex.error, RecursionError, OverflowError) as error:
+        raise ValueError(f"{source!r} is no valid regular expression: {error}") from error
+
+
+_PLAIN_MARKS = str.maketrans({char: group[1] for char, group in _ALIKE.items()})
+
+
+def squeeze(text: str) -> str:
+    """Text without case, spacing or typographic quotes and dashes."""
+    text = "".join(text.split()).casefold()
+    return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_PLAIN_MARKS)
+
+
+def _pattern(wording: str) -> str:
+    """Whole words only: Total is not found in Subtotal or Totals. Scripts without spaces have no such edges."""
+    chars = "".join(unicodedata.normalize("NFC", wording.removesuffix(ELLIPSIS)).split())
+    body = r"\s*".join(_ALIKE.get(char, re.escape(char)) for char in chars)
+    edges = [
+        r"\d" if char.isdigit() else r"[^\W\d_]" if char.lower() != char.upper() else ""
+        for char in (chars[0], chars[-1])
+    ]
+    return (edges[0] and f"(?<!{edges[0]})") + body + (edges[1] and f"(?!{edges[1]})")

@@ -1,0 +1,105 @@
+"""Find a template by name or path, or by the text of a document."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from ..errors import InputError, NoTemplateError, TemplateError
+from .build import Json, as_list, build, label, suggest
+from .files import SCHEMA, SHIPPED, read_json, user_folder
+from .labels import Label, squeeze
+from .model import Template
+
+
+class Text:
+    """The text by which a document is identified."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self.squeezed = text, squeeze(text)
+
+    def has(self, wanted: Label) -> bool:
+        return next(wanted.spans(self.text, self.squeezed), None) is not None
+
+
+class TemplateFile:
+    """A template is validated and compiled only once it is needed, so a large library costs little."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.name = path, path.stem
+
+    @cached_property
+    def data(self) -> Json:
+        with self._blamed():
+            return read_json(self.path)
+
+    @cached_property
+    def template(self) -> Template:
+        data = self.data
+        with self._blamed():
+            if self.path.parent != SHIPPED:  # The tests validate those, which spares users jsonschema's start-up.
+                from .schema import validate
+
+                validate(data)
+            return build(self.name, data)
+
+    def misfit(self, text: Text) -> str | None:
+        """Why the template is not for this text, or None if it is."""
+        try:
+            identify = self.data.get("identify", {})
+            for spec in identify.get("all", ()):
+                if not text.has(wanted := label(spec)):
+                    return f"{wanted} is not in the text"
+            for spec in as_list(identify.get("none")):
+                if text.has(unwanted := label(spec)):
+                    return f"{unwanted} is in the text"
+        except (AttributeError, KeyError, TypeError, ValueError, IndexError) as error:
+            _ = self.template  # The schema says best what is wrong.
+            raise TemplateError(f"{self.path}: identify: {error}") from error
+        return None
+
+    @contextmanager
+    def _blamed(self) -> Iterator[None]:
+        try:
+            yield
+        except TemplateError as error:
+            raise TemplateError(f"{self.path}: {error}") from error
+
+
+class Library:
+    """The templates in the given folders, the user's folder and the shipped ones. The first of a name wins."""
+
+    def __init__(self, folders: Sequence[str | os.PathLike[str]] = ()) -> None:
+        self._folders = [Path(folder) for folder in folders]
+        self._by_path: dict[Path, TemplateFile] = {}
+        for folder in self._folders:
+            if not folder.is_dir():
+                raise TemplateError(f"{folder}: no such folder of templates. Check --templates.")
+
+    @cached_property
+    def files(self) -> dict[str, TemplateFile]:
+        found: dict[str, TemplateFile] = {}
+        for folder in (*self._folders, user_folder(), SHIPPED):
+            for path in sorted(folder.glob("*.[jJ][sS][oO][nN]")):
+                if path.name != SCHEMA.name and not path.name.startswith("."):
+                    found.setdefault(path.stem, TemplateFile(path))
+        return found
+
+    def find(self, name: str | os.PathLike[str]) -> TemplateFile:
+        """A name that ends in .json is a path. Any other is only ever looked up in the folders."""
+        if not isinstance(name, str) or name.lower().endswith(".json"):
+            return self._by_path.setdefault(Path(name), TemplateFile(Path(name)))
+        if name not in self.files:
+            remedy = suggest(name, self.files) or " A path must end in .json."
+            raise TemplateError(f"there is no template called {name!r}.{remedy} `proofsum templates` lists them.")
+        return self.files[name]
+
+    def identify(self, text: Text) -> TemplateFile:
+        fitting = [file for file in self.files.values() if "identify" in file.data and not file.misfit(text)]
+        if not fitting:
+            raise NoTemplateError("no template matches. Name one with -t, or write one: see docs/tutorial.md.")
+        if len(fitting) > 1:
+            names = " and ".join(file.name for file in fitting)
+            raise InputError(f'the templates {names} all match. Name one with -t, or narrow their "identify".')
+        return fitting[0]

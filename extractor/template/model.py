@@ -1,0 +1,118 @@
+"""A template, compiled. templates/schema.json describes each key."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from ..notation.types import Notation, Type
+from ..validators.records import Box, FigureKind, Kind, Rules
+from .labels import Label, Regex
+
+Wrap = Literal["below", "above", "around"]
+Direction = Literal["right_of", "left_of", "below", "match", "from"]
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    name: str
+    type: Type = "text"
+    headings: tuple[str | Regex, ...] = ()
+    x: tuple[float, float] | None = None
+    optional: bool = False
+    inherit: bool = False
+    negate: bool = False
+    ignore: bool = False
+    leads: bool = False
+    """A line with a cell in this column is a row, not a row's further text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+    start: Label
+    end: Label
+    skip: Label
+    figures: Mapping[FigureKind, Label]
+    wrap: Wrap = "below"
+    negate: bool = False
+    ignore: bool = False
+    notes: bool = False
+    pages: tuple[int, ...] = ()
+    zones: tuple[Box, ...] = ()
+
+    @property
+    def has_header(self) -> bool:
+        return any(column.headings and not column.optional for column in self.columns)
+
+
+@dataclass(frozen=True, slots=True)
+class Locator:
+    """One way to find a field's value."""
+
+    direction: Direction
+    label: Label
+    nth: int = 1
+    occurrence: int | None = None
+    page: int | None = None
+    pattern: Regex | None = None
+    negate: bool = False
+    balance: Literal["first_balance", "last_balance"] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str
+    type: Type
+    locators: tuple[Locator, ...]
+    optional: bool = False
+    shared: bool = False
+    sum: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TaxLines:
+    label: Label
+    values: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    at: Label
+    whole_pages: bool = False
+    by: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Furniture:
+    header: Label
+    footer: Label
+    erase: Label
+    anchors: tuple[tuple[Label, float], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    snap: float = 3
+    join: float = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    name: str
+    version: int
+    currency: str | None
+    languages: tuple[str, ...]
+    card: bool
+    notation: Notation
+    furniture: Furniture
+    split: Split | None
+    grid: Grid | None
+    fields: tuple[Field, ...]
+    taxes: TaxLines | None
+    tables: tuple[Table, ...]
+    rules: Rules
+
+    @property
+    def kind(self) -> Kind:
+        return self.rules.kind

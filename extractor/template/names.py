@@ -1,0 +1,81 @@
+"""Well-known field and column names, and the types that they bring."""
+
+from ..notation.types import Type
+from ..validators.records import Kind
+
+_PERIOD: dict[str, Type] = {"period": "date", "period_start": "date", "period_end": "date", "statement_date": "date"}
+_ANY_KIND: dict[str, Type] = {"currency": "text", "account": "text", "row_count": "integer", **_PERIOD}
+
+FIELDS: dict[Kind, dict[str, Type]] = {
+    "statement": {
+        **_ANY_KIND,
+        "opening_balance": "amount",
+        "closing_balance": "amount",
+        "money_in": "amount",
+        "money_out": "amount",
+        "count_in": "integer",
+        "count_out": "integer",
+    },
+    "invoice": {
+        **_ANY_KIND,
+        "number": "text",
+        "date": "date",
+        "due_date": "date",
+        "subtotal": "amount",
+        "discount": "amount",
+        "freight": "amount",
+        "adjustment": "amount",
+        "net": "amount",
+        "tax": "amount",
+        "rounding": "amount",
+        "total": "amount",
+        "paid": "amount",
+        "amount_due": "amount",
+    },
+    "table": _ANY_KIND,
+}
+
+COLUMNS: dict[Kind, dict[str, Type]] = {
+    "statement": {
+        "date": "date",
+        "value_date": "date",
+        "description": "text",
+        "amount": "amount",
+        "debit": "amount",
+        "credit": "amount",
+        "sign": "text",
+        "balance": "amount",
+    },
+    "invoice": {
+        "description": "text",
+        "quantity": "quantity",
+        "unit": "text",
+        "unit_price": "number",
+        "discount": "percent",
+        "tax_rate": "percent",
+        "amount": "amount",
+    },
+    "table": {"date": "date", "amount": "amount", "quantity": "quantity"},
+}
+
+LEADING_COLUMNS: dict[Kind, tuple[str, ...]] = {
+    "statement": ("date", "description", "amount", "balance"),
+    "invoice": ("description", "quantity", "unit", "unit_price", "amount"),
+    "table": (),
+}
+"""Every row of the kind has these, printed or not."""
+
+_ORIGIN = frozenset({"id", "origin", "count", "status", "file", "page", "template", "sha256"})
+RESERVED_COLUMNS: dict[Kind, frozenset[str]] = {
+    "statement": _ORIGIN | {"currency", "account"},
+    "invoice": _ORIGIN | {"currency", "number", "date"},
+    "table": _ORIGIN,
+}
+"""The outputs use these names for something else."""
+
+TAX_TYPES: dict[str, Type] = {"rate": "percent", "base": "amount", "amount": "amount"}
+BALANCE_FIELDS = ("opening_balance", "closing_balance")
+
+
+def unit_column(quantity_column: str) -> str:
+    return "unit" if quantity_column == "quantity" else f"{quantity_column}_unit"

@@ -1,0 +1,1 @@
+"""The shipped templates, one JSON file a series, and their JSON Schema."""
