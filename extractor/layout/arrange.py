@@ -1,0 +1,138 @@
+"""The layout stage as a whole: a file's pages to the cells of each document in it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ..notation.types import Notation
+from ..template.model import Field, Locator, Template
+from ..validators.records import Cell
+from . import furniture
+from .bands import Bands
+from .entries import Entry
+from .fields import find_field, find_taxes
+from .header import fit_anchors
+from .lines import Line, text_of
+from .rows import Item, join_rows
+from .tables import Tables, find_tables
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """One document's cells, still as printed."""
+
+    fields: Mapping[str, Sequence[tuple[Locator, Cell]]]
+    """For each field, every place where it is printed."""
+    taxes: Sequence[tuple[Cell, Mapping[str, Cell]]]
+    items: Sequence[Item]
+    unexplained: Sequence[Line]
+    strays: Sequence[Line]
+    """Lines outside every table that look like rows."""
+    unnamed: Sequence[Cell]
+    page_gaps: Sequence[str]
+    entries: Sequence[Entry]
+    """How each line of the tables was taken, for showing to the user."""
+    pages: Sequence[int]
+
+
+def arrange(pages: Sequence[Sequence[Line]], template: Template) -> list[Layout]:
+    """`pages` holds each page's lines."""
+    count = max((lines[0].page.number for lines in pages if lines), default=0)
+    gaps = list(furniture.page_gaps(pages))
+    if template.furniture.erase:
+        pages = [furniture.erase(lines, template.furniture.erase) for lines in pages]
+    body = {id(line) for lines in pages for line in furniture.body(lines, template.furniture)}
+    fits = _fits(pages, template)
+    lines = [line for page in pages for line in page]
+    parts = []
+    for first, own, end in _split(lines, template, count):
+        tables = find_tables([line for line in lines[first:end] if id(line) in body], template, fits, count)
+        parts.append((own, end, tables))
+    # A shop called NEW BALANCE is no field.
+    rows = {id(entry.line) for *_, tables in parts for run in tables.runs for entry in run if entry.role == "body"}
+    layouts = []
+    for own, end, tables in parts:
+        prose = [line for line in lines[own:end] if id(line) not in rows]
+        fields = {field.name: _places(field, prose, template, count) for field in template.fields}
+        for field in template.fields:
+            if field.shared and not fields[field.name]:
+                before, after = ([line for line in part if id(line) not in rows] for part in (lines[:own], lines[end:]))
+                fields[field.name] = (
+                    _places(field, before, template, count)[-1:] or _places(field, after, template, count)[:1]
+                )
+        numbers = list(dict.fromkeys(line.page.number for line in lines[own:end]))
+        layouts.append(_layout(template, fields, prose, tables, gaps, numbers))
+    return layouts
+
+
+def _layout(
+    template: Template,
+    fields: Mapping[str, Sequence[tuple[Locator, Cell]]],
+    prose: Sequence[Line],
+    tables: Tables,
+    gaps: Sequence[str],
+    pages: Sequence[int],
+) -> Layout:
+    joined = [join_rows(run, spreadsheet_rows=template.kind == "table") for run in tables.runs]
+    return Layout(
+        fields=fields,
+        taxes=list(find_taxes(template.taxes, prose, template.notation)) if template.taxes else [],
+        items=[item for items, _ in joined for item in items],
+        unexplained=[line for _, lines in joined for line in lines],
+        strays=[line for line, bands in tables.outside if _looks_like_a_row(line, bands, template.notation)],
+        unnamed=tables.unnamed if template.kind == "table" else [],
+        page_gaps=gaps,
+        entries=[entry for run in tables.runs for entry in run],
+        pages=pages,
+    )
+
+
+def _places(field: Field, lines: Sequence[Line], template: Template, pages: int) -> list[tuple[Locator, Cell]]:
+    return [
+        (locator, cell)
+        for locator in field.locators
+        for cell in find_field(field, locator, lines, template.notation, pages)
+    ]
+
+
+def _fits(pages: Sequence[Sequence[Line]], template: Template) -> dict[int, tuple[float, float]]:
+    """A page that prints no anchor is taken to lie as the one before."""
+    fits, fit = {}, (1.0, 0.0)
+    for lines in filter(None, pages) if template.furniture.anchors else ():
+        fits[lines[0].page.number] = fit = fit_anchors(template.furniture.anchors, lines) or fit
+    return fits
+
+
+def _split(lines: Sequence[Line], template: Template, pages: int) -> list[tuple[int, int, int]]:
+    """Each document's first line, the first that is its own, and its end.
+
+    The lines before the first split are common to all documents. The first one reads the tables among
+    them, so that no row there is lost.
+    """
+    split = template.split
+    starts = [at for at, line in enumerate(lines) if any(line.find(split.at))] if split else []
+    if not split or not starts:
+        return [(0, 0, len(lines))]
+    if split.whole_pages:
+        tops = {line.page.number: at for at, line in reversed(list(enumerate(lines)))}
+        starts = sorted({tops[lines[at].page.number] for at in starts})
+    if split.by:
+        field = next(field for field in template.fields if field.name == split.by)
+        kept: list[int] = []
+        current = None
+        for start, end in pairwise([*starts, len(lines)]):
+            value = next((cell.text for _, cell in _places(field, lines[start:end], template, pages)), current)
+            if value != current or not kept:
+                kept.append(start)
+            current = value
+        starts = kept
+    return [(own if at else 0, own, end) for at, (own, end) in enumerate(pairwise([*starts, len(lines)]))]
+
+
+def _looks_like_a_row(line: Line, bands: Bands | None, notation: Notation) -> bool:
+    """A date and an amount in the table's columns, or at the line's two ends if no table was found before it."""
+    if bands:
+        read = [name for name, words in bands.cells(line.phrases).items() if bands.accepts(name, words)]
+        return "date" in read and any(bands.columns[name].leads for name in read)
+    dated = any(notation.accepts("date", text_of(line.phrases[0][:count])) for count in (1, 2, 3))
+    return dated and len(line.phrases) > 1 and notation.accepts("amount", text_of(line.phrases[-1]))

@@ -1,0 +1,86 @@
+"""Tell what a line inside a table is."""
+
+from typing import Literal, NamedTuple
+
+from ..notation.types import Notation
+from ..template.labels import Label
+from ..template.model import Table
+from ..validators.records import FigureKind
+from .bands import Bands, Cells
+from .lines import Line, Match, make_line, text_of
+
+Role = Literal["body", "header", "skip", "end"] | FigureKind
+
+
+class Entry(NamedTuple):
+    """A line of a table with its words sorted into columns. Body lines become rows."""
+
+    role: Role
+    table: Table
+    bands: Bands
+    line: Line
+    cells: Cells
+
+    @property
+    def leads(self) -> bool:
+        """Does the line have something where a row has its amount?"""
+        columns = self.bands.columns
+        return any(columns[name].leads for name in self.cells)
+
+    @property
+    def is_row(self) -> bool:
+        """A date and an amount make a row, even of a shop called TOTAL."""
+        return self.has_date and self.has_amount
+
+    @property
+    def has_amount(self) -> bool:
+        columns = self.bands.columns
+        return any(columns[name].leads and self.bands.accepts(name, words) for name, words in self.cells.items())
+
+    @property
+    def has_date(self) -> bool:
+        columns = self.bands.columns
+        return any(
+            columns[name].type == "date" and self.bands.accepts(name, words) for name, words in self.cells.items()
+        )
+
+
+def announcement(line: Line, label: Label, notation: Notation) -> Match | None:
+    """The label, where no other words run into it: TOTAL FUEL STATION does not announce a Total."""
+    for match in line.find(label):
+        if match.open or not notation.is_prose(text_of((*match.head, *match.tail))):
+            return match
+    return None
+
+
+def classify(table: Table, bands: Bands, line: Line, notation: Notation) -> Entry:
+    entry = Entry("body", table, bands, line, bands.cells(line.phrases))
+    if table.skip and announcement(line, table.skip, notation):
+        return entry._replace(role="skip")
+    for kind, label in table.figures.items():
+        match = announcement(line, label, notation)
+        figures = match and (kind == "carried" or not entry.is_row) and _figures(match, label, bands, kind)
+        if figures:
+            return entry._replace(role=kind, cells=figures)
+    if table.end and announcement(line, table.end, notation) and not entry.is_row:
+        return entry._replace(role="end")
+    return entry
+
+
+def _figures(match: Match, label: Label, bands: Bands, kind: FigureKind) -> Cells:
+    """The numbers on a line of totals, by column. The label may stand again before each of them."""
+    phrases = match.rest()
+    while phrases and match.words and not match.open:
+        again = next(make_line(match.line.page, phrases).find(label), None)
+        if again is None:
+            break
+        phrases = again.rest()
+    cells = bands.cells(phrases)
+    summed = {
+        name: words
+        for name, words in cells.items()
+        if bands.columns[name].type not in ("text", "date") and any(map(str.isdigit, text_of(words)))
+    }
+    if kind == "carried" and "balance" in summed:
+        summed = {"balance": summed["balance"]}
+    return summed | ({"sign": cells["sign"]} if summed and "sign" in cells else {})

@@ -1,0 +1,175 @@
+"""Find the cells of labelled values: balances, totals, dates, account numbers and tax lines."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import TypeVar
+
+from ..notation.types import Notation, Type
+from ..reading.page import Word
+from ..template.model import Field, Locator, TaxLines
+from ..template.names import TAX_TYPES
+from ..validators.records import Cell
+from .entries import announcement
+from .lines import Line, Match, Phrase, gap_between, text_of
+
+MAX_VALUE_WORDS = 6
+"""The longest value: `- 1 234 567,89 EUR`."""
+SAME_ROW = 0.4
+"""A value stands beside its label if their lines overlap by this share of the smaller one's height."""
+BELOW_REACH = 2.5
+"""In text heights. How far under its label, or under the value before, a value may stand."""
+_T = TypeVar("_T")
+
+
+def find_field(field: Field, locator: Locator, lines: Sequence[Line], notation: Notation, pages: int) -> list[Cell]:
+    """The value at every place where the label is printed. If none can be read, the text that stands there."""
+    matches = [
+        (at, match)
+        for at, line in enumerate(lines)
+        if locator.page in (None, line.page.number, line.page.number - pages - 1)
+        for match in line.find(locator.label)
+    ]
+    # Total is not read from Net total, as long as it also stands alone.
+    alone = [(at, match) for at, match in matches if match.open or not notation.is_prose(text_of(match.head))]
+    values, misfits = [], []
+    for at, match in alone if alone or field.type == "amount" else matches:
+        groups = _beside(locator, field.type, lines, at, match, notation)
+        found = [words for phrases in groups for words in _values(field.type, locator, phrases, notation)]
+        if locator.direction == "left_of":
+            found.reverse()
+        if chosen := _pick(found, locator.nth):
+            values.append(match.line.cell(chosen[0]))
+        elif phrases := [phrase for phrases in groups for phrase in phrases if any(map(str.isdigit, text_of(phrase)))]:
+            misfits.append(match.line.cell(phrases[-1]))
+    if locator.occurrence:
+        values = _pick(values, locator.occurrence)
+    return values or [cell for cell in misfits if not notation.accepts(field.type, cell.text, cell.stored)][:1]
+
+
+def find_taxes(spec: TaxLines, lines: Sequence[Line], notation: Notation) -> Iterator[tuple[Cell, dict[str, Cell]]]:
+    """Each tax line, with those of its values that are printed."""
+    for line in lines:
+        match = next((m for m in line.find(spec.label) if m.open or not notation.is_prose(text_of(m.head))), None)
+        if match is None:
+            continue
+        phrases, cells = [phrase for phrase in (match.tail, *match.after) if phrase], {}
+        for name in spec.values:
+            if words := next(_typed(TAX_TYPES[name], phrases, notation), None):
+                cells[name] = line.cell(words)
+                rest = (tuple(word for word in phrase if word.x0 > words[-1].x0) for phrase in phrases)
+                phrases = [phrase for phrase in rest if phrase]
+        if cells and (match.open or announcement(line, spec.label, notation) or "rate" in cells):
+            yield line.cell(), cells
+
+
+def _pick(found: list[_T], nth: int) -> list[_T]:
+    return found[nth - 1 : nth] if nth > 0 else found[nth:][:1] if len(found) >= -nth else []
+
+
+def _beside(
+    locator: Locator, type: Type, lines: Sequence[Line], at: int, match: Match, notation: Notation
+) -> list[list[Phrase]]:
+    """The phrases in which the value may stand, line by line."""
+    if not match.words:
+        return []
+    if locator.direction == "match":
+        return [[match.words]]
+    if locator.direction == "left_of":
+        return [[match.head] if match.head else list(match.before[-1:])]
+    if locator.direction == "below":
+        return list(_below(lines, at, match, everything=locator.nth != 1))
+    line = match.line
+    beside = [
+        phrase
+        for other in lines[max(at - 2, 0) : at + 3]
+        if other is not line and other.page is line.page and _level(match.words[-1], other.phrases[0][0])
+        for phrase in other.phrases
+        if phrase[0].x0 >= match.words[-1].x1
+    ]
+    phrases = _without_colon([match.tail, *sorted([*match.after, *beside], key=lambda phrase: phrase[0].x0)])
+    if type == "text":
+        return [phrases[:1]]
+    # Other words are the start of another label. A date may follow a word such as "from".
+    own = 1 if type == "date" or (match.open and match.tail) else 0
+    end = next((at for at in range(own, len(phrases)) if notation.is_prose(phrases[at][0].text)), len(phrases))
+    if type != "date" and not match.open and notation.is_prose(text_of(match.tail)):
+        end = 0 if not any(map(str.isdigit, match.tail[0].text)) else end
+    return [phrases[:end]]
+
+
+def _level(label: Word, other: Word) -> bool:
+    overlap = min(label.bottom, other.bottom) - max(label.top, other.top)
+    return overlap > SAME_ROW * min(label.bottom - label.top, other.bottom - other.top)
+
+
+def _without_colon(phrases: Sequence[Phrase]) -> list[Phrase]:
+    """Drop the colon or dot leader between a label and its value."""
+    rest = [list(phrase) for phrase in phrases if phrase]
+    while rest:
+        text = rest[0][0].text.lstrip(":=").strip()
+        text = text.lstrip(".") if text.startswith("..") or text == "." else text
+        if text:
+            rest[0][0] = rest[0][0]._replace(text=text)
+            break
+        del rest[0][0]
+        if not rest[0]:
+            del rest[0]
+    return [tuple(phrase) for phrase in rest]
+
+
+def _below(lines: Sequence[Line], at: int, match: Match, everything: bool) -> Iterator[list[Phrase]]:
+    """What stands under the label: on the first line that has a digit there, or on each line of the column."""
+    x0, x1, upper = match.words[0].x0, match.words[-1].x1, match.line
+    nearest: list[Phrase] = []
+    for line in islice(lines, at + 1, None):
+        if line.page is not upper.page or gap_between(upper, line) > BELOW_REACH:
+            break
+        if phrases := [phrase for phrase in line.phrases if phrase[0].x0 < x1 and x0 < phrase[-1].x1]:
+            if everything or any(char.isdigit() for phrase in phrases for char in text_of(phrase)):
+                yield phrases
+                if not everything:
+                    return
+            upper, nearest = line, nearest or phrases
+    if nearest and not everything:
+        yield nearest
+
+
+def _values(type: Type, locator: Locator, phrases: Sequence[Phrase], notation: Notation) -> Iterator[Sequence[Word]]:
+    if locator.pattern:
+        phrases = [words for phrase in phrases for words in _narrowed(locator, phrase)]
+    return iter(phrases) if type == "text" else _typed(type, phrases, notation)
+
+
+def _narrowed(locator: Locator, phrase: Phrase) -> Iterator[Phrase]:
+    for found in locator.pattern.finditer(text_of(phrase)) if locator.pattern else ():
+        if text := found[1 if found.re.groups else 0]:
+            yield (phrase[0]._replace(text=text, x1=phrase[-1].x1, stored=None),)
+
+
+def _typed(type: Type, phrases: Sequence[Phrase], notation: Notation) -> Iterator[Sequence[Word]]:
+    """The runs of words that read as the type, from the left, each as long as it can be."""
+    words = [word for phrase in phrases for word in _pieces(phrase)]
+    gaps = {phrase[0].x0 for phrase in phrases}
+    start = 0
+    while start < len(words):
+        for end in range(min(start + MAX_VALUE_WORDS, len(words)), start, -1):
+            run = words[start:end]
+            # A sign may stand apart from its number, but two numbers apart are two values.
+            fused = any(word.x0 in gaps and _digits(run[:at]) and _digits(run[at:]) for at, word in enumerate(run))
+            if not fused and notation.accepts(type, text_of(run), run[0].stored if len(run) == 1 else None):
+                yield run
+                start = end - 1
+                break
+        start += 1
+
+
+def _pieces(phrase: Phrase) -> Iterator[Word]:
+    """A whole cell of a sheet is searched word by word, and a value may be followed by a colon."""
+    for word in phrase:
+        for text in word.text.split() if word.stored is None else [word.text]:
+            text = text.rstrip(":;") or text
+            yield word if text == word.text else word._replace(text=text)
+
+
+def _digits(words: Sequence[Word]) -> bool:
+    return any(map(str.isdigit, text_of(words)))

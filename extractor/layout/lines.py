@@ -1,0 +1,177 @@
+"""Group a page's words into lines, and a line's words into phrases."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from operator import attrgetter
+from typing import NamedTuple
+
+from ..reading.page import MAX_KERNING, Page, Word
+from ..template.labels import Label, Span, squeeze
+from ..validators.records import Box, Cell
+
+BASELINE_SLACK = 0.35
+"""In text heights. Cells of one row differ by a point or two; the next line is a whole height away."""
+PHRASE_GAP = 0.8
+"""In text heights. A space, even in monospaced type, is narrower; the gap between two cells is wider."""
+DOUBLE_STRIKE = 0.15
+"""In text heights. The same word twice within this distance is fake bold."""
+SAME_SIZE = 0.05
+"""Words of one text differ in height by less than this share."""
+
+Phrase = tuple[Word, ...]
+"""Words with ordinary spaces between them."""
+
+
+class Line(NamedTuple):
+    page: Page
+    phrases: tuple[Phrase, ...]
+    text: str
+    squeezed: str
+    top: float
+    bottom: float
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for phrase in self.phrases for word in phrase]
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def ruled(self) -> bool:
+        """Is this a row of a grid or sheet, whose cells are whole already?"""
+        return not self.phrases[0][0].size
+
+    def cell(self, words: Sequence[Word] = ()) -> Cell:
+        """Some of this line's words, or else all of them, as a cell."""
+        if len(words) == 1:
+            word = words[0]
+            return Cell(word.text, self.page.number, word[1:5], self.page.method, word.stored)
+        words = words or self.words
+        return Cell(text_of(words), self.page.number, box_of(words), self.page.method)
+
+    def find(self, label: Label) -> Iterator["Match"]:
+        for span in label.spans(self.text, self.squeezed):
+            yield _cut(self, span)
+
+
+class Match(NamedTuple):
+    """A label in a line. `head` and `tail` are the rest of the phrases in which it begins and ends."""
+
+    line: Line
+    before: tuple[Phrase, ...]
+    head: Phrase
+    words: Phrase
+    tail: Phrase
+    after: tuple[Phrase, ...]
+    open: bool
+
+    def rest(self) -> tuple[Phrase, ...]:
+        return tuple(phrase for phrase in (*self.before, self.head, self.tail, *self.after) if phrase)
+
+
+def text_of(words: Iterable[Word]) -> str:
+    return " ".join([word.text for word in words])
+
+
+def box_of(words: Sequence[Word]) -> Box:
+    _, lefts, tops, rights, bottoms, *_ = zip(*words, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def gap_between(upper: Line, lower: Line) -> float:
+    """The white space between two lines of a page, in heights of the smaller one."""
+    return (lower.top - upper.bottom) / min(upper.height, lower.height)
+
+
+def make_line(page: Page, phrases: Sequence[Phrase]) -> Line:
+    text = " ".join([word.text for phrase in phrases for word in phrase])
+    first = phrases[0][0]
+    return Line(page, tuple(phrases), text, squeeze(text), first.top, first.bottom)
+
+
+def group_lines(page: Page) -> list[Line]:
+    """Each word is compared with its line's first word: with the word before, two lines would chain together."""
+    groups: list[list[tuple[int, Word]]] = []
+    baseline = size = float("-inf")
+    for entry in sorted(enumerate(page.words), key=lambda entry: entry[1].baseline):
+        word = entry[1]
+        if word.baseline - baseline > BASELINE_SLACK * (size if size < word.size else word.size):
+            groups.append([])
+            baseline, size = word.baseline, word.size
+        groups[-1].append(entry)
+    return [make_line(page, _phrases([word for _, word in sorted(group)])) for group in groups]
+
+
+def _phrases(drawn: list[Word]) -> list[Phrase]:
+    words = sorted(drawn, key=attrgetter("x0"))
+    phrases = [[words[0]]]
+    for before, word in pairwise(words):
+        gap, size = word.x0 - before.x1, before.size if before.size < word.size else word.size
+        if gap < -MAX_KERNING * size and size:
+            return _overprinted_phrases(drawn, words)
+        if gap < PHRASE_GAP * size and size:
+            phrases[-1].append(word)
+        else:
+            phrases.append([word])
+    return [tuple(phrase) for phrase in phrases]
+
+
+def _overprinted_phrases(drawn: list[Word], words: list[Word]) -> list[Phrase]:
+    """Where two texts share a stretch of line, a word follows the one of its own size, drawn just before it."""
+    follows = {id(word): before for before, word in pairwise(drawn)}
+    phrases: list[list[Word]] = []
+    for word in words:
+        ends = [phrase[-1] for phrase in phrases]
+        if any(end.text == word.text and abs(end.x0 - word.x0) < DOUBLE_STRIKE * word.size for end in ends):
+            continue
+        choices = [
+            (end is not follows.get(id(word)), word.x0 - end.x1, index)
+            for index, end in enumerate(ends)
+            if _adjoins(end, word) and abs(end.size - word.size) < SAME_SIZE * word.size
+        ]
+        if choices:
+            phrases[min(choices)[-1]].append(word)
+        else:
+            phrases.append([word])
+    return [tuple(phrase) for phrase in phrases]
+
+
+def _adjoins(before: Word, word: Word) -> bool:
+    size = min(before.size, word.size)
+    return -MAX_KERNING * size < word.x0 - before.x1 < PHRASE_GAP * size
+
+
+def _cut(line: Line, span: Span) -> Match:
+    before, after = [], []
+    head: list[Word] = []
+    words: list[Word] = []
+    tail: list[Word] = []
+    offset = 0
+    for phrase in line.phrases:
+        end = offset + len(text_of(phrase))
+        if end <= span.start:
+            before.append(phrase)
+        elif offset >= span.end:
+            after.append(phrase)
+        else:
+            for word in phrase:
+                head += _part(word, 0, span.start - offset)
+                words += _part(word, span.start - offset, span.end - offset)
+                tail += _part(word, span.end - offset, len(word.text))
+                offset += len(word.text) + 1
+        offset = end + 1
+    return Match(line, tuple(before), tuple(head), tuple(words), tuple(tail), tuple(after), span.open)
+
+
+def _part(word: Word, start: int, end: int) -> list[Word]:
+    """The word's characters from start to end, placed as if all were equally wide."""
+    start, end = max(start, 0), min(end, len(word.text))
+    if start >= end or not word.text[start:end].strip():
+        return []
+    if end - start == len(word.text):
+        return [word]
+    width = (word.x1 - word.x0) / len(word.text)
+    x0, x1 = (word.x0 + start * width, word.x0 + end * width) if word.size else (word.x0, word.x1)
+    return [word._replace(text=word.text[start:end].strip(), x0=x0, x1=x1, stored=None)]

@@ -1,0 +1,122 @@
+"""Recognise the lines that open a table: a section's title, a header, or both."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ..template.labels import Label
+from ..template.model import Table, Template
+from ..validators.records import Box, Cell
+from . import header
+from .bands import Bands
+from .entries import announcement, classify
+from .lines import Line, make_line, text_of
+
+HEADER_REACH = 6
+"""How many lines may lie between a section's title and its header."""
+
+
+class Opening(NamedTuple):
+    """The title is the lines from `first` to `header`, and the header those from there to `end`."""
+
+    table: Table
+    zones: Sequence[Bands | None]
+    """The bands in each of the table's zones. A zone that prints no header has none."""
+    first: int
+    header: int
+    end: int
+    unnamed: Sequence[Cell] = ()
+
+
+class Openings:
+    def __init__(self, lines: Sequence[Line], template: Template, fits: Mapping[int, tuple[float, float]], pages: int):
+        self._lines, self._fits, self._pages = lines, fits, pages
+        self._tables, self._notation = template.tables, template.notation
+        self._cues = {table.name: header.cue(table) for table in self._tables}
+        labels = [*self._cues.values(), *(table.start for table in self._tables)]
+        self._any_cue = Label(list(dict.fromkeys(wording for label in labels for wording in label.wordings)))
+        self._headers: dict[tuple[str, int], Opening | None] = {}
+
+    def allows(self, table: Table, line: Line) -> bool:
+        number = line.page.number
+        return not table.pages or number in table.pages or number - self._pages - 1 in table.pages
+
+    def at(self, at: int, current: Table | None, last: Opening | None) -> Opening | None:
+        line = self._lines[at]
+        if not any(line.find(self._any_cue)):
+            return None
+        tables = [table for table in self._tables if self.allows(table, line)]
+        titled = self._titled(line, tables)
+        if titled and (opening := self._section(titled, at, last, current)):
+            return opening
+        if current and current.ignore:
+            return None
+        candidates = ([current] if current else []) + [table for table in tables if not table.start]
+        return next(filter(None, (self._header(table, at) for table in candidates)), None)
+
+    def _titled(self, line: Line, tables: Sequence[Table]) -> Table | None:
+        """A line that prints an amount beside the title is a summary of the section, and does not start it."""
+        found = [
+            (len(text_of(match.words)), -index, table)
+            for index, table in enumerate(tables)
+            for match in line.find(table.start)
+            if match.open or not self._notation.is_prose(text_of(match.head))
+            if table.ignore or not any(self._is_money(text_of(phrase)) for phrase in (match.tail, *match.after))
+        ]
+        return max(found)[2] if found else None
+
+    def _is_money(self, text: str) -> bool:
+        return not text.isdigit() and self._notation.accepts("amount", text)
+
+    def _section(self, table: Table, at: int, last: Opening | None, current: Table | None) -> Opening | None:
+        line = self._lines[at]
+        alone = bool(announcement(line, table.start, self._notation))
+        if table.ignore:
+            return Opening(table, (), at, at + 1, at + 1) if alone else None
+        if not table.has_header:
+            return Opening(table, [self._bands(table, None, line)] * (len(table.zones) or 1), at, at + 1, at + 1)
+        earlier = last.zones[0] if last and last.table.columns == table.columns else None
+        for below in range(at, min(at + HEADER_REACH + 1, len(self._lines))):
+            if opening := self._header(table, below):
+                return opening._replace(first=at)
+            if below > at and self._titled(self._lines[below], self._tables):
+                return None
+            if earlier and below > at and classify(table, earlier, self._lines[below], self._notation).has_amount:
+                # Sections may share one header, printed above the first of them.
+                shares = last and alone and last.table.zones == table.zones and (current or table is not last.table)
+                return Opening(table, last.zones, at, at + 1, at + 1) if last and shares else None
+        return None
+
+    def _header(self, table: Table, at: int) -> Opening | None:
+        if (table.name, at) not in self._headers:
+            cued = table.has_header and any(self._lines[at].find(self._cues[table.name]))
+            self._headers[table.name, at] = self._find_header(table, at) if cued else None
+        return self._headers[table.name, at]
+
+    def _find_header(self, table: Table, at: int) -> Opening | None:
+        lines = self._lines[at : at + header.MAX_LINES]
+        zones: list[Bands | None] = []
+        unnamed: list[Cell] = []
+        end = at
+        for zone in table.zones or (None,):
+            parts = [(index, part) for index, line in enumerate(lines) if (part := in_zone(line, zone))]
+            found = header.find_header(table, [part for _, part in parts]) if parts and parts[0][0] == 0 else None
+            zones.append(found and self._bands(table, found, lines[0]))
+            if found:
+                end = max(end, at + parts[found.lines - 1][0] + 1)
+                unnamed += [lines[0].cell(phrase) for phrase in found.unnamed]
+        return Opening(table, zones, at, at, end, unnamed) if end > at else None
+
+    def _bands(self, table: Table, found: header.Header | None, line: Line) -> Bands:
+        return header.bands_of(table, found, self._fits.get(line.page.number, (1.0, 0.0)), self._notation)
+
+
+def in_zone(line: Line, zone: Box | None) -> Line | None:
+    """The part of a line that lies in a zone, which is given in fractions of the page."""
+    if zone is None:
+        return line
+    page = line.page
+    if not zone[1] <= (line.top + line.bottom) / 2 / page.height <= zone[3]:
+        return None
+    left, right = zone[0] * page.width, zone[2] * page.width
+    phrases = [tuple(word for word in phrase if left <= (word.x0 + word.x1) / 2 < right) for phrase in line.phrases]
+    return make_line(page, [phrase for phrase in phrases if phrase]) if any(phrases) else None

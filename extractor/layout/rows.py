@@ -1,0 +1,194 @@
+"""Join a table's lines into rows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..reading.page import Word
+from ..template.model import Table
+from ..validators.records import Cell, FigureKind, enclose
+from .bands import Cells
+from .breaks import attached
+from .entries import Entry
+from .lines import Line, text_of
+
+
+class Item(NamedTuple):
+    """A row, or a line of figures, as cells by column."""
+
+    role: FigureKind | None
+    """None for a row."""
+    table: Table
+    cells: Mapping[str, Cell]
+
+
+@dataclass(slots=True)
+class _Group:
+    """The lines of a row so far."""
+
+    entries: list[Entry]
+    typed: Cells = field(default_factory=dict)
+    """Its words in every column that is not text."""
+    leads: bool = False
+
+    def add(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        for name, words in entry.cells.items():
+            column = entry.bands.columns[name]
+            self.leads |= column.leads
+            if column.type != "text":
+                self.typed[name] = self.typed.get(name, []) + words
+
+
+def join_rows(run: Sequence[Entry], spreadsheet_rows: bool) -> tuple[list[Item], list[Line]]:
+    """The run's rows and figures in printed order, and the lines that are neither.
+
+    With `spreadsheet_rows`, a line of a grid or sheet is a row even if its numbers are blank.
+    """
+    run = [_notes_as_text(entry) if entry.table.notes and entry.role == "body" else entry for entry in run]
+    groups = list(_groups(run, spreadsheet_rows))
+    if run and run[0].table.wrap == "around":
+        _share_between(groups)
+    if run and run[0].table.notes:
+        groups = _fold_notes(groups)
+    items, unexplained = [], []
+    for group in groups:
+        first = group.entries[0]
+        if first.role in ("carried", "subtotal", "total"):
+            items.append((first.line, Item(first.role, first.table, _cells(group.entries))))
+        elif group.leads or "balance" in group.typed:
+            anchor = next((entry for entry in group.entries if entry.leads), first)
+            items.append((anchor.line, Item(None, first.table, _cells(group.entries))))
+        elif not first.table.notes:
+            unexplained += [entry.line for entry in group.entries if _has_read_cell(entry)]
+    # A row that is split by a page break stands where its amount does, before or after the carried figure.
+    order = {id(entry.line): at for at, entry in enumerate(run)}
+    return [item for _, item in sorted(items, key=lambda pair: order[id(pair[0])])], unexplained
+
+
+def _groups(run: Sequence[Entry], spreadsheet_rows: bool) -> Iterator[_Group]:
+    current: _Group | None = None
+    previous: Line | None = None
+    for entry in run:
+        if entry.role in ("carried", "subtotal", "total"):
+            yield _Group([entry])
+            current = current if entry.role == "carried" else None
+        elif entry.role == "body":
+            near = current and (entry.table.notes or attached(previous or entry.line, entry.line))
+            own_row = spreadsheet_rows and entry.line.ruled and not _is_tail(entry, current)
+            if current is None or not near or own_row or _opens_row(entry, current):
+                current = _Group([], leads=own_row)
+                yield current
+            current.add(entry)
+        previous = entry.line if entry.role in ("body", "skip") else None
+
+
+def _opens_row(entry: Entry, current: _Group) -> bool:
+    if current.leads and (
+        entry.leads
+        or (entry.table.wrap == "above" and set(entry.cells) != {"balance"} and not _ends_date(entry, current))
+    ):
+        return True
+    for name in entry.cells:
+        type = entry.bands.columns[name].type
+        if type == "date":
+            if (name in current.typed or current.leads) and not _ends_date(entry, current):
+                return True
+        elif name in current.typed:
+            return True
+    return False
+
+
+def _ends_date(entry: Entry, current: _Group) -> bool:
+    """Is this line's date cell a further piece of a date that is stacked over lines?"""
+    for name, words in entry.cells.items():
+        if entry.bands.columns[name].type == "date" and name in current.typed:
+            so_far, accepts = current.typed[name], entry.bands.accepts
+            return accepts(name, so_far + words) or not (accepts(name, so_far) or accepts(name, words))
+    return False
+
+
+def _is_tail(entry: Entry, current: _Group | None) -> bool:
+    """The rest of a grid row that the page break cut: the page's first, with no numbers and no first cell."""
+    if current is None or current.entries[-1].line.page is entry.line.page:
+        return False
+    return not entry.leads and entry.bands.bands[0].column.name not in entry.cells
+
+
+def _share_between(groups: list[_Group]) -> None:
+    """In cells centred on their row, a line of text belongs to the nearest amount, above it or below."""
+    rows = [group for group in groups if group.leads]
+    anchors = [next(entry.line for entry in group.entries if entry.leads or entry.line.ruled) for group in rows]
+    on_page: dict[int, list[int]] = {}
+    for index, anchor in enumerate(anchors):
+        on_page.setdefault(anchor.page.number, []).append(index)
+    for group in groups:
+        for entry in [entry for entry in group.entries if entry.role == "body" and not entry.leads]:
+            line = entry.line
+            nearest = min(
+                on_page.get(line.page.number, ()), key=lambda at: abs(anchors[at].top - line.top), default=None
+            )
+            if nearest is None or rows[nearest] is group:
+                continue
+            if attached(*sorted((anchors[nearest], line), key=lambda line: line.top)):
+                group.entries.remove(entry)
+                rows[nearest].entries.append(entry)
+    for group in rows:
+        group.entries.sort(key=lambda entry: (entry.line.page.number, entry.line.top))
+    groups[:] = [group for group in groups if group.entries]
+
+
+def _notes_as_text(entry: Entry) -> Entry:
+    """In a table with notes, words that stray into the columns of numbers are more description."""
+    columns = entry.bands.columns
+    wordy = [
+        name
+        for name, words in entry.cells.items()
+        if not entry.bands.accepts(name, words) and any(map(str.isalpha, text_of(words)))
+    ]
+    if not wordy:
+        return entry
+    return _as_text(entry, wordy if entry.leads and not any(columns[name].leads for name in wordy) else None)
+
+
+def _fold_notes(groups: list[_Group]) -> list[_Group]:
+    """Lines that seemed to open a row, and never came to an amount, are notes on the row before."""
+    kept: list[_Group] = []
+    for group in groups:
+        if kept and kept[-1].leads and not group.leads and group.entries[0].role == "body":
+            kept[-1].entries += [_as_text(entry) for entry in group.entries]
+        else:
+            kept.append(group)
+    return kept
+
+
+def _as_text(entry: Entry, names: Sequence[str] | None = None) -> Entry:
+    """Move the words of these columns, or of all that are not text, into the description."""
+    columns = entry.bands.columns
+    moved = names or [name for name in entry.cells if columns[name].type != "text"]
+    texts = [name for name, column in columns.items() if column.type == "text" and not column.ignore]
+    if not moved or not texts:
+        return entry
+    target = "description" if "description" in texts else texts[0]
+    text: list[Word] = [word for name in (target, *moved) for word in entry.cells.get(name, ())]
+    cells = {name: words for name, words in entry.cells.items() if name not in moved}
+    return entry._replace(cells=cells | {target: sorted(text, key=lambda word: word.x0)})
+
+
+def _has_read_cell(entry: Entry) -> bool:
+    return any(not entry.bands.columns[name].ignore for name in entry.cells)
+
+
+def _cells(entries: Sequence[Entry]) -> dict[str, Cell]:
+    cells: dict[str, Cell] = {}
+    for entry in entries:
+        columns = entry.bands.columns
+        for name, words in entry.cells.items():
+            if columns[name].ignore:
+                continue
+            cell = entry.line.cell(words)
+            if above := cells.get(name):
+                box = enclose((above.box, cell.box)) if above.page == cell.page else above.box
+                cell = above._replace(text=f"{above.text} {cell.text}", box=box, stored=None)
+            cells[name] = cell
+    return cells

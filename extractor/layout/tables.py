@@ -1,0 +1,143 @@
+"""Walk a document's lines and find where each table starts, pauses at a page break, and ends."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from ..template.model import Table, Template
+from ..validators.records import Cell
+from .bands import Bands
+from .breaks import best_shift, first_of_table, without_foot
+from .entries import Entry, announcement, classify
+from .lines import Line, make_line
+from .openings import Opening, Openings, in_zone
+
+
+@dataclass(slots=True)
+class Tables:
+    runs: list[list[Entry]] = field(default_factory=list)
+    """For each table as it is printed, its lines in reading order."""
+    outside: list[tuple[Line, Bands | None]] = field(default_factory=list)
+    """The lines outside every table, with the bands last in force. An ignored table's lines are in neither."""
+    unnamed: list[Cell] = field(default_factory=list)
+    """Printed headings that the template neither maps nor ignores."""
+
+
+def find_tables(
+    lines: Sequence[Line], template: Template, fits: Mapping[int, tuple[float, float]], pages: int
+) -> Tables:
+    walk = _Walk(lines, template, Openings(lines, template, fits, pages))
+    for _, indexes in groupby(range(len(lines)), key=lambda at: lines[at].page.number):
+        page = list(indexes)
+        walk.read_page(page[0], page[-1] + 1)
+    return walk.found
+
+
+class _Walk:
+    def __init__(self, lines: Sequence[Line], template: Template, openings: Openings) -> None:
+        self.lines, self.notation, self.openings = lines, template.notation, openings
+        self.found = Tables()
+        self.last: Opening | None = None
+        """What opened the current table, or the one before if none is open."""
+        self.table: Table | None = None
+        self.zones: Sequence[Bands | None] = ()
+        self.margin = 0.0
+        """The left edge of the text on the page where the bands were measured."""
+        self.block: list[tuple[int, Entry]] = []
+        """The open table's entries since its last header or page break, each with its zone."""
+        self.at = 0
+
+    def read_page(self, first: int, end: int) -> None:
+        margin = min(line.phrases[0][0].x0 for line in self.lines[first:end])
+        if self.table and not self.openings.allows(self.table, self.lines[first]):
+            self.table = None
+        if self.table and not self.table.ignore and self.at == first:
+            self._resume(self.table, end, margin)
+        while self.at < end:
+            if opening := self.openings.at(self.at, self.table, self.last):
+                self._open(opening)
+                self.margin = margin
+            else:
+                self._read(self.lines[self.at])
+                self.at += 1
+        self._flush(at_foot=True)
+
+    def _resume(self, table: Table, end: int, margin: float) -> None:
+        """Pass over the head of a new page, up to its header or to the first line that is the table's."""
+        opening = next(filter(None, (self.openings.at(at, table, self.last) for at in range(self.at, end))), None)
+        stop = opening.first if opening else end
+        lines = self.lines[self.at : stop]
+        repeated = opening is not None and opening.table is table
+        if not repeated and self.last:
+            shift = best_shift(lines, self.last.zones, margin - self.margin)
+            self.zones = [bands and bands.shifted(shift) for bands in self.last.zones]
+        entries = [self._entries(table, line) for line in lines]
+        first = first_of_table([found[0][1] if found else None for found in entries], repeated)
+        self._leave(lines[:first])
+        self.at += first
+
+    def _open(self, opening: Opening) -> None:
+        self._flush(at_foot=False)
+        if opening.table is not self.table:
+            self.found.runs.append([])
+        self.last, self.table, self.zones = opening, opening.table, opening.zones
+        self.found.unnamed += opening.unnamed
+        self._leave(self.lines[opening.first : opening.header])
+        for bands in filter(None, self.zones):
+            lines = self.lines[opening.header : opening.end]
+            self.found.runs[-1] += [Entry("header", opening.table, bands, line, {}) for line in lines]
+        self.at = opening.end
+
+    def _read(self, line: Line) -> None:
+        table = self.table
+        if table is None:
+            self._leave([line])
+        elif table.ignore:
+            if announcement(line, table.end, self.notation):
+                self.table = None
+        else:
+            entries = self._entries(table, line)
+            self.block += [(zone, entry) for zone, entry in entries if entry.role != "end"]
+            if not entries or entries[-1][1].role == "end":
+                self._leave([line])
+            if entries and (entries[-1][1].role in ("total", "end") or self._closes(entries[-1][1])):
+                self._flush(at_foot=False)
+                self.table = None
+
+    def _closes(self, entry: Entry) -> bool:
+        return entry.role != "body" and bool(announcement(entry.line, entry.table.end, self.notation))
+
+    def _entries(self, table: Table, line: Line) -> list[tuple[int, Entry]]:
+        """The line's entry in each zone. A total runs from its label's zone to the last, and closes them all."""
+        if not table.zones:
+            return [(0, classify(table, bands, line, self.notation)) for bands in self.zones if bands]
+        parts = [
+            (zone, bands, in_zone(line, box))
+            for zone, (box, bands) in enumerate(zip(table.zones, self.zones, strict=True))
+        ]
+        filled = [(zone, bands or next(filter(None, self.zones)), part) for zone, bands, part in parts if part]
+        entries: list[tuple[int, Entry]] = []
+        for index, (zone, bands, part) in enumerate(filled):
+            for last in (filled[-1][1], bands):
+                rest = make_line(line.page, [phrase for _, _, later in filled[index:] for phrase in later.phrases])
+                whole = classify(table, last, rest, self.notation)
+                labels = (table.end, table.skip, *table.figures.values())
+                if whole.role != "body" and any(announcement(part, label, self.notation) for label in labels):
+                    return [*entries, (len(parts), whole)]
+            entries.append((zone, classify(table, bands, part, self.notation)))
+        return entries
+
+    def _flush(self, at_foot: bool) -> None:
+        """Close the block. Side-by-side zones are read one after the other."""
+        if not self.block:
+            return
+        for _, pairs in groupby(sorted(self.block, key=lambda pair: pair[0]), key=lambda pair: pair[0]):
+            entries = [entry for _, entry in pairs]
+            kept = without_foot(entries) if at_foot or entries[-1].role == "body" else entries
+            self.found.runs[-1] += kept
+            self._leave([entry.line for entry in entries[len(kept) :]])
+        self.block = []
+
+    def _leave(self, lines: Sequence[Line]) -> None:
+        bands = self.zones[0] if self.zones else None
+        self.found.outside += [(line, bands) for line in lines]

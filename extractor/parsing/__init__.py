@@ -1,0 +1,1 @@
+"""Cells to typed values, with signs and years applied."""

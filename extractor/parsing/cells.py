@@ -1,0 +1,75 @@
+"""Read one cell as its type, or say why not."""
+
+import datetime
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from ..notation.dates import PrintedDate
+from ..notation.numbers import split_unit
+from ..notation.types import Notation, Type
+from ..validators.records import Cell, Finding, Value
+
+UNREADABLE = "unreadable cell"
+
+Window = tuple[datetime.date, datetime.date]
+
+
+@dataclass(slots=True)
+class CellReader:
+    """Collects a finding for each cell that it cannot read."""
+
+    notation: Notation
+    window: Window | None = None
+    """The dates among which one with no printed year is placed."""
+    faults: list[Finding] = field(default_factory=list)
+    _dates: dict[tuple[str, bool, Window | None], datetime.date] = field(default_factory=dict)
+
+    def read(self, name: str, type: Type, cell: Cell, row: int | None = None) -> Value | None:
+        if type == "text":
+            return cell.text
+        return self.date(name, cell, row) if type == "date" else self.number(name, type, cell, row)
+
+    def number(self, name: str, type: Type, cell: Cell, row: int | None = None) -> Decimal | None:
+        number = self.notation.number(type, cell.text, cell.stored)
+        if number is None and not (type == "quantity" and not split_unit(cell.text)[0]):
+            self.fail(name, cell, row, f"is not {self.notation.expected(type)}, with a sign that the template names")
+        return number
+
+    def date(self, name: str, cell: Cell, row: int | None = None) -> datetime.date | None:
+        if isinstance(cell.stored, datetime.date):
+            return cell.stored
+        clamp = name == "value_date"  # Banks that count 30 days to every month print 30 February.
+        key = cell.text, clamp, self.window
+        if key in self._dates:
+            return self._dates[key]
+        readings = self.notation.dates.readings(cell.text)
+        dates = sorted({date for printed in readings for date in self._in_full(printed, clamp)})
+        if len(dates) == 1:
+            return self._dates.setdefault(key, dates[0])
+        if dates:
+            problem = f"can be {dates[0]} or {dates[1]}"
+        elif any(printed.year is None for printed in readings) and self.window is None:
+            problem = "has no year, and no period or statement date gives one"
+        else:
+            problem = f"is not {self.notation.expected('date')}"
+        self.fail(name, cell, row, problem)
+        return None
+
+    def fail(self, name: str, cell: Cell, row: int | None, problem: str) -> None:
+        self.faults.append(Finding(UNREADABLE, False, f"the {name} {cell.text!r} {problem}", cell=cell, row=row))
+
+    def _in_full(self, printed: PrintedDate, clamp: bool) -> list[datetime.date]:
+        """Without a year: every such day in the window, or else the nearest to it."""
+        if printed.year is not None:
+            return [date] if (date := printed.in_year(printed.year, clamp)) else []
+        if self.window is None:
+            return []
+        first, last = self.window
+        years = range(first.year - 1, min(last.year + 1, datetime.MAXYEAR) + 1)
+        dates = [date for year in years if (date := printed.in_year(year, clamp))]
+        inside = [date for date in dates if first <= date <= last]
+        return inside or sorted(dates, key=lambda date: max(first - date, date - last))[:1]
+
+
+def negated(number: Decimal, negate: bool) -> Decimal:
+    return -number if negate and number else number

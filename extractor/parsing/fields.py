@@ -1,0 +1,75 @@
+"""A document's fields and tax lines, typed."""
+
+import datetime
+from collections.abc import Sequence
+from decimal import Decimal
+
+from ..layout.arrange import Layout
+from ..template.model import Field, Locator, Template
+from ..template.names import TAX_TYPES
+from ..validators.period import allowed_dates
+from ..validators.records import Cell, Finding, Tax, Value
+from .cells import CellReader, negated
+
+_MAGNITUDES = {"money_in": 1, "money_out": -1, "discount": 1, "paid": 1}
+"""Publishers print these with or without a minus. Their names say which way they go."""
+_YEAR_GIVERS = ("statement_date", "period_end", "date")
+"""Read first, in this order: the other dates may take their year from them."""
+_AROUND_GIVER = (datetime.timedelta(330), datetime.timedelta(34))
+"""A date with no year lies within so many days before or after the one that gives the year."""
+
+
+def read_fields(layout: Layout, template: Template, reader: CellReader) -> tuple[dict[str, Value], dict[str, Cell]]:
+    """Also sets the reader's window to the document's period."""
+    values: dict[str, Value] = {"currency": template.currency} if template.currency else {}
+    cells: dict[str, Cell] = {}
+    for field in sorted(template.fields, key=lambda field: (*_YEAR_GIVERS, field.name).index(field.name)):
+        places = layout.fields[field.name]
+        found = _read_field(field, places, reader)
+        if found:
+            values[field.name], cells[field.name] = found
+        elif not places and not field.optional and not any(locator.balance for locator in field.locators):
+            labels = " or ".join(str(locator.label) for locator in field.locators)
+            message = f"{field.name} was not found: no {field.type} stands by {labels}"
+            reader.faults.append(Finding("missing field", False, message))
+        if (
+            field.name in _YEAR_GIVERS
+            and reader.window is None
+            and isinstance(end := values.get(field.name), datetime.date)
+        ):
+            reader.window = end - _AROUND_GIVER[0], end + _AROUND_GIVER[1]
+    reader.window = allowed_dates(values, template.rules) or reader.window
+    order = ["account", "currency", *(field.name for field in template.fields)]
+    return {name: values[name] for name in order if name in values}, cells
+
+
+def read_taxes(layout: Layout, reader: CellReader) -> list[Tax]:
+    taxes = []
+    for line, cells in layout.taxes:
+        read = {name: reader.number(f"tax {name}", TAX_TYPES[name], cell) for name, cell in cells.items()}
+        taxes.append(Tax(read.get("rate"), read.get("base"), read.get("amount"), line))
+    return taxes
+
+
+def _read_field(field: Field, places: Sequence[tuple[Locator, Cell]], reader: CellReader) -> tuple[Value, Cell] | None:
+    """A figure or date that is printed in several places must be the same in all."""
+    found = []
+    for locator, cell in places:
+        value = reader.read(field.name, field.type, cell)
+        if isinstance(value, Decimal):
+            value = negated(abs(value), _MAGNITUDES[field.name] < 0) if field.name in _MAGNITUDES else value
+            value = negated(value, locator.negate)
+        if value is not None:
+            found.append((value, cell))
+    if not found:
+        return None
+    value, cell = found[0]
+    if field.sum:
+        return sum((part for part, _ in found if isinstance(part, Decimal)), Decimal(0)), cell
+    for other, place in found[1:] if field.type != "text" else ():
+        if other != value:
+            both = " and as ".join(f"{one.text!r} on page {one.page}" for one in (cell, place))
+            message = f"{field.name} is printed as {both}"
+            reader.faults.append(Finding("field printed twice", False, message, other, value, place))
+            break
+    return value, cell

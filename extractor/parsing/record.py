@@ -1,0 +1,78 @@
+"""The parsing stage as a whole: a layout to the record that the checks prove."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+
+from ..layout.arrange import Layout
+from ..layout.lines import Line, text_of
+from ..template.model import Template
+from ..validators.balances import printed_balances
+from ..validators.causes import PAGE_GAP, UNREAD
+from ..validators.records import Finding, Record
+from .cells import CellReader
+from .fields import read_fields, read_taxes
+from .rows import read_items
+
+
+def parse(layout: Layout, template: Template) -> Record:
+    reader = CellReader(template.notation)
+    fields, cells = read_fields(layout, template, reader)
+    rows, figures = read_items(layout.items, template, fields, reader)
+    taxes = read_taxes(layout, reader)
+    faults = [*reader.faults, *_layout_faults(layout, template, bool(rows))]
+    record = Record(template.rules, fields, cells, rows, figures, taxes, faults)
+    return _with_tax_fields(_with_table_balances(record, template))
+
+
+def _layout_faults(layout: Layout, template: Template, has_rows: bool) -> Iterator[Finding]:
+    for cell in layout.unnamed[:1]:
+        names = ", ".join(dict.fromkeys(repr(other.text) for other in layout.unnamed))
+        message = f'the template has no column for {names}. Add one, with "ignore": true if it is not wanted'
+        yield Finding("unknown column", False, message, cell=cell)
+    for line in layout.unexplained:
+        message = f"{line.text!r} is in a table, and is no row, figure or declared skip"
+        yield Finding(UNREAD[0], False, message, _last_amount(line, template), cell=line.cell())
+    # With no rows at all, such lines show that the table was missed, not that nothing moved.
+    for line in layout.strays:
+        message = f"{line.text!r} looks like a row, and lies outside every table"
+        yield Finding(UNREAD[1], False, message, _last_amount(line, template), cell=line.cell(), warning=has_rows)
+    for gap in layout.page_gaps:
+        yield Finding(PAGE_GAP, False, gap, warning=True)
+
+
+def _last_amount(line: Line, template: Template) -> Decimal | None:
+    amounts = (template.notation.number("amount", text_of(phrase)) for phrase in reversed(line.phrases))
+    return next((amount for amount in amounts if amount is not None), None)
+
+
+def _with_table_balances(record: Record, template: Template) -> Record:
+    """Fill the fields that are the table's first or last balance. It must stand before, or after, every row."""
+    wanted = [(field, locator) for field in template.fields for locator in field.locators if locator.balance]
+    if not wanted:
+        return record
+    steps = printed_balances(record)
+    fields, cells, faults = dict(record.fields), dict(record.field_cells), list(record.faults)
+    for field, locator in wanted:
+        first = locator.balance == "first_balance"
+        index, value, cell = (steps[0] if first else steps[-1]) if steps else (None, None, None)
+        if value is not None and cell and (index is None or not first):
+            fields.setdefault(field.name, value)
+            cells.setdefault(field.name, cell)
+        elif field.name not in fields and not field.optional:
+            message = f"{field.name} was not found: the table does not {'begin' if first else 'end'} with a balance"
+            faults.append(Finding("missing field", False, message))
+    return replace(record, fields=fields, field_cells=cells, faults=faults)
+
+
+def _with_tax_fields(record: Record) -> Record:
+    """Each rate's tax and base become fields such as tax_19 and tax_base_19."""
+    if not record.taxes:
+        return record
+    fields = dict(record.fields)
+    for tax in record.taxes:
+        for name, value in (("tax", tax.amount), ("tax_base", tax.base)):
+            if tax.rate is not None and value is not None:
+                key = f"{name}_{tax.rate.normalize():f}"
+                fields[key] = value + (earlier if isinstance(earlier := fields.get(key), Decimal) else 0)
+    return replace(record, fields=fields)

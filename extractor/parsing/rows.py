@@ -1,0 +1,118 @@
+"""A document's rows and table figures, typed and signed."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+from ..layout.rows import Item
+from ..notation.numbers import split_unit
+from ..template.model import Column, Template
+from ..template.names import unit_column
+from ..validators.records import ZERO, Cell, Figure, Finding, Row, Value
+from ..validators.totals import MONEY_COLUMNS
+from .cells import UNREADABLE, CellReader, negated
+
+ID_LENGTH = 20
+_IDENTITY = ("account", "period_end", "statement_date", "number")
+"""The fields that tell this document's rows from the same rows in another."""
+
+
+def read_items(
+    items: Sequence[Item], template: Template, fields: Mapping[str, Value], reader: CellReader
+) -> tuple[list[Row], list[Figure]]:
+    rows: list[Row] = []
+    figures: list[Figure] = []
+    blank: dict[str, Value | None] = dict.fromkeys(
+        name
+        for name in template.rules.columns
+        if name not in ("debit", "credit", "sign") or template.kind != "statement"
+    )
+    document = "\0".join(str(fields.get(name, "")) for name in _IDENTITY)
+    repeats: Counter[str] = Counter()
+    for item in items:
+        statement = template.kind == "statement"
+        role = item.role or ("carried" if statement and _is_bare_balance(item, reader) else None)
+        if role:
+            figures += _figures(item._replace(role=role), len(rows), statement, reader)
+            continue
+        values = blank | _values(item, rows, statement, reader)
+        key = "\0".join(
+            [document, *(str(values[name]) for name in blank if name in ("date", "amount") or not statement)]
+        )
+        repeats[key] += 1
+        id = hashlib.sha256(f"{key}\0{repeats[key]}".encode()).hexdigest()[:ID_LENGTH]
+        rows.append(Row(values, item.cells, item.table.name, id))
+    return rows, figures
+
+
+def _is_bare_balance(item: Item, reader: CellReader) -> bool:
+    """A line with a balance and nothing that moves it: no amount, or zeros and no date."""
+    amounts = [cell for name, cell in item.cells.items() if name in MONEY_COLUMNS]
+    if "balance" not in item.cells or (amounts and "date" in item.cells):
+        return False
+    if not amounts:
+        return set(item.cells) <= {"balance", "date", "sign"}
+    return all(reader.notation.number("amount", cell.text, cell.stored) == 0 for cell in amounts)
+
+
+def _number(item: Item, column: Column, cell: Cell, row: int | None, reader: CellReader) -> Decimal | None:
+    money = column.name in MONEY_COLUMNS
+    if column.name == "amount" and (sign := item.cells.get("sign")):
+        cell = cell._replace(text=f"{cell.text} {sign.text}", stored=None)
+    number = reader.number(column.name.replace("_", " "), column.type, cell, row)
+    return None if number is None else negated(number, column.negate != (money and item.table.negate))
+
+
+def _values(item: Item, earlier: Sequence[Row], statement: bool, reader: CellReader) -> dict[str, Value | None]:
+    index = len(earlier)
+    values: dict[str, Value | None] = {}
+    for column in item.table.columns:
+        cell = item.cells.get(column.name)
+        if column.ignore or (statement and column.name == "sign"):
+            continue
+        if cell is None:
+            values.setdefault(column.name, earlier[-1].values.get(column.name) if column.inherit and earlier else None)
+        elif column.type in ("text", "date"):
+            values[column.name] = reader.read(column.name, column.type, cell, index)
+        else:
+            values[column.name] = _number(item, column, cell, index, reader)
+            if column.type == "quantity" and (unit := split_unit(cell.text)[1]):
+                values[unit_column(column.name)] = unit
+    if statement:
+        _complete_transaction(item, values, index, reader)
+    return values
+
+
+def _complete_transaction(item: Item, values: dict[str, Value | None], index: int, reader: CellReader) -> None:
+    place = next(iter(item.cells.values()))
+    sides = {name: values.get(name) for name in ("debit", "credit") if name in item.cells}
+    if "amount" not in values:
+        values |= {"debit": None, "credit": None} | sides
+        numbers = [value for value in sides.values() if isinstance(value, Decimal)]
+        values["amount"] = sum(numbers, ZERO) if sides and len(numbers) == len(sides) else None
+        if len(numbers) == 2 and all(numbers):
+            reader.faults.append(
+                Finding(UNREADABLE, False, "the row has both a debit and a credit", cell=place, row=index)
+            )
+    for name, printed in (("amount", MONEY_COLUMNS), ("date", ("date",))):
+        if values[name] is None and not any(column in item.cells for column in printed):
+            reader.faults.append(Finding(UNREADABLE, False, f"the row has no {name}", cell=place, row=index))
+
+
+def _figures(item: Item, position: int, statement: bool, reader: CellReader) -> list[Figure]:
+    """A statement's carried figure is a balance, whichever column it is printed in."""
+    assert item.role
+    figures = []
+    for column in item.table.columns:
+        cell = item.cells.get(column.name)
+        if cell is None or column.type in ("text", "date", "percent"):
+            continue
+        if statement and item.role == "carried" and column.name != "balance" and "balance" in item.cells:
+            continue
+        if (value := _number(item, column, cell, None, reader)) is not None:
+            role = "carried" if statement and column.name == "balance" else item.role
+            if role != "carried" and column.name == "unit_price":
+                continue
+            figures.append(Figure(role, item.table.name, column.name, value, cell, position))
+    return figures
