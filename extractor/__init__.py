@@ -1,0 +1,22 @@
+"""Extract the rows of bank statements and invoices, and prove them against the printed totals.
+
+The names in `__all__` are the public API. Everything else is private and may change.
+"""
+
+from .api import extract
+from .document import Document
+from .errors import InputError, NotReconciledError, ProofsumError, TemplateError
+from .validators.records import Finding, Row
+from .version import __version__
+
+__all__ = [
+    "Document",
+    "Finding",
+    "InputError",
+    "NotReconciledError",
+    "ProofsumError",
+    "Row",
+    "TemplateError",
+    "__version__",
+    "extract",
+]

@@ -1,0 +1,37 @@
+"""The Python way in."""
+
+import os
+from collections.abc import Sequence
+
+from .document import Document
+from .errors import NotReconciledError
+from .export.verdict import describe
+from .pipeline import Options, process
+from .reading.pdf import Reader
+from .reading.source import Input, load
+
+
+def extract(
+    source: Input,
+    template: str | os.PathLike[str] | None = None,
+    *,
+    templates: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] = (),
+    passwords: str | Sequence[str] = (),
+    reader: Reader = "pdfium",
+    allow_unreconciled: bool = False,
+) -> list[Document]:
+    """Read a file, given as a path, bytes or a binary file object, and prove each document in it.
+
+    `template` is a name or the path of a .json file; without it the template is identified from the text.
+    `templates` are further folders to look in.
+
+    Raises NotReconciledError if a document is failed or unchecked, unless `allow_unreconciled` is set;
+    InputError if the file cannot be read or no template fits; TemplateError if a template is invalid.
+    """
+    folders = (templates,) if isinstance(templates, str | os.PathLike) else tuple(templates)
+    options = Options(template, folders, (passwords,) if isinstance(passwords, str) else tuple(passwords), reader)
+    documents = process(load(source), options)
+    held = [document for document in documents if not document.reconciled]
+    if held and not allow_unreconciled:
+        raise NotReconciledError("\n".join(line for document in held for line in describe(document)), documents)
+    return documents

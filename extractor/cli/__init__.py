@@ -1,0 +1,1 @@
+"""The command line. Each command imports its machinery when it runs, to keep start-up short."""

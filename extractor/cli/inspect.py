@@ -1,0 +1,72 @@
+"""`proofsum inspect`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import InputError, NoTemplateError, ProofsumError
+from ..export.destination import refuse_to_overwrite, write
+from ..layout.lines import group_lines
+from ..parsing.record import parse
+from ..pipeline import Options, conclude, lay_out, read
+from ..reading.pdf import open_pdf, render
+from ..reading.source import Source, load
+from ..template.library import Library
+from .options import asking_for_password, with_options
+from .terminal import say
+
+
+@with_options()
+def inspect(
+    options: Options,
+    file: Annotated[str, typer.Argument(metavar="FILE", show_default=False)],
+    page: Annotated[int | None, typer.Option("--page", "-p", metavar="N", min=1, help="Only this page.")] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="PATH", help="Write here. A name ending in .png gets a picture of the page."
+        ),
+    ] = None,
+) -> None:
+    """Show what the template sees: each line, its x positions, and the cell that each word fell in.
+
+    With no matching template it shows the lines alone, which is what you need to write one.
+
+    \b
+    Examples:
+      proofsum inspect march.pdf
+      proofsum inspect march.pdf -t my-bank.json --page 2 -o page.png
+    """
+    refuse_to_overwrite(output, [file, options.template or ""])
+    picture = bool(output and output.suffix.lower() == ".png")
+    try:
+        source = load(file)
+        write(output, asking_for_password(file, options, lambda options: _show(source, options, page, picture)))
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from error
+
+
+def _show(source: Source, options: Options, number: int | None, picture: bool) -> bytes:
+    from ..inspection import listing, marks
+
+    try:
+        reading = lay_out(source, options, Library(options.folders))
+    except NoTemplateError:
+        say("No template matches, so these are the lines alone.")
+        pages = read(source, options)
+        view = marks.View(pages, [group_lines(page) for page in pages])
+    else:
+        documents = [conclude(source, reading, layout, parse(layout, reading.template)) for layout in reading.layouts]
+        view = marks.View(reading.pages, reading.lines, reading.layouts, documents)
+    chosen = [page for page in view.pages if number in (None, page.number)]
+    if not chosen:
+        raise ProofsumError(f"there is no page {number}: the file has {len(view.pages)}.")
+    if not picture:
+        return "\n".join(listing.list_pages(view, chosen)).encode(errors="replace") + b"\n"
+    if chosen[0].method == "cells":
+        raise ProofsumError("a Word or Excel file has no page picture. Leave out -o to list its cells.")
+    from ..inspection.picture import DPI, draw
+
+    with open_pdf(source.data, options.passwords) as pdf:
+        return draw(view, chosen[0], render(pdf, chosen[0], DPI))

@@ -1,0 +1,57 @@
+"""The `proofsum` command."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from ..errors import ProofsumError
+from ..version import __version__
+from . import extract, inspect, templates
+from .terminal import say
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for command in (extract.extract, extract.check, templates.templates, inspect.inspect):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"proofsum {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Extract the rows of bank statements and invoices, and prove them against the printed totals.
+
+    \b
+    Examples:
+      proofsum extract march.pdf -o march.csv
+      proofsum check statements/*.pdf
+
+    \b
+    Exit status:
+      0  every document is reconciled
+      1  a document is failed or unchecked
+      2  a wrong call or an invalid template
+      3  an input cannot be read, or no template matches
+    """
+
+
+def main() -> None:
+    try:
+        app(prog_name="proofsum")
+    except ProofsumError as error:
+        say(f"proofsum: {error}", "error")
+        sys.exit(error.exit_status)

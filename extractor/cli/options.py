@@ -1,0 +1,94 @@
+"""The options that several commands share."""
+
+import getpass
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from inspect import Signature, signature
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from ..errors import LockedError, ProofsumError
+from ..export.verdict import printable, shell_path
+from ..pipeline import Options
+from ..reading.pdf import Reader
+from .terminal import interactive
+
+PASSWORD_VARIABLE = "PROOFSUM_PASSWORD"
+PASSWORD_TRIES = 3
+_T = TypeVar("_T")
+
+FoldersOption = Annotated[
+    list[Path] | None,
+    typer.Option("--templates", metavar="DIR", help="A further folder of templates. May be repeated."),
+]
+
+
+def _gather(
+    template: Annotated[
+        str | None,
+        typer.Option(
+            "--template", "-t", metavar="NAME|FILE", help="The template. Without it, one is identified from the text."
+        ),
+    ] = None,
+    folders: FoldersOption = None,
+    reader: Annotated[Reader, typer.Option(help="The library that reads a PDF's words.")] = "pdfium",
+    password_files: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--password-file", metavar="FILE", help=f"Passwords to try, one a line. So does ${PASSWORD_VARIABLE}."
+        ),
+    ] = None,
+) -> Options:
+    texts = [os.environ.get(PASSWORD_VARIABLE, ""), *map(_read_passwords, password_files or ())]
+    passwords = tuple(line for text in texts for line in text.splitlines() if line)
+    return Options(template, tuple(folders or ()), passwords, reader)
+
+
+def with_options(*left_out: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command the shared flags, except those named. It gets them gathered, as its first argument."""
+    shared = [parameter for name, parameter in signature(_gather).parameters.items() if name not in left_out]
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        def run(**given: Any) -> None:
+            options = _gather(**{parameter.name: given.pop(parameter.name) for parameter in shared})
+            command(options, **given)
+
+        parameters = [*list(signature(command).parameters.values())[1:], *shared]
+        run.__name__, run.__doc__ = command.__name__, command.__doc__
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+        return run
+
+    return decorate
+
+
+def as_arguments(options: Options) -> str:
+    """The choice of template, to repeat in a suggested command."""
+    words = [f" -t {shell_path(os.fspath(options.template))}"] if options.template else []
+    return "".join(words + [f" --templates {shell_path(os.fspath(folder))}" for folder in options.folders])
+
+
+def asking_for_password(name: str, options: Options, attempt: Callable[[Options], _T]) -> _T:
+    """Run the attempt. On a terminal, ask for the password if the file turns out to be locked."""
+    for _ in range(PASSWORD_TRIES if interactive() else 0):
+        try:
+            return attempt(options)
+        except LockedError:
+            password = getpass.getpass(f"Password for {printable(name)} (Enter to skip): ")
+            if not password:
+                raise
+            options = replace(options, passwords=(password,))
+    return attempt(options)
+
+
+def _read_passwords(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise ProofsumError(f"cannot read the password file {path}: {error.strerror}.") from error
+    except UnicodeDecodeError:
+        # Not chained: the error would quote the file's bytes.
+        raise ProofsumError(f"the password file {path} is not UTF-8. Save it as UTF-8.") from None

@@ -1,0 +1,66 @@
+"""JSON: every document with its fields, rows and checks. Numbers are decimal strings."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from ..document import Document
+from ..validators.records import Box, Finding, Row
+from .flat import plain
+
+FORMAT = 1
+
+
+def write_json(documents: Sequence[Document]) -> bytes:
+    data = {"format": FORMAT, "documents": [document_json(document) for document in documents]}
+    return (json.dumps(data, ensure_ascii=False, indent=1) + "\n").encode(errors="replace")
+
+
+def document_json(document: Document) -> dict[str, Any]:
+    return {
+        "file": document.file,
+        "sha256": document.sha256,
+        "template": {"name": document.template, "version": document.template_version} if document.template else None,
+        "kind": document.kind,
+        "status": document.status,
+        "error": document.error,
+        "fields": {name: plain(value) for name, value in document.fields.items()},
+        "rows": [_row(row, document.columns) for row in document.rows],
+        "checks": [finding_json(finding) for finding in document.findings],
+    }
+
+
+def finding_json(finding: Finding) -> dict[str, Any]:
+    always = {
+        "name": finding.name,
+        "passed": finding.passed,
+        "printed": plain(finding.printed),
+        "computed": plain(finding.computed),
+    }
+    if_any = {
+        "difference": plain(finding.difference or None),
+        "tolerance": plain(finding.tolerance or None),
+        "warning": finding.warning,
+        "message": finding.message,
+        "cause": finding.cause,
+        "page": finding.cell and finding.cell.page,
+        "box": finding.cell and _box(finding.cell.box),
+        "row": finding.row is not None and finding.row + 1,
+    }
+    return always | {key: value for key, value in if_any.items() if value}
+
+
+def _row(row: Row, columns: Sequence[str]) -> dict[str, Any]:
+    methods = {cell.method for cell in row.cells.values()}
+    origin = {
+        "page": row.page,
+        "box": _box(row.box),
+        "method": max(methods, key=lambda method: (method != "text", method)),
+        "table": row.table,
+        "raw": {name: cell.text for name, cell in row.cells.items() if cell.text != row.values.get(name)},
+    }
+    return {"id": row.id, **{name: plain(row.values.get(name)) for name in columns}, "origin": origin}
+
+
+def _box(box: Box) -> list[float]:
+    return [round(edge, 1) for edge in box]

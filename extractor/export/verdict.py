@@ -1,0 +1,85 @@
+"""A document's verdict and findings, in words."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from decimal import Decimal
+
+from ..document import Document
+from ..validators.records import Finding, Row, Value
+
+MAX_FINDINGS = 8
+"""More than this many mostly share one cause. The JSON output has them all."""
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def describe(document: Document, every_check: bool = False) -> list[str]:
+    """The verdict's line, then the findings that need attention."""
+    lines = [headline(document)]
+    faults = sorted((finding for finding in document.findings if not finding.passed), key=lambda f: f.warning)
+    if every_check:
+        lines += [f"  ok  {_passed(finding)}" for finding in document.findings if finding.passed]
+    for finding in faults[:MAX_FINDINGS]:
+        lines += [f"  {line}" for line in _fault(document, finding)]
+    if len(faults) > MAX_FINDINGS:
+        lines.append(f"  and {len(faults) - MAX_FINDINGS} more; --format json lists them all")
+    return [printable(line) for line in lines]
+
+
+def headline(document: Document) -> str:
+    if document.status == "error":
+        return f"{document.file}: error: {document.error}"
+    fields = document.fields
+    name = fields.get("number") or fields.get("account")
+    count = len(document.rows)
+    facts = [f"{count} row{'s' * (count != 1)}"]
+    if "opening_balance" in fields and "closing_balance" in fields and document.reconciled:
+        facts.append(f"{shown(fields['opening_balance'])} to {shown(fields['closing_balance'])}")
+    elif "total" in fields and document.reconciled:
+        facts.append(f"total {shown(fields['total'])}")
+    return f"{document.file}{f' ({name})' if name else ''}: {document.status}, {', '.join(facts)} [{document.template}]"
+
+
+def inspect_command(document: Document, options: str = "") -> str | None:
+    """The command that shows the page of the first fault."""
+    page = next((finding.cell.page for finding in document.findings if finding.fails and finding.cell), None)
+    if document.reconciled or document.status == "error":
+        return None
+    picture = page and document.pages.get(page) != "cells"
+    where = f"{f' --page {page}' if page else ''}{' -o page.png' if picture else ''}"
+    return printable(f"proofsum inspect {shell_path(document.file)}{options}{where}")
+
+
+def shell_path(path: str) -> str:
+    return shlex.quote(f"./{path}" if path.startswith("-") and path != "-" else path)
+
+
+def printable(text: str) -> str:
+    """Printed text must not steer the terminal."""
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def shown(value: Value | None) -> str:
+    return f"{value:,f}" if isinstance(value, Decimal) else str(value)
+
+
+def _passed(finding: Finding) -> str:
+    within = f" (computed {shown(finding.computed)}, within {finding.tolerance})" if finding.difference else ""
+    return f"{finding.name}: {finding.message or shown(finding.printed)}{within}"
+
+
+def _fault(document: Document, finding: Finding) -> Iterator[str]:
+    place = [f"page {finding.cell.page}"] if finding.cell else []
+    place += [f"row {finding.row + 1}"] if finding.row is not None else []
+    opening = f"{'warning: ' if finding.warning else ''}{', '.join(place)}{': ' if place else ''}"
+    yield opening + (finding.message or f"{finding.name} does not hold")
+    if finding.row is not None and finding.row < len(document.rows) and finding.name != "coverage":
+        yield f"    {_as_printed(document.rows[finding.row])}"
+    if finding.difference and not finding.message:
+        allowed = f" ({finding.tolerance} is allowed)" if finding.tolerance else ""
+        figures = f"printed {shown(finding.printed)}, computed {shown(finding.computed)}"
+        yield f"    {figures}: off by {shown(abs(finding.difference))}{allowed}. {finding.cause}".rstrip()
+
+
+def _as_printed(row: Row) -> str:
+    return "   ".join(cell.text[:60] for cell in sorted(row.cells.values(), key=lambda cell: cell.box[0]))

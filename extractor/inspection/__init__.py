@@ -1,0 +1,1 @@
+"""What the template sees, as text or a picture."""
