@@ -27,6 +27,10 @@ class Document:
     columns: Sequence[str] = ()
     """The names of the rows' values, in the order in which they are written."""
     rows: Sequence[Row] = ()
+    """In printed order."""
+    newest_first: bool = False
+    card: bool = False
+    """The statement is a credit card's. Its signs are already the holder's."""
     findings: Sequence[Finding] = ()
     pages: Mapping[int, str] = field(default_factory=dict)
     """The document's page numbers, and how each page was read."""

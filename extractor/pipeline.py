@@ -109,6 +109,8 @@ def conclude(source: Source, reading: Reading, layout: Layout, record: Record) -
         fields=fields,
         columns=tuple(name for name in template.rules.columns if name not in hidden),
         rows=record.rows,
+        newest_first=template.rules.newest_first,
+        card=template.card,
         findings=findings,
         pages={number: methods[number] for number in layout.pages},
     )
