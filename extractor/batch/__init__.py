@@ -1,0 +1,1 @@
+"""Many files in one run: finding them, sharing out the work, and gathering the results."""

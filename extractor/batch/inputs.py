@@ -1,0 +1,92 @@
+"""INPUT arguments, as a list of things to read: files, the files in folders, standard input and URLs."""
+
+import os
+import re
+import sys
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..errors import InputError, ProofsumError
+from ..reading.source import Source, load
+
+STANDARD_INPUT = "-"
+MAX_DOWNLOAD = 50
+"""Megabytes. A year of scanned statements is smaller, and a wrong address must not fill the memory."""
+EXTENSIONS = (".pdf", ".docx", ".xlsx", ".png", ".jpg", ".jpeg", ".tif", ".tiff")
+_PASSED_OVER = (".", "~$")
+"""Hidden files, which include the `._march.pdf` that macOS leaves on other disks, and Office's lock files."""
+_URL = re.compile(r"(https?://)(?:[^/?#]*@)?([^?#]*)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One thing to read. With no path, URL or fault, it is standard input."""
+
+    name: str
+    """Safe to show and to store: a URL's has no user, password or query."""
+    path: Path | None = None
+    url: str | None = field(default=None, repr=False)
+    fault: str | None = None
+    """Why a folder gave no files. It is reported as any unreadable input is."""
+
+    def load(self, max_download: int = MAX_DOWNLOAD) -> Source:
+        """Raises InputError. `max_download` is in megabytes."""
+        if self.fault:
+            raise InputError(self.fault)
+        if self.path:
+            return Source(self.name, load(self.path).data)
+        if self.url:
+            from .download import download
+
+            return Source(self.name, download(self.url, max_download))
+        if sys.stdin is None or sys.stdin.isatty():
+            raise InputError("nothing is piped to standard input. Pipe a file in, or give its path.")
+        return Source(self.name, sys.stdin.buffer.read())
+
+
+def expand(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> list[Item]:
+    """In the order given, and within a folder by name. `leave_out` holds folders that are not to be searched."""
+    if arguments.count(STANDARD_INPUT) > 1:
+        raise ProofsumError("standard input can be read only once. Give - once.")
+    items = []
+    addresses: Counter[str] = Counter()
+    for argument in arguments:
+        if argument == STANDARD_INPUT:
+            items.append(Item(argument))
+        elif match := _URL.match(argument):
+            address = _address(match)
+            addresses[address] += 1
+            items.append(Item(address if addresses[address] == 1 else f"{address}#{addresses[address]}", url=argument))
+        elif os.path.isdir(argument):  # noqa: PTH112 (Path raises for a name that is too long, and takes "" for ".")
+            fault = f"the folder holds no file that ends in {', '.join(EXTENSIONS)}. Check the path."
+            found = list(_search(Path(argument), {folder.resolve() for folder in leave_out}))
+            items += found or [Item(argument, fault=fault)]
+        else:
+            items.append(Item(argument, Path(argument)))
+    return items
+
+
+def _address(match: re.Match[str]) -> str:
+    # A password with a bare / ? or # in it hides the @ from the pattern, and would pass for the host.
+    host = match[2].partition("/")[0]
+    if "@" in match.string and not re.fullmatch(r"(\[.*\]|[^:]*)(:\d+)?", host):
+        return match[1] + re.split("[?#]", match.string.rpartition("@")[2])[0]
+    return match[1] + match[2]
+
+
+def _search(folder: Path, closed: set[Path]) -> Iterator[Item]:
+    """`closed` gains every folder that is entered, so that a link cannot lead round in a circle."""
+    closed.add(folder.resolve())
+    try:
+        paths = sorted((path for path in folder.iterdir() if not path.name.startswith(_PASSED_OVER)), key=str)
+        listing = [(path, path.is_dir()) for path in paths]
+    except OSError as error:
+        yield Item(str(folder), fault=f"cannot list the folder: {error.strerror}. Check its permissions.")
+        return
+    for path, is_folder in listing:
+        if is_folder and path.resolve() not in closed:
+            yield from _search(path, closed)
+        elif not is_folder and path.suffix.lower() in EXTENSIONS and not path.is_fifo():
+            yield Item(str(path), path)
