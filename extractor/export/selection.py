@@ -1,0 +1,30 @@
+"""Some of a run's documents, without holding them in memory."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import overload
+
+from ..document import Document
+
+
+@dataclass(frozen=True)
+class Selection(Sequence[Document]):
+    """A batch may keep its documents on disk, so each is fetched when it is wanted, and then let go."""
+
+    fetch: Callable[[int], Document]
+    indexes: Sequence[int]
+
+    def __len__(self) -> int:
+        return len(self.indexes)
+
+    def __iter__(self) -> Iterator[Document]:
+        return map(self.fetch, self.indexes)
+
+    @overload
+    def __getitem__(self, index: int) -> Document: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Selection": ...
+    def __getitem__(self, index: int | slice) -> "Document | Selection":
+        if isinstance(index, slice):
+            return Selection(self.fetch, self.indexes[index])
+        return self.fetch(self.indexes[index])

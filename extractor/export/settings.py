@@ -1,0 +1,29 @@
+"""How output is to be written, and the error for what a format cannot hold."""
+
+from dataclasses import dataclass
+
+from ..errors import ProofsumError
+
+
+class CannotHoldError(ProofsumError):
+    """The documents do not fit one file of the format."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Settings:
+    """Plain data with a stable repr. Each field is named after its flag; None leaves the choice to the format."""
+
+    format: str | None = None
+    allow_unreconciled: bool = False
+    columns: tuple[tuple[str, str], ...] | None = None
+    """Each column's name, and its heading."""
+    delimiter: str | None = None
+    decimal_mark: str | None = None
+    date_format: str | None = None
+    ledger_account: tuple[tuple[str, str], ...] | None = None
+    """The end of a printed account number (empty for any), and the account's name in the ledger."""
+    expense_account: str | None = None
+    income_account: str | None = None
+    no_opening: bool | None = None
+    bank_id: str | None = None
+    account_type: str | None = None
