@@ -7,7 +7,7 @@ from .document import Document
 from .errors import NotReconciledError
 from .export.verdict import describe
 from .pipeline import Options, process
-from .reading.pdf import Reader
+from .reading.pdf import Ocr, Reader
 from .reading.source import Input, load
 
 
@@ -18,18 +18,22 @@ def extract(
     templates: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] = (),
     passwords: str | Sequence[str] = (),
     reader: Reader = "pdfium",
+    ocr: Ocr = "auto",
+    language: str | None = None,
     allow_unreconciled: bool = False,
 ) -> list[Document]:
     """Read a file, given as a path, bytes or a binary file object, and prove each document in it.
 
     `template` is a name or the path of a .json file; without it the template is identified from the text.
     `templates` are further folders to look in.
+    Scanned pages are read by OCR in `language`, or else the template's. `ocr` may be "never" or "force".
 
     Raises NotReconciledError if a document is failed or unchecked, unless `allow_unreconciled` is set;
     InputError if the file cannot be read or no template fits; TemplateError if a template is invalid.
     """
     folders = (templates,) if isinstance(templates, str | os.PathLike) else tuple(templates)
-    options = Options(template, folders, (passwords,) if isinstance(passwords, str) else tuple(passwords), reader)
+    passwords = (passwords,) if isinstance(passwords, str) else tuple(passwords)
+    options = Options(template, folders, passwords, reader, ocr, language)
     documents = process(load(source), options)
     held = [document for document in documents if not document.reconciled]
     if held and not allow_unreconciled:

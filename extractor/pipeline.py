@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 from .document import Document
 from .errors import InputError
@@ -10,13 +12,16 @@ from .layout.arrange import Layout, arrange
 from .layout.lines import Line, group_lines
 from .parsing.record import parse
 from .reading.page import Page
-from .reading.pdf import Reader, open_pdf, read_pages
+from .reading.pdf import Ocr, Reader, open_pdf, read_pages
 from .reading.source import Source, file_type
 from .template.library import Library, Text
 from .template.model import Template
 from .validators.invoice import tax_of
 from .validators.proof import prove
-from .validators.records import Record
+from .validators.records import OCR_METHODS, Record
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 IDENTIFYING_PAGES = 5
 """A template is identified by the text of the first pages, so a long file costs no more than a short one."""
@@ -31,6 +36,13 @@ class Options:
     folders: tuple[str | os.PathLike[str], ...] = ()
     passwords: tuple[str, ...] = field(default=(), repr=False)
     reader: Reader = "pdfium"
+    ocr: Ocr = "auto"
+    language: str | None = None
+    """What scans are written in, such as de or de+fr. By default, the template's language."""
+    jobs: int | None = None
+    """How many scanned pages may be read at once. By default, one for each core."""
+    progress: bool = False
+    """Show a bar on standard error while scans are read. Turn it off under a bar of your own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,42 +65,86 @@ def error_document(name: str, error: InputError, source: Source | None = None) -
     return Document(file=name, status="error", error=str(error), sha256=source.sha256 if source else None)
 
 
-def read(source: Source, options: Options) -> list[Page]:
+def survey(source: Source, options: Options) -> list[Page]:
+    """The pages without OCR. Those that need it have the method "scan" and no words."""
     kind = file_type(source.data)
+    if kind == "image":
+        from .reading import image
+
+        return image.read_pages(source.data)
     if kind != "pdf":
         from .reading import office
 
         return (office.read_workbook if kind == "xlsx" else office.read_word_file)(source.data)
     with open_pdf(source.data, options.passwords) as pdf:
         pages = read_pages(pdf, options.reader)
-    if scans := [str(page.number) for page in pages if page.method == "scan"]:
-        raise InputError(f"page {', '.join(scans)} is a scan, with no usable text. Download the text original.")
-    return pages
+    return [replace(page, method="scan", words=()) for page in pages] if options.ocr == "force" else pages
+
+
+def read(source: Source, options: Options) -> list[Page]:
+    """The pages, with a first reading of the scanned ones. Second readings need a template: see `lay_out`."""
+    pages = survey(source, options)
+    if not _needs_ocr(pages, options):
+        return pages
+    from .ocr import scans
+
+    return scans.read(source, options, pages)
+
+
+def picture(source: Source, options: Options, page: Page, dpi: float) -> "Image":
+    """A page of a PDF or picture file, turned and levelled so that its words' boxes lie on it."""
+    from .ocr import sheets
+
+    return sheets.picture(source, options.passwords, page, dpi)
 
 
 def lay_out(source: Source, options: Options, library: Library) -> Reading:
-    pages = read(source, options)
-    lines = [group_lines(page) for page in pages]
-    template = choose_template(lines, options, library)
-    if template.grid and file_type(source.data) == "pdf":
-        from .reading.grid import gather_cells
-
-        with open_pdf(source.data, options.passwords) as pdf:
-            pages = gather_cells(pdf.data, pdf.password, pages, template.grid.snap, template.grid.join)
+    """A scan's cells come back with their second readings made, and with the doubts that remain."""
+    pages = survey(source, options)
+    if not _needs_ocr(pages, options):
         lines = [group_lines(page) for page in pages]
-    return Reading(pages, lines, template, arrange(lines, template))
+        return _arranged(source, options, pages, lines, choose_template(lines, options, library))
+    from .ocr import scans
+
+    named = library.find(options.template).template if options.template else None
+    choose = partial(choose_template, options=options, library=library)
+    return scans.lay_out(source, options, pages, named, choose, partial(_arranged, source, options))
 
 
 def choose_template(lines: Sequence[Sequence[Line]], options: Options, library: Library) -> Template:
     if not any(lines):
         raise InputError("the file has no text: every page is blank. Check that it is the right file.")
-    text = Text("\n".join(line.text for page in list(filter(None, lines))[:IDENTIFYING_PAGES] for line in page))
+    first = [line for page in list(filter(None, lines))[:IDENTIFYING_PAGES] for line in page]
+    text = Text("\n".join(line.text for line in first), any(line.page.method in OCR_METHODS for line in first))
     if options.template is None:
         return library.identify(text).template
     named = library.find(options.template)
     if misfit := named.misfit(text):
         raise InputError(f"the template {named.name} does not fit: {misfit}. Leave out -t to try the others.")
     return named.template
+
+
+def _needs_ocr(pages: Sequence[Page], options: Options) -> bool:
+    if options.ocr != "never":
+        return any(page.method in ("scan", *OCR_METHODS) for page in pages)
+    if scans := [str(page.number) for page in pages if page.method == "scan"]:
+        raise InputError(f"page {', '.join(scans)} is a scan, with no usable text. Leave out --ocr never to read it.")
+    return False
+
+
+def _arranged(
+    source: Source, options: Options, pages: Sequence[Page], lines: Sequence[Sequence[Line]], template: Template
+) -> Reading:
+    if template.grid and file_type(source.data) == "pdf":
+        from .reading.grid import gather_cells
+
+        texts = [page for page in pages if page.method == "text"]
+        with open_pdf(source.data, options.passwords) as pdf:
+            texts = gather_cells(pdf.data, pdf.password, texts, template.grid.snap, template.grid.join)
+        gathered = {page.number: page for page in texts}
+        pages = [gathered.get(page.number, page) for page in pages]
+        lines = [group_lines(page) for page in pages]
+    return Reading(pages, lines, template, arrange(lines, template))
 
 
 def conclude(source: Source, reading: Reading, layout: Layout, record: Record) -> Document:

@@ -14,6 +14,8 @@ Status = Literal["reconciled", "failed", "unchecked", "error"]
 FigureKind = Literal["carried", "subtotal", "total"]
 
 ZERO = Decimal(0)
+OCR_METHODS = ("ocr", "ocr-layer")
+"""Text that was recognised in a picture, by us or by whoever made the file. It may be misread."""
 
 
 def enclose(boxes: Iterable[Box]) -> Box:
@@ -30,6 +32,12 @@ class Cell(NamedTuple):
     method: str = "text"
     stored: Value | None = None
     """The typed value behind the text, where the file holds one (a spreadsheet's number or date)."""
+    first_reading: str | None = None
+    """What OCR made of the cell at first, if a second reading replaced it."""
+    confidence: float | None = None
+    """Tesseract's confidence in that second reading, from 0 to 1."""
+    doubt: str = ""
+    """Why the readings of a scanned cell do not settle what is printed. It fails the document."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,8 +9,7 @@ from ..errors import InputError, NoTemplateError, ProofsumError
 from ..export.destination import refuse_to_overwrite, write
 from ..layout.lines import group_lines
 from ..parsing.record import parse
-from ..pipeline import Options, conclude, lay_out, read
-from ..reading.pdf import open_pdf, render
+from ..pipeline import Options, conclude, lay_out, picture, read
 from ..reading.source import Source, load
 from ..template.library import Library
 from .options import asking_for_password, with_options
@@ -39,15 +38,15 @@ def inspect(
       proofsum inspect march.pdf -t my-bank.json --page 2 -o page.png
     """
     refuse_to_overwrite(output, [file, options.template or ""])
-    picture = bool(output and output.suffix.lower() == ".png")
+    drawn = bool(output and output.suffix.lower() == ".png")
     try:
         source = load(file)
-        write(output, asking_for_password(file, options, lambda options: _show(source, options, page, picture)))
+        write(output, asking_for_password(file, options, lambda options: _show(source, options, page, drawn)))
     except InputError as error:
         raise InputError(f"{file}: {error}") from error
 
 
-def _show(source: Source, options: Options, number: int | None, picture: bool) -> bytes:
+def _show(source: Source, options: Options, number: int | None, drawn: bool) -> bytes:
     from ..inspection import listing, marks
 
     try:
@@ -62,11 +61,10 @@ def _show(source: Source, options: Options, number: int | None, picture: bool) -
     chosen = [page for page in view.pages if number in (None, page.number)]
     if not chosen:
         raise ProofsumError(f"there is no page {number}: the file has {len(view.pages)}.")
-    if not picture:
+    if not drawn:
         return "\n".join(listing.list_pages(view, chosen)).encode(errors="replace") + b"\n"
     if chosen[0].method == "cells":
         raise ProofsumError("a Word or Excel file has no page picture. Leave out -o to list its cells.")
     from ..inspection.picture import DPI, draw
 
-    with open_pdf(source.data, options.passwords) as pdf:
-        return draw(view, chosen[0], render(pdf, chosen[0], DPI))
+    return draw(view, chosen[0], picture(source, options, chosen[0], DPI))

@@ -2,6 +2,7 @@
 
 import getpass
 import os
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from inspect import Signature, signature
@@ -13,7 +14,7 @@ import typer
 from ..errors import LockedError, ProofsumError
 from ..export.verdict import printable, shell_path
 from ..pipeline import Options
-from ..reading.pdf import Reader
+from ..reading.pdf import Ocr, Reader
 from .terminal import interactive
 
 PASSWORD_VARIABLE = "PROOFSUM_PASSWORD"
@@ -35,6 +36,11 @@ def _gather(
     ] = None,
     folders: FoldersOption = None,
     reader: Annotated[Reader, typer.Option(help="The library that reads a PDF's words.")] = "pdfium",
+    ocr: Annotated[Ocr, typer.Option(help="Read by OCR the pages that need it, none, or all.")] = "auto",
+    language: Annotated[
+        str | None,
+        typer.Option(metavar="CODE", help="The language of scans, such as de or de+fr. By default the template's."),
+    ] = None,
     password_files: Annotated[
         list[Path] | None,
         typer.Option(
@@ -44,7 +50,7 @@ def _gather(
 ) -> Options:
     texts = [os.environ.get(PASSWORD_VARIABLE, ""), *map(_read_passwords, password_files or ())]
     passwords = tuple(line for text in texts for line in text.splitlines() if line)
-    return Options(template, tuple(folders or ()), passwords, reader)
+    return Options(template, tuple(folders or ()), passwords, reader, ocr, language, progress=sys.stderr.isatty())
 
 
 def with_options(*left_out: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -66,8 +72,10 @@ def with_options(*left_out: str) -> Callable[[Callable[..., None]], Callable[...
 
 
 def as_arguments(options: Options) -> str:
-    """The choice of template, to repeat in a suggested command."""
+    """The choice of template and of OCR, to repeat in a suggested command."""
     words = [f" -t {shell_path(os.fspath(options.template))}"] if options.template else []
+    words += [f" --ocr {options.ocr}"] if options.ocr != "auto" else []
+    words += [f" --language {shell_path(options.language)}"] if options.language else []
     return "".join(words + [f" --templates {shell_path(os.fspath(folder))}" for folder in options.folders])
 
 

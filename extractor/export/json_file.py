@@ -59,6 +59,12 @@ def _row(row: Row, columns: Sequence[str]) -> dict[str, Any]:
         "table": row.table,
         "raw": {name: cell.text for name, cell in row.cells.items() if cell.text != row.values.get(name)},
     }
+    reread = {
+        name: {"first": cell.first_reading, "second": cell.text, "confidence": cell.confidence}
+        for name, cell in row.cells.items()
+        if cell.first_reading is not None
+    }
+    origin |= {"reread": reread} if reread else {}
     return {"id": row.id, **{name: plain(row.values.get(name)) for name in columns}, "origin": origin}
 
 

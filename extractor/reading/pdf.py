@@ -1,9 +1,8 @@
-"""Open a PDF, tell its text pages from its scans, and draw its pages."""
+"""Open a PDF, read its words and draw its pages."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 import pypdfium2 as pdfium
@@ -12,24 +11,14 @@ import pypdfium2.raw as raw
 from ..errors import InputError, LockedError
 from . import pdfium_words
 from .page import Page
+from .routing import route
 from .source import HEAD_BYTES
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 Reader = Literal["pdfium", "pdfplumber"]
-
-STAMP_WORDS = 25
-"""A page with fewer words than this may be a picture with a stamp or page number on it."""
-SCAN_COVER = 0.4
-"""The share of a page that pictures must cover for it to be a scan, and not a letterhead."""
-OUTLINE_PATHS = 400
-"""So many shapes on a page with hardly any words are letters drawn as outlines."""
-BLANK_INK = 0.002
-"""The share of dark pixels under which a picture is an empty sheet."""
-_MONEY = re.compile(r"\D{0,4}\d+(?:[,.']\d{2,3})*?(?<!^\d\d\.\d\d)[.,]\d\d\D{0,4}")
-"""A stamp holds no amount, so a page with one is text on letterhead paper."""
-_UNMAPPED = re.compile(r"[\x00-\x1f\ufffd\ue000-\uf8ff]|\(cid:\d+\)")
+Ocr = Literal["auto", "never", "force"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +62,7 @@ def read_pages(pdf: Pdf, reader: Reader = "pdfium") -> list[Page]:
         pages = plumber_words.read_pages(pdf.data, pdf.password)
     else:
         pages = pdfium_words.read_pages(pdf.document)
-    return [replace(page, method="scan", words=()) if _is_scan(pdf, page) else page for page in pages]
+    return route(pdf.data, pdf.document, pages)
 
 
 def render(pdf: Pdf, page: Page, dpi: float) -> "Image":
@@ -81,32 +70,3 @@ def render(pdf: Pdf, page: Page, dpi: float) -> "Image":
     source = pdf.document[page.number - 1]
     picture: Image = source.render(scale=dpi / 72, rotation=(page.turn - source.get_rotation()) % 360).to_pil()
     return picture
-
-
-def _is_scan(pdf: Pdf, page: Page) -> bool:
-    """Does the page show print that its words do not hold?"""
-    sample = page.words[:: len(page.words) // STAMP_WORDS + 1]
-    garbled = sum(len(found) for word in sample for found in _UNMAPPED.findall(word.text))
-    if garbled >= STAMP_WORDS and 2 * garbled > sum(len(word.text) for word in sample):
-        return True
-    if len(page.words) >= STAMP_WORDS or any(_MONEY.fullmatch(word.text) for word in page.words):
-        return False
-    covered, paths = 0.0, 0
-    for item in pdf.document[page.number - 1].get_objects():
-        if item.type == raw.FPDF_PAGEOBJ_PATH:
-            paths += 1
-        elif item.type == raw.FPDF_PAGEOBJ_IMAGE:
-            left, bottom, right, top = _bounds_on_page(item)
-            covered += (right - left) * (top - bottom)
-    if covered < SCAN_COVER * page.width * page.height and paths < OUTLINE_PATHS:
-        return False
-    shades = render(pdf, page, dpi=72).convert("L").histogram()
-    paper = max(range(256), key=shades.__getitem__)
-    return sum(shades[: paper * 3 // 4 or 256]) > BLANK_INK * sum(shades)
-
-
-def _bounds_on_page(item: pdfium.PdfObject) -> tuple[float, float, float, float]:
-    bounds: tuple[float, float, float, float] = item.get_bounds()
-    while item := item.container:
-        bounds = item.get_matrix().on_rect(*bounds)
-    return bounds

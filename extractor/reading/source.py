@@ -11,10 +11,11 @@ from typing import BinaryIO, Literal
 from ..errors import InputError
 
 Input = str | os.PathLike[str] | bytes | BinaryIO
-FileType = Literal["pdf", "docx", "xlsx"]
+FileType = Literal["pdf", "docx", "xlsx", "image"]
 
 HEAD_BYTES = 1024
 """PDF readers accept a header anywhere in the first kilobyte."""
+_PICTURE_SIGNATURES = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _OFFICE_PARTS: dict[str, FileType] = {"word/document.xml": "docx", "xl/workbook.xml": "xlsx"}
 
 
@@ -48,6 +49,8 @@ def file_type(data: bytes) -> FileType:
         raise InputError("the file is empty. Download it again.")
     if head.startswith(b"PK\x03\x04"):
         return _office_type(data)
+    if head.startswith(_PICTURE_SIGNATURES):
+        return "image"
     if b"%PDF-" in head:
         return "pdf"
     if head.startswith(b"\xd0\xcf\x11\xe0"):
@@ -57,7 +60,7 @@ def file_type(data: bytes) -> FileType:
         )
     if any(tag in head.lower() for tag in (b"<!doctype html", b"<html", b"<head", b"<body")):
         raise InputError("this is a web page, not a PDF: probably a login page. Sign in and download it again.")
-    raise InputError("this is not a PDF, Word (.docx) or Excel (.xlsx) file. Get the document in one of those forms.")
+    raise InputError("this is not a PDF, .docx, .xlsx, PNG, JPEG or TIFF file. Get the document in one of those forms.")
 
 
 def _office_type(data: bytes) -> FileType:

@@ -16,8 +16,8 @@ from .model import Template
 class Text:
     """The text by which a document is identified."""
 
-    def __init__(self, text: str) -> None:
-        self.text, self.squeezed = text, squeeze(text)
+    def __init__(self, text: str, scanned: bool = False) -> None:
+        self.text, self.squeezed, self.scanned = text, squeeze(text), scanned
 
     def has(self, wanted: Label) -> bool:
         return next(wanted.spans(self.text, self.squeezed), None) is not None

@@ -1,0 +1,56 @@
+"""PNG, JPEG and TIFF files: each frame is a scanned page."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PIL import Image, ImageOps, ImageSequence
+
+from ..errors import InputError
+from .page import Page
+
+PAPER_POINTS = (380, 900)
+"""The shorter side of a sheet, from A5 to A3. A resolution that gives another size is a camera's default."""
+A4_POINTS = 595.0
+_SIDEWAYS = (5, 6, 7, 8)
+_ORIENTATION_TAG = 0x0112
+
+
+def read_pages(data: bytes) -> list[Page]:
+    with _opened(data) as image:
+        # A phone's JPEG may hold a preview or a depth map as further frames.
+        frames = ImageSequence.Iterator(image) if image.format == "TIFF" else [image]
+        return [Page(number, *_size(frame), (), "scan") for number, frame in enumerate(frames, 1)]
+
+
+def frame(data: bytes, number: int) -> Image.Image:
+    """A page as a viewer shows it: on white, and turned as the camera noted."""
+    with _opened(data) as image:
+        image.seek(number - 1)
+        picture = ImageOps.exif_transpose(image)
+        if picture.mode.startswith("I"):
+            picture = picture.convert("I").point(lambda shade: shade / 257)
+        elif picture.has_transparency_data:
+            picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
+        return picture.convert("L" if Image.getmodebase(picture.mode) == "L" else "RGB")
+
+
+def _size(image: Image.Image) -> tuple[float, float]:
+    across, down = (float(dpi) if dpi > 0 else 1.0 for dpi in image.info.get("dpi", (1, 1)))
+    width, height = image.width * 72 / across, image.height * 72 / down
+    shorter = min(width, height)
+    scale = 1.0 if PAPER_POINTS[0] <= shorter <= PAPER_POINTS[1] else A4_POINTS / shorter
+    if image.format != "TIFF" and image.getexif().get(_ORIENTATION_TAG) in _SIDEWAYS:  # Pillow turns a TIFF itself.
+        width, height = height, width
+    return width * scale, height * scale
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[Image.Image]:
+    try:
+        with Image.open(io.BytesIO(data)) as image:
+            yield image
+    except Image.DecompressionBombError as error:
+        raise InputError("the picture has too many pixels. Scan it again at 300 dpi.") from error
+    except (OSError, SyntaxError, ValueError, TypeError, EOFError) as error:
+        raise InputError("the picture is cut off or damaged. Scan or copy it again.") from error

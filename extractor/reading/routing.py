@@ -1,0 +1,93 @@
+"""Tell a PDF's text pages from its scans, and from scans that someone has given an OCR layer."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from .page import Page
+
+STAMP_WORDS = 25
+"""A page with fewer words than this may be a picture with a stamp or page number on it."""
+SCAN_COVER = 0.4
+"""The share of a page that pictures must cover for it to be a scan, and not a letterhead."""
+OUTLINE_PATHS = 400
+"""So many shapes on a page with hardly any words are letters drawn as outlines."""
+BLANK_INK = 0.002
+"""The share of dark pixels under which a picture is an empty sheet."""
+_MONEY = re.compile(r"\D{0,4}\d+(?:[,.']\d{2,3})*?(?<!^\d\d\.\d\d)[.,]\d\d\D{0,4}")
+"""A stamp holds no amount, so a page with one is text on letterhead paper."""
+_UNMAPPED = re.compile(r"[\x00-\x1f\ufffd\ue000-\uf8ff]|\(cid:\d+\)")
+_TALL_PICTURE = re.compile(rb"/Height\s+(?:[6-9]\d\d|\d{4}|\d+ \d+ R)")
+"""A picture's size is never compressed or encrypted. A file with none 600 pixels tall holds no OCR layer."""
+
+
+def route(data: bytes, document: pdfium.PdfDocument, pages: Sequence[Page]) -> list[Page]:
+    """A scan gets the method "scan" and loses its words. One with an OCR layer keeps them, as "ocr-layer"."""
+    may_have_layers = bool(_TALL_PICTURE.search(data))
+    layers = {page.number for page in pages if may_have_layers and _has_layer(document[page.number - 1], page)}
+    written = next((page for page in pages if page.number not in layers and not _is_sparse(page)), None)
+    routed = []
+    for page in pages:
+        if _is_garbled(page) or (_is_sparse(page) and _shows_more(document, page, written)):
+            page = replace(page, method="scan", words=())
+        elif page.number in layers:
+            page = replace(page, method="ocr-layer")
+        routed.append(page)
+    return routed
+
+
+def bounds_on_page(item: pdfium.PdfObject) -> tuple[float, float, float, float]:
+    bounds: tuple[float, float, float, float] = item.get_bounds()
+    while item := item.container:
+        bounds = item.get_matrix().on_rect(*bounds)
+    return bounds
+
+
+def _is_garbled(page: Page) -> bool:
+    """Its font has no character map."""
+    sample = page.words[:: len(page.words) // STAMP_WORDS + 1]
+    garbled = sum(len(found) for word in sample for found in _UNMAPPED.findall(word.text))
+    return garbled >= STAMP_WORDS and 2 * garbled > sum(len(word.text) for word in sample)
+
+
+def _is_sparse(page: Page) -> bool:
+    return len(page.words) < STAMP_WORDS and not any(_MONEY.fullmatch(word.text) for word in page.words)
+
+
+def _shows_more(document: pdfium.PdfDocument, page: Page, written: Page | None) -> bool:
+    """Does the page show print that its words do not hold? A picture that a `written` page has too is stationery."""
+    drawn = document[page.number - 1]
+    pictures = list(drawn.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    if pictures and written:
+        others = document[written.number - 1].get_objects([raw.FPDF_PAGEOBJ_IMAGE])
+        stationery = {bytes(picture.get_data()) for picture in others}
+        pictures = [picture for picture in pictures if bytes(picture.get_data()) not in stationery]
+    if not _cover(pictures, page) and len(list(drawn.get_objects([raw.FPDF_PAGEOBJ_PATH]))) < OUTLINE_PATHS:
+        return False
+    shades: list[int] = drawn.render().to_pil().convert("L").histogram()
+    paper = max(range(256), key=shades.__getitem__)
+    return sum(shades[: paper * 3 // 4 or 256]) > BLANK_INK * sum(shades)
+
+
+def _has_layer(drawn: pdfium.PdfPage, page: Page) -> bool:
+    """Is most of the text hidden, by its ink or under a picture, on a page that a picture fills?"""
+    pictures: list[pdfium.PdfObject] = []
+    texts = hidden = 0
+    for item in drawn.get_objects([raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_IMAGE]):
+        if item.type == raw.FPDF_PAGEOBJ_IMAGE:
+            pictures.append(item)
+            hidden = texts if _cover([item], page) else hidden
+            continue
+        texts += 1
+        hidden += raw.FPDFTextObj_GetTextRenderMode(item) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+        if texts - hidden > STAMP_WORDS and _cover(pictures, page):
+            return False
+    return 2 * hidden > texts and _cover(pictures, page)
+
+
+def _cover(pictures: Sequence[pdfium.PdfObject], page: Page) -> bool:
+    areas = ((right - left) * (top - bottom) for left, bottom, right, top in map(bounds_on_page, pictures))
+    return sum(areas) >= SCAN_COVER * page.width * page.height
