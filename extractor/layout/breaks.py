@@ -19,10 +19,11 @@ def attached(upper: Line, lower: Line) -> bool:
 def without_foot(entries: Sequence[Entry]) -> Sequence[Entry]:
     """Drop the small print after the last row: lines set apart from it, with no date or amount in their columns."""
     last = next((at for at in reversed(range(len(entries))) if _substantial(entries[at])), -1)
-    if last >= 0 and entries[last].role != "body":
+    # After a figure that is carried forward nothing follows. After one that is brought forward, a row's tail may.
+    if last >= 0 and entries[last].role != "body" and any(map(_substantial, entries[:last])):
         return entries[: last + 1]
     end = last + 1
-    while end < len(entries) and (attached(entries[end - 1].line, entries[end].line) if end else _is_text(entries[0])):
+    while end < len(entries) and (attached(entries[end - 1].line, entries[end].line) if end else entries[0].is_text):
         end += 1
     return entries[:end]
 
@@ -34,7 +35,7 @@ def first_of_table(entries: Sequence[Entry | None], header_follows: bool) -> int
         upper, lower = entries[first - 1], entries[first]
         if not (upper and lower and lower.role != "carried" and attached(upper.line, lower.line)):
             break
-        if not (_is_text(upper) or (upper.has_date and not upper.leads)):
+        if not (upper.is_text or (upper.has_date and not upper.leads)):
             break
         first -= 1
     return first
@@ -62,10 +63,6 @@ def _fit(lines: Sequence[Line], bands: Bands) -> float:
 
 def _substantial(entry: Entry) -> bool:
     return entry.role not in ("body", "skip") or entry.has_amount or entry.has_date
-
-
-def _is_text(entry: Entry) -> bool:
-    return entry.role == "body" and all(entry.bands.columns[name].type == "text" for name in entry.cells)
 
 
 def _resumes(entry: Entry, header_follows: bool) -> bool:

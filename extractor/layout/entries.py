@@ -28,6 +28,10 @@ class Entry(NamedTuple):
         return any(columns[name].leads for name in self.cells)
 
     @property
+    def is_text(self) -> bool:
+        return self.role == "body" and all(self.bands.columns[name].type == "text" for name in self.cells)
+
+    @property
     def is_row(self) -> bool:
         """A date and an amount make a row, even of a shop called TOTAL."""
         return self.has_date and self.has_amount

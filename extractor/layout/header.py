@@ -1,6 +1,8 @@
 """Find a table's header, and so the bands of its columns."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 from ..notation.types import Notation
@@ -16,6 +18,8 @@ LINE_GAP = 0.75
 """In text heights. The lines of one header are closer than this."""
 MIN_QUOTED = 0.6
 """The share of their phrases' letters that headings must quote. Less is prose that happens to use the words."""
+_MONEY = re.compile(r"(?<![\d.,])\d[\d']*(?:[.,]\d{3})*[.,]\d\d(?![\d.,])(?! ?%)")
+"""A line with an amount is a row or a summary, never a line of headings."""
 _TOUCH = 1e-6
 
 
@@ -34,9 +38,10 @@ def cue(table: Table) -> Label:
 
 def find_header(table: Table, lines: Sequence[Line]) -> Header | None:
     """The header that begins at the first of these lines, if one does."""
-    block = [lines[0]]
-    for line in lines[1:MAX_LINES]:
-        if line.page is not block[0].page or gap_between(block[-1], line) > LINE_GAP:
+    block: list[Line] = []
+    for line in lines[:MAX_LINES]:
+        apart = block and (line.page is not block[0].page or gap_between(block[-1], line) > LINE_GAP)
+        if apart or _MONEY.search(line.text):
             break
         block.append(line)
     claims = _claim(table.columns, block)
@@ -51,6 +56,8 @@ def find_header(table: Table, lines: Sequence[Line]) -> Header | None:
     if count > 1 and _quoted(_claim(table.columns, block[1:])) >= _quoted(claims):
         return None
     spans = {name: _span(pieces, claims) for name, pieces in claims.items()}
+    if any(x0 < (left + right) / 2 < x1 for (x0, x1), (left, right) in permutations(spans.values(), 2)):
+        return None
     while count < len(block) and _continues(block[count], table, spans):
         count += 1
     loose = _widen(spans, block[:count], claims)

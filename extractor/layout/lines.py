@@ -120,16 +120,16 @@ def _phrases(drawn: list[Word]) -> list[Phrase]:
 
 def _overprinted_phrases(drawn: list[Word], words: list[Word]) -> list[Phrase]:
     """Where two texts share a stretch of line, a word follows the one of its own size, drawn just before it."""
-    follows = {id(word): before for before, word in pairwise(drawn)}
+    successor = {id(before): word for before, word in pairwise(drawn) if _continues(before, word)}
     phrases: list[list[Word]] = []
     for word in words:
         ends = [phrase[-1] for phrase in phrases]
         if any(end.text == word.text and abs(end.x0 - word.x0) < DOUBLE_STRIKE * word.size for end in ends):
             continue
         choices = [
-            (end is not follows.get(id(word)), word.x0 - end.x1, index)
+            (id(end) not in successor, word.x0 - end.x1, index)
             for index, end in enumerate(ends)
-            if _adjoins(end, word) and abs(end.size - word.size) < SAME_SIZE * word.size
+            if _continues(end, word) and successor.get(id(end), word)[:2] == word[:2]
         ]
         if choices:
             phrases[min(choices)[-1]].append(word)
@@ -138,9 +138,10 @@ def _overprinted_phrases(drawn: list[Word], words: list[Word]) -> list[Phrase]:
     return [tuple(phrase) for phrase in phrases]
 
 
-def _adjoins(before: Word, word: Word) -> bool:
+def _continues(before: Word, word: Word) -> bool:
     size = min(before.size, word.size)
-    return -MAX_KERNING * size < word.x0 - before.x1 < PHRASE_GAP * size
+    adjoins = -MAX_KERNING * size < word.x0 - before.x1 < PHRASE_GAP * size
+    return adjoins and abs(before.size - word.size) < SAME_SIZE * size
 
 
 def _cut(line: Line, span: Span) -> Match:

@@ -123,7 +123,7 @@ def _share_between(groups: list[_Group]) -> None:
     for index, anchor in enumerate(anchors):
         on_page.setdefault(anchor.page.number, []).append(index)
     for group in groups:
-        for entry in [entry for entry in group.entries if entry.role == "body" and not entry.leads]:
+        for entry in [entry for entry in group.entries if entry.is_text and not entry.leads]:
             line = entry.line
             nearest = min(
                 on_page.get(line.page.number, ()), key=lambda at: abs(anchors[at].top - line.top), default=None

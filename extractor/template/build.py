@@ -102,11 +102,11 @@ def _split(spec: Json, fields: tuple[Field, ...]) -> Split:
         return Split(label(spec["at"]), spec.get("whole_pages", False), spec.get("by"))
 
 
-def _type(name: str, given: str | None, known: dict[str, Any], guess_typos: bool = True) -> Any:
-    """A name one slip away from a well-known one would switch a check off in silence, so it needs a type."""
-    if name in known and given not in (None, known[name]) and (known[name] == "date") != (given == "date"):
+def _type(name: str, given: str | None, known: dict[str, Any], checked: bool = True) -> Any:
+    """Where checks hang on the well-known names, one that is a slip away would switch a check off in silence."""
+    if checked and known.get(name) in ("amount", "date", "text") and given not in (None, known[name]):
         raise ValueError(f"this name has the type {known[name]}. Choose another name for a {given}.")
-    if name not in known and not given and guess_typos and difflib.get_close_matches(name, known, cutoff=0.85):
+    if name not in known and not given and checked and difflib.get_close_matches(name, known, cutoff=0.85):
         raise ValueError(f'unknown name.{suggest(name, known)} If not, give it a "type".')
     return given or known.get(name, "text")
 

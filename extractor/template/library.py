@@ -48,7 +48,7 @@ class TemplateFile:
         """Why the template is not for this text, or None if it is."""
         try:
             identify = self.data.get("identify", {})
-            for spec in identify.get("all", ()):
+            for spec in list.copy(identify.get("all", [])):  # Anything but a list raises here.
                 if not text.has(wanted := label(spec)):
                     return f"{wanted} is not in the text"
             for spec in as_list(identify.get("none")):
