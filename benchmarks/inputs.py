@@ -1,0 +1,29 @@
+"""Long statements for the benchmarks, drawn once and kept under build/."""
+
+import datetime
+from pathlib import Path
+
+import pypdfium2 as pdfium
+
+from samples.drawing import SERIES, render
+
+FOLDER = Path(__file__).parent.parent / "build" / "benchmarks"
+SERIES_NAME = "thornfield-current"
+ROWS_A_PAGE = 28.7
+"""About as many rows as fit on a page of the series, with their wrapped lines."""
+
+
+def statement(pages: int) -> Path:
+    """A statement of at least this many pages."""
+    path = FOLDER / f"statement-{pages}.pdf"
+    if not path.exists():
+        FOLDER.mkdir(parents=True, exist_ok=True)
+        rows = round((pages - 0.6) * ROWS_A_PAGE)
+        while len((drawing := SERIES[SERIES_NAME].draw(1, datetime.date(2025, 1, 1), rows=rows)).pages) < pages:
+            rows += round((pages - len(drawing.pages)) * ROWS_A_PAGE)
+        path.write_bytes(render(drawing))
+    return path
+
+
+def page_count(path: Path) -> int:
+    return len(pdfium.PdfDocument(path))
