@@ -7,6 +7,7 @@ import typer
 
 from ..errors import InputError, NoTemplateError, ProofsumError
 from ..export.destination import refuse_to_overwrite, write
+from ..inspection.marks import View
 from ..layout.lines import group_lines
 from ..parsing.record import parse
 from ..pipeline import Options, conclude, lay_out, picture, read
@@ -27,37 +28,43 @@ def inspect(
             "--output", "-o", metavar="PATH", help="Write here. A name ending in .png gets a picture of the page."
         ),
     ] = None,
+    lines: Annotated[bool, typer.Option("--lines", help="Show the lines alone, and use no template.")] = False,
 ) -> None:
     """Show what the template sees: each line, its x positions, and the cell that each word fell in.
 
-    With no matching template it shows the lines alone, which is what you need to write one.
+    With --lines, or with no matching template, it shows the lines alone, which is what you need to write one.
 
     \b
     Examples:
-      proofsum inspect march.pdf
+      proofsum inspect march.pdf --lines
       proofsum inspect march.pdf -t my-bank.json --page 2 -o page.png
     """
     refuse_to_overwrite(output, [file, options.template or ""])
     drawn = bool(output and output.suffix.lower() == ".png")
     try:
         source = load(file)
-        write(output, asking_for_password(file, options, lambda options: _show(source, options, page, drawn)))
+        write(output, asking_for_password(file, options, lambda options: _show(source, options, page, drawn, lines)))
     except InputError as error:
         raise InputError(f"{file}: {error}") from error
 
 
-def _show(source: Source, options: Options, number: int | None, drawn: bool) -> bytes:
-    from ..inspection import listing, marks
-
+def _view(source: Source, options: Options, lines_alone: bool) -> View:
+    if lines_alone:
+        pages = read(source, options)
+        return View(pages, [group_lines(page) for page in pages])
     try:
         reading = lay_out(source, options, Library(options.folders))
     except NoTemplateError:
         say("No template matches, so these are the lines alone.")
-        pages = read(source, options)
-        view = marks.View(pages, [group_lines(page) for page in pages])
-    else:
-        documents = [conclude(source, reading, layout, parse(layout, reading.template)) for layout in reading.layouts]
-        view = marks.View(reading.pages, reading.lines, reading.layouts, documents)
+        return _view(source, options, lines_alone=True)
+    documents = [conclude(source, reading, layout, parse(layout, reading.template)) for layout in reading.layouts]
+    return View(reading.pages, reading.lines, reading.layouts, documents)
+
+
+def _show(source: Source, options: Options, number: int | None, drawn: bool, lines_alone: bool) -> bytes:
+    from ..inspection import listing
+
+    view = _view(source, options, lines_alone)
     chosen = [page for page in view.pages if number in (None, page.number)]
     if not chosen:
         raise ProofsumError(f"there is no page {number}: the file has {len(view.pages)}.")

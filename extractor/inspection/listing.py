@@ -6,7 +6,7 @@ from ..export.verdict import describe, printable
 from ..layout.entries import Entry
 from ..layout.lines import Line, text_of
 from ..reading.page import Page, Word
-from ..validators.records import Cell
+from ..validators.records import Box, Cell
 from .marks import View
 
 
@@ -15,15 +15,24 @@ def list_pages(view: View, pages: Sequence[Page]) -> Iterator[str]:
         yield f"Page {page.number} ({page.width:.0f} x {page.height:.0f}, {page.method})"
         yield f"{'top':>5}  {'taken as':16}[left-right column] words"
         entries, fields, faults = view.entries(page), list(view.fields(page)), list(view.faults(page))
+        rows = [(number, row.box) for number, row in view.rows(page)]
         for line in view.lines_of(page):
             own = [entry for entry in entries if entry.line.words[0].baseline in _baselines(line)]
-            role = f"{own[-1].table.name} {own[-1].role}".removeprefix("rows ") if own else ""
+            role = _role(own[-1], rows) if own else ""
             yield printable(f"{line.top:5.0f}  {role:15} {'  '.join(_pieces(line, own))}")
             yield from (printable(f"{'':23}= {name}: {cell.text}") for name, cell in fields if _on(cell, line))
-            yield from (f"{'':23}! {finding.name}" for finding, cell in faults if _on(cell, line))
+            notes = (finding.message or f"{finding.name} does not hold" for finding, cell in faults if _on(cell, line))
+            yield from (printable(f"{'':23}! {note}") for note in notes)
         yield ""
     for document in view.documents:
         yield from describe(document, every_check=True)
+
+
+def _role(entry: Entry, rows: Sequence[tuple[int, Box]]) -> str:
+    middle = (entry.line.top + entry.line.bottom) / 2
+    numbers = ",".join(str(number) for number, box in rows if box[1] <= middle <= box[3])
+    role = f"row {numbers}" if numbers and entry.role == "body" else entry.role
+    return f"{entry.table.name} {role}".removeprefix("rows ")
 
 
 def _baselines(line: Line) -> set[float]:

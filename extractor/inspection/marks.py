@@ -8,7 +8,7 @@ from ..layout.arrange import Layout
 from ..layout.entries import Entry
 from ..layout.lines import Line
 from ..reading.page import Page
-from ..validators.records import Cell, Finding
+from ..validators.records import Cell, Finding, Row
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +23,11 @@ class View:
 
     def entries(self, page: Page) -> list[Entry]:
         return [entry for layout in self.layouts for entry in layout.entries if entry.line.page.number == page.number]
+
+    def rows(self, page: Page) -> Iterator[tuple[int, Row]]:
+        """Those that begin on the page, numbered as the findings number them."""
+        for document in self.documents:
+            yield from ((number, row) for number, row in enumerate(document.rows, 1) if row.page == page.number)
 
     def fields(self, page: Page) -> Iterator[tuple[str, Cell]]:
         for layout in self.layouts:

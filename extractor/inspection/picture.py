@@ -14,11 +14,13 @@ Colour = tuple[int, int, int]
 BAND, ROW, FIGURE, FIELD, FAULT = (40, 100, 220), (20, 140, 70), (150, 70, 190), (200, 120, 0), (215, 25, 30)
 _LEGEND = (("column", BAND), ("row", ROW), ("carried figure or total", FIGURE), ("field", FIELD), ("fault", FAULT))
 _LEGEND_PIXELS = 34
+_MARGIN_PIXELS = 130
+"""Faults are named beside the page, where their names hide none of its figures."""
 
 
 class _Canvas:
     def __init__(self, picture: Image.Image, page: Page) -> None:
-        self.image = Image.new("RGB", (picture.width, picture.height + _LEGEND_PIXELS), "white")
+        self.image = Image.new("RGB", (picture.width + _MARGIN_PIXELS, picture.height + _LEGEND_PIXELS), "white")
         self.image.paste(picture)
         self.pen = ImageDraw.Draw(self.image, "RGBA")
         self.font = ImageFont.load_default(12)
@@ -49,14 +51,13 @@ def draw(view: View, page: Page, picture: Image.Image) -> bytes:
         for entry in entries:
             if entry.role not in ("body", "header"):
                 canvas.box(entry.line.cell().box, FIGURE, entry.role, beside=True)
-    for document in view.documents:
-        for number, row in enumerate(document.rows, 1):
-            if row.page == page.number:
-                canvas.box(row.box, ROW, str(number), beside=True)
+    for number, row in view.rows(page):
+        canvas.box(row.box, ROW, str(number), beside=True)
     for name, cell in view.fields(page):
         canvas.box(cell.box, FIELD, name, beside=True)
     for finding, cell in view.faults(page):
-        canvas.box(cell.box, FAULT, finding.name, width=3)
+        canvas.box(cell.box, FAULT, width=3)
+        canvas.tag((picture.width, cell.box[1] * canvas.scale), finding.name, FAULT)
     if not view.layouts:
         for line in view.lines_of(page):
             for phrase in line.phrases:

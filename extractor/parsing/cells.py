@@ -32,7 +32,9 @@ class CellReader:
     def number(self, name: str, type: Type, cell: Cell, row: int | None = None) -> Decimal | None:
         number = self.notation.number(type, cell.text, cell.stored)
         if number is None and not (type == "quantity" and not split_unit(cell.text)[0]):
-            self.fail(name, cell, row, f"is not {self.notation.expected(type)}, with a sign that the template names")
+            self.fail(
+                name, cell, row, f"is not {self.notation.expected(type)}, with a sign or symbol that the template names"
+            )
         return number
 
     def date(self, name: str, cell: Cell, row: int | None = None) -> datetime.date | None:

@@ -47,8 +47,11 @@ def _explain(error: ValidationError) -> str:
         key = next(key for key in found if key not in schema["properties"])
         return f"unknown key {key!r}.{suggest(key, known) or ' Known keys: ' + ', '.join(known) + '.'}"
     if error.validator == "enum":
-        known = [str(value) for value in schema["enum"]]
-        return f"{found!r} is not allowed.{suggest(str(found), known) or ' Use one of: ' + ', '.join(known) + '.'}"
+        close = suggest(str(found).lower(), [value for value in schema["enum"] if isinstance(value, str)])
+        return f"{found!r} is not allowed.{close or ' Use one of: ' + ', '.join(map(json.dumps, schema['enum'])) + '.'}"
+    if error.validator == "type" and isinstance(found, str) and schema["type"] in ("integer", "number", "boolean"):
+        wanted = "true or false" if schema["type"] == "boolean" else "a number"
+        return f"{found!r} is text. Write {wanted}, without quotes."
     if error.validator == "required":
         key = next(key for key in schema["required"] if key not in found)
         return f"the key {key!r} is missing. {schema['properties'][key].get('description', '')}".strip()

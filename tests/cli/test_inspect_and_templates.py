@@ -20,6 +20,10 @@ def test_inspect_shows_the_lines_of_a_file_with_no_template(cli, tmp_path):
     assert "[30-52] Date  [84-116] Amount" in cli("inspect", "new.pdf").stdout
 
 
+def test_inspect_can_leave_out_a_template_that_matches(cli):
+    assert "[109-183] CORNER BOOKS  [365-388] 12.91" in cli("inspect", GOOD, "--lines").stdout
+
+
 def test_inspect_draws_a_fault_on_the_page(cli, tmp_path):
     def fault_pixels(sample):
         assert cli("inspect", sample, "-o", "page.png").returncode == 0

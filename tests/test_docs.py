@@ -1,0 +1,45 @@
+"""The manual's examples are run as they are written."""
+
+import json
+import re
+import shlex
+import shutil
+
+import pytest
+
+import proofsum
+from tests.paper import SAMPLES, expected_rows
+
+DOCS = SAMPLES.parent / "docs"
+
+
+def blocks(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```", (DOCS / page).read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+
+
+def test_the_tutorial_prints_what_it_shows_and_ends_with_the_expected_rows(cli, tmp_path):
+    for series in ("thornfield-current", "does-not-add-up"):
+        shutil.copytree(SAMPLES / series, tmp_path / "samples" / series)
+    template = {}
+    for language, text in blocks("tutorial.md"):
+        if language == "json":
+            template = json.loads(text) if text.startswith("{") else template | json.loads(f"{{{text}}}")
+            (tmp_path / "my-bank.json").write_text(json.dumps(template))
+        else:
+            command, _, shown = text.partition("\n")
+            done = cli(*shlex.split(command.removeprefix("$ proofsum ")))
+            pattern = "(?s:.*)".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
+            assert re.fullmatch(pattern, done.stdout + done.stderr), f"{command}\n{done.stdout}{done.stderr}"
+    for month in sorted((SAMPLES / "thornfield-current").glob("*.pdf")):
+        (document,) = proofsum.extract(month, tmp_path / "my-bank.json")
+        expected = [(row["date"], row["description"], row["amount"]) for row in expected_rows(month)]
+        assert [(str(row.date), row.description, str(row.amount)) for row in document.rows] == expected
+
+
+@pytest.mark.parametrize(("kind", "series"), [("invoice", "nordlicht-rechnung"), ("table", "quarry-stock")])
+def test_the_whole_templates_in_the_reference_reconcile_their_samples(tmp_path, kind, series):
+    (text,) = [text for _, text in blocks("templates.md") if f'"kind": "{kind}"' in text]
+    (tmp_path / "shown.json").write_text(text, encoding="utf-8")
+    sample = min(path for path in (SAMPLES / series).iterdir() if path.suffix in (".pdf", ".xlsx"))
+    (document,) = proofsum.extract(sample, tmp_path / "shown.json")
+    assert len(document.rows) == len(expected_rows(sample))
