@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from .corrections.model import Correction
 from .validators.records import Finding, Kind, Row, Status, Value
 
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ class Document:
     findings: Sequence[Finding] = ()
     pages: Mapping[int, str] = field(default_factory=dict)
     """The document's page numbers, and how each page was read."""
+    corrections: Sequence[Correction] = ()
+    """What the user changed before the checks ran. A corrected cell has the method "corrected"."""
 
     @property
     def reconciled(self) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from .corrections.model import Corrections
 from .document import Document
 from .errors import InputError
 from .layout.arrange import Layout, arrange
@@ -55,10 +56,24 @@ class Reading:
     layouts: Sequence[Layout]
 
 
-def process(source: Source, options: Options, library: Library | None = None) -> list[Document]:
-    """Raises InputError for a file that cannot be read, and TemplateError for a template that is invalid."""
+def process(
+    source: Source, options: Options, library: Library | None = None, corrections: Corrections | None = None
+) -> list[Document]:
+    """Raises InputError for a file that cannot be read or corrections that do not fit it.
+
+    Raises TemplateError for a template that is invalid.
+    """
     reading = lay_out(source, options, library or Library(options.folders))
-    return [conclude(source, reading, layout, parse(layout, reading.template)) for layout in reading.layouts]
+    read = [(layout, parse(layout, reading.template)) for layout in reading.layouts]
+    if corrections is None:
+        return [conclude(source, reading, layout, record) for layout, record in read]
+    from .corrections.apply import correct
+
+    corrected = correct(corrections, source.sha256, reading.template, read)
+    return [
+        replace(conclude(source, reading, layout, record), corrections=made)
+        for layout, (record, made) in zip(reading.layouts, corrected, strict=True)
+    ]
 
 
 def error_document(name: str, error: InputError, source: Source | None = None) -> Document:

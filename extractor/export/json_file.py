@@ -23,10 +23,12 @@ def document_json(document: Document) -> dict[str, Any]:
         "template": {"name": document.template, "version": document.template_version} if document.template else None,
         "kind": document.kind,
         "status": document.status,
+        "corrections": len(document.corrections),
         "error": document.error,
         "fields": {name: plain(value) for name, value in document.fields.items()},
         "rows": [_row(row, document.columns) for row in document.rows],
         "checks": [finding_json(finding) for finding in document.findings],
+        "corrected": [correction.as_json() for correction in document.corrections],
     }
 
 

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterator
 from decimal import Decimal
 
+from ..corrections.model import Correction
 from ..document import Document
 from ..validators.records import Finding, Row, Value
 
@@ -18,6 +19,7 @@ def describe(document: Document, every_check: bool = False) -> list[str]:
     lines = [headline(document)]
     faults = sorted((finding for finding in document.findings if not finding.passed), key=lambda f: f.warning)
     if every_check:
+        lines += [f"  {_corrected(correction)}" for correction in document.corrections]
         lines += [f"  ok  {_passed(finding)}" for finding in document.findings if finding.passed]
     for finding in faults[:MAX_FINDINGS]:
         lines += [f"  {line}" for line in _fault(document, finding)]
@@ -37,7 +39,14 @@ def headline(document: Document) -> str:
         facts.append(f"{shown(fields['opening_balance'])} to {shown(fields['closing_balance'])}")
     elif "total" in fields and document.reconciled:
         facts.append(f"total {shown(fields['total'])}")
-    return f"{document.file}{f' ({name})' if name else ''}: {document.status}, {', '.join(facts)} [{document.template}]"
+    status = status_in_words(document)
+    return f"{document.file}{f' ({name})' if name else ''}: {status}, {', '.join(facts)} [{document.template}]"
+
+
+def status_in_words(document: Document) -> str:
+    """A document that needed corrections is never plain "reconciled"."""
+    count = len(document.corrections)
+    return f"{document.status} with {count} correction{'s' * (count != 1)}" if count else document.status
 
 
 def inspect_command(document: Document, options: str = "") -> str | None:
@@ -66,6 +75,12 @@ def shown(value: Value | None) -> str:
 def _passed(finding: Finding) -> str:
     within = f" (computed {shown(finding.computed)}, within {finding.tolerance})" if finding.difference else ""
     return f"{finding.name}: {finding.message or shown(finding.printed)}{within}"
+
+
+def _corrected(correction: Correction) -> str:
+    place = [f"{name} {number}" for name, number in (("page", correction.page), ("row", correction.row)) if number]
+    subject = ", ".join([*place, correction.name or correction.kind])
+    return f"corrected  {subject}: {correction.was!r} to {correction.now!r}"
 
 
 def _fault(document: Document, finding: Finding) -> Iterator[str]:

@@ -1,0 +1,80 @@
+"""A document as it was read, and its corrections, to the record that the checks prove."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from ..errors import InputError
+from ..layout.arrange import Layout
+from ..parsing.record import parse
+from ..template.model import Template
+from ..validators.records import Cell, Record, Row
+from .edits import Edits
+from .model import CORRECTED, Correction, Corrections, Request
+from .rewrite import rewrite
+from .spots import Spots
+
+
+def correct(
+    corrections: Corrections, sha256: str, template: Template, read: Sequence[tuple[Layout, Record]]
+) -> list[tuple[Record, list[Correction]]]:
+    """For each of a file's documents, the corrected record and what was done. Raises InputError: all or nothing."""
+    with refusing(corrections):
+        check_owner(corrections, sha256)
+        edits = [Edits(Spots(layout, template, record)) for layout, record in read]
+        for request in corrections.requests:
+            take(request, edits)
+        return [(corrected_record(own), own.made) for own in edits]
+
+
+@contextmanager
+def refusing(corrections: Corrections) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        remedy = "Mend or remove that file, or make it again with `proofsum review`."
+        raise InputError(f"the corrections in {corrections.name} are refused: {error} {remedy}") from error
+
+
+def check_owner(corrections: Corrections, sha256: str) -> None:
+    if corrections.sha256 != sha256:
+        raise InputError(f"they belong to another file, whose SHA-256 is {corrections.sha256}; this one's is {sha256}.")
+
+
+def take(request: Request, edits: Sequence[Edits]) -> None:
+    where = f"{request.list}.{request.at}"
+    if request.document > len(edits):
+        raise InputError(f"{where}: there is no document {request.document}: the file holds {len(edits)}.")
+    if len(edits) > 1 and "document" not in request.entry:
+        raise InputError(f'{where}: the file holds {len(edits)} documents. Say which with "document".')
+    edits[request.document - 1].take(request)
+
+
+def corrected_record(edits: Edits) -> Record:
+    """The corrected cells are parsed afresh.
+
+    So all that follows from a value follows from its correction too: inherited dates, years taken from the
+    period, row ids, the positions of totals. A fault in reading goes only if its cause has gone.
+    """
+    spots = edits.spots
+    if not edits.made:
+        return spots.record
+    layout, origins = rewrite(edits)
+    record = parse(layout, spots.template)
+    if len(record.rows) != len(origins):
+        raise InputError("a row is left with nothing but a balance. Give it an amount, or strike it.")
+    pairs = zip(record.rows, origins, strict=True)
+    return replace(record, rows=[row if at is None else _marked(row, spots.record.rows[at]) for row, at in pairs])
+
+
+def _marked(row: Row, read: Row) -> Row:
+    """A value that was blanked, or that follows from a correction elsewhere, is marked like one that was typed."""
+    if any(cell.method == CORRECTED for cell in row.cells.values()):
+        return row
+    blank = Cell("", row.page, row.box)
+    marks = {
+        name: row.cells.get(name, blank)._replace(method=CORRECTED)
+        for name, value in row.values.items()
+        if value != read.values.get(name)
+    }
+    return replace(row, cells={**row.cells, **marks}) if marks else row

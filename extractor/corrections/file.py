@@ -1,0 +1,36 @@
+"""Find and read a corrections file."""
+
+import os
+from pathlib import Path
+
+from ..errors import InputError, TemplateError
+from ..template.files import read_json
+from .model import LISTS, Corrections, Request
+
+FORMAT = 1
+SCHEMA = Path(__file__).with_name("schema.json")
+SUFFIX = ".corrections.json"
+
+
+def beside(path: str | os.PathLike[str]) -> Path:
+    """NAME.corrections.json for NAME.pdf."""
+    return Path(path).parent / (Path(path).stem + SUFFIX)
+
+
+def find(path: str | os.PathLike[str] | None, given: str | os.PathLike[str] | None = None) -> Corrections | None:
+    """The corrections that were given, or else those beside the input, if it has a path."""
+    if given is not None:
+        return read(Path(given))
+    return read(beside(path)) if path is not None and os.path.lexists(beside(path)) else None
+
+
+def read(path: Path) -> Corrections:
+    from ..template.schema import validate
+
+    try:
+        data = read_json(path)
+        validate(data, SCHEMA)
+    except TemplateError as error:
+        raise InputError(f"the corrections in {path} are refused: {error}") from error
+    requests = (Request(name, at, entry) for name in LISTS for at, entry in enumerate(data.get(name, ())))
+    return Corrections(str(path), data["sha256"].lower(), tuple(requests))

@@ -1,0 +1,133 @@
+"""Write corrections into a document's cells."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from decimal import Decimal
+
+from ..errors import InputError
+from ..layout.arrange import Layout
+from ..layout.rows import Item
+from ..parsing.cells import negated
+from ..template.model import Column
+from ..validators.records import Cell, Value, enclose
+from ..validators.totals import MONEY_COLUMNS
+from .edits import Edits, NewRow
+from .model import CORRECTED
+from .spots import SIDES, Spots, place, printed_side
+
+Origin = int | None
+"""A row's index as it was read, or None for an added row."""
+
+
+def rewrite(edits: Edits) -> tuple[Layout, list[Origin]]:
+    """The corrected layout, and where each of its rows comes from."""
+    spots, layout = edits.spots, edits.spots.layout
+    items = list(_items(edits))
+    settled = {place(spots.lines[printed].cell()) for printed in edits.settled_lines}
+    fields, taxes = dict(layout.fields), list(layout.taxes)
+    locators = {field.name: replace(field.locators[0], negate=False) for field in spots.template.fields}
+    for spot, value in edits.changed.items():
+        cell = spot.cell or _nowhere(layout)
+        if spot.part == "field":
+            fields[spot.name] = [] if value is None else [(locators[spot.name], _holding(cell, value))]
+        elif spot.part == "tax":
+            line, cells = taxes[spot.at]
+            kept = {name: other for name, other in cells.items() if name != spot.name}
+            taxes[spot.at] = line, kept if value is None else kept | {spot.name: _holding(cell, value)}
+    corrected = replace(
+        layout,
+        fields=fields,
+        taxes=taxes,
+        items=[item for item, _ in items],
+        unexplained=[line for line in layout.unexplained if place(line.cell()) not in settled],
+        strays=[line for line in layout.strays if place(line.cell()) not in settled],
+    )
+    return corrected, [origin for item, origin in items if item.role is None]
+
+
+def _items(edits: Edits) -> Iterator[tuple[Item, Origin]]:
+    spots = edits.spots
+    rows = {at: index for index, at in enumerate(spots.row_items)}
+    # A line with nothing but a balance has no role of its own, and must stay a figure whatever is done to it.
+    items = [
+        item._replace(role=item.role or (None if at in rows else "carried"))
+        for at, item in enumerate(spots.layout.items)
+    ]
+    for spot, value in edits.changed.items():
+        if spot.part == "item":
+            side = printed_side(spots.record.rows[rows[spot.at]]) if spot.at in rows else None
+            items[spot.at] = _set(spots, items[spot.at], spot.name, value, spot.cell or _blank(items[spot.at]), side)
+    handed_on: Mapping[str, Cell] = {}
+    added = sorted(edits.added, key=lambda new: (new.line.page.number, new.line.top) if new.line else (0, 0))
+    yield from ((_new_item(spots, new), None) for new in added if new.item < 0)
+    for at, item in enumerate(items):
+        yield from ((_new_item(spots, new), None) for new in added if new.item == at and new.before)
+        if at in edits.struck_items:
+            # A date that is printed once a day still stands over the rows below.
+            inherited = [column.name for column in item.table.columns if column.inherit]
+            handed_on = {**handed_on, **{name: item.cells[name] for name in inherited if name in item.cells}}
+        elif at in rows:
+            moved = {
+                name: _blank(item)._replace(text=cell.text, stored=cell.stored) for name, cell in handed_on.items()
+            }
+            yield item._replace(cells={**moved, **item.cells}), rows[at]
+            handed_on = {}
+        else:
+            yield item, None
+        yield from ((_new_item(spots, new), None) for new in added if new.item == at and not new.before)
+
+
+def _new_item(spots: Spots, new: NewRow) -> Item:
+    layout = spots.layout
+    neighbour = layout.items[max(new.item, 0)] if layout.items else None
+    tables = [entry.table for entry in layout.entries if new.line and entry.line is new.line]
+    tables += [neighbour.table] if neighbour else [table for table in spots.template.tables if not table.ignore]
+    if new.line:
+        cell = new.line.cell()._replace(text="")
+    elif neighbour and neighbour.cells:
+        cell = _blank(neighbour)
+        edge = cell.box[1 if new.before else 3]
+        cell = cell._replace(box=(cell.box[0], edge, cell.box[2], edge))
+    else:
+        cell = _nowhere(layout)
+    item = Item(None, tables[0], {})
+    for name, value in new.values.items():
+        item = _set(spots, item, name, value, cell)
+    return item
+
+
+def _set(spots: Spots, item: Item, name: str, value: Value | None, cell: Cell, side: str | None = None) -> Item:
+    """Give the item a cell that is read as this value, or take the cell away."""
+    table, gone = item.table, {name}
+    columns = {column.name: column for column in table.columns if not column.ignore}
+    if name == "amount" and spots.template.kind == "statement":
+        gone |= {"sign"} if "amount" in columns else set(SIDES)
+        if "amount" not in columns and isinstance(value, Decimal):
+            name = side or ("debit" if value < 0 else "credit")
+    cells = {other: kept for other, kept in item.cells.items() if other not in gone}
+    if value is None:
+        if not cells and item.role is None:
+            raise InputError("a row is left with no cell at all. Strike the row instead.")
+        return item._replace(cells=cells)
+    if name not in columns:
+        columns[name] = Column(name, spots.types.get(name, "amount"))
+        table = replace(table, columns=(*table.columns, columns[name]))
+    if isinstance(value, Decimal):  # The user gives the holder's sign, and a cell holds the printed one.
+        value = negated(value, columns[name].negate != (name in MONEY_COLUMNS and table.negate))
+    return Item(item.role, table, cells | {name: _holding(cell, value)})
+
+
+def _holding(cell: Cell, value: Value) -> Cell:
+    """A number or date keeps the text that was read, as a spreadsheet's cell does."""
+    if isinstance(value, str):
+        return Cell(value, cell.page, cell.box, CORRECTED)
+    return Cell(cell.text, cell.page, cell.box, CORRECTED, value)
+
+
+def _blank(item: Item) -> Cell:
+    page = min(cell.page for cell in item.cells.values())
+    return Cell("", page, enclose(cell.box for cell in item.cells.values() if cell.page == page), CORRECTED)
+
+
+def _nowhere(layout: Layout) -> Cell:
+    return Cell("", layout.pages[0], (0, 0, 0, 0), CORRECTED)

@@ -1,0 +1,118 @@
+"""Everything in a document that a correction can name."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from ..export.flat import plain
+from ..layout.arrange import Layout
+from ..notation.types import Type
+from ..template.model import Template
+from ..template.names import COLUMNS, TAX_TYPES
+from ..validators.records import Box, Cell, Record, Row, Value
+
+SIDES = ("debit", "credit")
+Place = tuple[int, Box]
+
+
+class Spot(NamedTuple):
+    """A value as it was read. With no cell it is not printed, or not found; with a cell and no value, unreadable."""
+
+    part: Literal["field", "item", "tax"]
+    at: int
+    """The index among the layout's items or tax lines."""
+    name: str
+    type: Type
+    value: Value | None
+    cell: Cell | None
+
+    @property
+    def text(self) -> str:
+        return self.cell.text if self.cell else ""
+
+    @property
+    def was(self) -> str:
+        return plain(self.value) or self.text
+
+
+class Printed(NamedTuple):
+    """How the file names a figure or an unread line, which have no name or number of their own."""
+
+    page: int
+    text: str
+    occurrence: int
+
+
+class Spots:
+    def __init__(self, layout: Layout, template: Template, record: Record) -> None:
+        self.layout, self.template, self.record = layout, template, record
+        self.types: dict[str, Type] = {
+            name: _type_of(name, template)
+            for name in template.rules.columns
+            if template.kind != "statement" or name not in (*SIDES, "sign")
+        }
+        """The columns of the output."""
+        items = {place(cell): at for at, item in enumerate(layout.items) for cell in item.cells.values()}
+        self.row_items = [items[place(next(iter(row.cells.values())))] for row in record.rows]
+        """For each row, its index among the layout's items."""
+        self.fields = {spot.name: spot for spot in self._fields()}
+        figures = list(self._figures())
+        self.figures = dict(zip(_named([spot.cell for spot in figures if spot.cell]), figures, strict=True))
+        lines = sorted((*layout.unexplained, *layout.strays), key=lambda line: (line.page.number, line.top))
+        self.lines = dict(zip(_named([line.cell() for line in lines]), lines, strict=True))
+
+    def cell(self, index: int, column: str) -> Spot:
+        row = self.record.rows[index]
+        cell = row.cells.get(column)
+        if column == "amount" and cell is None:
+            cell = next((row.cells[side] for side in (printed_side(row), *SIDES) if side and side in row.cells), None)
+        return Spot("item", self.row_items[index], column, self.types[column], row.values.get(column), cell)
+
+    def item_above(self, cell: Cell) -> int:
+        """The index of the nearest row or figure printed above the cell, or -1."""
+        tops = [
+            (min((other.page, other.box[1]) for other in item.cells.values()), at)
+            for at, item in enumerate(self.layout.items)
+            if item.cells
+        ]
+        return max((pair for pair in tops if pair[0] <= (cell.page, cell.box[1])), default=(None, -1))[1]
+
+    def _fields(self) -> Iterator[Spot]:
+        for field in self.template.fields:
+            found = next((cell for _, cell in self.layout.fields[field.name]), None)
+            cell = self.record.field_cells.get(field.name, found)
+            yield Spot("field", 0, field.name, field.type, self.record.fields.get(field.name), cell)
+
+    def _figures(self) -> Iterator[Spot]:
+        values: dict[Place, Value | None] = {place(fault.cell): None for fault in self.record.faults if fault.cell}
+        values |= {place(figure.cell): figure.value for figure in self.record.figures}
+        rows = set(self.row_items)
+        for at, item in enumerate(self.layout.items):
+            for column in item.table.columns if at not in rows else ():
+                if (cell := item.cells.get(column.name)) and place(cell) in values:
+                    yield Spot("item", at, column.name, column.type, values[place(cell)], cell)
+        for at, ((_, cells), tax) in enumerate(zip(self.layout.taxes, self.record.taxes, strict=True)):
+            for name, cell in cells.items():
+                yield Spot("tax", at, name, TAX_TYPES[name], getattr(tax, name), cell)
+
+
+def place(cell: Cell) -> Place:
+    return cell.page, cell.box
+
+
+def printed_side(row: Row) -> str | None:
+    """The one of the debit and credit columns in which the row's amount stands."""
+    sides = [side for side in SIDES if side in row.cells and row.values.get(side) != 0]
+    return sides[0] if len(sides) == 1 else None
+
+
+def _type_of(name: str, template: Template) -> Type:
+    types = (column.type for table in template.tables for column in table.columns if column.name == name)
+    return next(types, COLUMNS[template.kind].get(name, "text"))
+
+
+def _named(cells: list[Cell]) -> Iterator[Printed]:
+    seen: Counter[tuple[int, str]] = Counter()
+    for cell in cells:
+        seen[cell.page, cell.text] += 1
+        yield Printed(cell.page, cell.text, seen[cell.page, cell.text])
