@@ -25,6 +25,7 @@ class Text:
     colour: str = BLACK
     role: Role | None = None
     row: int | None = None
+    angle: float = 0  # degrees anticlockwise
 
     @property
     def span(self) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """Turn a drawing into a PDF, the same bytes every time."""
 
+from dataclasses import replace
 from io import BytesIO
 
 from reportlab.pdfgen.canvas import Canvas
@@ -21,6 +22,12 @@ def render(drawing: Drawing) -> bytes:
 
 def _paint(canvas: Canvas, mark: Mark, y: float) -> None:
     match mark:
+        case Text() if mark.angle:
+            canvas.saveState()
+            canvas.translate(mark.x, y)
+            canvas.rotate(mark.angle)
+            _paint(canvas, replace(mark, x=0, angle=0), 0)
+            canvas.restoreState()
         case Text():
             canvas.setFont(mark.font, mark.size)
             canvas.setFillColor(mark.colour)
