@@ -3,20 +3,25 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from ..errors import InputError
 from ..layout.lines import Line, group_lines
 from ..reading.page import Page
 from ..reading.source import Source
 from ..template.model import Template
+from .languages import tesseract_names
+from .scanner import open_scanner
 
 if TYPE_CHECKING:
     from ..pipeline import Options, Reading
 
 
 def read(source: Source, options: "Options", pages: Sequence[Page]) -> list[Page]:
-    if scans := [str(page.number) for page in pages if page.method == "scan"]:
-        raise InputError(f"page {', '.join(scans)} is a scan, with no usable text. Download the text original.")
-    return list(pages)
+    if not (scans := [page for page in pages if page.method == "scan"]):
+        return list(pages)
+    with open_scanner(source, options) as scanner:
+        done = {
+            page.number: page for page in scanner.read(scans, tesseract_names((options.language or "en").split("+")))
+        }
+    return [done.get(page.number, page) for page in pages]
 
 
 def lay_out(

@@ -134,6 +134,12 @@ def methods(data, reader):
         return [page.method for page in read_pages(pdf, reader)]
 
 
+def test_text_that_lies_under_a_picture_is_an_ocr_layer(reader):
+    picture = ImageReader(pdfium.PdfDocument(SAMPLES / "thornfield-current/2025-01.pdf")[0].render().to_pil())
+    data = paper("03/05     Bakery      -7.00", extra=lambda canvas, _: canvas.drawImage(picture, 0, 0))
+    assert methods(data, reader) == ["ocr-layer"]
+
+
 @pytest.mark.parametrize(
     ("text", "ink", "method"),
     [
@@ -147,5 +153,11 @@ def methods(data, reader):
 def test_which_pages_are_scans(text, ink, method, reader):
     picture = pdfium.PdfDocument(SAMPLES / "thornfield-current/2025-01.pdf")[0].render().to_pil()
     picture = picture if ink else picture.point(lambda _: 245)
-    data = paper(text, "", "Left blank", extra=lambda c, page: page == 1 and c.drawImage(ImageReader(picture), 0, 0))
+
+    def draw(canvas, page):
+        if page == 1:
+            canvas.drawImage(ImageReader(picture), 0, 0)
+            canvas.drawString(30, 800, text)
+
+    data = paper("", "", "Left blank", extra=draw)
     assert methods(data, reader) == [method, "text", "text"]

@@ -1,0 +1,75 @@
+"""Tesseract's lines as the words that every reader delivers, measured on the ink."""
+
+from collections.abc import Iterator, Sequence
+from statistics import median
+
+from ..reading.page import Word, tidy
+from .ink import Mask, Patch, blots, bridge, trimmed
+from .tesseract import TextLine, Token
+
+SIZE, DESCENT, BEARING = 1.55, 0.35, 0.1
+"""In heights of a capital: a font's box, its part below the baseline, and the white beside a word's ink."""
+SPECK = 0.4
+"""In heights of a capital. Ink that is lower is no letter or digit."""
+OVERLOOKED_HEIGHT, OVERLOOKED_WIDTH = (0.7, 1.7), 1.8
+"""In heights of a capital. Ink of this size that no word covers is print that Tesseract passed over."""
+ILLEGIBLE = "\ufffd"
+_DIRT = "|_~`'\"‘’“”.,;¦"
+"""What Tesseract makes of specks and the stumps of rules."""
+
+
+def words_of(lines: Sequence[TextLine], ink: Mask, scale: float) -> list[Word]:
+    """`scale` is in pixels a point."""
+    return [word for line in lines for word in _line_words(line, ink, scale)]
+
+
+def word_at(text: str, patch: Patch, baseline: float, capital: float, scale: float) -> Word:
+    bottom, bearing = baseline + DESCENT * capital, BEARING * capital
+    measures = patch.left - bearing, bottom - SIZE * capital, patch.right + bearing, bottom, baseline, SIZE * capital
+    x0, top, x1, bottom, baseline, size = (measure / scale for measure in measures)
+    return Word(tidy(text), x0, top, x1, bottom, baseline, size)
+
+
+def overlooked(words: Sequence[Word], ink: Mask, scale: float) -> list[Patch]:
+    """Print that no word covers. A date that is missed would let its row inherit the day before."""
+    if not words:
+        return []
+    rest = ink.copy()
+    for word in words:
+        Patch(*(round(edge * scale) for edge in word.box)).of(rest)[:] = False
+    capital = median(word.size for word in words) * scale / SIZE
+    low, high = (share * capital for share in OVERLOOKED_HEIGHT)
+    return [
+        patch
+        for patch in blots(bridge(rest, round(capital), 3))
+        if low <= patch.height <= high and patch.width >= OVERLOOKED_WIDTH * capital
+    ]
+
+
+def late_word(tokens: Sequence[Token], patch: Patch, words: Sequence[Word], scale: float) -> Word:
+    """The word for an overlooked patch, on the line of the words beside it if there are any."""
+    text = " ".join(token.text for token in tokens) or ILLEGIBLE
+    middle = (patch.top + patch.bottom) / 2 / scale
+    beside = next((word for word in words if word.baseline - word.size / SIZE < middle < word.baseline), None)
+    if beside:
+        return word_at(text, patch, beside.baseline * scale, beside.size * scale / SIZE, scale)
+    return word_at(text, patch, patch.bottom, patch.height, scale)
+
+
+def _line_words(line: TextLine, ink: Mask, scale: float) -> Iterator[Word]:
+    """All get one baseline and one size, so that the line stays one however its ends slope."""
+    left, right = line.tokens[0].patch.left, line.tokens[-1].patch.right
+    inked: list[tuple[str, Patch, float]] = []
+    for token, end in zip(line.tokens, [*(token.patch.left for token in line.tokens[1:]), right], strict=True):
+        # Tesseract's boxes may run into the next word, or into the lines above and below.
+        baseline = line.baseline + line.slope * (token.patch.left - left)
+        patch = token.patch._replace(right=min(token.patch.right, end) if end > token.patch.left else token.patch.right)
+        if (text := token.text.strip("|_")).strip(_DIRT) and (found := trimmed(patch, ink)):
+            inked.append((text, found, baseline - found.top))
+    tall = [rise for text, _, rise in inked if any(char.isdigit() or char.isupper() for char in text)]
+    if not inked or (capital := median(tall or [max(rise for *_, rise in inked)])) <= 0:
+        return
+    baseline = line.baseline + line.slope * (right - left) / 2
+    for text, patch, _ in inked:
+        if patch.height >= SPECK * capital or not any(map(str.isalnum, text)):
+            yield word_at(text, patch, baseline, capital, scale)
