@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ..notation.types import Notation
+from ..template.labels import Label
 from ..template.model import Field, Locator, Template
 from ..validators.records import Cell
 from . import furniture
 from .bands import Bands
 from .entries import Entry
 from .fields import find_field, find_taxes
-from .header import fit_anchors
+from .header import fit_anchors, near_miss
 from .lines import Line, text_of
 from .rows import Item, join_rows
 from .tables import Tables, find_tables
@@ -33,6 +34,8 @@ class Layout:
     entries: Sequence[Entry]
     """How each line of the tables was taken, for showing to the user."""
     pages: Sequence[int]
+    missed_header: tuple[Line, Sequence[Label]] | None = None
+    """Where no table was found: the line most like a header, and the headings that it lacks."""
 
 
 def arrange(pages: Sequence[Sequence[Line]], template: Template) -> list[Layout]:
@@ -84,6 +87,7 @@ def _layout(
         page_gaps=gaps,
         entries=[entry for run in tables.runs for entry in run],
         pages=pages,
+        missed_header=None if any(tables.runs) else near_miss(template.tables, prose),
     )
 
 

@@ -38,15 +38,9 @@ def cue(table: Table) -> Label:
 
 def find_header(table: Table, lines: Sequence[Line]) -> Header | None:
     """The header that begins at the first of these lines, if one does."""
-    block: list[Line] = []
-    for line in lines[:MAX_LINES]:
-        apart = block and (line.page is not block[0].page or gap_between(block[-1], line) > LINE_GAP)
-        if apart or _MONEY.search(line.text):
-            break
-        block.append(line)
+    block = _block(lines)
     claims = _claim(table.columns, block)
-    required = [column for column in table.columns if column.headings and not column.optional]
-    if any(column.name not in claims for column in required):
+    if _lacking(table, claims):
         return None
     used = [index for pieces in claims.values() for index, _ in pieces]
     if min(used) > 0:
@@ -75,6 +69,18 @@ def find_header(table: Table, lines: Sequence[Line]) -> Header | None:
     return Header(bands, count, unnamed)
 
 
+def near_miss(tables: Sequence[Table], lines: Sequence[Line]) -> tuple[Line, list[Label]] | None:
+    """The line that comes nearest to beginning a header, with the headings that it lacks. It must have half."""
+    misses = []
+    for table in tables:
+        label = cue(table)
+        for at, line in enumerate(lines):
+            claims = _claim(table.columns, _block(lines[at : at + MAX_LINES])) if any(line.find(label)) else {}
+            if len(claims) >= max(len(lacking := _lacking(table, claims)), 2):
+                misses.append((line, [Label(column.headings) for column in lacking]))
+    return min(misses, key=lambda miss: len(miss[1]), default=None)
+
+
 def bands_of(table: Table, header: Header | None, fit: tuple[float, float], notation: Notation) -> Bands:
     """The header's bands and the table's fixed ones, which are scaled and moved as the page's anchors are."""
     scale, shift = fit
@@ -100,6 +106,21 @@ def fit_anchors(anchors: Sequence[tuple[Label, float]], lines: Sequence[Line]) -
 
 Pieces = list[tuple[int, Phrase]]
 """A heading's words, on each of the header's lines that it takes."""
+
+
+def _block(lines: Sequence[Line]) -> list[Line]:
+    """The first of these lines that may be one header."""
+    block: list[Line] = []
+    for line in lines[:MAX_LINES]:
+        apart = block and (line.page is not block[0].page or gap_between(block[-1], line) > LINE_GAP)
+        if apart or _MONEY.search(line.text):
+            break
+        block.append(line)
+    return block
+
+
+def _lacking(table: Table, claims: dict[str, Pieces]) -> list[Column]:
+    return [column for column in table.columns if column.headings and not column.optional and column.name not in claims]
 
 
 def _claim(columns: Sequence[Column], block: Sequence[Line]) -> dict[str, Pieces]:

@@ -30,6 +30,11 @@ def _layout_faults(layout: Layout, template: Template, has_rows: bool) -> Iterat
         names = ", ".join(dict.fromkeys(repr(other.text) for other in layout.unnamed))
         message = f'the template has no column for {names}. Add one, with "ignore": true if it is not wanted'
         yield Finding("unknown column", False, message, cell=cell)
+    if layout.missed_header:
+        line, lacking = layout.missed_header
+        flaw = f"lacks {', '.join(map(str, lacking))}" if lacking else "has overlapping headings, or follows no start"
+        message = f"no table was found: the header that begins {line.text!r} {flaw}. Compare it with the template"
+        yield Finding("missed header", False, message, cell=line.cell(), warning=True)
     for line in layout.unexplained:
         message = f"{line.text!r} is in a table, and is no row, figure or declared skip"
         yield Finding(UNREAD[0], False, message, _last_amount(line, template), cell=line.cell())

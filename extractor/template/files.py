@@ -32,6 +32,8 @@ def read_json(path: Path) -> dict[str, Any]:
     except OSError as error:
         raise TemplateError(f"cannot read the file: {error.strerror}.") from error
     except json.JSONDecodeError as error:
+        if not error.doc.strip():
+            raise TemplateError("the file is empty. Start from one that `proofsum templates NAME` prints.") from error
         raise TemplateError(
             f"line {error.lineno}, column {error.colno}: not valid JSON ({error.msg}). "
             "JSON needs straight double quotes, and allows no comment and no comma after the last item."

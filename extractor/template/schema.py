@@ -46,6 +46,10 @@ def _explain(error: ValidationError) -> str:
         known = [key for key in schema["properties"] if not key.startswith("$")]
         key = next(key for key in found if key not in schema["properties"])
         return f"unknown key {key!r}.{suggest(key, known) or ' Known keys: ' + ', '.join(known) + '.'}"
+    if found is None:
+        return "null is not allowed. Give a value, or leave the key out."
+    if error.validator == "enum" and isinstance(found, str) and found in map(json.dumps, schema["enum"]):
+        return f"{found!r} is text. Write it without quotes."
     if error.validator == "enum":
         close = suggest(str(found).lower(), [value for value in schema["enum"] if isinstance(value, str)])
         return f"{found!r} is not allowed.{close or ' Use one of: ' + ', '.join(map(json.dumps, schema['enum'])) + '.'}"

@@ -51,6 +51,15 @@ def test_rows_that_cancel_under_a_missed_header_are_not_a_quiet_month():
     assert statement("100.00", rows, header="Day       Text                         Sum").status == "failed"
 
 
+def test_a_reworded_heading_is_named_as_the_cause():
+    document = statement(
+        "95.00", "\n03/04     Shop                          -5.00", header=HEADER.replace("Amount", "Paid  ")
+    )
+    (cause,) = [finding for finding in document.findings if finding.name == "missed header"]
+    assert document.status == "failed"
+    assert 'lacks "Amount"' in cause.message
+
+
 @pytest.mark.parametrize("scale", [1, 0.8])
 def test_explicit_bands_follow_their_anchors(scale):
     def moved(canvas, _):

@@ -58,7 +58,8 @@ def test_every_key_has_a_description_for_editors_and_a_place_in_the_reference():
         (changed({"balanse": {"heading": "x"}}), "Did you mean 'balance'?"),
         (changed(kind="statment"), "kind: 'statment' is not allowed. Did you mean 'statement'?"),
         (changed(kind="INVOICE"), "Did you mean 'invoice'?"),
-        (changed(format="1"), "format: '1' is not allowed. Use one of: 1."),
+        (changed(format="1"), "format: '1' is text. Write it without quotes."),
+        (changed(title=None), "title: null is not allowed"),
         (changed(card="true"), "card: 'true' is text. Write true or false, without quotes."),
         (changed(format=2), "format 2 is newer"),
         (changed(dates="MM/YYYY"), "dates: 'MM/YYYY' needs one day"),
@@ -89,6 +90,7 @@ def test_an_error_names_the_file_the_key_and_the_likely_spelling(template, messa
         (b'{"format": 1,}', "line 1, column 1[34]: not valid JSON"),
         (b'{"kind": "table", "kind": "invoice"}', "'kind' stands twice"),
         (b'{"title": "\xdcbertrag"}', "Save the file as UTF-8"),
+        (b"\r\n", "the file is empty"),
         (b"[]", "one JSON object"),
     ],
 )
