@@ -1,7 +1,5 @@
 """The options that shape the output."""
 
-from collections.abc import Callable
-from inspect import Signature, signature
 from typing import Annotated, Any, Literal
 
 import typer
@@ -9,6 +7,7 @@ import typer
 from ..errors import ProofsumError
 from ..export.formats import FORMATS
 from ..export.settings import Settings
+from .flags import gathered
 
 
 def _option(flag: str, metavar: str, help: str) -> Any:
@@ -65,19 +64,7 @@ def _gather(
     )
 
 
-def with_export_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the flags, gathered as its `settings` argument. Goes below `with_options`."""
-    flags = signature(_gather).parameters
-
-    def run(*arguments: Any, **given: Any) -> None:
-        settings = _gather(**{name: given.pop(name) for name in flags})
-        command(*arguments, settings=settings, **given)
-
-    own = [parameter for name, parameter in signature(command).parameters.items() if name != "settings"]
-    parameters = [parameter.replace(kind=parameter.POSITIONAL_OR_KEYWORD) for parameter in (*own, *flags.values())]
-    run.__name__, run.__doc__ = command.__name__, command.__doc__
-    run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-    return run
+with_export_options = gathered("settings", _gather)
 
 
 def _column(text: str) -> tuple[str, str]:

@@ -5,9 +5,8 @@ import os
 import sys
 from collections.abc import Callable
 from dataclasses import replace
-from inspect import Signature, signature
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, TypeVar
 
 import typer
 
@@ -15,6 +14,7 @@ from ..errors import LockedError, ProofsumError
 from ..export.verdict import printable, shell_path
 from ..pipeline import Options
 from ..reading.pdf import Ocr, Reader
+from .flags import Command, gathered
 from .terminal import interactive
 
 PASSWORD_VARIABLE = "PROOFSUM_PASSWORD"
@@ -53,22 +53,9 @@ def _gather(
     return Options(template, tuple(folders or ()), passwords, reader, ocr, language, progress=sys.stderr.isatty())
 
 
-def with_options(*left_out: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Give a command the shared flags, except those named. It gets them gathered, as its first argument."""
-    shared = [parameter for name, parameter in signature(_gather).parameters.items() if name not in left_out]
-
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        def run(**given: Any) -> None:
-            options = _gather(**{parameter.name: given.pop(parameter.name) for parameter in shared})
-            command(options, **given)
-
-        parameters = [*list(signature(command).parameters.values())[1:], *shared]
-        run.__name__, run.__doc__ = command.__name__, command.__doc__
-        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-        return run
-
-    return decorate
+def with_options(*left_out: str) -> Callable[[Command], Command]:
+    """Give a command the shared flags, except those named. It gets them gathered, as its argument `options`."""
+    return gathered("options", _gather, left_out)
 
 
 def as_arguments(options: Options) -> str:
@@ -85,11 +72,18 @@ def asking_for_password(name: str, options: Options, attempt: Callable[[Options]
         try:
             return attempt(options)
         except LockedError:
-            password = getpass.getpass(f"Password for {printable(name)} (Enter to skip): ")
+            password = ask_for_password(name)
             if not password:
                 raise
             options = replace(options, passwords=(password,))
     return attempt(options)
+
+
+def ask_for_password(name: str) -> str:
+    try:
+        return getpass.getpass(f"Password for {printable(name)} (Enter to skip): ")
+    except EOFError:
+        return ""
 
 
 def _read_passwords(path: Path) -> str:
