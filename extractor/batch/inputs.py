@@ -5,7 +5,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..errors import InputError, ProofsumError
@@ -30,6 +30,8 @@ class Item:
     url: str | None = field(default=None, repr=False)
     fault: str | None = None
     """Why a folder gave no files. It is reported as any unreadable input is."""
+    folder: Path | None = None
+    """The argument under which the file was found."""
 
     def load(self, max_download: int = MAX_DOWNLOAD) -> Source:
         """Raises InputError. `max_download` is in megabytes."""
@@ -62,7 +64,7 @@ def expand(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> list[I
         elif os.path.isdir(argument):  # noqa: PTH112 (Path raises for a name that is too long, and takes "" for ".")
             fault = f"the folder holds no file that ends in {', '.join(EXTENSIONS)}. Check the path."
             found = list(_search(Path(argument), {folder.resolve() for folder in leave_out}))
-            items += found or [Item(argument, fault=fault)]
+            items += [replace(item, folder=Path(argument)) for item in found] or [Item(argument, fault=fault)]
         else:
             items.append(Item(argument, Path(argument)))
     return items

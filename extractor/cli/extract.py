@@ -1,41 +1,41 @@
-"""`proofsum extract` and `proofsum check`."""
+"""`proofsum extract`."""
 
-from collections.abc import Sequence
+import os
+import sys
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..document import EXIT_STATUS, Document
-from ..errors import InputError
-from ..export.destination import refuse_to_overwrite, write
-from ..export.formats import FORMATS, choose_format, export
-from ..pipeline import Options, error_document, process
-from ..reading.source import load
-from ..template.library import Library
-from .options import as_arguments, asking_for_password, with_options
-from .terminal import announce, say
-
-Inputs = Annotated[list[str], typer.Argument(metavar="INPUT...", help="PDF, Word or Excel files.", show_default=False)]
+from ..batch.merged import Merged
+from ..batch.runner import Outcome
+from ..batch.tally import Complaints
+from ..errors import ProofsumError
+from ..export.destination import check_writable
+from ..export.formats import format_of, refusal, settle
+from ..export.settings import Settings
+from ..pipeline import Options
+from .batch_options import Plan, with_batch_options
+from .export_options import with_export_options
+from .input_options import Inputs
+from .options import with_options
+from .run import Run
 
 
 @with_options()
+@with_batch_options
+@with_export_options
 def extract(
     options: Options,
     inputs: Inputs,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="PATH", help="Write here, not to standard output.")
-    ] = None,
-    format: Annotated[
         str | None,
-        typer.Option(
-            "--format", "-f", metavar="FORMAT", help=f"{', '.join(FORMATS)}. By default the output's extension, or csv."
-        ),
+        typer.Option("--output", "-o", metavar="FILE|DIR/", help="One file for all, or a folder with one for each."),
     ] = None,
-    allow_unreconciled: Annotated[
-        bool, typer.Option("--allow-unreconciled", help="Write the rows of failed and unchecked documents too, marked.")
-    ] = False,
+    *,
+    settings: Settings,
+    plan: Plan,
 ) -> None:
     """Write the rows of every document that reconciles.
 
@@ -43,49 +43,52 @@ def extract(
     Examples:
       proofsum extract march.pdf -o march.csv
       proofsum extract march.pdf april.pdf -t my-bank.json -f json
+      proofsum extract clients/ -o books/ --report audit.json --quarantine held/
     """
-    chosen = choose_format(format, output)
-    refuse_to_overwrite(output, [*inputs, options.template or ""])
-    documents = _run(inputs, options, every_check=False)
-    data = export(documents, chosen, allow_unreconciled)
-    written = any(document.reconciled or (allow_unreconciled and document.status != "error") for document in documents)
-    if data is not None and (written or output is None or not output.exists()):
-        write(output, data)
-    if not allow_unreconciled and any(document.status in ("failed", "unchecked") for document in documents):
-        say("Rows that are not reconciled were held back. --allow-unreconciled writes them, marked.")
-    raise typer.Exit(max(EXIT_STATUS[document.status] for document in documents))
+    file, folder = _destination(output)
+    settings = settle(settings, file)
+    run = Run(inputs, options, plan, folder)
+    with run.running():
+        notes = _mirror(run, folder, settings) if folder else _merge(run, file, settings, plan.report)
+        if not settings.allow_unreconciled and (run.tally.statuses["failed"] or run.tally.statuses["unchecked"]):
+            notes.append("Rows that are not reconciled were held back. --allow-unreconciled writes them, marked.")
+        run.conclude(notes)
 
 
-@with_options()
-def check(
-    options: Options,
-    inputs: Inputs,
-    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List the checks that hold, too.")] = False,
-) -> None:
-    """Run the checks and write no rows. For CI.
-
-    \b
-    Examples:
-      proofsum check statements/*.pdf --templates templates/
-      proofsum check march.pdf --verbose
-    """
-    documents = _run(inputs, options, verbose)
-    raise typer.Exit(max(EXIT_STATUS[document.status] for document in documents))
+def _destination(output: str | None) -> tuple[Path | None, Path | None]:
+    """The file or the folder. Neither means standard output."""
+    if output is None or output == "-":
+        return None, None
+    if not output:
+        raise ProofsumError("-o is empty. Give a file, or a folder with / at its end.")
+    is_folder = output.endswith(("/", os.sep)) or os.path.isdir(output)  # noqa: PTH112 (Path can raise)
+    return (None, Path(output)) if is_folder else (Path(output), None)
 
 
-def _run(inputs: Sequence[str], options: Options, every_check: bool) -> list[Document]:
-    library = Library(options.folders)
-    if options.template:
-        _ = library.find(options.template).template  # An invalid template is reported before any file is read.
-    documents = []
-    for name in inputs:
-        source = None
-        try:
-            source = load(name)
-            found = asking_for_password(name, options, partial(process, source, library=library))
-        except InputError as error:
-            found = [error_document(name, error, source)]
-        for document in found:
-            announce(document, as_arguments(options), every_check)
-        documents += found
-    return documents
+def _merge(run: Run, file: Path | None, settings: Settings, report: Path | None) -> list[str]:
+    if not file and format_of(settings).binary and sys.stdout and sys.stdout.isatty():
+        raise ProofsumError(f"{settings.format} cannot be shown on a terminal. Name a file with -o.")
+    run.originals.protect(file)
+    check_writable(file)
+    if file and report and file.resolve() == report.resolve():
+        raise ProofsumError(f"-o and --report both name {file}. Give each a file of its own.")
+    merged = Merged(file, settings, run.tally)
+    for outcome, _ in run.outcomes(partial(_refusals, settings)):
+        merged.add(outcome)
+    merged.finish()
+    return []
+
+
+def _mirror(run: Run, folder: Path, settings: Settings) -> list[str]:
+    from ..batch.mirror import Mirror
+
+    mirror = Mirror(folder, settings, run.tally, run.runner, run.originals)
+    for outcome, numbers in run.outcomes(partial(_refusals, settings), mirror.recall):
+        mirror.add(outcome, numbers)
+    mirror.finish()
+    return [f"{path} is from an earlier run, and was left alone: its input now gives no rows." for path in mirror.stale]
+
+
+def _refusals(settings: Settings, outcome: Outcome) -> Complaints:
+    reasons = (refusal(document, settings) for document in outcome.result.documents)
+    return {position: {"not written": [reason]} for position, reason in enumerate(reasons) if reason}

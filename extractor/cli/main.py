@@ -7,7 +7,7 @@ import typer
 
 from ..errors import ProofsumError
 from ..version import __version__
-from . import extract, inspect, templates
+from . import check, extract, inspect, templates
 from .terminal import say
 
 app = typer.Typer(
@@ -17,7 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (extract.extract, extract.check, templates.templates, inspect.inspect):
+for command in (extract.extract, check.check, templates.templates, inspect.inspect):
     app.command()(command)
 
 
@@ -38,7 +38,7 @@ def _root(
     \b
     Examples:
       proofsum extract march.pdf -o march.csv
-      proofsum check statements/*.pdf
+      proofsum check statements/
 
     \b
     Exit status:

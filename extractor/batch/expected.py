@@ -1,0 +1,119 @@
+"""NAME.csv beside NAME.pdf: the rows that the user expects of it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from decimal import Decimal
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from ..document import Document
+from ..errors import InputError
+from ..export.destination import write
+from ..export.flat import PROVENANCE, flat_columns, flat_rows, plain
+from ..export.formats import render
+from ..export.settings import Settings
+from ..validators.records import Value
+
+MAX_DIFFERENCES = 5
+"""A row too many or too few makes every later one differ."""
+_DELIMITERS = ",;\t"
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_NOT_OURS = "If it is not meant as the expected rows, rename it or give --no-expected."
+_Row = Mapping[str, Value | int | None]
+
+
+class _Table(NamedTuple):
+    columns: list[str]
+    rows: list[tuple[int, list[str]]]
+    """Each with the number of its line."""
+    delimiter: str
+
+
+def beside(path: Path) -> Path:
+    lower, upper = path.with_suffix(".csv"), path.with_suffix(".CSV")
+    return upper if upper.exists() and not lower.exists() else lower
+
+
+def differences(path: Path, documents: Sequence[Document]) -> list[str]:
+    """Only the file's own columns are compared, and never those that say where a row came from.
+
+    Raises InputError for a file that is no list of these documents' rows.
+    """
+    table = _read(path, flat_columns(documents))
+    rows = [row for document in documents for row in flat_rows(document)]
+    found = list(islice(_cell_differences(path, table, rows), MAX_DIFFERENCES))
+    if len(rows) != len(table.rows):
+        return [f"{path} has {len(table.rows)} rows, and {len(rows)} were read", *found[:1]]
+    return found
+
+
+def update(path: Path, documents: Sequence[Document]) -> bool:
+    """Whether it had to be written. It keeps its columns. Raises InputError, and so spares a bank's own CSV."""
+    columns = [name for name in flat_columns(documents) if name not in PROVENANCE]
+    if path.exists():
+        if not differences(path, documents):
+            return False
+        columns = list(filter(None, _read(path, flat_columns(documents)).columns))
+    write(path, render(documents, Settings(format="csv", columns=tuple(zip(columns, columns, strict=True)))))
+    return True
+
+
+def _read(path: Path, known: Sequence[str]) -> _Table:
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        heading = text.lstrip().partition("\n")[0]
+        delimiter = max(_DELIMITERS, key=heading.count)
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+        lines = [(reader.line_num, cells) for cells in reader if any(map(str.strip, cells))]
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8. Save it as CSV UTF-8. {_NOT_OURS}") from error
+    except csv.Error as error:
+        raise InputError(f"{path}, line {reader.line_num}: {error}. Check its quotation marks.") from error
+    if not lines:
+        raise InputError(f"{path} is empty. Remove it, and write it again with --update.")
+    (number, headings), *rows = lines
+    columns = ["_".join(heading.lower().split()) for heading in headings]
+    for heading, name in zip(headings, columns, strict=True):
+        if name and name not in known:
+            names = ", ".join(name for name in known if name not in PROVENANCE)
+            raise InputError(f"{path}, line {number}: {heading!r} is none of the columns {names}. {_NOT_OURS}")
+    if not set(columns) - {"", *PROVENANCE}:
+        raise InputError(f"{path}, line {number}: there is no column to compare. {_NOT_OURS}")
+    for number, cells in rows:
+        cells += [""] * (len(columns) - len(cells))
+        if any(cell.strip() for at, cell in enumerate(cells) if at >= len(columns) or not columns[at]):
+            raise InputError(f"{path}, line {number}: a value has no heading. Quote any that holds {delimiter!r}.")
+    return _Table(columns, rows, delimiter)
+
+
+def _cell_differences(path: Path, table: _Table, rows: Sequence[_Row]) -> Iterator[str]:
+    for (number, cells), row in zip(table.rows, rows, strict=False):
+        for name, cell in zip(table.columns, cells, strict=False):
+            value, text = row.get(name), " ".join(cell.split())
+            if name and name not in PROVENANCE and not _agrees(text, value, table.delimiter):
+                found = f"expected {text!r}, read {plain(value) or ''!r}"
+                yield f"{path}, line {number}, {name}: {found}{_advice(text, value)}"
+
+
+def _agrees(text: str, value: Value | int | None, delimiter: str) -> bool:
+    """A spreadsheet drops trailing zeros, and saves with semicolons where the decimal mark is a comma."""
+    if isinstance(value, Decimal):
+        text = text.replace(",", ".") if delimiter == ";" else text
+        return bool(_NUMBER.fullmatch(text)) and Decimal(text) == value
+    read = " ".join((plain(value) or "").split())
+    return text in (read, f"'{read}")
+
+
+def _advice(text: str, value: Value | int | None) -> str:
+    if text and isinstance(value, date) and not _ISO_DATE.fullmatch(text):
+        return ". Write dates as YYYY-MM-DD"
+    if text and isinstance(value, Decimal) and not _NUMBER.fullmatch(text):
+        return ". Write numbers like -1234.56"
+    return ""

@@ -1,0 +1,70 @@
+"""The work on one file. It is the same in this process, in a worker and on a cluster."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ..corrections.model import Corrections
+from ..document import Document
+from ..errors import InputError, ProofsumError
+from ..pipeline import Options, error_document, process
+from ..reading.source import Source
+from ..template.library import Library
+from ..version import __version__
+from .audit import Audit, audit_of
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """All that the work needs, as plain data: a worker may have no disk in common with us."""
+
+    source: Source
+    options: Options
+    corrections: Corrections | None = None
+    version: str = field(default_factory=lambda: __version__)
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with the file's bytes and with whatever shows in the job's repr, as corrections do."""
+        settled = replace(self, options=replace(self.options, jobs=None, progress=False))
+        return hashlib.sha256(f"{self.source.sha256} {settled!a}".encode()).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    documents: Sequence[Document]
+    """Empty for a file that an earlier run has done."""
+    audits: Sequence[Audit]
+    error: InputError | None = None
+
+
+def work(job: Job, library: Library) -> Result:
+    """Raises only for what is no fault of the file's, such as an invalid template."""
+    if job.version != __version__:
+        raise ProofsumError(f"a worker has proofsum {__version__}, and this is {job.version}. Install the same on all.")
+    try:
+        documents = process(job.source, job.options, library, job.corrections)
+    except InputError as error:
+        return failure(job.source.name, error, job.source)
+    except ProofsumError:
+        raise
+    except Exception as error:
+        return failure(job.source.name, _unforeseen(error), job.source)
+    return Result(documents, [audit_of(document) for document in documents])
+
+
+def failure(name: str, error: InputError, source: Source | None = None) -> Result:
+    document = error_document(name, error, source)
+    return Result([document], [audit_of(document)], error)
+
+
+def _unforeseen(error: Exception) -> InputError:
+    """The error's own text is left out, since it could quote a password."""
+    import traceback
+
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return InputError(
+        f"internal error: {type(error).__name__} in {Path(frame.filename).name}, line {frame.lineno}. "
+        "Please report it; proofsum.extract() in Python shows the details."
+    )

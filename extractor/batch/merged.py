@@ -1,0 +1,31 @@
+"""One output for the whole run: a file, or standard output."""
+
+from pathlib import Path
+
+from ..document import Document
+from ..export.destination import write
+from ..export.formats import format_of, is_written, render
+from ..export.selection import Selection
+from ..export.settings import Settings
+from .runner import Outcome
+from .spool import Spool
+from .tally import Tally
+
+
+class Merged:
+    def __init__(self, path: Path | None, settings: Settings, tally: Tally) -> None:
+        self._path, self._settings, self._tally = path, settings, tally
+        self._documents: Spool[Document] = Spool()
+        self._has_rows = False
+
+    def add(self, outcome: Outcome) -> None:
+        for document in outcome.result.documents:
+            self._documents.append(document)
+            self._has_rows |= is_written(document, self._settings)
+
+    def finish(self) -> None:
+        """With every document held back, an earlier file is left alone."""
+        earlier = self._path and self._path.is_file()
+        if self._has_rows or (format_of(self._settings).lists_all and not earlier):
+            numbers = [number for number in range(len(self._documents)) if not self._tally.series.original_of(number)]
+            write(self._path, render(Selection(self._documents.__getitem__, numbers), self._settings))

@@ -1,0 +1,42 @@
+"""A copy of each file that did not reconcile, with its findings beside it."""
+
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+
+from ..export.destination import Originals, make_folder, remove, write
+from ..export.verdict import describe
+from .inputs import Item
+from .places import numbered, places
+from .runner import Outcome
+
+FINDINGS = ".findings.txt"
+
+
+class Quarantine:
+    def __init__(self, folder: Path, items: Sequence[Item], originals: Originals) -> None:
+        self._paths: dict[Item, Path] = {}
+        taken = set()
+        for item, place in places(items).items():
+            suffix = place.suffix or ("" if item.path else ".pdf")  # A folder is searched by extension.
+            names = (place.with_name(stem + suffix) for stem in chain([place.stem], numbered(place.stem)))
+            name = next(name for name in names if str(name).casefold() not in taken)
+            taken.add(str(name).casefold())
+            self._paths[item] = folder / name
+            originals.protect(folder / name, "--quarantine")
+        make_folder(folder)
+
+    def add(self, outcome: Outcome) -> None:
+        item, job, result = outcome
+        if not job:
+            return
+        copy = self._paths[item]
+        findings = copy.with_name(copy.name + FINDINGS)
+        if not all(document.reconciled for document in result.documents):
+            lines = [line for document in result.documents for line in describe(document)]
+            make_folder(copy.parent)
+            write(copy, job.source.data)
+            write(findings, "".join(f"{line}\n" for line in lines).encode())
+        elif findings.is_file() and copy.is_file() and copy.read_bytes() == job.source.data:
+            remove(copy)  # It has been put right since, by a template, a password or a correction.
+            remove(findings)

@@ -1,0 +1,93 @@
+"""The audit report, as JSON or as JUnit XML. Both are written a document at a time."""
+
+import json
+import re
+import textwrap
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from ..export.destination import write
+from ..export.flat import plain
+from ..validators.series import Entry, Notice
+from ..version import __version__
+from .audit import Audit
+from .tally import Tally, complaints
+
+FORMAT = 1
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def write_report(path: Path, tally: Tally) -> None:
+    pieces = _junit(tally) if path.suffix.lower() == ".xml" else _json(tally)
+    write(path, (piece.encode(errors="replace") for piece in pieces))
+
+
+def _json(tally: Tally) -> Iterator[str]:
+    head = {
+        "format": FORMAT,
+        "proofsum": __version__,
+        "exit_status": tally.exit_status,
+        "statuses": dict(sorted(tally.statuses.items())),
+        "series": [_notice(notice) for notice in tally.notices],
+    }
+    yield _dumps(head).removesuffix("\n}") + ',\n "documents": ['
+    for number, (audit, _, original) in enumerate(tally):
+        yield ("," if number else "") + "\n" + textwrap.indent(_dumps(_document(audit, original)), "  ")
+    yield "\n ]\n}\n"
+
+
+def _dumps(data: object) -> str:
+    return json.dumps(data, indent=1)
+
+
+def _document(audit: Audit, original: Entry | None) -> Audit:
+    return audit | {"duplicate_of": original and original.file}
+
+
+def _notice(notice: Notice) -> dict[str, Any]:
+    return asdict(notice) | {name: plain(getattr(notice, name)) for name in ("start", "end", "amount")}
+
+
+def _junit(tally: Tally) -> Iterator[str]:
+    """A test for each document, and one for each warning about the series, which fails only with --strict."""
+    errors = tally.statuses["error"]
+    failures = sum(audit["status"] != "error" and bool(_faults(audit)) for audit in tally.audits)
+    failures += len(tally.notices) if tally.strict else 0
+    tests = len(tally.audits) + len(tally.notices)
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites>\n'
+    yield f'<testsuite name="proofsum" tests="{tests}" failures="{failures}" errors="{errors}" skipped="0">\n'
+    yield f'<properties><property name="proofsum" value="{__version__}"/>'
+    yield f'<property name="format" value="{FORMAT}"/></properties>\n'
+    for audit, entry, original in tally:
+        name = f"{entry.file} #{entry.position + 1}" if entry.position else entry.file
+        fault = "error" if audit["status"] == "error" else "failure"
+        yield _case(entry.template or "unread", name, fault, _faults(audit), _dumps(_document(audit, original)))
+    for notice in tally.notices:
+        name = f"{notice.name}: {' and '.join(notice.files)}"
+        yield _case("series", name, "failure", [notice.message] if tally.strict else [], notice.message)
+    yield "</testsuite>\n</testsuites>\n"
+
+
+def _case(group: str, name: str, fault: str, messages: list[str], details: str) -> str:
+    case = ElementTree.Element("testcase", classname=group, name=name)
+    if messages:
+        ElementTree.SubElement(case, fault, message=messages[0]).text = "\n".join(messages)
+    ElementTree.SubElement(case, "system-out").text = details
+    return _NOT_XML.sub("\ufffd", ElementTree.tostring(case, "unicode")) + "\n"
+
+
+def _faults(audit: Audit) -> list[str]:
+    others = [message for messages in complaints(audit).values() for message in messages]
+    if audit["status"] == "reconciled":
+        return others
+    checks = [_check(check) for check in audit["checks"] if not check["passed"] and not check.get("warning")]
+    return (checks or [audit["error"] or audit["status"]]) + others
+
+
+def _check(check: dict[str, Any]) -> str:
+    place = "".join(f", {key} {check[key]}" for key in ("page", "row") if key in check)
+    text = check.get("message") or f"printed {check['printed']}, computed {check['computed']}. {check.get('cause', '')}"
+    return f"{check['name']}{place}: {text.rstrip()}"

@@ -1,0 +1,143 @@
+"""Do the inputs' jobs, several at once, and give their results in the inputs' order."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..errors import InputError
+from ..pipeline import Options
+from ..template.library import Library
+from .given import GivenCorrections
+from .inputs import MAX_DOWNLOAD, Item
+from .job import Job, Result, failure, work
+
+if TYPE_CHECKING:
+    from .pools import Pool
+
+TIMEOUT = 600
+"""Seconds for one file: enough for a scan of a hundred pages."""
+FILES_AHEAD = 16
+"""Files in flight for each worker, so that the others have work while a slow one holds up the order."""
+BYTES_AHEAD = 100_000_000
+"""Beyond this many bytes in flight, each worker gets only one file."""
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    jobs: int | None = None
+    timeout: float | None = None
+    scheduler: str | None = None
+    max_download: int = MAX_DOWNLOAD
+
+
+class Outcome(NamedTuple):
+    item: Item
+    job: Job | None
+    """None if the input could not be loaded."""
+    result: Result
+
+
+Recall = Callable[[Item, Job], Result | None]
+"""Gives the result of an earlier run, if it still holds."""
+
+
+class _Started(NamedTuple):
+    item: Item
+    job: Job | None
+    wait: Callable[[], Result]
+
+
+class Runner:
+    def __init__(
+        self, items: Sequence[Item], options: Options, limits: Limits, corrections: Sequence[Path] = ()
+    ) -> None:
+        self.items, self._limits = items, limits
+        self.corrections = GivenCorrections(corrections, len(items))
+        # One file has no others to protect, and a second process would double its time.
+        self._alone = len(items) == 1 and limits.timeout is None and not limits.scheduler
+        self._cores = limits.jobs or _cores()
+        if self._alone:
+            self.options = replace(options, jobs=limits.jobs)
+        else:
+            pages_at_once = 1 if limits.scheduler else max(1, self._cores // len(items))
+            self.options = replace(options, jobs=pages_at_once, progress=False)
+        self._pool: Pool | None = None
+        self.load_templates()
+
+    def load_templates(self) -> None:
+        """Call it again after saving a template. Jobs that are already in flight do not see the new one."""
+        self.library = Library(self.options.folders)
+        self._packed: bytes | None = None
+        if self.options.template:
+            _ = self.library.find(self.options.template).template  # An invalid one is reported before any file is read.
+
+    def outcomes(self, recall: Recall | None = None) -> Iterator[Outcome]:
+        flight: deque[_Started] = deque()
+        for item in self.items:
+            flight.append(self._start(item, recall))
+            while flight and self._is_full(flight):
+                yield _finish(flight.popleft())
+        while flight:
+            yield _finish(flight.popleft())
+
+    def run(self, job: Job) -> Result:
+        """One job out of turn, such as a second try."""
+        return self._submit(job)()
+
+    def read(self, item: Item) -> Result:
+        return self._start(item, None).wait()
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.close()
+
+    def _prepare(self, item: Item) -> Job:
+        """Everything that a job needs from this machine is read here. Raises InputError."""
+        source = item.load(self._limits.max_download)
+        return Job(source, self.options, self.corrections.of(item, source))
+
+    def _start(self, item: Item, recall: Recall | None) -> _Started:
+        try:
+            job = self._prepare(item)
+        except InputError as error:
+            return _Started(item, None, partial(failure, item.name, error))
+        if recall and (earlier := recall(item, job)):
+            return _Started(item, job, lambda: earlier)
+        return _Started(item, job, self._submit(job))
+
+    def _submit(self, job: Job) -> Callable[[], Result]:
+        if self._alone:
+            return partial(work, job, self.library)
+        from .parcel import pack_library
+
+        self._packed = self._packed or pack_library(self.options)
+        self._pool = self._pool or self._open_pool()
+        return self._pool.submit(job, self._packed, self._limits.timeout or TIMEOUT)
+
+    def _open_pool(self) -> "Pool":
+        if self._limits.scheduler:
+            from .cluster import Cluster
+
+            return Cluster(self._limits.scheduler)
+        from .pools import Processes
+
+        return Processes(self._cores)
+
+    def _is_full(self, flight: Sequence[_Started]) -> bool:
+        if not self._pool:
+            return True
+        workers = self._limits.jobs or self._pool.size
+        size = sum(len(started.job.source.data) for started in flight if started.job)
+        return len(flight) >= workers * (FILES_AHEAD if size < BYTES_AHEAD else 1)
+
+
+def _finish(started: _Started) -> Outcome:
+    return Outcome(started.item, started.job, started.wait())
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,59 @@
+"""A batch's verdicts: a line for each document, and the count."""
+
+import unicodedata
+from collections.abc import Iterator
+
+from ..document import EXIT_STATUS
+from ..export.verdict import printable
+from ..validators.series import Entry
+from .audit import Audit
+from .tally import Tally, complaints
+
+HEADINGS = ("FILE", "TEMPLATE", "ACCOUNT", "PERIOD", "ROWS", "VERDICT")
+_ROWS = HEADINGS.index("ROWS")
+
+
+def table(tally: Tally) -> Iterator[tuple[str, str | None]]:
+    """Each line, with the status that colours it."""
+    rows: list[tuple[tuple[str, ...], str | None]] = [(HEADINGS, None)]
+    for audit, entry, original in tally:
+        cells = tuple(printable(cell).replace("\n", " ") for cell in _cells(audit, entry, original))
+        rows.append((cells, "failed" if complaints(audit) else audit["status"]))
+    widths = [max(_width(cells[at]) for cells, _ in rows) for at in range(len(HEADINGS))]
+    for cells, status in rows:
+        gaps = (" " * (width - _width(cell)) for cell, width in zip(cells, widths, strict=True))
+        padded = (gap + cells[at] if at == _ROWS else cells[at] + gap for at, gap in enumerate(gaps))
+        yield "  ".join(padded).rstrip(), status
+
+
+def summary(tally: Tally) -> str:
+    counts = [f"{tally.statuses[status]} {status}" for status in EXIT_STATUS if tally.statuses[status]]
+    text = f"{_counted(len(tally.audits), 'document')}: {', '.join(counts)}."
+    if tally.notices:
+        text += f" {_counted(len(tally.notices), 'warning')} about the series."
+    if tally.skipped:
+        text += f" {_counted(tally.skipped, 'file')} unchanged since the last run, and not read again."
+    return text
+
+
+def _cells(audit: Audit, entry: Entry, original: Entry | None) -> tuple[str, ...]:
+    period = " to ".join(str(date) for date in (entry.start, entry.end) if date)
+    status = audit["status"]
+    verdict = [f"{status} with {_counted(audit['corrections'], 'correction')}" if audit["corrections"] else status]
+    warnings = sum(bool(check.get("warning")) for check in audit["checks"])
+    verdict += [_counted(warnings, "warning")] if warnings else []
+    verdict += [f"copy of {original.file}"] if original else []
+    verdict += complaints(audit).keys()
+    rows = "" if status == "error" else str(audit["row_count"])
+    return entry.file, entry.template or "", entry.account or entry.number, period, rows, ", ".join(verdict)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _width(text: str) -> int:
+    """In a terminal's columns. macOS spells the accents of file names as characters of their own."""
+    if text.isascii():
+        return len(text)
+    return sum(1 + (unicodedata.east_asian_width(one) in "WF") for one in text if not unicodedata.combining(one))

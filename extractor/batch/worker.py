@@ -1,0 +1,157 @@
+"""A process that does jobs, so that a file which crashes or hangs a native library takes nothing else with it.
+
+It is a plain subprocess: a Dask worker may have no multiprocessing children, and a pool cannot end one of its own.
+"""
+
+import contextlib
+import os
+import pickle
+import queue
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from dataclasses import replace
+from typing import NoReturn
+
+from ..errors import InputError, ProofsumError
+from .job import Job, Result, failure, work
+from .parcel import PackedRows, unpack_library
+
+
+class Worker:
+    """The parent's handle on one process. It does one job at a time, and is not used again once it has died."""
+
+    def __init__(self) -> None:
+        self._overdue = False
+        try:
+            # OCR keeps page pictures in temporary files, which a killed process would leave behind.
+            self._scratch = tempfile.mkdtemp(prefix="proofsum-")
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__, self._scratch],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=os.environ | {"TMPDIR": self._scratch},
+                start_new_session=True,  # Ctrl-C reaches only the parent, and a kill reaches Tesseract too.
+            )
+        except OSError as error:
+            raise ProofsumError(f"cannot start a worker: {error.strerror}. Check memory and disk space.") from error
+
+    @property
+    def alive(self) -> bool:
+        return not self._overdue and self._process.poll() is None
+
+    def run(self, job: Job, library: bytes, seconds: float) -> Result:
+        process = self._process
+        assert process.stdin and process.stdout
+        timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), self._time_out)
+        timer.start()
+        try:
+            pickle.dump((job, library), process.stdin)
+            process.stdin.flush()
+            answer: Result | ProofsumError = pickle.load(process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            self.kill()
+            return failure(job.source.name, self._cause_of_death(seconds), job.source)
+        finally:
+            timer.cancel()
+        if isinstance(answer, ProofsumError):
+            raise answer
+        return answer
+
+    def kill(self) -> None:
+        """May be called from any thread."""
+        if self._process.returncode is None:
+            _kill_group(self._process.pid)
+            self._process.wait()
+
+    def close(self) -> None:
+        self.kill()
+        with contextlib.suppress(OSError), self._process:
+            pass  # Leaving the block closes the pipes.
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _time_out(self) -> None:
+        self._overdue = True
+        self.kill()
+
+    def _cause_of_death(self, seconds: float) -> InputError:
+        if self._overdue:
+            return InputError(f"reading it took more than {seconds:g} seconds. Raise the limit with --timeout.")
+        status = self._process.returncode
+        how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+        return InputError(
+            f"the process that read it died ({how}). The file may be damaged, or memory short: try it alone."
+        )
+
+
+class Crew:
+    """A worker for each thread that asks, started when it is first needed and again after it has died."""
+
+    def __init__(self) -> None:
+        self._workers: dict[int, Worker] = {}
+        self._lock = threading.Lock()
+        self._dismissed = False
+
+    def run(self, job: Job, library: bytes, seconds: float) -> Result:
+        with self._lock:
+            if self._dismissed:
+                raise ProofsumError("the run was stopped.")
+            worker = self._workers.get(threading.get_ident())
+            if not (worker and worker.alive):
+                if worker:
+                    worker.close()
+                worker = self._workers[threading.get_ident()] = Worker()
+        return worker.run(job, library, seconds)
+
+    def dismiss(self) -> None:
+        """Makes every `run` return at once."""
+        with self._lock:
+            self._dismissed = True
+            for worker in self._workers.values():
+                worker.kill()
+
+    def close(self) -> None:
+        for worker in self._workers.values():
+            worker.close()
+
+
+def _kill_group(leader: int) -> None:
+    with contextlib.suppress(OSError):
+        if sys.platform == "win32":
+            os.kill(leader, signal.SIGTERM)
+        else:
+            os.killpg(leader, signal.SIGKILL)
+
+
+def _serve(scratch: str) -> NoReturn:
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # Whatever a library prints must not get among the answers.
+    jobs: queue.SimpleQueue[tuple[Job, bytes]] = queue.SimpleQueue()
+
+    def listen() -> None:
+        """The pipe closes when the parent dies, however it dies. Then this process goes too, even in mid-job."""
+        with contextlib.suppress(EOFError, pickle.UnpicklingError), open(0, "rb", closefd=False) as orders:
+            while True:
+                jobs.put(pickle.load(orders))
+        shutil.rmtree(scratch, ignore_errors=True)
+        _kill_group(os.getpid())
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        job, library = jobs.get()
+        answer: Result | ProofsumError
+        try:
+            result = work(job, unpack_library(library))
+            answer = replace(result, documents=[replace(one, rows=PackedRows(one.rows)) for one in result.documents])
+        except ProofsumError as error:
+            answer = error
+        with contextlib.suppress(BrokenPipeError):
+            pickle.dump(answer, answers)
+            answers.flush()
+
+
+if __name__ == "__main__":
+    _serve(sys.argv[1])

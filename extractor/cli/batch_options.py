@@ -1,0 +1,54 @@
+"""The options that `extract` and `check` share: how a batch is run, and what is kept of it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..batch.inputs import MAX_DOWNLOAD
+from ..batch.runner import TIMEOUT, Limits
+from .flags import gathered
+from .input_options import MaxDownload
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    limits: Limits
+    corrections: tuple[Path, ...]
+    strict: bool
+    report: Path | None
+    quarantine: Path | None
+
+
+def _option(flag: str, metavar: str, help: str, **bounds: Any) -> Any:
+    return typer.Option(flag, metavar=metavar, help=help, show_default=False, **bounds)
+
+
+def _gather(
+    corrections: Annotated[
+        list[Path] | None,
+        _option("--corrections", "FILE", "Use this, not NAME.corrections.json beside its input. May be repeated."),
+    ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit 1 on a missing period, an overlap or a duplicate.")
+    ] = False,
+    report: Annotated[
+        Path | None, _option("--report", "FILE", "Write an audit report: JSON, or JUnit for a name in .xml.")
+    ] = None,
+    quarantine: Annotated[
+        Path | None, _option("--quarantine", "DIR", "Copy here each file that did not reconcile, with its findings.")
+    ] = None,
+    jobs: Annotated[
+        int | None, _option("--jobs", "N", "Read this many files at once. By default, one for each core.", min=1)
+    ] = None,
+    timeout: Annotated[
+        int | None, _option("--timeout", "SECONDS", f"Give up on a file after this long. {TIMEOUT} in a batch.", min=1)
+    ] = None,
+    scheduler: Annotated[str | None, _option("--scheduler", "ADDRESS", "Read the files on this Dask cluster.")] = None,
+    max_download: MaxDownload = MAX_DOWNLOAD,
+) -> Plan:
+    return Plan(Limits(jobs, timeout, scheduler, max_download), tuple(corrections or ()), strict, report, quarantine)
+
+
+with_batch_options = gathered("plan", _gather)

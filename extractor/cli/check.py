@@ -1,0 +1,90 @@
+"""`proofsum check`."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..batch.runner import Outcome
+from ..batch.tally import Complaints
+from ..errors import InputError, ProofsumError
+from ..pipeline import Options
+from .batch_options import Plan, with_batch_options
+from .input_options import Inputs
+from .options import with_options
+from .run import Run
+
+
+@with_options()
+@with_batch_options
+def check(
+    options: Options,
+    inputs: Inputs,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List the checks that hold, too.")] = False,
+    update: Annotated[
+        bool, typer.Option("--update", help="Write the expected rows, NAME.csv, beside each file that reconciles.")
+    ] = False,
+    no_expected: Annotated[bool, typer.Option("--no-expected", help="Do not compare with NAME.csv.")] = False,
+    *,
+    plan: Plan,
+) -> None:
+    """Run the checks and write no rows. For CI.
+
+    Where NAME.csv lies beside NAME.pdf, the rows must also be the ones in it.
+
+    \b
+    Examples:
+      proofsum check statements/ --templates templates/ --strict --report junit.xml
+      proofsum check march.pdf --verbose
+    """
+    if update and no_expected:
+        raise ProofsumError("--update writes the files that --no-expected passes over. Give one of them.")
+    run, pins = Run(inputs, options, plan), _Pins(update)
+    with run.running():
+        for _ in run.outcomes((lambda outcome: {}) if no_expected else pins.objections, verbose=verbose):
+            pass
+        run.conclude(pins.notes())
+
+
+@dataclass
+class _Pins:
+    """The expected files that a run has met."""
+
+    update: bool
+    seen: set[Path] = field(default_factory=set)
+    written: list[Path] = field(default_factory=list)
+    counts: Counter[bool] = field(default_factory=Counter)
+    """Comparisons, by whether the rows agreed."""
+
+    def objections(self, outcome: Outcome) -> Complaints:
+        from ..batch import expected
+
+        documents = outcome.result.documents
+        if not outcome.item.path or outcome.result.error:
+            return {}
+        path = expected.beside(outcome.item.path)
+        # A scan and a download of one name share the file: the first writes it, and the second is held to it.
+        may_write = self.update and path not in self.seen and all(document.reconciled for document in documents)
+        try:
+            if may_write:
+                self.seen.add(path)
+                if expected.update(path, documents):
+                    self.written.append(path)
+                    return {}
+            if not path.exists():
+                return {}
+            found = expected.differences(path, documents)
+        except InputError as error:
+            found = [str(error)]
+        self.counts[not found] += 1
+        return {0: {"not as expected": found}} if found else {}
+
+    def notes(self) -> list[str]:
+        notes = [f"Wrote {path}." for path in self.written]
+        if self.counts.total() > 1:
+            notes.append(f"Expected rows: {self.counts[True]} of {self.counts.total()} files agree.")
+        if self.counts[False] and not self.update:
+            notes.append("If what was read is right, --update makes it the expected rows.")
+        return notes

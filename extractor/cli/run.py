@@ -1,0 +1,128 @@
+"""One run of `extract` or `check`: read each input, say what needs attention, and keep the account."""
+
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import typer
+
+from ..batch.inputs import expand
+from ..batch.runner import Outcome, Recall, Runner
+from ..batch.tally import Complaints, Tally, complaints, with_complaints
+from ..errors import LockedError, ProofsumError
+from ..export.destination import Originals, check_writable
+from ..pipeline import Options
+from .batch_options import Plan
+from .options import PASSWORD_TRIES, as_arguments, ask_for_password
+from .progress import Bar
+from .terminal import announce, interactive, say
+
+INTERRUPTED = 130
+
+
+class Run:
+    def __init__(self, arguments: Sequence[str], options: Options, plan: Plan, outputs: Path | None = None) -> None:
+        """`outputs` is a folder that the run writes to, and so does not search."""
+        items = expand(arguments, [folder for folder in (outputs, plan.quarantine) if folder])
+        self.runner = Runner(items, options, plan.limits, plan.corrections)
+        self.tally = Tally(plan.strict)
+        self.originals = Originals([*(item.path for item in items), options.template, *plan.corrections])
+        self.bar = Bar(len(items))
+        self._plan, self._is_batch = plan, len(items) > 1
+        self._typed: tuple[str, ...] = ()
+        self.originals.protect(plan.report, "--report")
+        check_writable(plan.report)
+
+    def outcomes(
+        self, objections: Callable[[Outcome], Complaints], recall: Recall | None = None, verbose: bool = False
+    ) -> Iterator[tuple[Outcome, range]]:
+        """Each input's outcome, in order, with the numbers that its documents have in the tally."""
+        quarantine = None
+        if self._plan.quarantine:
+            from ..batch.quarantine import Quarantine
+
+            quarantine = Quarantine(self._plan.quarantine, self.runner.items, self.originals)
+        self.bar.show()
+        for outcome in map(self._second_try, self.runner.outcomes(recall)):
+            outcome = outcome._replace(result=with_complaints(outcome.result, objections(outcome)))
+            self._tell(outcome, verbose)
+            if quarantine:
+                quarantine.add(outcome)
+            yield outcome, self.tally.add(outcome.result)
+            self.bar.advance()
+        self.bar.hide()
+        self.tally.conclude()
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """However the block ends, no worker and no half-written file is left."""
+        if self._is_batch:
+            signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+        try:
+            yield
+        except KeyboardInterrupt:
+            self.bar.hide()
+            say("proofsum: interrupted. No file was left half written.", "error")
+            raise typer.Exit(INTERRUPTED) from None
+        finally:
+            self.bar.hide()
+            self.runner.close()
+
+    def conclude(self, notes: Sequence[str] = ()) -> None:
+        """Write the report, sum up, and exit."""
+        tally, unused = self.tally, self.runner.corrections.unused
+        if unused:
+            tally.exit_status = max(tally.exit_status, ProofsumError.exit_status)
+        if self._is_batch:
+            from ..batch.table import summary, table
+
+            for line, status in table(tally):
+                say(line, status)
+            notes = [*notes, summary(tally)]
+        for notice in tally.notices:
+            say(f"warning: {notice.name}: {notice.message}", "unchecked")
+        for name in unused:
+            say(f"{name} was not applied: no input has its SHA-256. Check that it is the right file.", "error")
+        for note in notes:
+            say(note)
+        if self._plan.report:
+            from ..batch.report import write_report
+
+            write_report(self._plan.report, tally)
+        raise typer.Exit(tally.exit_status)
+
+    def _second_try(self, outcome: Outcome) -> Outcome:
+        """An input that could not be read gets another chance here, by the kind of its error."""
+        if isinstance(outcome.result.error, LockedError) and interactive():
+            outcome = self._unlock(outcome)
+        return outcome
+
+    def _unlock(self, outcome: Outcome) -> Outcome:
+        """A password that opened one file is tried on the later ones before the user is asked again."""
+        item, job, result = outcome
+        assert job
+        for attempt in range(0 if self._typed else 1, PASSWORD_TRIES + 1):
+            with self.bar.hidden():
+                passwords = (ask_for_password(item.name),) if attempt else self._typed
+            if not any(passwords):
+                break
+            job = replace(job, options=replace(job.options, passwords=passwords))
+            result = self.runner.run(job)
+            if not isinstance(result.error, LockedError):
+                self._typed = tuple(dict.fromkeys(self._typed + passwords))
+                break
+        return Outcome(item, job, result)
+
+    def _tell(self, outcome: Outcome, verbose: bool) -> None:
+        """In a batch, the table at the end speaks for the documents that need no attention."""
+        for document, audit in zip(outcome.result.documents, outcome.result.audits, strict=False):
+            messages = [message for messages in complaints(audit).values() for message in messages]
+            sound = document.reconciled and not messages and all(finding.passed for finding in document.findings)
+            if verbose or not (sound and self._is_batch):
+                with self.bar.hidden():
+                    announce(document, as_arguments(self.runner.options), verbose)
+                    for message in messages:
+                        say(f"  {message}", "failed")

@@ -1,0 +1,192 @@
+"""The checks across documents: copies, and each account's statements as an unbroken chain. All are warnings."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import combinations
+from pathlib import PurePath
+
+from .records import Kind
+
+DAY = datetime.timedelta(1)
+IDLE_DAYS = 4
+"""Some banks leave a weekend and its holidays out of both periods. That is no gap if the balance is unchanged."""
+UNIQUE_DIGITS = 6
+"""An account number with fewer digits is masked, and two banks may well print the same one."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entry:
+    """What the checks need to know of one document."""
+
+    file: str
+    position: int = 0
+    """Its place among the file's documents."""
+    sha256: str | None = None
+    kind: Kind | None = None
+    template: str | None = None
+    reconciled: bool = False
+    corrected: bool = False
+    scanned: bool = False
+    account: str = ""
+    currency: str = ""
+    issuer: str = ""
+    number: str = ""
+    start: datetime.date | None = None
+    end: datetime.date | None = None
+    """The period's last day, or else the date of the statement or invoice."""
+    row_dates: tuple[datetime.date, datetime.date] | None = None
+    opening: Decimal | None = None
+    closing: Decimal | None = None
+    """The closing balance, or an invoice's total."""
+    amounts: str = ""
+    """A digest of the rows' amounts, which the checks prove even in a scan. Empty if there are no rows."""
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    name: str
+    message: str
+    files: tuple[str, str]
+    account: str = ""
+    start: datetime.date | None = None
+    end: datetime.date | None = None
+    amount: Decimal | None = None
+
+
+class Series:
+    """The documents of a run, in its order."""
+
+    def __init__(self) -> None:
+        self.entries: list[Entry] = []
+        self._alike: dict[Hashable, list[int]] = defaultdict(list)
+
+    def add(self, entry: Entry) -> None:
+        if entry.kind:
+            self._alike[_likeness(entry)].append(len(self.entries))
+        self.entries.append(entry)
+
+    def original_of(self, index: int) -> Entry | None:
+        """The document that this one is a copy of.
+
+        Reconciled beats unreconciled, then text a scan, then corrected uncorrected, then the first the rest.
+        """
+        entry = self.entries[index]
+        rivals = (
+            (not other.reconciled, other.scanned, not other.corrected, at)
+            for at in self._alike.get(_likeness(entry), ())
+            if (other := self.entries[at]).amounts == entry.amounts or (other.reconciled and not entry.reconciled)
+        )
+        best = min(rivals, default=(index,))[-1]
+        return None if best == index else self.entries[best]
+
+    def check(self) -> Iterator[Notice]:
+        statements, invoices = [], []
+        for index, entry in enumerate(self.entries):
+            if original := self.original_of(index):
+                name = entry.number or entry.account
+                what = f"the same {entry.kind}{f' ({name})' if name else ''}"
+                message = f"{entry.file} is {what} as {original.file}, and only that one is exported"
+                yield Notice("duplicate", message, (original.file, entry.file), entry.account, entry.start, entry.end)
+            elif entry.kind == "statement":
+                statements.append(entry)
+            elif entry.kind == "invoice" and entry.number:
+                invoices.append(entry)
+        yield from _possible_copies(statements)
+        accounts: dict[Hashable, list[Entry]] = defaultdict(list)
+        for entry in statements:
+            accounts[_account(entry)].append(entry)
+        for chain in accounts.values():
+            yield from _check_chain(chain)
+        yield from _repeated_numbers(invoices)
+
+
+def _bare(text: str) -> str:
+    return "".join(filter(str.isalnum, text)).casefold()
+
+
+def _likeness(entry: Entry) -> Hashable:
+    """Equal only for documents that cannot be two: taking one for a copy leaves its rows out of the books."""
+    figures = (entry.kind, entry.currency, entry.start, entry.end, entry.opening, entry.closing)
+    if entry.kind == "invoice" and entry.number:
+        return *figures, entry.issuer, _bare(entry.number)
+    if entry.kind == "statement" and _bare(entry.account) and (entry.end or entry.row_dates):
+        return *figures, _bare(entry.account), None if entry.end else entry.row_dates
+    return entry.sha256, entry.position
+
+
+def _account(entry: Entry) -> Hashable:
+    """Where no number is printed, a folder's statements of one template are taken for one account."""
+    number = _bare(entry.account)
+    if sum(map(str.isdigit, number)) >= UNIQUE_DIGITS:
+        return number, entry.currency
+    return number or PurePath(entry.file).parent, entry.currency, entry.template
+
+
+def _possible_copies(statements: Iterable[Entry]) -> Iterator[Notice]:
+    """No sum proves an account number, so a scan's may be misread. Two accounts can also move alike."""
+    alike: dict[Hashable, list[Entry]] = defaultdict(list)
+    for entry in statements:
+        if entry.amounts:
+            alike[entry.start, entry.end, entry.opening, entry.closing, entry.amounts].append(entry)
+    for entries in alike.values():
+        for one, other in combinations(entries, 2):
+            if any(entry.scanned or not entry.account for entry in (one, other)):
+                message = (
+                    f"{other.file} has the period, balances and amounts of {one.file}, but no account number shows "
+                    "that they are one statement. Both are exported: remove one if they are"
+                )
+                yield Notice("possible duplicate", message, (one.file, other.file), one.account, one.start, one.end)
+
+
+def _check_chain(statements: Iterable[Entry]) -> Iterator[Notice]:
+    spans = [(span, entry) for entry in statements if (span := _span(entry))]
+    before, reached = None, datetime.date.min
+    for (first, last), entry in sorted(spans, key=lambda pair: pair[0]):
+        if before and (notice := _check_link(before, reached, entry, first, last)):
+            yield notice
+        if last >= reached:
+            before, reached = entry, last
+
+
+def _span(entry: Entry) -> tuple[datetime.date, datetime.date] | None:
+    """The printed period. The rows' dates stand in for an end of it that is not printed."""
+    first, last = entry.row_dates or (None, None)
+    end = entry.end or last
+    return (entry.start or first or end, end) if end else None
+
+
+def _check_link(
+    before: Entry, reached: datetime.date, entry: Entry, first: datetime.date, last: datetime.date
+) -> Notice | None:
+    moved = None if before.closing is None or entry.opening is None else entry.opening - before.closing
+    files, prefix = (before.file, entry.file), f"account {entry.account}: " if entry.account else ""
+    dated = bool(entry.start and before.end)
+    # A period may begin on the day on which the last one ended.
+    if (first < reached or last <= reached) and (dated or moved or entry.end == before.end is not None):
+        end = min(reached, last)
+        message = f"{prefix}{before.file} and {entry.file} both cover {first} to {end}, so rows may be there twice"
+        return Notice("overlap", message, files, entry.account, first, end)
+    days = (first - reached).days - 1
+    balances = (
+        f"{before.file} closes on {before.closing:,f} and {entry.file} opens on {entry.opening:,f}" if moved else ""
+    )
+    if (moved and days > 0) or (dated and days > IDLE_DAYS):
+        start, end = reached + DAY, first - DAY
+        proof = f"{balances}, so it moved {moved:+,f}" if moved else f"it lies between {before.file} and {entry.file}"
+        proof += f", and the balance moved {moved:f}" if moved == 0 else ""
+        return Notice("missing period", f"{prefix}{start} to {end}: {proof}", files, entry.account, start, end, moved)
+    if moved:
+        return Notice("balance break", f"{prefix}{balances}: off by {moved:+,f}", files, entry.account, amount=moved)
+    return None
+
+
+def _repeated_numbers(invoices: Sequence[Entry]) -> Iterator[Notice]:
+    seen: dict[tuple[str, str], Entry] = {}
+    for entry in invoices:
+        first = seen.setdefault((entry.issuer, _bare(entry.number)), entry)
+        if first is not entry:
+            message = f"{entry.number} from {entry.issuer} is in both {first.file} and {entry.file}, which differ"
+            yield Notice("repeated invoice number", message, (first.file, entry.file))
