@@ -1,28 +1,60 @@
-"""CSV: UTF-8, ISO dates, plain decimals."""
+"""CSV: UTF-8, and unless the flags say otherwise, ISO dates and plain decimals."""
 
 import csv
+import datetime
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from typing import NamedTuple
 
 from ..document import Document
 from ..validators.records import Value
-from .flat import flat_columns, flat_rows, plain
+from .date_pattern import ISO, DatePattern
+from .flat import choose_columns, chosen_rows
+from .settings import Settings
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def write_csv(documents: Sequence[Document]) -> bytes:
-    out = io.StringIO()
-    columns = flat_columns(documents)
-    writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(columns)
+class Dialect(NamedTuple):
+    delimiter: str = ","
+    decimal_mark: str = "."
+    date_format: str = ISO
+    line_end: str = "\n"
+    byte_order_mark: bytes = b""
+
+
+PLAIN = Dialect()
+EUROPEAN_EXCEL = Dialect(";", ",", "DD.MM.YYYY", "\r\n", "\ufeff".encode())
+
+
+class CsvLines:
+    """Writes values in a dialect, as changed by the flags."""
+
+    def __init__(self, dialect: Dialect, settings: Settings) -> None:
+        self._delimiter = settings.delimiter or dialect.delimiter
+        self._decimal_mark = settings.decimal_mark or dialect.decimal_mark
+        self._dates = DatePattern(settings.date_format or dialect.date_format)
+        self._line_end = dialect.line_end
+
+    def write(self, rows: Iterable[Sequence[Value | int | None]]) -> bytes:
+        out = io.StringIO()
+        writer = csv.writer(out, delimiter=self._delimiter, lineterminator=self._line_end)
+        writer.writerows(map(self._cell, row) for row in rows)
+        return out.getvalue().encode(errors="replace")
+
+    def _cell(self, value: Value | int | None) -> str | int | None:
+        """An apostrophe keeps a spreadsheet from running text as a formula. Numbers need none."""
+        if isinstance(value, str):
+            return f"'{value}" if value.startswith(FORMULA_STARTS) else value
+        if isinstance(value, Decimal):
+            return f"{value:f}".replace(".", self._decimal_mark)
+        return self._dates.write(value) if isinstance(value, datetime.date) else value
+
+
+def write_csv(documents: Sequence[Document], settings: Settings, dialect: Dialect = PLAIN) -> Iterator[bytes]:
+    lines = CsvLines(dialect, settings)
+    columns = choose_columns(documents, settings.columns)
+    yield dialect.byte_order_mark + lines.write([[heading for _, heading in columns]])
     for document in documents:
-        writer.writerows([_cell(row.get(name)) for name in columns] for row in flat_rows(document))
-    return out.getvalue().encode(errors="replace")
-
-
-def _cell(value: Value | int | None) -> str | None:
-    """An apostrophe keeps a spreadsheet from running text as a formula. Numbers need none."""
-    if isinstance(value, str):
-        return f"'{value}" if value.startswith(_FORMULA_STARTS) else value
-    return plain(value)
+        yield lines.write(chosen_rows(document, columns, with_fields=bool(settings.columns)))

@@ -5,36 +5,80 @@ file, or `render_parts` gives as many as the format needs. Both leave out what i
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from functools import partial
 from pathlib import Path
 
 from ..document import Document
 from ..errors import ProofsumError
-from .csv_file import write_csv
+from . import beancount, hledger, ofx
+from .accounts import objection
+from .csv_file import EUROPEAN_EXCEL, write_csv
+from .date_pattern import DatePattern
 from .json_file import write_json
 from .selection import Selection
 from .settings import Settings
+from .uploads import QUICKBOOKS, XERO, YNAB, Upload
 
 
 @dataclass(frozen=True, slots=True)
 class Format:
     extension: str
     write: Callable[[Sequence[Document], Settings], Iterator[bytes]]
+    flags: tuple[str, ...] = ()
+    """The settings that it heeds."""
     objection: Callable[[Document], str | None] = lambda document: None
+    check: Callable[[Settings], None] = lambda settings: None
+    parts: Callable[[Sequence[Document], Settings], Iterator[tuple[str, bytes]]] | None = None
     lists_all: bool = False
     """Documents that are held back are listed too, without their rows."""
     binary: bool = False
 
 
+def _write_xlsx(documents: Sequence[Document], settings: Settings) -> Iterator[bytes]:
+    from .xlsx import write_xlsx  # openpyxl is slow to import.
+
+    return write_xlsx(documents, settings)
+
+
+def _preset(upload: Upload) -> Format:
+    return Format(".csv", upload.write, ("date_format",), objection, parts=upload.parts)
+
+
+_CSV_FLAGS = ("columns", "delimiter", "decimal_mark", "date_format")
+_LEDGER_FLAGS = ("ledger_account", "expense_account", "income_account", "no_opening")
+_with_currency = partial(objection, needs_currency=True)
+
 FORMATS = {
-    "csv": Format(".csv", lambda documents, settings: iter([write_csv(documents)])),
-    "json": Format(".json", lambda documents, settings: iter([write_json(documents)]), lists_all=True),
+    "csv": Format(".csv", write_csv, _CSV_FLAGS),
+    "json": Format(".json", lambda documents, settings: write_json(documents), lists_all=True),
+    "xlsx": Format(".xlsx", _write_xlsx, ("columns", "date_format"), lists_all=True, binary=True),
+    "ofx": Format(
+        ".ofx", ofx.write_ofx, ("bank_id", "account_type"), partial(_with_currency, needs_balance=True), ofx.check_bank
+    ),
+    "hledger": Format(".journal", hledger.write_hledger, _LEDGER_FLAGS, objection, hledger.check_names),
+    "beancount": Format(".beancount", beancount.write_beancount, _LEDGER_FLAGS, _with_currency, beancount.check_names),
+    "quickbooks": _preset(QUICKBOOKS),
+    "xero": _preset(XERO),
+    "ynab": _preset(YNAB),
+    "excel-eu": Format(".csv", partial(write_csv, dialect=EUROPEAN_EXCEL), _CSV_FLAGS),
 }
+_EXTENSIONS = {"journal": "hledger", "j": "hledger", "bean": "beancount"}
+"""Those that are not a format's name."""
 
 
 def settle(settings: Settings, file: Path | None) -> Settings:
     """Fix the format and check the flags against it. `file` is None for standard output and for a folder."""
-    return replace(settings, format=choose_format(settings.format, file))
+    settings = replace(settings, format=choose_format(settings.format, file))
+    for name in (field.name for field in fields(settings)):
+        takers = [key for key, format in FORMATS.items() if name in format.flags]
+        if takers and settings.format not in takers and getattr(settings, name) is not None:
+            flag = f"--{name.replace('_', '-')}"
+            raise ProofsumError(f"{flag} does not apply to {settings.format}. It goes with -f {', '.join(takers)}.")
+    if settings.date_format is not None:
+        DatePattern(settings.date_format)
+    format_of(settings).check(settings)
+    return settings
 
 
 def format_of(settings: Settings) -> Format:
@@ -43,7 +87,8 @@ def format_of(settings: Settings) -> Format:
 
 def refusal(document: Document, settings: Settings) -> str | None:
     """Why the format cannot hold a document that would otherwise be written, with the remedy."""
-    return format_of(settings).objection(document) if _passes(document, settings) else None
+    reason = format_of(settings).objection(document) if _passes(document, settings) else None
+    return reason and f"{settings.format} cannot hold this document: {reason}"
 
 
 def is_written(document: Document, settings: Settings) -> bool:
@@ -71,8 +116,12 @@ def render_parts(documents: Sequence[Document], settings: Settings) -> Iterator[
 
     A format that takes one account, or only so many rows, gives several. Nothing to write gives none.
     """
-    if any(is_written(document, settings) for document in documents):
-        yield format_of(settings).extension, b"".join(render(documents, settings))
+    format = format_of(settings)
+    written = [document for document in documents if is_written(document, settings)]
+    if format.parts:
+        yield from ((label + format.extension, data) for label, data in format.parts(written, settings))
+    elif written:
+        yield format.extension, b"".join(render(documents, settings))
 
 
 def _passes(document: Document, settings: Settings) -> bool:
@@ -81,6 +130,7 @@ def _passes(document: Document, settings: Settings) -> bool:
 
 def choose_format(name: str | None, output: Path | None) -> str:
     chosen = (name or (output and output.suffix.lstrip(".")) or "csv").lower()
+    chosen = _EXTENSIONS.get(chosen, chosen)
     if chosen not in FORMATS:
         source = f"there is no format {name!r}" if name else f"the name {output} shows no known format"
         raise ProofsumError(f"{source}. Choose one with -f: {', '.join(FORMATS)}.")

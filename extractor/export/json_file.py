@@ -1,19 +1,24 @@
 """JSON: every document with its fields, rows and checks. Numbers are decimal strings."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ..corrections.model import CORRECTED
 from ..document import Document
 from ..validators.records import Box, Finding, Row
 from .flat import plain
+from .marks import corrected_columns
 
 FORMAT = 1
 
 
-def write_json(documents: Sequence[Document]) -> bytes:
-    data = {"format": FORMAT, "documents": [document_json(document) for document in documents]}
-    return (json.dumps(data, ensure_ascii=False, indent=1) + "\n").encode(errors="replace")
+def write_json(documents: Sequence[Document]) -> Iterator[bytes]:
+    yield f'{{\n "format": {FORMAT},\n "documents": ['.encode()
+    for index, document in enumerate(documents):
+        text = "\n" + json.dumps(document_json(document), ensure_ascii=False, indent=1)
+        yield (("," if index else "") + text.replace("\n", "\n  ")).encode(errors="replace")
+    yield b"\n ]\n}\n"
 
 
 def document_json(document: Document) -> dict[str, Any]:
@@ -67,6 +72,8 @@ def _row(row: Row, columns: Sequence[str]) -> dict[str, Any]:
         if cell.first_reading is not None
     }
     origin |= {"reread": reread} if reread else {}
+    if corrected := corrected_columns(row):
+        origin |= {"method": CORRECTED, "corrected": corrected}
     return {"id": row.id, **{name: plain(row.values.get(name)) for name in columns}, "origin": origin}
 
 

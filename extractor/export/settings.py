@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from ..errors import ProofsumError
 
+Columns = tuple[tuple[str, str], ...]
+"""Each column's name, and its heading."""
+
 
 class CannotHoldError(ProofsumError):
     """The documents do not fit one file of the format."""
@@ -15,8 +18,7 @@ class Settings:
 
     format: str | None = None
     allow_unreconciled: bool = False
-    columns: tuple[tuple[str, str], ...] | None = None
-    """Each column's name, and its heading."""
+    columns: Columns | None = None
     delimiter: str | None = None
     decimal_mark: str | None = None
     date_format: str | None = None

@@ -65,7 +65,7 @@ LEADING_COLUMNS: dict[Kind, tuple[str, ...]] = {
 }
 """Every row of the kind has these, printed or not."""
 
-_ORIGIN = frozenset({"id", "origin", "count", "status", "file", "page", "template", "sha256"})
+_ORIGIN = frozenset({"id", "origin", "count", "status", "file", "page", "template", "sha256", "corrected"})
 RESERVED_COLUMNS: dict[Kind, frozenset[str]] = {
     "statement": _ORIGIN | {"currency", "account"},
     "invoice": _ORIGIN | {"currency", "number", "date"},

@@ -1,0 +1,102 @@
+"""Statements as the history of accounts: what OFX, the ledgers and the upload presets share."""
+
+import datetime
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from ..document import Document
+from ..validators.records import ZERO, Row
+from .selection import Selection
+
+
+class Account(NamedTuple):
+    template: str
+    number: str
+    """Its letters and digits, without a mask. Empty if none is printed."""
+    currency: str
+    card: bool
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.template, self.number, self.currency)))
+
+
+class Transaction(NamedTuple):
+    date: datetime.date
+    amount: Decimal
+    row: Row
+
+
+class Period(NamedTuple):
+    start: datetime.date
+    end: datetime.date
+
+
+def account_of(document: Document) -> Account:
+    number = bare_number(str(document.fields.get("account", "")))
+    return Account(document.template or "", number, str(document.fields.get("currency", "")), document.card)
+
+
+def bare_number(printed: str) -> str:
+    return re.sub("^X{2,}", "", re.sub("[^A-Z0-9]", "", printed.upper()))
+
+
+def by_account(documents: Sequence[Document]) -> dict[Account, Selection]:
+    """Each account's statements, oldest first, whatever their files are called."""
+    found: dict[Account, list[tuple[datetime.date, int]]] = {}
+    for index, document in enumerate(documents):
+        found.setdefault(account_of(document), []).append((period_of(document).end, index))
+    return {
+        account: Selection(documents.__getitem__, [index for _, index in sorted(found[account])])
+        for account in sorted(found)
+    }
+
+
+def transactions(document: Document) -> list[Transaction]:
+    """Oldest first, as far as the printed order goes. `objection` has refused rows without a date or an amount."""
+    rows = document.rows[::-1] if document.newest_first else document.rows
+    return [Transaction(row.date, row.amount, row) for row in rows if row.date and row.amount is not None]
+
+
+def period_of(document: Document) -> Period:
+    """As printed. The rows' dates stand in for an end that is not."""
+    dates = [row.date for row in document.rows if row.date]
+    start = printed_date(document, "period_start")
+    end = printed_date(document, "period_end", "statement_date") or max(dates, default=start or datetime.date.min)
+    return Period(start or min([*dates, end]), end)
+
+
+def printed_date(document: Document, *names: str) -> datetime.date | None:
+    return next((value for name in names if isinstance(value := document.fields.get(name), datetime.date)), None)
+
+
+def balances(document: Document) -> tuple[Decimal, Decimal] | None:
+    """Opening and closing. One that is not printed follows from the rows and any balance that is."""
+    opening, closing = document.fields.get("opening_balance"), document.fields.get("closing_balance")
+    moved = ZERO
+    for _, amount, row in transactions(document):
+        moved += amount
+        if opening is None and row.balance is not None:
+            opening = row.balance - moved
+    if isinstance(opening, Decimal):
+        return opening, closing if isinstance(closing, Decimal) else opening + moved
+    return (closing - moved, closing) if isinstance(closing, Decimal) else None
+
+
+def objection(document: Document, needs_currency: bool = False, needs_balance: bool = False) -> str | None:
+    """Why a document cannot be told as an account's transactions."""
+    remedy = "Write it with -f csv, xlsx or json."
+    if document.kind != "statement":
+        return f"it takes statements only, not {document.kind}s. {remedy}"
+    for number, row in enumerate(document.rows, 1):
+        if row.date is None or row.amount is None:
+            return f"row {number} has no readable {'amount' if row.date else 'date'}. {remedy}"
+    if period_of(document).end == datetime.date.min:
+        return "the statement has no rows and no date. Add a period or statement_date field to the template."
+    currency = account_of(document).currency
+    if (currency or needs_currency) and not re.fullmatch("[A-Z]{3}", currency):
+        return 'it needs the currency as a code. Give one in the template, as in "currency": "EUR".'
+    if needs_balance and balances(document) is None:
+        return f"it needs a closing balance, and the template reads no balance. {remedy}"
+    return None

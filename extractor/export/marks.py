@@ -1,0 +1,24 @@
+"""What sets a row apart from one that is printed and proved, and text made fit for one line of a file."""
+
+import re
+
+from ..corrections.model import CORRECTED
+from ..document import Document
+from ..validators.records import Row
+
+_UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def corrected_columns(row: Row) -> list[str]:
+    return [name for name, cell in row.cells.items() if cell.method == CORRECTED]
+
+
+def marked_description(document: Document, row: Row) -> str:
+    """For a format with no field for a mark. The marks lead, so that cutting the text never loses them."""
+    marks = {"[UNRECONCILED]": not document.reconciled, "[CORRECTED]": corrected_columns(row)}
+    return one_line(" ".join([*(mark for mark, applies in marks.items() if applies), row.description]))
+
+
+def one_line(text: str) -> str:
+    """A line break would start a directive in a ledger, and XML cannot hold control characters."""
+    return _UNWRITABLE.sub("\ufffd", " ".join(text.split()))

@@ -1,0 +1,90 @@
+"""The CSV files that accounting services take: fixed columns, one account a file, and only so many rows."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
+from sys import maxsize
+from typing import NamedTuple
+
+from ..document import Document
+from ..validators.records import Row, Value
+from .accounts import by_account, transactions
+from .csv_file import CsvLines, Dialect
+from .date_pattern import ISO
+from .flat import sides
+from .marks import marked_description
+from .settings import CannotHoldError, Settings
+
+_IN_PARTS = "Name a folder, as in -o out/, to get a file for each statement and account."
+
+
+class Upload(NamedTuple):
+    """Dates are written year first, since no service can then swap day and month unnoticed."""
+
+    service: str
+    headings: tuple[str, ...]
+    cells: Callable[[Row, str], Sequence[Value | int | None]]
+    """From a row and its marked description."""
+    date_format: str = ISO
+    max_lines: int = maxsize
+    max_bytes: int = maxsize
+
+    def write(self, documents: Sequence[Document], settings: Settings) -> Iterator[bytes]:
+        accounts = by_account(documents)
+        if len(accounts) > 1:
+            names = " and ".join(map(str, accounts))
+            raise CannotHoldError(f"{self.service} takes one account a file, not {names}. {_IN_PARTS}")
+        first, *more = islice(self._files(next(iter(accounts.values()), ()), settings), 2)
+        if more:
+            size = f" and {self.max_bytes // 1000} KB" if self.max_bytes < maxsize else ""
+            raise CannotHoldError(f"{self.service} takes at most {self.max_lines:,} lines{size} a file. {_IN_PARTS}")
+        yield first
+
+    def parts(self, documents: Sequence[Document], settings: Settings) -> Iterator[tuple[str, bytes]]:
+        """Each file, with what tells its name from the others'."""
+        accounts = by_account(documents)
+        numbers = [account.number for account in accounts]
+        for place, (account, statements) in enumerate(accounts.items(), 1):
+            told_apart = account.number and numbers.count(account.number) == 1
+            label = "" if len(accounts) == 1 else f"-{account.number}" if told_apart else f"-account{place}"
+            files = list(self._files(statements, settings))
+            for number, data in enumerate(files, 1):
+                yield label + (f"-part{number}" if len(files) > 1 else ""), data
+
+    def _files(self, statements: Sequence[Document], settings: Settings) -> Iterator[bytes]:
+        writer = CsvLines(Dialect(date_format=self.date_format, line_end="\r\n"), settings)
+        header = writer.write([self.headings])
+        lines, size = [header], len(header)
+        for cells in chain.from_iterable(map(self._rows, statements)):
+            line = writer.write([cells])
+            if len(lines) == self.max_lines or size + len(line) > self.max_bytes:
+                yield b"".join(lines)
+                lines, size = [header], len(header)
+            lines.append(line)
+            size += len(line)
+        yield b"".join(lines)
+
+    def _rows(self, statement: Document) -> Iterator[Sequence[Value | int | None]]:
+        return (self.cells(row, marked_description(statement, row)) for _, _, row in transactions(statement))
+
+
+QUICKBOOKS = Upload(
+    "QuickBooks Online",
+    ("Date", "Description", "Amount"),
+    lambda row, text: (row.date, text, row.amount or None),  # It wants a zero left blank.
+    max_lines=1000,
+    max_bytes=350_000,
+)
+XERO = Upload(
+    "Xero",
+    ("Date", "Amount", "Payee", "Description", "Reference"),
+    # Xero makes a contact of each new payee, and a description is seldom just a name.
+    lambda row, text: (row.date, row.amount, None, text, row.values.get("reference")),
+    date_format="YYYY/MM/DD",
+    max_lines=1000,
+)
+YNAB = Upload(
+    "YNAB",
+    ("Date", "Payee", "Memo", "Outflow", "Inflow"),
+    # YNAB's rules rename payees, so the memo keeps the printed text and its marks.
+    lambda row, text: (row.date, row.description, text, sides(row)["debit"], sides(row)["credit"]),
+)

@@ -1,0 +1,151 @@
+"""A workbook: the rows, each document's fields, and the checks. Numbers and dates are real ones."""
+
+import datetime
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from functools import partial
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from openpyxl import Workbook
+from openpyxl.cell import Cell, WriteOnlyCell
+from openpyxl.styles import Font
+from openpyxl.utils import get_column_letter
+from openpyxl.writer.excel import ExcelWriter
+
+from ..document import Document
+from ..validators.records import Value
+from .csv_file import FORMULA_STARTS
+from .date_pattern import ISO, DatePattern
+from .flat import choose_columns, chosen_rows, provenance
+from .marks import one_line
+from .settings import CannotHoldError, Columns, Settings
+from .verdict import status_in_words
+
+Values = Sequence[Value | int | None]
+
+MAX_ROWS = 1_048_575
+"""What a sheet holds below its header."""
+MAX_DIGITS = 15
+"""Excel rounds a number with more, so that one is written as text."""
+FIRST_YEAR = 1900
+"""Excel has no earlier dates."""
+_PIECE_BYTES = 1 << 20
+_MADE = datetime.datetime(1980, 1, 1)
+"""The earliest time that a zip file holds. The clock would make every run's bytes differ."""
+_USUAL_WIDTH = 14
+_WIDTHS = {"description": 56, "message": 70, "file": 36, "account": 28, "template": 24, "check": 24, "id": 23}
+"""In characters. They are set before the rows are seen, so that the rows need not be kept."""
+_CHECK_COLUMNS = ("file", "document", "check", "result", "printed", "computed", "difference", "page", "row", "message")
+
+
+def write_xlsx(documents: Sequence[Document], settings: Settings) -> Iterator[bytes]:
+    if (count := sum(len(document.rows) for document in documents)) > MAX_ROWS:
+        raise CannotHoldError(f"a sheet holds {MAX_ROWS:,} rows, and these are {count:,}. Use -f csv, or -o FOLDER/.")
+    columns = choose_columns(documents, settings.columns)
+    fields = dict.fromkeys(name for document in documents for name in document.fields)
+    overview = list(dict.fromkeys(["file", "status", "rows", *fields, "template", "sha256"]))
+    workbook = Workbook(write_only=True)
+    add = partial(_add_sheet, workbook, DatePattern(settings.date_format or ISO).number_format)
+    add("Rows", columns, (row for each in documents for row in chosen_rows(each, columns, bool(settings.columns))))
+    add("Documents", _named(overview), (_overview(document, overview) for document in documents))
+    add("Checks", _named(_CHECK_COLUMNS), (check for document in documents for check in _checks(document)))
+    with tempfile.TemporaryFile() as file:
+        _save(workbook, file)
+        file.seek(0)
+        yield from iter(partial(file.read, _PIECE_BYTES), b"")
+
+
+def _overview(document: Document, names: Sequence[str]) -> Values:
+    values = {
+        **document.fields,
+        **provenance(document),
+        "status": status_in_words(document),
+        "rows": len(document.rows),
+    }
+    return [values.get(name) for name in names]
+
+
+def _checks(document: Document) -> Iterator[Values]:
+    which = document.file, document.fields.get("number") or document.fields.get("account")
+    if document.error:
+        yield *which, "reading", "error", None, None, None, None, None, document.error
+    for made in document.corrections:
+        change = f"{made.was!r} to {made.now!r}"
+        yield *which, made.name or made.kind, "corrected", None, None, None, made.page, made.row, change
+    for finding in document.findings:
+        result = "passed" if finding.passed else "warning" if finding.warning else "failed"
+        place = finding.cell.page if finding.cell else None, None if finding.row is None else finding.row + 1
+        figures = finding.printed, finding.computed, finding.difference
+        yield *which, finding.name, result, *figures, *place, f"{finding.message} {finding.cause}"
+
+
+def _named(names: Iterable[str]) -> Columns:
+    return tuple((name, name) for name in names)
+
+
+def _add_sheet(workbook: Workbook, date_format: str, title: str, columns: Columns, rows: Iterable[Values]) -> None:
+    sheet = workbook.create_sheet(title)
+    sheet.freeze_panes = "A2"
+    header = []
+    for number, (name, heading) in enumerate(columns, 1):
+        # The filter's button covers about four characters of the heading.
+        width = max(_WIDTHS.get(name, _USUAL_WIDTH), len(heading) + 4)
+        sheet.column_dimensions[get_column_letter(number)].width = width
+        header.append(_text(sheet, heading))
+        header[-1].font = Font(name="Calibri", size=11, bold=True)
+    sheet.append(header)
+    last = 1
+    for row in rows:
+        sheet.append([_cell(sheet, value, date_format) for value in row])
+        last += 1
+    sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{last}"
+
+
+def _cell(sheet: Any, value: Value | int | None, date_format: str) -> Cell | int | None:
+    if value is None or isinstance(value, int):
+        return value
+    if isinstance(value, Decimal):
+        return _number(sheet, value)
+    if isinstance(value, str) or value.year < FIRST_YEAR:
+        return _text(sheet, str(value))
+    cell = WriteOnlyCell(sheet, datetime.datetime.combine(value, datetime.time()))
+    cell.number_format = date_format
+    return cell
+
+
+def _number(sheet: Any, value: Decimal) -> Cell:
+    """Given as its digits, since openpyxl would go through a float and write 9.95 as 9.949999999999999."""
+    digits = f"{value:f}"
+    if len(value.as_tuple().digits) > MAX_DIGITS:
+        return _text(sheet, digits)
+    cell = WriteOnlyCell(sheet, digits)
+    cell.data_type = "n"
+    decimals = len(digits.partition(".")[2])
+    cell.number_format = f"#,##0.{'0' * decimals}" if decimals else "0"
+    return cell
+
+
+def _text(sheet: Any, text: str) -> Cell:
+    """openpyxl takes `=...` for a formula and `#N/A` for an error. The quote prefix keeps it text when edited."""
+    cell = WriteOnlyCell(sheet, one_line(text))
+    cell.data_type = "s"
+    if text.startswith(FORMULA_STARTS):
+        cell.quotePrefix = True
+    return cell
+
+
+def _save(workbook: Workbook, file: IO[bytes]) -> None:
+    """Packed twice, as openpyxl stamps each part with the time."""
+    workbook.properties.creator = "proofsum"
+    workbook.properties.created = workbook.properties.modified = _MADE
+    with tempfile.TemporaryFile() as stamped:
+        ExcelWriter(workbook, ZipFile(stamped, "w")).save()
+        with ZipFile(stamped) as source, ZipFile(file, "w") as target:
+            for part in source.infolist():
+                timeless = ZipInfo(part.filename, _MADE.timetuple()[:6])
+                timeless.compress_type, timeless.file_size = ZIP_DEFLATED, part.file_size
+                with source.open(part) as reading, target.open(timeless, "w") as writing:
+                    shutil.copyfileobj(reading, writing)
