@@ -10,10 +10,17 @@ def allowed_dates(fields: Mapping[str, Value], rules: Rules) -> tuple[datetime.d
     """The first and last day on which a row may be dated, or None if no period or statement date is printed."""
     start, end = fields.get("period_start"), fields.get("period_end") or fields.get("statement_date")
     if not isinstance(end, datetime.date):
-        return None
+        if not isinstance(start, datetime.date):
+            return None
+        end = days_from(start, rules.span_days)
     if not isinstance(start, datetime.date):
-        start = end - datetime.timedelta(rules.span_days)
-    return start - datetime.timedelta(rules.days_before), end + datetime.timedelta(rules.days_after)
+        start = days_from(end, -rules.span_days)
+    return days_from(start, -rules.days_before), days_from(end, rules.days_after)
+
+
+def days_from(date: datetime.date, days: int) -> datetime.date:
+    """Stops at the ends of the calendar."""
+    return datetime.date.fromordinal(min(max(date.toordinal() + int(days), 1), datetime.date.max.toordinal()))
 
 
 def check_dates(record: Record) -> Iterator[Finding]:
@@ -21,6 +28,10 @@ def check_dates(record: Record) -> Iterator[Finding]:
     if allowed is None:
         return
     first, last = allowed
+    if first > last:
+        message = f"the period runs backwards, from {first} to {last}"
+        yield Finding("dates in period", False, message, cell=record.field_cells.get("period_start"))
+        return
     outside = [(index, row) for index, row in enumerate(record.rows) if row.date and not first <= row.date <= last]
     for index, row in outside:
         message = f"{row.date} is outside {first} to {last}"

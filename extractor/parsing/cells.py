@@ -67,7 +67,7 @@ class CellReader:
         if self.window is None:
             return []
         first, last = self.window
-        years = range(first.year - 1, min(last.year + 1, datetime.MAXYEAR) + 1)
+        years = range(max(first.year - 1, datetime.MINYEAR), min(last.year + 1, datetime.MAXYEAR) + 1)
         dates = [date for year in years if (date := printed.in_year(year, clamp))]
         inside = [date for date in dates if first <= date <= last]
         return inside or sorted(dates, key=lambda date: max(first - date, date - last))[:1]

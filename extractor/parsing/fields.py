@@ -1,22 +1,21 @@
 """A document's fields and tax lines, typed."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from ..layout.arrange import Layout
 from ..template.model import Field, Locator, Template
-from ..template.names import TAX_TYPES
-from ..validators.period import allowed_dates
+from ..template.names import MAGNITUDES, TAX_TYPES
+from ..validators.period import allowed_dates, days_from
 from ..validators.records import Cell, Finding, Tax, Value
-from .cells import CellReader, negated
+from .cells import CellReader, Window, negated
 
-_MAGNITUDES = {"money_in": 1, "money_out": -1, "discount": 1, "paid": 1}
-"""Publishers print these with or without a minus. Their names say which way they go."""
-_YEAR_GIVERS = ("statement_date", "period_end", "date")
+_YEAR_GIVERS = ("statement_date", "date", "period_end")
 """Read first, in this order: the other dates may take their year from them."""
-_AROUND_GIVER = (datetime.timedelta(330), datetime.timedelta(34))
-"""A date with no year lies within so many days before or after the one that gives the year."""
+_DAYS_AFTER_GIVER = {"period_end": 182, "due_date": 330}
+"""A date with no year lies in the year that ends so many days after the date that gives the year."""
+_USUAL_DAYS_AFTER = 34
 
 
 def read_fields(layout: Layout, template: Template, reader: CellReader) -> tuple[dict[str, Value], dict[str, Cell]]:
@@ -25,6 +24,7 @@ def read_fields(layout: Layout, template: Template, reader: CellReader) -> tuple
     cells: dict[str, Cell] = {}
     for field in sorted(template.fields, key=lambda field: (*_YEAR_GIVERS, field.name).index(field.name)):
         places = layout.fields[field.name]
+        reader.window = _year_for(field.name, values)
         found = _read_field(field, places, reader)
         if found:
             values[field.name], cells[field.name] = found
@@ -32,15 +32,20 @@ def read_fields(layout: Layout, template: Template, reader: CellReader) -> tuple
             labels = " or ".join(str(locator.label) for locator in field.locators)
             message = f"{field.name} was not found: no {field.type} stands by {labels}"
             reader.faults.append(Finding("missing field", False, message))
-        if (
-            field.name in _YEAR_GIVERS
-            and reader.window is None
-            and isinstance(end := values.get(field.name), datetime.date)
-        ):
-            reader.window = end - _AROUND_GIVER[0], end + _AROUND_GIVER[1]
-    reader.window = allowed_dates(values, template.rules) or reader.window
+    reader.window = allowed_dates(values, template.rules) or _year_for("rows", values)
     order = ["account", "currency", *(field.name for field in template.fields)]
     return {name: values[name] for name in order if name in values}, cells
+
+
+def _year_for(name: str, values: Mapping[str, Value]) -> Window | None:
+    """The twelve months in which a date that prints no year is placed."""
+    givers = [(giver, _DAYS_AFTER_GIVER.get(name, _USUAL_DAYS_AFTER)) for giver in _YEAR_GIVERS]
+    for giver, days in [("period_end", 0), *givers] if name == "period_start" else givers:
+        if isinstance(date := values.get(giver), datetime.date):
+            last = days_from(date, days)
+            leap_year = days_from(last, -365).day != last.day
+            return days_from(last, -365 if leap_year else -364), last
+    return None
 
 
 def read_taxes(layout: Layout, reader: CellReader) -> list[Tax]:
@@ -57,7 +62,7 @@ def _read_field(field: Field, places: Sequence[tuple[Locator, Cell]], reader: Ce
     for locator, cell in places:
         value = reader.read(field.name, field.type, cell)
         if isinstance(value, Decimal):
-            value = negated(abs(value), _MAGNITUDES[field.name] < 0) if field.name in _MAGNITUDES else value
+            value = negated(abs(value), MAGNITUDES[field.name] < 0) if field.name in MAGNITUDES else value
             value = negated(value, locator.negate)
         if value is not None:
             found.append((value, cell))

@@ -75,6 +75,8 @@ RESERVED_COLUMNS: dict[Kind, frozenset[str]] = {
 
 TAX_TYPES: dict[str, Type] = {"rate": "percent", "base": "amount", "amount": "amount"}
 BALANCE_FIELDS = ("opening_balance", "closing_balance")
+MAGNITUDES = {"money_in": 1, "money_out": -1, "discount": 1, "paid": 1}
+"""Publishers print these with or without a minus. Their names say which way they go."""
 
 
 def unit_column(quantity_column: str) -> str:

@@ -92,3 +92,34 @@ Mar 05    Bakery                        -7.00
 """
     template = changed({"description": {"heading": "Details", "wrap": wrap}}, dates=["MMM DD YYYY", "YYYY-MM-DD"])
     assert values(read(template, page), "date", "amount") == [("2025-03-04", "-5.00"), ("2025-03-05", "-7.00")]
+
+
+def test_a_period_may_be_a_whole_year_with_the_year_printed_once():
+    document = statement("100.00", "", period="01/01 to 2024-12-31")
+    assert str(document.fields["period_start"]) == "2024-01-01"
+
+
+def test_a_period_that_ends_before_it_starts_is_refused():
+    assert statement("100.00", "", period="2025-03-31 to 2025-03-01").status == "failed"
+
+
+@pytest.mark.parametrize(("date", "status"), [("2025-03-20", "reconciled"), ("2025-02-20", "failed")])
+def test_with_only_its_start_the_period_still_bounds_the_dates(date, status):
+    template = changed(fields={"period": None, "period_start": {"right_of": "Period"}})
+    row = f"\n{date}  Rent                       -40.00"
+    assert statement("60.00", row, template=template, period="2025-03-01").status == status
+
+
+def test_dates_with_no_year_may_follow_an_invoices_date():
+    fields = {"date": "Dated", "due_date": "Due", "period": "Covers", "total": "Total"}
+    template = {
+        "kind": "invoice",
+        "dates": ["MM/DD", "YYYY-MM-DD"],
+        "fields": {name: {"right_of": label} for name, label in fields.items()},
+        "columns": {"description": {"heading": "Item"}, "amount": {"heading": "Sum"}},
+    }
+    document = read(
+        template, "Dated 2025-03-01\nDue 04/30\nCovers 03/01 to 05/31\nTotal 5.00\nItem    Sum\nRent   5.00"
+    )
+    dates = [str(document.fields[name]) for name in ("due_date", "period_start", "period_end")]
+    assert dates == ["2025-04-30", "2025-03-01", "2025-05-31"]
