@@ -114,7 +114,7 @@ def _set(spots: Spots, item: Item, name: str, value: Value | None, cell: Cell, s
         table = replace(table, columns=(*table.columns, columns[name]))
     if isinstance(value, Decimal):  # The user gives the holder's sign, and a cell holds the printed one.
         value = negated(value, columns[name].negate != (name in MONEY_COLUMNS and table.negate))
-    return Item(item.role, table, cells | {name: _holding(cell, value)})
+    return item._replace(table=table, cells=cells | {name: _holding(cell, value)})
 
 
 def _holding(cell: Cell, value: Value) -> Cell:

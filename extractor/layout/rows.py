@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import NamedTuple
 
 from ..reading.page import Word
@@ -20,6 +21,8 @@ class Item(NamedTuple):
     """None for a row."""
     table: Table
     cells: Mapping[str, Cell]
+    above: Mapping[str, Cell] = MappingProxyType({})
+    """Dates to inherit, from the skipped and carried lines since the row before."""
 
 
 @dataclass(slots=True)
@@ -63,7 +66,24 @@ def join_rows(run: Sequence[Entry], spreadsheet_rows: bool) -> tuple[list[Item],
             unexplained += [entry.line for entry in group.entries if _has_read_cell(entry)]
     # A row that is split by a page break stands where its amount does, before or after the carried figure.
     order = {id(entry.line): at for at, entry in enumerate(run)}
-    return [item for _, item in sorted(items, key=lambda pair: order[id(pair[0])])], unexplained
+    placed = sorted(((order[id(line)], item) for line, item in items), key=lambda pair: pair[0])
+    return list(_with_dates_above(run, placed)), unexplained
+
+
+def _with_dates_above(run: Sequence[Entry], placed: Sequence[tuple[int, Item]]) -> Iterator[Item]:
+    """A date that is printed once a day may stand on a line that is no row."""
+    names = [column.name for column in run[0].table.columns if column.inherit and column.type == "date"] if run else []
+    start = 0
+    for at, item in placed:
+        above = {
+            name: entry.line.cell(words)
+            for entry in (run[start : at + 1] if names else ())
+            if entry.role in ("skip", "carried")
+            for name, words in entry.bands.cells(entry.line.phrases).items()
+            if name in names and entry.bands.accepts(name, words)
+        }
+        yield item._replace(above=above) if above else item
+        start = at + 1
 
 
 def _groups(run: Sequence[Entry], spreadsheet_rows: bool) -> Iterator[_Group]:
@@ -145,6 +165,8 @@ def _notes_as_text(entry: Entry) -> Entry:
         name
         for name, words in entry.cells.items()
         if not entry.bands.accepts(name, words) and any(map(str.isalpha, text_of(words)))
+        # A date that cannot be read must not leave a blank, to be filled from the row above.
+        if not (columns[name].inherit and entry.has_amount and any(map(str.isdigit, text_of(words))))
     ]
     if not wordy:
         return entry

@@ -30,13 +30,17 @@ def read_items(
     )
     document = "\0".join(str(fields.get(name, "")).replace(" ", "") for name in _IDENTITY)
     repeats: Counter[str] = Counter()
+    above: dict[str, Cell] = {}
     for item in items:
+        above |= item.above
         statement = template.kind == "statement"
         role = item.role or ("carried" if statement and _is_bare_balance(item, reader) else None)
         if role:
             figures += _figures(item._replace(role=role), len(rows), statement, reader)
+            above |= {"date": item.cells["date"]} if "date" in item.cells else {}
             continue
-        values = blank | _values(item, rows, statement, reader)
+        values = blank | _values(item, rows, above, statement, reader)
+        above = {}
         key = "\0".join(
             [document, *(str(values[name]) for name in blank if name in ("date", "amount") or not statement)]
         )
@@ -53,6 +57,8 @@ def _is_bare_balance(item: Item, reader: CellReader) -> bool:
         return False
     if not amounts:
         return set(item.cells) <= {"balance", "date", "sign"}
+    if len(amounts) == 1 and "description" in item.cells and any(column.inherit for column in item.table.columns):
+        return False  # A fee that was waived, under its day's date.
     return all(reader.notation.number("amount", cell.text, cell.stored) == 0 for cell in amounts)
 
 
@@ -64,15 +70,18 @@ def _number(item: Item, column: Column, cell: Cell, row: int | None, reader: Cel
     return None if number is None else negated(number, column.negate != (money and item.table.negate))
 
 
-def _values(item: Item, earlier: Sequence[Row], statement: bool, reader: CellReader) -> dict[str, Value | None]:
+def _values(
+    item: Item, earlier: Sequence[Row], above: Mapping[str, Cell], statement: bool, reader: CellReader
+) -> dict[str, Value | None]:
     index = len(earlier)
+    before = earlier[-1].values if earlier and earlier[-1].table == item.table.name else {}
     values: dict[str, Value | None] = {}
     for column in item.table.columns:
-        cell = item.cells.get(column.name)
+        cell = item.cells.get(column.name) or (above.get(column.name) if column.inherit else None)
         if column.ignore or (statement and column.name == "sign"):
             continue
         if cell is None:
-            values.setdefault(column.name, earlier[-1].values.get(column.name) if column.inherit and earlier else None)
+            values.setdefault(column.name, before.get(column.name) if column.inherit else None)
         elif column.type in ("text", "date"):
             values[column.name] = reader.read(column.name, column.type, cell, index)
         else:
