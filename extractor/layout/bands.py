@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..notation.marks import is_sign_before, is_thousands
 from ..notation.numbers import BLANKS
 from ..notation.types import Notation
 from ..reading.page import Word
@@ -133,9 +134,21 @@ class Bands:
                 # A word that stands under another heading is no part of this number.
                 foreign = self._under(words[at]) < last and words[at].x0 < self.bands[last - 1].x1
                 if not foreign and self.accepts(right.column.name, words[at:]):
-                    return at, right.column
+                    return (0 if self._begins_number(words[:at], words[at:], last) else at), right.column
         if left.type != "text":
             for at in range(len(words) - 1, 0, -1):
                 if self._under(words[at - 1]) == first and self.accepts(left.name, words[:at]):
                     return at, None
+        if left.type == "date" and left.inherit:
+            # A date that cannot be read must not leave a blank, to be filled from the row above.
+            under = [word for word in words[:-1] if word.x0 < self.bands[first].x1]
+            if any(map(str.isdigit, text_of(under))):
+                return len(under), None
         return None
+
+    def _begins_number(self, head: Phrase, number: Phrase, at: int) -> bool:
+        """Are these words, alone after a column of text, a sign or thousands in a form that the template lacks?"""
+        before = self.bands[at - 1]
+        if not head or before.column.type != "text" or head[0].x0 < before.x1:
+            return False
+        return is_sign_before(text_of(head)) or is_thousands(text_of(head), text_of(number))

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TypeVar
 
+from ..notation import marks
 from ..notation.types import Notation, Type
 from ..reading.page import Word
 from ..template.model import Field, Locator, TaxLines
-from ..template.names import TAX_TYPES
+from ..template.names import MAGNITUDES, TAX_TYPES
 from ..validators.records import Cell
 from .entries import announcement
 from .lines import Line, Match, Phrase, gap_between, text_of
@@ -21,8 +22,13 @@ BELOW_REACH = 2.5
 _T = TypeVar("_T")
 
 
-def find_field(field: Field, locator: Locator, lines: Sequence[Line], notation: Notation, pages: int) -> list[Cell]:
-    """The value at every place where the label is printed. If none can be read, the text that stands there."""
+def find_field(
+    field: Field, locator: Locator, lines: Sequence[Line], notation: Notation, pages: int, currency: str | None = None
+) -> list[Cell]:
+    """The value at every place where the label is printed. If none can be read, the text that stands there.
+
+    An amount that is marked as other than `currency` cannot be read.
+    """
     matches = [
         (at, match)
         for at, line in enumerate(lines)
@@ -38,7 +44,10 @@ def find_field(field: Field, locator: Locator, lines: Sequence[Line], notation: 
         if locator.direction == "left_of":
             found.reverse()
         if chosen := _pick(found, locator.nth):
-            values.append(match.line.cell(chosen[0]))
+            words = chosen[0]
+            if field.type == "amount" and not locator.pattern:
+                words = _with_marks(words, groups, field.name not in MAGNITUDES, currency)
+            values.append(match.line.cell(words))
         elif phrases := [phrase for phrases in groups for phrase in phrases if any(map(str.isdigit, text_of(phrase)))]:
             misfits.append(match.line.cell(phrases[-1]))
     if locator.occurrence:
@@ -94,7 +103,33 @@ def _beside(
     end = next((at for at in range(own, len(phrases)) if notation.is_prose(phrases[at][0].text)), len(phrases))
     if type != "date" and not match.open and notation.is_prose(text_of(match.tail)):
         end = 0 if not any(map(str.isdigit, match.tail[0].text)) else end
+    if 0 < end < len(phrases) and type == "amount" and text_of(phrases[end]).casefold() in marks.LETTER_SIGNS:
+        end += 1
     return [phrases[:end]]
+
+
+def _with_marks(
+    number: Sequence[Word], groups: Sequence[Sequence[Phrase]], signed: bool, currency: str | None
+) -> Sequence[Word]:
+    """The number with any sign, thousands or currency that the template does not name, so that it is refused whole."""
+    phrases = [list(_pieces(phrase)) for group in groups for phrase in group]
+    first = next(at for at, words in enumerate(phrases) if number[0] in words)
+    last = next(at for at, words in enumerate(phrases) if at >= first and number[-1] in words)
+    before, after = (
+        phrases[first][: phrases[first].index(number[0])],
+        phrases[last][phrases[last].index(number[-1]) + 1 :],
+    )
+    if not after and last + 1 < len(phrases) and text_of(phrases[last + 1]).casefold() in marks.LETTER_SIGNS:
+        after = phrases[last + 1]
+    head, tail = text_of(before), text_of(after)
+    if (
+        (signed and (marks.is_sign_before(head) or marks.is_sign_after(tail)))
+        or marks.is_thousands(head, text_of(number))
+        or marks.is_other_currency(head, currency)
+        or marks.is_other_currency(tail, currency)
+    ):
+        return [*before, *number, *after]
+    return number
 
 
 def _level(label: Word, other: Word) -> bool:

@@ -12,7 +12,7 @@ _PLAIN = str.maketrans(
     {"−": "-", "–": "-", "‒": "-", "‐": "-", "‑": "-", "’": "'", "\xa0": " ", "\u202f": " ", "\u2009": " "}
 )
 _PARTS = re.compile(r"([^0-9]*?)([.,]?[0-9](?:[0-9.,' ]*[0-9])?)([^0-9]*)")
-_QUANTITY = re.compile(r"(.*?[0-9]) ?([^\W\d_]\S*(?: [^0-9 ]\S*)*)")
+_QUANTITY = re.compile(r"(.*?[0-9]) ?([^\W\d_¼-¾⅐-⅞]\S*(?: [^0-9 ]\S*)*)")
 _EXAMPLE = re.compile(r"(?:1([.,' ])234|1([.,' ])23\2(?:456)|1234)(?:([.,])([0-9]+))?")
 
 
@@ -96,7 +96,7 @@ def split_unit(text: str) -> tuple[str, str]:
     match = _QUANTITY.fullmatch(text)
     if match:
         return match[1], match[2]
-    return (text, "") if any(map(str.isdigit, text)) else ("", text)
+    return (text, "") if any(char.isdigit() or "¼" <= char <= "¾" for char in text) else ("", text)
 
 
 def _example(example: str) -> re.Match[str]:
