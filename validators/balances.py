@@ -1,16 +1,21 @@
 """Checks on a statement's balances and its money in and out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import dropwhile
 
 from .records import ZERO, Cell, Figure, Finding, Record, compare
 
 
 def check_closing_balance(record: Record) -> Iterator[Finding]:
-    opening = record.number("opening_balance")
-    if opening is not None:
-        computed = opening + record.total("amount")
-        yield from record.compare("closing balance", "closing_balance", computed, range(len(record.rows)))
+    """With no opening balance, the sum starts from the first balance in the table."""
+    start = record.number("opening_balance")
+    rows: Sequence[int] = range(len(record.rows))
+    if start is None:
+        steps = list(dropwhile(lambda step: step[1] is None, printed_balances(record)))
+        start, rows = steps[0][1] if steps else None, [index for index, _, _ in steps[1:] if index is not None]
+    if start is not None:
+        yield from record.compare("closing balance", "closing_balance", start + record.total("amount", rows), rows)
 
 
 def check_money_in_and_out(record: Record) -> Iterator[Finding]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from .records import ZERO, Finding, Formula, Record, Row, compare
+from .records import ZERO, Finding, Formula, Record, Row, compare, rounded
 from .totals import covered
 
 CONSTANT = re.compile(r"\d+(\.\d+)?")
@@ -36,7 +36,7 @@ def _evaluate(record: Record, formula: Formula, index: int | None) -> Iterator[F
         if None in factors:
             return
         product = math.prod((factor for factor in factors if factor is not None), start=Decimal(1))
-        computed = product.quantize(printed, record.rules.rounding)
+        computed = rounded(product, printed, record.rules.rounding)
         name = " x ".join(formula.terms)
     result = formula.equals.lstrip("-")
     cell = row.cells.get(result) if row and result in row.cells else record.field_cells.get(result)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from .records import ZERO, Finding, Record, Tax, compare
+from .records import ZERO, Finding, Record, Tax, compare, rounded
 
 
 def check_invoice_sums(record: Record) -> Iterator[Finding]:
@@ -28,19 +28,24 @@ def check_taxes(record: Record) -> Iterator[Finding]:
         computed = _at_rate(record, tax)
         if tax.amount is not None and computed is not None:
             yield compare(f"tax at {tax.rate}%", tax.amount, computed, tax.cell, tolerance=record.rules.tax_tolerance)
-    if record.taxes:
-        yield from record.compare("tax", "tax", _sum_of_rates(record))
+    if (computed := _sum_of_rates(record)) is not None:
+        yield from record.compare("tax", "tax", computed)
 
 
 def tax_of(record: Record) -> Decimal | None:
     """All the tax: the printed sum, or else the sum over the printed rates."""
     printed = record.number("tax")
-    return _sum_of_rates(record) if printed is None and record.taxes else printed
+    return _sum_of_rates(record) if printed is None else printed
 
 
-def _sum_of_rates(record: Record) -> Decimal:
-    amounts = (_at_rate(record, tax) if tax.amount is None else tax.amount for tax in record.taxes)
-    return sum((amount or ZERO for amount in amounts), ZERO)
+def _sum_of_rates(record: Record) -> Decimal | None:
+    """None unless the tax at every rate is printed or follows from what is."""
+    amounts = [
+        _at_rate(record, tax) if tax.amount is None else tax.amount
+        for tax in record.taxes
+        if tax.rate != 0 or tax.amount
+    ]
+    return sum((amount or ZERO for amount in amounts), ZERO) if record.taxes and None not in amounts else None
 
 
 def _adjusted_rows(record: Record) -> Decimal:
@@ -50,11 +55,11 @@ def _adjusted_rows(record: Record) -> Decimal:
 
 def _at_rate(record: Record, tax: Tax) -> Decimal | None:
     """Base times rate, rounded to the invoice's decimals. A lone rate with no printed base applies to the net."""
-    base = tax.base
+    if tax.rate is None:
+        return None
+    base, whole = tax.base, Decimal(100)
     if base is None and len(record.taxes) == 1:
         base = record.number("net")
-        if base is None and not record.rules.gross:
-            base = _adjusted_rows(record)
-    if base is None or tax.rate is None:
-        return None
-    return (base * tax.rate / 100).quantize(base, record.rules.rounding)
+        if base is None:
+            base, whole = _adjusted_rows(record), whole + (abs(tax.rate) if record.rules.gross else 0)
+    return None if base is None else rounded(base * tax.rate / whole, base, record.rules.rounding)

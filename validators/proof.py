@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from .balances import check_closing_balance, check_money_in_and_out, check_running_balances
-from .causes import explain
+from .causes import PAGE_GAP, UNREAD, explain
 from .formulas import check_formulas
 from .invoice import check_invoice_sums, check_taxes
 from .period import check_dates
@@ -26,6 +26,7 @@ def prove(record: Record) -> tuple[Status, tuple[Finding, ...]]:
     if any(finding.fails for finding in findings):
         return "failed", findings
     gap = _uncovered(record, checked) if record.rows else _unproved_emptiness(record, checked)
+    gap = gap or _unanswered_warning(record, checked)
     return ("unchecked", (*findings, gap)) if gap else ("reconciled", findings)
 
 
@@ -45,9 +46,29 @@ def _uncovered(record: Record, findings: list[Finding]) -> Finding | None:
 
 def _unproved_emptiness(record: Record, findings: list[Finding]) -> Finding | None:
     names = {finding.name for finding in findings}
+    if record.field_cells.get("opening_balance") == record.field_cells.get("closing_balance") and record.unlabelled:
+        names.discard("closing balance")  # One balance, held to itself.
     nothing_moved = (
         names & {"closing balance", "row count", "net", "total"}
         or names >= {"money in", "money out"}
         or any(figure.kind == "total" for figure in record.figures)
     )
     return None if nothing_moved else Finding("coverage", False, "no rows, and no printed figure says there are none")
+
+
+def _unanswered_warning(record: Record, findings: list[Finding]) -> Finding | None:
+    """A lost page or a stray line is harmless only if some figure would miss the rows that it may hold.
+
+    A statement's running balances and its sections' totals hold just as well for a part of it.
+    """
+    if record.rules.kind != "statement" or not any(fault.name in (PAGE_GAP, *UNREAD) for fault in record.faults):
+        return None
+    names = {finding.name for finding in findings}
+    if (
+        ("closing balance" in names and "opening_balance" in record.fields and not record.unlabelled)
+        or names >= {"money in", "money out"}
+        or "row count" in names
+    ):
+        return None
+    message = "rows may be missing, and no labelled opening and closing balance or sum of all rows would show it"
+    return Finding("coverage", False, message)

@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 from typing import Literal, NamedTuple
 
 Value = Decimal | datetime.date | str
@@ -21,6 +21,11 @@ OCR_METHODS = ("ocr", "ocr-layer")
 def enclose(boxes: Iterable[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def rounded(number: Decimal, like: Decimal, mode: str) -> Decimal:
+    """To the decimals of `like`, however long the number: a misread factor may be a reference of 18 digits."""
+    return number.quantize(like, mode, Context(MAX_PREC))
 
 
 class Cell(NamedTuple):
@@ -174,6 +179,8 @@ class Record:
     taxes: Sequence[Tax] = ()
     faults: Sequence[Finding] = ()
     """What went wrong while reading: unreadable cells, unexplained lines, missing fields, and warnings."""
+    unlabelled: frozenset[str] = frozenset()
+    """The fields that are only the table's first or last balance, wherever the table happened to be cut."""
 
     def number(self, name: str) -> Decimal | None:
         value = self.fields.get(name)

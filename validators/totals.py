@@ -18,7 +18,8 @@ def covered(record: Record, column: str, indexes: list[int]) -> list[int]:
 def check_table_totals(record: Record) -> Iterator[Finding]:
     """A total sums its table since the last total, and a subtotal since the last of either.
 
-    A statement's carried figures are balances; anywhere else they are the table's sum so far.
+    A statement's carried figures are balances; anywhere else they are the table's sum so far,
+    which says that more follows, and so covers no row.
     """
     seen: list[Figure] = []
     for figure in record.figures:
@@ -36,7 +37,8 @@ def check_table_totals(record: Record) -> Iterator[Finding]:
         seen.append(figure)
         indexes = [index for index in range(start, figure.position) if record.rows[index].table == figure.table]
         computed = record.total(figure.column, indexes)
-        yield compare(_name(figure), figure.value, computed, figure.cell, covered(record, figure.column, indexes))
+        covers = [] if figure.kind == "carried" else covered(record, figure.column, indexes)
+        yield compare(_name(figure), figure.value, computed, figure.cell, covers)
 
 
 def check_row_count(record: Record) -> Iterator[Finding]:

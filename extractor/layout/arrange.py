@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ..notation.types import Notation
 from ..template.labels import Label
 from ..template.model import Field, Locator, Template
+from ..template.names import FIELDS
 from ..validators.records import Cell
 from . import furniture
-from .bands import Bands
 from .entries import Entry
 from .fields import find_field, find_taxes
 from .header import fit_anchors, near_miss
-from .lines import Line, text_of
+from .lines import Line
 from .rows import Item, join_rows
+from .strays import Stray, cancel, find_strays
 from .tables import Tables, find_tables
 
 
@@ -29,6 +29,7 @@ class Layout:
     unexplained: Sequence[Line]
     strays: Sequence[Line]
     """Lines outside every table that look like rows."""
+    strays_cancel: bool
     unnamed: Sequence[Cell]
     page_gaps: Sequence[str]
     entries: Sequence[Entry]
@@ -64,7 +65,8 @@ def arrange(pages: Sequence[Sequence[Line]], template: Template) -> list[Layout]
                     _places(field, before, template, count)[-1:] or _places(field, after, template, count)[:1]
                 )
         numbers = list(dict.fromkeys(line.page.number for line in lines[own:end]))
-        layouts.append(_layout(template, fields, prose, tables, gaps, numbers))
+        strays = find_strays(tables, [line for line in prose if id(line) not in body], template.notation)
+        layouts.append(_layout(template, fields, prose, tables, strays, gaps, numbers))
     return layouts
 
 
@@ -73,6 +75,7 @@ def _layout(
     fields: Mapping[str, Sequence[tuple[Locator, Cell]]],
     prose: Sequence[Line],
     tables: Tables,
+    strays: Sequence[Stray],
     gaps: Sequence[str],
     pages: Sequence[int],
 ) -> Layout:
@@ -82,7 +85,8 @@ def _layout(
         taxes=list(find_taxes(template.taxes, prose, template.notation)) if template.taxes else [],
         items=[item for items, _ in joined for item in items],
         unexplained=[line for _, lines in joined for line in lines],
-        strays=[line for line, bands in tables.outside if _looks_like_a_row(line, bands, template.notation)],
+        strays=[line for line, _ in strays],
+        strays_cancel=cancel(strays, template.notation),
         unnamed=tables.unnamed if template.kind == "table" else [],
         page_gaps=gaps,
         entries=[entry for run in tables.runs for entry in run],
@@ -92,10 +96,12 @@ def _layout(
 
 
 def _places(field: Field, lines: Sequence[Line], template: Template, pages: int) -> list[tuple[Locator, Cell]]:
+    # The template's currency is that of the well-known figures, unless the document names its own.
+    fixed = field.name in FIELDS[template.kind] and all(other.name != "currency" for other in template.fields)
     return [
         (locator, cell)
         for locator in field.locators
-        for cell in find_field(field, locator, lines, template.notation, pages)
+        for cell in find_field(field, locator, lines, template.notation, pages, template.currency if fixed else None)
     ]
 
 
@@ -131,12 +137,3 @@ def _split(lines: Sequence[Line], template: Template, pages: int) -> list[tuple[
             current = value
         starts = kept
     return [(own if at else 0, own, end) for at, (own, end) in enumerate(pairwise([*starts, len(lines)]))]
-
-
-def _looks_like_a_row(line: Line, bands: Bands | None, notation: Notation) -> bool:
-    """A date and an amount in the table's columns, or at the line's two ends if no table was found before it."""
-    if bands:
-        read = [name for name, words in bands.cells(line.phrases).items() if bands.accepts(name, words)]
-        return "date" in read and any(bands.columns[name].leads for name in read)
-    dated = any(notation.accepts("date", text_of(line.phrases[0][:count])) for count in (1, 2, 3))
-    return dated and len(line.phrases) > 1 and notation.accepts("amount", text_of(line.phrases[-1]))

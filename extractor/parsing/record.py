@@ -39,9 +39,10 @@ def _layout_faults(layout: Layout, template: Template, has_rows: bool) -> Iterat
         message = f"{line.text!r} is in a table, and is no row, figure or declared skip"
         yield Finding(UNREAD[0], False, message, _last_amount(line, template), cell=line.cell())
     # With no rows at all, such lines show that the table was missed, not that nothing moved.
+    harmless = has_rows and not layout.strays_cancel
     for line in layout.strays:
         message = f"{line.text!r} looks like a row, and lies outside every table"
-        yield Finding(UNREAD[1], False, message, _last_amount(line, template), cell=line.cell(), warning=has_rows)
+        yield Finding(UNREAD[1], False, message, _last_amount(line, template), cell=line.cell(), warning=harmless)
     for gap in layout.page_gaps:
         yield Finding(PAGE_GAP, False, gap, warning=True)
 
@@ -58,16 +59,18 @@ def _with_table_balances(record: Record, template: Template) -> Record:
         return record
     steps = printed_balances(record)
     fields, cells, faults = dict(record.fields), dict(record.field_cells), list(record.faults)
+    unlabelled = set()
     for field, locator in wanted:
         first = locator.balance == "first_balance"
         index, value, cell = (steps[0] if first else steps[-1]) if steps else (None, None, None)
         if value is not None and cell and (index is None or not first):
-            fields.setdefault(field.name, value)
-            cells.setdefault(field.name, cell)
+            if field.name not in fields:
+                fields[field.name], cells[field.name] = value, cell
+                unlabelled.add(field.name)
         elif field.name not in fields and not field.optional:
             message = f"{field.name} was not found: the table does not {'begin' if first else 'end'} with a balance"
             faults.append(Finding("missing field", False, message))
-    return replace(record, fields=fields, field_cells=cells, faults=faults)
+    return replace(record, fields=fields, field_cells=cells, faults=faults, unlabelled=frozenset(unlabelled))
 
 
 def _with_tax_fields(record: Record) -> Record:

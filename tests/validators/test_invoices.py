@@ -98,3 +98,13 @@ def test_a_subtotal_among_the_rows_is_checked():
 
 def test_an_invoice_with_no_figure_to_hold_its_rows_to_is_unchecked():
     assert invoice("", ROWS.replace("Subtotal", "Incl. all"), fields={}).status == "unchecked"
+
+
+def test_tax_within_gross_rows_follows_from_a_lone_rate():
+    taxes = {"at": "VAT", "values": ["rate", "amount"]}
+    assert str(invoice("VAT 10%; Total  99.99", gross=True, taxes=taxes).fields["tax"]) == "9.09"
+    assert failing(invoice("VAT 10%  9.90; Total  99.99", gross=True, taxes=taxes)) == ["tax at 10%"]
+
+
+def test_tax_that_is_neither_printed_nor_computable_is_not_zero():
+    assert "tax" not in invoice("VAT 7%; VAT 19%; Total  99.99", gross=True).fields
