@@ -3,33 +3,44 @@
 Each function raises ValueError if the drawing has nothing that it could spoil.
 """
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 from typing import TypeVar
 
-from .marks import Drawing, Mark, Record, Text
+from .marks import Drawing, Mark, Role, Text
 
 T = TypeVar("T")
 TOUCHING = 0.01  # points: edges this close are one edge, whatever floats make of them
+UNLIKE_DIGITS = r"(\d)(?!\1)(?=\d)"
 
 
 def change_digit(drawing: Drawing, rng: Random) -> Drawing:
-    """Change one digit of an amount, a balance or a total. The role is chosen first, since totals are few."""
-    figures = defaultdict(list)
-    for number, page in enumerate(drawing.pages):
-        for mark in page.marks:
-            if isinstance(mark, Text) and mark.role:
-                figures[mark.role].append((number, mark))
-    number, figure = rng.choice(_choose(rng, list(figures.values()), "figure"))
+    """Change one digit of an amount, a balance or a total."""
+    number, figure = _figure(drawing, rng, r"\d")
     places = [index for index, character in enumerate(figure.text) if character.isdigit()]
     place = rng.choice(places)
     # A leading zero could be refused for its form, which would prove nothing about the checks.
     allowed = "123456789" if place == places[0] else "0123456789"
     digit = rng.choice(allowed.replace(figure.text[place], ""))
-    changed = replace(figure, text=figure.text[:place] + digit + figure.text[place + 1 :])
-    return _with_marks(drawing, number, (changed if mark is figure else mark for mark in drawing.pages[number].marks))
+    return _reprinted(drawing, number, figure, figure.text[:place] + digit + figure.text[place + 1 :])
+
+
+def swap_digits(drawing: Drawing, rng: Random) -> Drawing:
+    """Transpose two digits of a figure, as a typist does."""
+    number, figure = _figure(drawing, rng, UNLIKE_DIGITS)
+    at = rng.choice([match.start() for match in re.finditer(UNLIKE_DIGITS, figure.text)])
+    text = figure.text
+    return _reprinted(drawing, number, figure, text[:at] + text[at + 1] + text[at] + text[at + 2 :])
+
+
+def flip_sign(drawing: Drawing, rng: Random) -> Drawing:
+    """Take a row's amount's sign away, or give it a minus."""
+    number, figure = _figure(drawing, rng, "[1-9]", role="amount")
+    bare = re.sub(r"[-−()]| ?[A-Z]+$", "", figure.text)
+    return _reprinted(drawing, number, figure, bare if bare != figure.text else "-" + bare.lstrip("+"))
 
 
 def drop_row(drawing: Drawing, rng: Random) -> Drawing:
@@ -62,7 +73,7 @@ def drop_page(drawing: Drawing, rng: Random) -> Drawing:
     """
     pages_of = defaultdict(set)
     for number, row in _placed_rows(drawing):
-        pages_of[_document(drawing.rows[row])].add(number)
+        pages_of[document_of(drawing.rows[row])].add(number)
     shared = [pages for pages in pages_of.values() if len(pages) > 1 or len(drawing.documents) == 1]
     number = _choose(rng, sorted({number for pages in shared for number in pages}), "page whose loss would show")
     if len(drawing.pages) == 1:
@@ -70,7 +81,23 @@ def drop_page(drawing: Drawing, rng: Random) -> Drawing:
     return replace(drawing, pages=drawing.pages[:number] + drawing.pages[number + 1 :])
 
 
-def _document(row: Record) -> str | None:
+def _figure(drawing: Drawing, rng: Random, pattern: str, role: Role | None = None) -> tuple[int, Text]:
+    """A figure that holds the pattern, with its page's index. The role is chosen first, since totals are few."""
+    figures = defaultdict(list)
+    for number, page in enumerate(drawing.pages):
+        for mark in page.marks:
+            if isinstance(mark, Text) and mark.role and role in (None, mark.role) and re.search(pattern, mark.text):
+                figures[mark.role].append((number, mark))
+    return rng.choice(_choose(rng, list(figures.values()), "such figure"))
+
+
+def _reprinted(drawing: Drawing, number: int, figure: Text, text: str) -> Drawing:
+    marks = drawing.pages[number].marks
+    return _with_marks(drawing, number, (replace(figure, text=text) if mark is figure else mark for mark in marks))
+
+
+def document_of(row: Mapping[str, str]) -> str | None:
+    """The account or invoice that an expected row belongs to."""
     return row.get("account") or row.get("number")
 
 
