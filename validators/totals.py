@@ -1,9 +1,9 @@
 """Checks on the totals, subtotals and counts printed with a table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
-from .records import Figure, Finding, Record, compare
+from .records import Figure, Finding, Kind, Record, compare
 
 MONEY_COLUMNS = ("amount", "debit", "credit")
 
@@ -16,14 +16,23 @@ def covered(record: Record, column: str, indexes: list[int]) -> list[int]:
 
 
 def check_table_totals(record: Record) -> Iterator[Finding]:
-    """A total sums its table since the last total, and a subtotal since the last of either.
+    for name, figure, start in table_totals(record.figures, record.rules.kind):
+        indexes = [index for index in range(start, figure.position) if record.rows[index].table == figure.table]
+        computed = record.total(figure.column, indexes)
+        # A sum that is carried says that more follows, and so covers no row.
+        covers = [] if figure.kind == "carried" else covered(record, figure.column, indexes)
+        yield compare(name, figure.value, computed, figure.cell, covers)
 
-    A statement's carried figures are balances; anywhere else they are the table's sum so far,
-    which says that more follows, and so covers no row.
+
+def table_totals(figures: Iterable[Figure], kind: Kind) -> Iterator[tuple[str, Figure, int]]:
+    """Each figure that is a sum, with the name of its check and the position from which it sums.
+
+    A total sums its table since the last total, and a subtotal since the last of either.
+    A statement's carried figures are balances; anywhere else they are the table's sum so far.
     """
     seen: list[Figure] = []
-    for figure in record.figures:
-        if figure.kind == "carried" and record.rules.kind == "statement":
+    for figure in figures:
+        if figure.kind == "carried" and kind == "statement":
             continue
         resets = ("total", "subtotal") if figure.kind == "subtotal" else ("total",)
         start = next(
@@ -35,10 +44,7 @@ def check_table_totals(record: Record) -> Iterator[Finding]:
             0,
         )
         seen.append(figure)
-        indexes = [index for index in range(start, figure.position) if record.rows[index].table == figure.table]
-        computed = record.total(figure.column, indexes)
-        covers = [] if figure.kind == "carried" else covered(record, figure.column, indexes)
-        yield compare(_name(figure), figure.value, computed, figure.cell, covers)
+        yield _name(figure), figure, start
 
 
 def check_row_count(record: Record) -> Iterator[Finding]:
