@@ -10,6 +10,8 @@ from ..document import Document
 from ..validators.records import ZERO, Row
 from .selection import Selection
 
+DAY = datetime.timedelta(1)
+
 
 class Account(NamedTuple):
     template: str

@@ -7,7 +7,8 @@ from itertools import zip_longest
 
 from ..document import Document
 from ..errors import ProofsumError
-from .books import DAY, EQUITY, Book, Chapter, Entry, chart, encode, given_names, open_books
+from .accounts import DAY
+from .books import EQUITY, Book, Chapter, Entry, chart, encode, given_names, open_books
 from .marks import corrected_columns, one_line
 from .settings import Settings
 

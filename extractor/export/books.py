@@ -9,13 +9,12 @@ from typing import NamedTuple
 
 from ..document import Document
 from ..validators.records import Row
-from .accounts import Account, balances, bare_number, by_account, period_of, printed_date, transactions
+from .accounts import DAY, Account, balances, bare_number, by_account, period_of, printed_date, transactions
 from .marks import one_line
 from .selection import Selection
 from .settings import CannotHoldError, Settings
 from .verdict import status_in_words
 
-DAY = datetime.timedelta(1)
 EQUITY = "Equity:Opening-Balances"
 
 

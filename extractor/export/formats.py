@@ -135,10 +135,3 @@ def choose_format(name: str | None, output: Path | None) -> str:
         source = f"there is no format {name!r}" if name else f"the name {output} shows no known format"
         raise ProofsumError(f"{source}. Choose one with -f: {', '.join(FORMATS)}.")
     return chosen
-
-
-def export(documents: Sequence[Document], format: str, allow_unreconciled: bool) -> bytes | None:
-    """None if every document is held back and the format has no way to say so."""
-    settings = Settings(format=format, allow_unreconciled=allow_unreconciled)
-    wanted = format == "json" or any(is_written(document, settings) for document in documents)
-    return b"".join(render(documents, settings)) if wanted else None

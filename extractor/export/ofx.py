@@ -1,4 +1,4 @@
-"""OFX 1.0.2, the SGML kind that banks hand out and so every importer reads."""
+"""OFX 1.0.2, the SGML kind that most banks hand out."""
 
 import datetime
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from html import escape
 
 from ..document import Document
 from ..errors import ProofsumError
-from .accounts import Account, Transaction, balances, by_account, period_of, transactions
+from .accounts import DAY, Account, Period, Transaction, balances, by_account, period_of, transactions
 from .marks import marked_description
 from .settings import Settings
 
@@ -18,7 +18,7 @@ _HEADER = (
     "DATA:OFXSGML",
     "VERSION:102",
     "SECURITY:NONE",
-    "ENCODING:UTF-8",
+    "ENCODING:UNICODE",  # This version's name for UTF-8.
     "CHARSET:NONE",
     "COMPRESSION:NONE",
     "OLDFILEUID:NONE",
@@ -37,7 +37,7 @@ def check_bank(settings: Settings) -> None:
 def write_ofx(documents: Sequence[Document], settings: Settings) -> Iterator[bytes]:
     accounts = by_account(documents)
     # The clock would make every run's bytes differ.
-    made = max((period_of(statements[-1]).end for statements in accounts.values()), default=datetime.date(1970, 1, 1))
+    made = max((_span(statement).end for statement in documents), default=datetime.date(1970, 1, 1)) + DAY
     sign_on = ("<SONRS>", *_SUCCESS, f"<DTSERVER>{_noon(made)}", "<LANGUAGE>ENG", "</SONRS>")
     yield _lines(*_HEADER, "<OFX>", "<SIGNONMSGSRSV1>", *sign_on, "</SIGNONMSGSRSV1>")
     for card, tag in ((False, "BANKMSGSRSV1"), (True, "CREDITCARDMSGSRSV1")):
@@ -52,15 +52,23 @@ def write_ofx(documents: Sequence[Document], settings: Settings) -> Iterator[byt
 def _response(number: int, account: Account, statements: Sequence[Document], settings: Settings) -> Iterator[bytes]:
     """An account's months go in one list, since importers take each list for an account of its own."""
     prefix = "CC" if account.card else ""
-    start, end, last = period_of(statements[0]).start, period_of(statements[-1]).end, balances(statements[-1])
+    starts, ends = zip(*map(_span, statements), strict=True)
+    start, end, last = min(starts), max(ends), balances(statements[-1])
     assert last, "a statement without a balance is refused"
     yield _lines(f"<{prefix}STMTTRNRS>", f"<TRNUID>{number}", *_SUCCESS, f"<{prefix}STMTRS>")
     yield _lines(f"<CURDEF>{account.currency}", *_account(account, settings))
-    yield _lines("<BANKTRANLIST>", f"<DTSTART>{_noon(start)}", f"<DTEND>{_noon(end)}")
+    # DTEND is exclusive: it is where the next statement starts.
+    yield _lines("<BANKTRANLIST>", f"<DTSTART>{_noon(start)}", f"<DTEND>{_noon(end + DAY)}")
     for statement in statements:
         yield b"".join(_transaction(statement, transaction) for transaction in transactions(statement))
     yield _lines("</BANKTRANLIST>", "<LEDGERBAL>", f"<BALAMT>{last[1]:f}", f"<DTASOF>{_noon(end)}", "</LEDGERBAL>")
     yield _lines(f"</{prefix}STMTRS>", f"</{prefix}STMTTRNRS>")
+
+
+def _span(statement: Document) -> Period:
+    """A list's dates must take in all its transactions, and a card's purchases may predate the period."""
+    dates = [*period_of(statement), *(transaction.date for transaction in transactions(statement))]
+    return Period(min(dates), max(dates))
 
 
 def _account(account: Account, settings: Settings) -> tuple[str, ...]:
