@@ -120,7 +120,7 @@ def _split(lines: Sequence[Line], template: Template, pages: int) -> list[tuple[
     them, so that no row there is lost.
     """
     split = template.split
-    starts = [at for at, line in enumerate(lines) if any(line.find(split.at))] if split else []
+    starts = [at for at, line in enumerate(lines) if line.has(split.at)] if split else []
     if not split or not starts:
         return [(0, 0, len(lines))]
     if split.whole_pages:

@@ -16,7 +16,7 @@ ALIGNED = 0.4
 NEAR_HEADING = 1.0
 """In text heights. A cell that ends this near to the next heading belongs under it."""
 
-Cells = dict[str, list[Word]]
+Cells = dict[str, Phrase]
 
 
 class Band(NamedTuple):
@@ -100,13 +100,13 @@ class Bands:
             if cut[1] is None:
                 self._place(right, cells)
             else:
-                cells.setdefault(cut[1].name, []).extend(right if left else (*prefix, *right))
+                cells[cut[1].name] = cells.get(cut[1].name, ()) + (right if left else prefix + right)
             return
         else:
             spanned = [band.column for band in self.bands[first : last + 1]]
             texts = [column for column in spanned if column.type == "text"]
             column = next((column for column in texts if not column.ignore), (texts or spanned)[0])
-        cells.setdefault(column.name, []).extend((*prefix, *words))
+        cells[column.name] = cells.get(column.name, ()) + prefix + words
 
     def _settle(self, words: Phrase, at: int) -> Column:
         """The column of a phrase that lies under one heading, or after it."""

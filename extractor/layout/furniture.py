@@ -31,9 +31,9 @@ def erase(lines: Sequence[Line], label: Label) -> list[Line]:
 def body(lines: Sequence[Line], furniture: Furniture) -> Sequence[Line]:
     """One page's lines between its running head and its foot."""
     if furniture.footer:
-        lines = lines[: next((at for at, line in enumerate(lines) if any(line.find(furniture.footer))), len(lines))]
+        lines = lines[: next((at for at, line in enumerate(lines) if line.has(furniture.footer)), len(lines))]
     if furniture.header:
-        lines = lines[next((at + 1 for at, line in enumerate(lines) if any(line.find(furniture.header))), 0) :]
+        lines = lines[next((at + 1 for at, line in enumerate(lines) if line.has(furniture.header)), 0) :]
     return lines
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..notation.types import Notation
 from ..reading.page import Word
-from ..template.labels import Label, Regex, quoted
+from ..template.labels import ELLIPSIS, Label, Regex, quoted, squeeze
 from ..template.model import Column, Table
 from .bands import Band, Bands
 from .lines import Line, Phrase, box_of, gap_between, text_of
@@ -34,6 +34,16 @@ def cue(table: Table) -> Label:
     """What a line must hold to be the first of the table's header."""
     headings = [heading for column in table.columns for heading in column.headings]
     return Label([heading.split()[0] if isinstance(heading, str) else heading for heading in headings])
+
+
+def possible(table: Table, lines: Sequence[Line]) -> bool:
+    """Do these lines hold the words of every heading that is required? It rules most lines out at once."""
+    text = "".join([line.squeezed for line in lines])
+    return all(
+        any(_may_hold(text, heading) for heading in column.headings)
+        for column in table.columns
+        if column.headings and not column.optional
+    )
 
 
 def find_header(table: Table, lines: Sequence[Line]) -> Header | None:
@@ -75,7 +85,7 @@ def near_miss(tables: Sequence[Table], lines: Sequence[Line]) -> tuple[Line, lis
     for table in tables:
         label = cue(table)
         for at, line in enumerate(lines):
-            claims = _claim(table.columns, _block(lines[at : at + MAX_LINES])) if any(line.find(label)) else {}
+            claims = _claim(table.columns, _block(lines[at : at + MAX_LINES])) if line.has(label) else {}
             if len(claims) >= max(len(lacking := _lacking(table, claims)), 2):
                 misses.append((line, [Label(column.headings) for column in lacking]))
     return min(misses, key=lambda miss: len(miss[1]), default=None)
@@ -106,6 +116,12 @@ def fit_anchors(anchors: Sequence[tuple[Label, float]], lines: Sequence[Line]) -
 
 Pieces = list[tuple[int, Phrase]]
 """A heading's words, on each of the header's lines that it takes."""
+
+
+def _may_hold(squeezed: str, heading: str | Regex) -> bool:
+    return isinstance(heading, Regex) or all(
+        squeeze(word.removesuffix(ELLIPSIS)) in squeezed for word in heading.split()
+    )
 
 
 def _block(lines: Sequence[Line]) -> list[Line]:

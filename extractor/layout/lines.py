@@ -17,6 +17,7 @@ DOUBLE_STRIKE = 0.15
 """In text heights. The same word twice within this distance is fake bold."""
 SAME_SIZE = 0.05
 """Words of one text differ in height by less than this share."""
+_LEFT = attrgetter("x0")
 
 Phrase = tuple[Word, ...]
 """Words with ordinary spaces between them."""
@@ -50,6 +51,9 @@ class Line(NamedTuple):
             return Cell(word.text, self.page.number, word[1:5], self.page.method, word.stored)
         words = words or self.words
         return Cell(text_of(words), self.page.number, box_of(words), self.page.method)
+
+    def has(self, label: Label) -> bool:
+        return bool(label.spans(self.text, self.squeezed))
 
     def find(self, label: Label) -> Iterator["Match"]:
         for span in label.spans(self.text, self.squeezed):
@@ -93,19 +97,21 @@ def make_line(page: Page, phrases: Sequence[Phrase]) -> Line:
 
 def group_lines(page: Page) -> list[Line]:
     """Each word is compared with its line's first word: with the word before, two lines would chain together."""
-    groups: list[list[tuple[int, Word]]] = []
+    words = page.words
+    baselines = [word.baseline for word in words]
+    groups: list[list[int]] = []
     baseline = size = float("-inf")
-    for entry in sorted(enumerate(page.words), key=lambda entry: entry[1].baseline):
-        word = entry[1]
-        if word.baseline - baseline > BASELINE_SLACK * (size if size < word.size else word.size):
+    for at in sorted(range(len(words)), key=baselines.__getitem__):
+        drop = baselines[at] - baseline
+        if drop and drop > BASELINE_SLACK * min(size, words[at].size):
             groups.append([])
-            baseline, size = word.baseline, word.size
-        groups[-1].append(entry)
-    return [make_line(page, _phrases([word for _, word in sorted(group)])) for group in groups]
+            baseline, size = baselines[at], words[at].size
+        groups[-1].append(at)
+    return [make_line(page, _phrases([words[at] for at in sorted(group)])) for group in groups]
 
 
 def _phrases(drawn: list[Word]) -> list[Phrase]:
-    words = sorted(drawn, key=attrgetter("x0"))
+    words = sorted(drawn, key=_LEFT)
     phrases = [[words[0]]]
     for before, word in pairwise(words):
         gap, size = word.x0 - before.x1, before.size if before.size < word.size else word.size
@@ -156,6 +162,8 @@ def _cut(line: Line, span: Span) -> Match:
             before.append(phrase)
         elif offset >= span.end:
             after.append(phrase)
+        elif span.start <= offset and end <= span.end:
+            words += phrase
         else:
             for word in phrase:
                 head += _part(word, 0, span.start - offset)

@@ -42,7 +42,7 @@ class Openings:
 
     def at(self, at: int, current: Table | None, last: Opening | None) -> Opening | None:
         line = self._lines[at]
-        if not any(line.find(self._any_cue)):
+        if not line.has(self._any_cue):
             return None
         tables = [table for table in self._tables if self.allows(table, line)]
         titled = self._titled(line, tables)
@@ -58,6 +58,7 @@ class Openings:
         found = [
             (len(text_of(match.words)), -index, table)
             for index, table in enumerate(tables)
+            if table.start
             for match in line.find(table.start)
             if match.open or not self._notation.is_prose(text_of(match.head))
             if table.ignore or not any(self._is_money(text_of(phrase)) for phrase in (match.tail, *match.after))
@@ -88,12 +89,14 @@ class Openings:
 
     def _header(self, table: Table, at: int) -> Opening | None:
         if (table.name, at) not in self._headers:
-            cued = table.has_header and any(self._lines[at].find(self._cues[table.name]))
+            cued = table.has_header and self._lines[at].has(self._cues[table.name])
             self._headers[table.name, at] = self._find_header(table, at) if cued else None
         return self._headers[table.name, at]
 
     def _find_header(self, table: Table, at: int) -> Opening | None:
         lines = self._lines[at : at + header.MAX_LINES]
+        if not header.possible(table, lines):
+            return None
         zones: list[Bands | None] = []
         unnamed: list[Cell] = []
         end = at

@@ -40,7 +40,7 @@ class _Group:
             column = entry.bands.columns[name]
             self.leads |= column.leads
             if column.type != "text":
-                self.typed[name] = self.typed.get(name, []) + words
+                self.typed[name] = self.typed.get(name, ()) + words
 
 
 def join_rows(run: Sequence[Entry], spreadsheet_rows: bool) -> tuple[list[Item], list[Line]]:
@@ -194,7 +194,7 @@ def _as_text(entry: Entry, names: Sequence[str] | None = None) -> Entry:
     target = "description" if "description" in texts else texts[0]
     text: list[Word] = [word for name in (target, *moved) for word in entry.cells.get(name, ())]
     cells = {name: words for name, words in entry.cells.items() if name not in moved}
-    return entry._replace(cells=cells | {target: sorted(text, key=lambda word: word.x0)})
+    return entry._replace(cells=cells | {target: tuple(sorted(text, key=lambda word: word.x0))})
 
 
 def _has_read_cell(entry: Entry) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -44,6 +44,7 @@ class Label:
         self.wordings = tuple(wordings)
         self._regexes = [wording for wording in wordings if isinstance(wording, Regex)]
         self._quoted = sorted((wording for wording in wordings if isinstance(wording, str)), key=len, reverse=True)
+        self._keys = [squeeze(wording.removesuffix(ELLIPSIS)) for wording in self._quoted]
 
     def __bool__(self) -> bool:
         return bool(self.wordings)
@@ -51,20 +52,17 @@ class Label:
     def __str__(self) -> str:
         return " or ".join(f'"{w}"' if isinstance(w, str) else f"/{w.source}/" for w in self.wordings)
 
-    def spans(self, text: str, squeezed: str) -> Iterator[Span]:
+    def spans(self, text: str, squeezed: str) -> list[Span]:
         """Where the label stands in a text. `squeezed` is squeeze(text), which rules most texts out at once."""
+        spans = []
         for key in self._keys:
             if key in squeezed:
                 for match in self._pattern.finditer(text):
-                    yield Span(*match.span(), self._quoted[(match.lastindex or 1) - 1].endswith(ELLIPSIS))
+                    spans.append(Span(*match.span(), self._quoted[(match.lastindex or 1) - 1].endswith(ELLIPSIS)))
                 break
         for wording in self._regexes:
-            for found in wording.finditer(text):
-                yield Span(*found.span(), True)
-
-    @cached_property
-    def _keys(self) -> list[str]:
-        return [squeeze(wording.removesuffix(ELLIPSIS)) for wording in self._quoted]
+            spans += [Span(*found.span(), True) for found in wording.finditer(text)]
+        return spans
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:

@@ -20,7 +20,7 @@ class Text:
         self.text, self.squeezed, self.scanned = text, squeeze(text), scanned
 
     def has(self, wanted: Label) -> bool:
-        return next(wanted.spans(self.text, self.squeezed), None) is not None
+        return bool(wanted.spans(self.text, self.squeezed))
 
 
 class TemplateFile:
