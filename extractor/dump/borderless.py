@@ -1,0 +1,187 @@
+"""Tables with no grid: runs of lines whose phrases stand in columns."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from ..layout.alignment import Span, column_of, column_spans
+from ..layout.lines import Line, Phrase, gap_between, text_of
+from .kinds import is_figure, is_number, with_whole_cells
+from .model import Row, Text, is_bold
+from .rows import WRAP_GAP, Draft, Strip, fold, is_header, stacked
+from .sheet import Sheet
+
+ROW_GAP = 2.5
+"""In text heights. A wider gap ends a table."""
+WIDE_GAP = 1.6
+"""In text heights. Justified text has no wider space."""
+FLUSH = 1.5
+"""In points. Edges this close are aligned."""
+LARGER = 1.15
+"""A line in type so many times the size of a table's is a title."""
+MAX_HEADER_LINES = 4
+MEMORY = 40
+"""A line is compared with the columns of so many lines before it."""
+
+
+def find_borderless(sheet: Sheet, lines: Sequence[Line]) -> Iterator[Draft | list[Line]]:
+    """The tables, and the runs of other lines between them."""
+    cells = [with_whole_cells(line) for line in lines]
+    done = at = 0
+    while at < len(cells):
+        end = _reach(sheet, cells, at)
+        if not _is_table(cells[at:end]):
+            at += 1
+            continue
+        spans = column_spans(cells[at:end])
+        while at > done and _heads(sheet, cells[at - 1], cells[at], spans):
+            at -= 1
+        yield list(lines[done:at])
+        yield _draft(sheet, cells[at:end])
+        done = at = end
+    yield list(lines[done:])
+
+
+def _reach(sheet: Sheet, lines: Sequence[Line], start: int) -> int:
+    """Where a table that starts here would end. A lone phrase in its first column counts only if rows follow."""
+    if len(lines[start].phrases) < 2:
+        return start
+    rows, end = [lines[start]], start + 1
+    spans = column_spans(rows)
+    for at in range(start + 1, len(lines)):
+        line, gap = lines[at], gap_between(lines[at - 1], lines[at])
+        if gap > ROW_GAP or _is_larger(sheet, line, rows[-1]):
+            break
+        if len(line.phrases) > 1:
+            if not _fits(line, spans, gap) or _starts_anew(line, rows, gap > WRAP_GAP or at > end):
+                break
+            rows.append(line)
+            spans, end = column_spans([rows[0], *rows[1:][-MEMORY:]]), at + 1
+        elif len(touched := _touched(spans, line.phrases[0])) > 1 and touched[-1] == len(spans) - 1:
+            break
+        elif at == end and gap < WRAP_GAP and _hangs(sheet, line, rows[-1], spans, gap):
+            end = at + 1
+        elif at - end >= MAX_HEADER_LINES:
+            break
+    return end
+
+
+def _touched(spans: Sequence[Span], phrase: Phrase) -> list[int]:
+    return [at for at, (left, right) in enumerate(spans) if left < phrase[-1].x1 and phrase[0].x0 < right]
+
+
+def _is_flush(spans: Sequence[Span], phrase: Phrase) -> bool:
+    x0, x1 = phrase[0].x0, phrase[-1].x1
+    return any(min(abs(x0 - left), abs(x1 - right), abs(x0 + x1 - left - right) / 2) < FLUSH for left, right in spans)
+
+
+def _fits(line: Line, spans: Sequence[Span], gap: float) -> bool:
+    """Its phrases lie in a column each. A row whose label overflows is known by its aligned figure."""
+    touched = [_touched(spans, phrase) for phrase in line.phrases]
+    hit = [at for columns in touched for at in columns]
+    flush = [_is_flush(spans, phrase) for phrase in line.phrases]
+    if len(hit) == len(set(hit)) and all(len(columns) < 2 for columns in touched):
+        return 2 * len(hit) >= min(len(touched), len(spans)) and (gap < WRAP_GAP or len(hit) > 1 or any(flush))
+    figures = any(is_figure(text_of(phrase)) for phrase in line.phrases)
+    return (figures and flush[-1]) or sum(flush) > max(2, len(flush) / 2)
+
+
+def _starts_anew(line: Line, rows: Sequence[Line], set_off: bool) -> bool:
+    """Is this another table's header: words alone, set off from rows that have figures?"""
+    if not set_off or len(line.phrases) < min(3, len(rows[-1].phrases)) or any(map(str.isdigit, line.text)):
+        return False
+    return any(is_figure(text_of(phrase)) for phrase in rows[-1].phrases)
+
+
+def _hangs(sheet: Sheet, line: Line, row: Line, spans: Sequence[Span], gap: float) -> bool:
+    """Is a lone phrase the next line of a cell?"""
+    if line.phrases[0][0].x0 > spans[0][1]:
+        return True
+    snug = gap < WRAP_GAP / 3 and line.phrases[0][-1].x1 < spans[1][0] and not is_bold(sheet.text(line.words))
+    return snug and is_number(text_of(row.phrases[-1])) and line.phrases[0][0].x0 > row.phrases[0][0].x0 - FLUSH
+
+
+def _is_larger(sheet: Sheet, line: Line, row: Line) -> bool:
+    sizes = [[token.style.size for token in sheet.text(each.words)] for each in (line, row)]
+    return len(line.phrases) == 1 and min(sizes[0]) > LARGER * max(sizes[1])
+
+
+def _is_table(lines: Sequence[Line]) -> bool:
+    """Two rows at least, whose gaps are not the wide spaces of justified text."""
+    rows = [line for line in lines if len(line.phrases) > 1]
+    if len(rows) < 2 or len(column_spans(rows)) < 2:
+        return False
+    wide = sum(
+        any(after[0].x0 - before[-1].x1 > WIDE_GAP * before[-1].size for before, after in pairwise(line.phrases))
+        or any(is_figure(text_of(phrase)) for phrase in line.phrases)
+        for line in rows
+    )
+    return wide >= 2 and 2 * wide >= len(rows)
+
+
+def _heads(sheet: Sheet, line: Line, below: Line, spans: Sequence[Span]) -> bool:
+    """Is this line, just above a table, part of it: a heading over several columns, or the end of a cell?"""
+    if gap_between(line, below) > WRAP_GAP or _is_larger(sheet, line, below):
+        return False
+    if len(line.phrases) == 1:
+        return spans[0][1] < line.phrases[0][0].x0 < spans[-1][1]
+    named = any(is_figure(text_of(phrase)) for phrase in line.phrases)
+    return not named and len(line.phrases) <= len(spans) + 1 and len(_touched(spans, line.phrases[0])) < 3
+
+
+def _draft(sheet: Sheet, lines: Sequence[Line]) -> Draft:
+    depth = _header_depth(lines)
+    spans = _spans(lines[:depth], lines[depth:])
+    strips = [Strip(_cells(sheet, line, spans), line.top, line.bottom) for line in lines]
+    header, body = stacked([strip.cells for strip in strips[: depth or 1]]), fold(strips[depth or 1 :])
+    headed = is_header(header, body)
+    return Draft((sheet.page.number,), spans, [header, *body] if headed else fold(strips), headed)
+
+
+def _header_depth(lines: Sequence[Line]) -> int:
+    """How many lines come before the first figure, less any that begin the first row."""
+    first = next((at for at, line in enumerate(lines) if any(is_figure(text_of(each)) for each in line.phrases)), 0)
+    if first > MAX_HEADER_LINES:
+        return 1
+    while first > 1 and (
+        gap_between(lines[first - 2], lines[first - 1]) > WRAP_GAP / 3
+        and len(lines[first - 1].phrases) <= len(lines[first - 2].phrases)
+    ):
+        first -= 1
+    return first
+
+
+def _spans(header: Sequence[Line], body: Sequence[Line]) -> list[Span]:
+    """A heading that misses its column, as a left-aligned one over short numbers does, makes no column of its own."""
+    spans = column_spans([line for line in (*header, *body) if len(line.phrases) > 1])
+    named, filled = (
+        {column_of(spans, phrase) for line in part for phrase in line.phrases if _touched(spans, phrase)}
+        for part in (header, body)
+    )
+    merged: list[Span] = []
+    for at, span in enumerate(spans):
+        joins = at - 1 in named - filled and at in filled - named
+        merged.append((merged.pop()[0], span[1]) if joins else span)
+    return merged
+
+
+def _cells(sheet: Sheet, line: Line, spans: Sequence[Span]) -> Row:
+    cells: list[Text] = [()] * len(spans)
+    for phrase in line.phrases:
+        for piece in _pieces(phrase, spans):
+            flush = [at for at in _touched(spans, piece) if abs(spans[at][0] - piece[0].x0) < FLUSH]
+            cells[flush[0] if flush and not is_number(text_of(piece)) else column_of(spans, piece)] += sheet.text(piece)
+    return tuple(cells)
+
+
+def _pieces(phrase: Phrase, spans: Sequence[Span]) -> Iterator[Phrase]:
+    """Part cells that nearly touch: where a word starts a column, or a number ends one."""
+    start = 0
+    for at, word in enumerate(phrase[1:], 1):
+        if any(
+            phrase[start].x0 < before[1]
+            and (abs(word.x0 - left) < FLUSH / 3 or (abs(word.x1 - right) < FLUSH and is_number(word.text)))
+            for before, (left, right) in pairwise(spans)
+        ):
+            yield phrase[start:at]
+            start = at
+    yield phrase[start:]

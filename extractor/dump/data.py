@@ -1,0 +1,80 @@
+"""A dump for programs: JSON, and the tables as CSV. Cells are the printed text, never parsed."""
+
+import csv
+import io
+import json
+from collections.abc import Sequence
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
+from ..export.verdict import printable
+from .kinds import is_number
+from .model import Block, Dump, Heading, Item, ItemList, LeftOut, Row, Table, Text, plain
+
+FORMAT = 1
+
+
+def write_json(dumps: Sequence[Dump]) -> str:
+    documents = [
+        {
+            "file": dump.file,
+            "metadata": dump.metadata,
+            "needs_ocr": dump.needs_ocr,
+            "blocks": [*map(_block, dump.blocks)],
+        }
+        for dump in dumps
+    ]
+    return json.dumps({"format": FORMAT, "documents": documents}, ensure_ascii=False, indent=2) + "\n"
+
+
+def write_csv(dumps: Sequence[Dump]) -> str:
+    """A blank line parts the tables."""
+    return "\n".join(table_csv(block) for dump in dumps for block in dump.blocks if isinstance(block, Table))
+
+
+def table_csv(table: Table) -> str:
+    out = io.StringIO()
+    rows = (table.header, *table.rows) if table.header else table.rows
+    csv.writer(out, lineterminator="\n").writerows(map(_harmless, _cells(row)) for row in rows)
+    return out.getvalue()
+
+
+def _harmless(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running text as a formula. Numbers and a lone dash need none."""
+    signed = text.startswith(("+", "-")) and text != "-" and (not is_number(text) or any(map(str.isalpha, text)))
+    return printable(f"'{text}" if signed or text.startswith(("=", "@")) else text)
+
+
+def _block(block: Block) -> dict[str, Any]:
+    if isinstance(block, Heading):
+        return {"type": "heading", "page": block.page, "level": block.level, "text": plain(block.text)}
+    if isinstance(block, ItemList):
+        return {"type": "list", "page": block.page, "items": [*map(_item, block.items)]}
+    if isinstance(block, Table):
+        header = _cells(block.header) if block.header else None
+        return {"type": "table", "pages": block.pages, "header": header, "rows": [*map(_cells, block.rows)]}
+    if isinstance(block, LeftOut):
+        return {"type": "left_out", "pages": block.pages, "reason": block.notice}
+    return {"type": block.role, "page": block.page, "text": "\n".join(map(plain, block.lines)), **_emphasis(block.text)}
+
+
+def _item(item: Item) -> dict[str, Any]:
+    return {"marker": item.marker, "text": plain(item.text), **_emphasis(item.text), "items": [*map(_item, item.items)]}
+
+
+def _cells(row: Row) -> list[str]:
+    return [plain(cell) for cell in row]
+
+
+def _emphasis(text: Text) -> dict[str, list[list[int]]]:
+    """The start and end of each bold and each italic stretch, in characters."""
+    found: dict[str, list[list[int]]] = {}
+    for name in ("bold", "italic"):
+        start = 0
+        for marked, run in groupby(text, attrgetter(f"style.{name}")):
+            end = start + len(plain(tuple(run)))
+            if marked:
+                found.setdefault(name, []).append([start, end])
+            start = end + 1
+    return found

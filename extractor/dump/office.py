@@ -1,0 +1,38 @@
+"""Word and Excel files, whose readers deliver whole cells."""
+
+from collections.abc import Iterator, Sequence
+
+from ..layout.lines import Line, group_lines
+from ..reading.page import Page
+from .model import Block, Paragraph, Row, Style, Text, Token
+from .rows import Draft, finish, is_header
+
+STYLE = Style(11)
+"""The readers keep no fonts."""
+
+
+def cell_blocks(page: Page) -> Iterator[Block]:
+    """Rows with no blank one between them are a table, from the first with several cells to the last."""
+    runs: list[list[Line]] = []
+    for line in group_lines(page):
+        if not runs or line.top > runs[-1][-1].bottom:
+            runs.append([])
+        runs[-1].append(line)
+    for run in runs:
+        wide = [at for at, line in enumerate(run) if len(line.words) > 1]
+        start, end = (wide[0], wide[-1] + 1) if len(wide) > 1 else (0, 0)
+        yield from (Paragraph(page.number, (_text(line.text),)) for line in run[:start])
+        if end:
+            yield finish(_draft(page, run[start:end]))
+        yield from (Paragraph(page.number, (_text(line.text),)) for line in run[end:])
+
+
+def _text(text: str) -> Text:
+    return tuple(Token(word, STYLE) for word in text.split())
+
+
+def _draft(page: Page, lines: Sequence[Line]) -> Draft:
+    columns = sorted({word.x0 for line in lines for word in line.words})
+    cells = [{word.x0: word.text for word in line.words} for line in lines]
+    rows: list[Row] = [tuple(_text(row.get(x, "")) for x in columns) for row in cells]
+    return Draft((page.number,), [(x, x + 1) for x in columns], rows, is_header(rows[0], rows[1:]))

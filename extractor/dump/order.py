@@ -1,0 +1,94 @@
+"""Reading order: part a page into regions, each of which is read from top to bottom."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from ..layout.lines import Line, Phrase, text_of
+from ..reading.page import Word
+from .kinds import is_figure, with_whole_cells
+from .sheet import Sheet
+
+PROSE_WORDS, PROSE_WIDTH = 4, 9
+"""A line of running text has at least so many words, and is at least so many text heights wide."""
+PROSE_SHARE = 0.35
+"""A column of text has at least this share of such lines. The rest are headings, last lines and tables."""
+MIN_LINES = 2
+"""On each side of a gutter."""
+EDGE_POINTS = 2.0
+"""Phrases that start this close together start at one edge."""
+APART = 1.5
+"""In text heights. A line set off by more than this, above the start of the right column, is above both."""
+
+
+def regions(sheet: Sheet, words: Sequence[Word]) -> Iterator[Sequence[Word]]:
+    """A word of size 0 stands for a ruled table, which no gutter may cross."""
+    lines = [with_whole_cells(line) for line in sheet.lines(words)]
+    drawn = {word: at for at, word in enumerate(words)}
+    cuts = [(x, run) for x in _edges(lines) for run in _clear_runs(lines, x)]
+    for x, run in sorted(cuts, key=lambda cut: -len(cut[1])):
+        if _is_gutter(lines[run.start : run.stop], x, drawn):
+            place = {word: at for at, line in enumerate(lines) for word in line.words}
+            parts: list[list[Word]] = [[], [], [], []]
+            for word in filter(place.__contains__, words):
+                at = place[word]
+                parts[0 if at < run.start else 3 if at >= run.stop else 1 if word.x0 < x else 2].append(word)
+            for part in filter(None, parts):
+                yield from regions(sheet, part)
+            return
+    yield words
+
+
+def _edges(lines: Sequence[Line]) -> list[float]:
+    """Just left of each x at which several phrases start."""
+    groups: list[list[float]] = []
+    for x in sorted(phrase[0].x0 for line in lines for phrase in line.phrases):
+        if not groups or x - groups[-1][0] > EDGE_POINTS:
+            groups.append([])
+        groups[-1].append(x)
+    return [group[0] - EDGE_POINTS for group in groups[1:] if len(group) >= MIN_LINES]
+
+
+def _clear_runs(lines: Sequence[Line], x: float) -> Iterator[range]:
+    """The runs of lines that nothing crosses at x."""
+    crossed = [any(phrase[0].x0 < x < phrase[-1].x1 for phrase in line.phrases) for line in lines]
+    for blocked, group in groupby(range(len(lines)), crossed.__getitem__):
+        run = list(group)
+        right = [at for at in run if lines[at].phrases[-1][0].x0 > x]
+        if not blocked and right:
+            start = right[0]
+            while start > run[0] and lines[start].top - lines[start - 1].bottom < APART * lines[start].height:
+                start -= 1
+            if start == run[0] > 0 and start < right[0] and _ends_paragraph(lines[start - 1], lines[start]):
+                start += 1
+            yield range(start, run[-1] + 1)
+
+
+def _ends_paragraph(above: Line, line: Line) -> bool:
+    return line.top - above.bottom < line.height / 2
+
+
+def _is_gutter(lines: Sequence[Line], x: float, drawn: dict[Word, int]) -> bool:
+    """Running text on both sides; or two panels, each drawn by itself, that are not the columns of a table."""
+    left = [side for line in lines if (side := [phrase for phrase in line.phrases if phrase[0].x0 < x])]
+    right = [side for line in lines if (side := [phrase for phrase in line.phrases if phrase[0].x0 >= x])]
+    if min(len(left), len(right)) < MIN_LINES:
+        return False
+    prose = [_is_prose(side) for side in (left, right)]
+    if all(prose):
+        return True
+    first, second = ([drawn[phrase[0]] for line in side for phrase in line] for side in (left, right))
+    if max(first) > min(second) and max(second) > min(first):
+        return False
+    if any(2 * sum(is_figure(text_of(line[0])) for line in side) > len(side) for side in (left, right)):
+        return False
+    shared = len(left) + len(right) - len(lines)
+    return any(prose) or 2 * shared <= min(len(left), len(right))
+
+
+def _is_prose(side: Sequence[Sequence[Phrase]]) -> bool:
+    running = sum(all(map(_is_running, line)) for line in side)
+    return running >= max(MIN_LINES, PROSE_SHARE * len(side))
+
+
+def _is_running(phrase: Phrase) -> bool:
+    return len(phrase) >= PROSE_WORDS and phrase[-1].x1 - phrase[0].x0 >= PROSE_WIDTH * phrase[0].size

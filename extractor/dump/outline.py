@@ -1,0 +1,65 @@
+"""Passages into headings, lists and paragraphs, by the sizes of the whole document."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from .model import Block, Heading, Item, ItemList, Paragraph, Style, is_bold, plain
+from .passages import INDENT, SAME_SIZE, Passage
+
+HEADING_SIZE, BOLD_HEADING_SIZE = 1.18, 1.08
+"""A heading is at least so many times the size of ordinary text."""
+HEADING_WORDS = 20
+DEEPEST = 6
+"""Markdown and HTML have no further levels."""
+_SECTION_NUMBER = re.compile(r"\d+(\.\d+)+\.? \D")
+
+
+def outline(parts: Sequence[Passage | Block], body: Style) -> Iterator[Block]:
+    levels = _levels([part.style.size for part in parts if isinstance(part, Passage) and _is_heading(part, body)])
+    for listed, group in groupby(parts, lambda part: _is_item(part, body)):
+        run = list(group)
+        if listed:
+            passages = [part for part in run if isinstance(part, Passage)]
+            yield ItemList(passages[0].page, _nested(passages, INDENT * body.size))
+            continue
+        for part in run:
+            if not isinstance(part, Passage):
+                yield part
+            elif _is_heading(part, body):
+                yield Heading(part.page, part.text, levels[part.style.size])
+            else:
+                yield Paragraph(part.page, part.lines)
+
+
+def _is_heading(passage: Passage, body: Style) -> bool:
+    text, bold = plain(passage.text), is_bold(passage.text)
+    if len(passage.text) > HEADING_WORDS or sum(map(str.isalpha, text)) < 2:
+        return False
+    large = passage.style.size >= (BOLD_HEADING_SIZE if bold else HEADING_SIZE) * body.size
+    return large or (bold and bool(_SECTION_NUMBER.match(text)))
+
+
+def _is_item(part: Passage | Block, body: Style) -> bool:
+    return isinstance(part, Passage) and part.marked and not _is_heading(part, body)
+
+
+def _levels(sizes: Sequence[float]) -> dict[float, int]:
+    levels: dict[float, int] = {}
+    level, largest = 0, float("inf")
+    for size in sorted(set(sizes), reverse=True):
+        if size < (1 - SAME_SIZE) * largest:
+            level, largest = min(level + 1, DEEPEST), size
+        levels[size] = level
+    return levels
+
+
+def _nested(passages: Sequence[Passage], slack: float, depth: int = 1) -> tuple[Item, ...]:
+    """An item owns those after it that are indented further."""
+    families: list[list[Passage]] = []
+    for passage in passages:
+        if families and depth < DEEPEST and passage.indent > families[-1][0].indent + slack:
+            families[-1].append(passage)
+        else:
+            families.append([passage])
+    return tuple(Item(head.text[0].text, head.text[1:], _nested(rest, slack, depth + 1)) for head, *rest in families)

@@ -1,0 +1,105 @@
+"""A table in the making, and the step from its printed lines to its rows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..layout.alignment import Span
+from .kinds import is_figure, is_number
+from .model import Row, Table, is_bold, plain
+
+MOSTLY = 0.6
+"""The share of a column's cells that gives it its kind."""
+NEARER = 0.25
+"""In text heights. Gaps that differ by more than this were meant to differ."""
+WRAP_GAP = 0.9
+"""In text heights. The lines of one cell are closer than this."""
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    pages: tuple[int, ...]
+    spans: Sequence[Span]
+    rows: Sequence[Row]
+    headed: bool
+    """Is the first row plainly a header? In a table of text alone, it may be one all the same."""
+
+
+class Strip(NamedTuple):
+    """One printed line of a table."""
+
+    cells: Row
+    top: float
+    bottom: float
+
+
+def stacked(rows: Sequence[Row]) -> Row:
+    return tuple(sum(column, ()) for column in zip(*rows, strict=True))
+
+
+def columns_of(kind: Callable[[str], bool], rows: Sequence[Row]) -> list[bool]:
+    """For each column, whether most of its cells are of this kind."""
+    columns = [[plain(cell) for cell in column if cell] for column in zip(*rows, strict=True)]
+    return [bool(cells) and sum(map(kind, cells)) >= MOSTLY * len(cells) for cells in columns]
+
+
+def has_figures(row: Row) -> bool:
+    return any(is_figure(plain(cell)) for cell in row)
+
+
+def is_header(row: Row, body: Sequence[Row]) -> bool:
+    """It names most columns, and stands out by its type or by having words where the body has figures."""
+    if not body or 2 * sum(map(bool, row)) <= len(row):
+        return False
+    if (
+        is_bold(sum(row, ()))
+        and not is_bold(sum(body[0], ()))
+        and not any("." in plain(cell) and is_number(plain(cell)) for cell in row)
+    ):
+        return True
+    return not has_figures(row) and any(
+        cell and kind for cell, kind in zip(row, columns_of(is_figure, body), strict=True)
+    )
+
+
+def continues(above: Row, row: Row, figures: Sequence[bool]) -> bool:
+    """Is this the rest of the row above? It is if it leaves the first column blank, and brings no second figure."""
+    if row[0]:
+        return False
+    if not any(figures):
+        return not all(row[1:]) or len(row) == 2
+    brings, has = (
+        [cell for cell, kind in zip(cells[1:], figures[1:], strict=True) if cell and kind] for cells in (row, above)
+    )
+    return not brings or not any(is_number(plain(cell)) for cell in has)
+
+
+def fold(strips: Sequence[Strip]) -> list[Row]:
+    """Join the lines of wrapped cells. A line with no figure that is nearer to the line below belongs to that."""
+    figures = columns_of(is_figure, [strip.cells for strip in strips])
+    gaps = [_gap(strips, at) for at in range(len(strips) + 1)]
+    rows: list[Row] = []
+    leads = False
+    for at, (cells, *_) in enumerate(strips):
+        wordy = any(figures) and not any(cell and kind for cell, kind in zip(cells, figures, strict=True))
+        led, leads = leads, wordy and gaps[at + 1] + NEARER < min(gaps[at], WRAP_GAP) and (at > 0 or gaps[1] < 0)
+        wraps = wordy and (gaps[at] + NEARER < gaps[at + 1] or plain(cells[0])[:1].islower())
+        if led or (not leads and gaps[at] < WRAP_GAP and (wraps or continues(rows[-1], cells, figures))):
+            rows[-1] = stacked([rows[-1], cells])
+        else:
+            rows.append(cells)
+    return rows
+
+
+def finish(draft: Draft) -> Table:
+    first, *rest = draft.rows
+    headed = draft.headed or (bool(rest) and len(first) > 2 and all(first) and not has_figures(first))
+    rows = rest if headed else draft.rows
+    return Table(draft.pages, first if headed else None, tuple(rows), tuple(columns_of(is_number, rows)))
+
+
+def _gap(strips: Sequence[Strip], at: int) -> float:
+    """The white space above a strip, in text heights."""
+    if not 0 < at < len(strips):
+        return float("inf")
+    return (strips[at].top - strips[at - 1].bottom) / (strips[at].bottom - strips[at].top)

@@ -1,0 +1,60 @@
+"""A page with what the readers leave out: how its words look, and what is drawn between them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+
+from ..layout.lines import Line, group_lines
+from ..reading.page import Page, Word
+from ..validators.records import Box
+from .model import Style, Text, Token
+
+SCRIPT_SIZE, SCRIPT_SHIFT = 0.9, 0.5
+"""In heights of the word beside it. A superscript or subscript is smaller than the one, and within the other."""
+OCR_NOISE = 0.3
+"""OCR measures the lines of one font this much apart, as a share of their size."""
+OCR_EM = 0.9
+"""A font's size in points, as a share of the height that OCR gives its words."""
+
+
+@dataclass(frozen=True, slots=True)
+class Slanted:
+    """A stretch of text that is not level."""
+
+    text: Text
+    box: Box
+    vertical: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    page: Page
+    styles: Mapping[Word, Style]
+    rules: Sequence[Box] = ()
+    slanted: Sequence[Slanted] = ()
+
+    def lines(self, words: Iterable[Word]) -> list[Line]:
+        return group_lines(replace(self.page, words=list(words)))
+
+    def text(self, words: Iterable[Word]) -> Text:
+        return tuple(Token(word.text, self.styles.get(word) or Style(word.size)) for word in words)
+
+
+def scanned_sheet(page: Page) -> Sheet:
+    """OCR knows no fonts, so all but clearly larger or smaller words get the page's usual size."""
+    usual = median([word.size for word in page.words] or [0])
+    sizes = {word: usual if abs(word.size - usual) < OCR_NOISE * usual else word.size for word in page.words}
+    return Sheet(page, {word: Style(round(OCR_EM * size)) for word, size in sizes.items()})
+
+
+def level_scripts(words: Sequence[Word]) -> list[Word]:
+    """Put superscripts and subscripts on the line of the word that they were drawn after, or else before."""
+    levelled = list(words)
+    for at, word in enumerate(words):
+        for host in (*levelled[max(at - 1, 0) : at], *words[at + 1 : at + 2]):
+            reach = SCRIPT_SHIFT * host.size
+            beside = abs(word.x0 - host.x1) < reach or abs(host.x0 - word.x1) < reach
+            if beside and word.size < SCRIPT_SIZE * host.size and abs(word.baseline - host.baseline) < reach:
+                levelled[at] = word._replace(baseline=host.baseline)
+                break
+    return levelled
