@@ -11,9 +11,10 @@ from ..document import Document
 from ..validators.records import Value
 from .date_pattern import ISO, DatePattern
 from .flat import choose_columns, chosen_rows
+from .marks import one_line
 from .settings import Settings
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class Dialect(NamedTuple):
@@ -41,12 +42,13 @@ class CsvLines:
         out = io.StringIO()
         writer = csv.writer(out, delimiter=self._delimiter, lineterminator=self._line_end)
         writer.writerows(map(self._cell, row) for row in rows)
-        return out.getvalue().encode(errors="replace")
+        return out.getvalue().encode()
 
     def _cell(self, value: Value | int | None) -> str | int | None:
         """An apostrophe keeps a spreadsheet from running text as a formula. Numbers need none."""
         if isinstance(value, str):
-            return f"'{value}" if value.startswith(FORMULA_STARTS) else value
+            text = one_line(value)
+            return f"'{text}" if text.startswith(FORMULA_STARTS) else text
         if isinstance(value, Decimal):
             return f"{value:f}".replace(".", self._decimal_mark)
         return self._dates.write(value) if isinstance(value, datetime.date) else value

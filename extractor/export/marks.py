@@ -6,6 +6,7 @@ from ..corrections.model import CORRECTED
 from ..document import Document
 from ..validators.records import Row
 
+_BREAKS = re.compile(r"[\t-\r\x85\u2028\u2029]+")
 _UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -20,5 +21,5 @@ def marked_description(document: Document, row: Row) -> str:
 
 
 def one_line(text: str) -> str:
-    """A line break would start a directive in a ledger, and XML cannot hold control characters."""
-    return _UNWRITABLE.sub("\ufffd", " ".join(text.split()))
+    """A line break would start a ledger's directive or a CSV row, and XML cannot hold control characters."""
+    return _UNWRITABLE.sub("\ufffd", _BREAKS.sub(" ", text).strip())

@@ -130,7 +130,8 @@ def _number(sheet: Any, value: Decimal) -> Cell:
 
 def _text(sheet: Any, text: str) -> Cell:
     """openpyxl takes `=...` for a formula and `#N/A` for an error. The quote prefix keeps it text when edited."""
-    cell = WriteOnlyCell(sheet, one_line(text))
+    text = one_line(text)
+    cell = WriteOnlyCell(sheet, text)
     cell.data_type = "s"
     if text.startswith(FORMULA_STARTS):
         cell.quotePrefix = True
