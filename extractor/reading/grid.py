@@ -17,7 +17,7 @@ RULE_POINTS = 3.0
 
 def gather_cells(data: bytes, password: str | None, pages: Sequence[Page], snap: float, join: float) -> list[Page]:
     gathered = []
-    with open_plumber(data, password) as pdf:
+    with open_plumber(data, password, max((page.number for page in pages), default=0)) as pdf:
         for page in pages:
             ruled = pdf.pages[page.number - 1]
             boxes = [place(ruled, box, page.turn) for table in find_grids(ruled, snap, join) for box in table.cells]

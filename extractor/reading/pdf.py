@@ -9,7 +9,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from ..errors import InputError, LockedError
-from . import pdfium_words
+from . import damage, pdfium_words
 from .page import Page
 from .routing import route
 from .source import HEAD_BYTES
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 Reader = Literal["pdfium", "pdfplumber"]
 Ocr = Literal["auto", "never", "force"]
+_MEND = "Download it again, or, if a viewer shows every page whole, print it to a new PDF."
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,13 +57,20 @@ def _unlock(data: bytes, passwords: Sequence[str]) -> Pdf:
 
 
 def read_pages(pdf: Pdf, reader: Reader = "pdfium") -> list[Page]:
+    encrypted = raw.FPDF_GetSecurityHandlerRevision(pdf.document) >= 0
+    if not encrypted and not (damage.checksums_hold(pdf.data) and damage.fonts_are_whole(pdf.data)):
+        raise InputError(f"the PDF is damaged, so its text cannot be trusted. {_MEND}")
     if reader == "pdfplumber":
         from . import plumber_words
 
-        pages = plumber_words.read_pages(pdf.data, pdf.password)
+        pages = plumber_words.read_pages(pdf.data, pdf.password, len(pdf.document))
     else:
         pages = pdfium_words.read_pages(pdf.document)
-    return route(pdf.data, pdf.document, pages)
+    pages = route(pdf.data, pdf.document, pages)
+    blank = [page.number for page in pages if page.method == "text" and not page.words]
+    if blank and not damage.are_truly_blank(pdf.data, pdf.password, blank):
+        raise InputError(f"the PDF is damaged: page {' or '.join(map(str, blank))} only seems blank. {_MEND}")
+    return pages
 
 
 def render(pdf: Pdf, page: Page, dpi: float) -> "Image":

@@ -26,16 +26,19 @@ logging.getLogger("pdfminer").addHandler(logging.NullHandler())
 
 
 @contextmanager
-def open_plumber(data: bytes, password: str | None) -> Iterator[PDF]:
+def open_plumber(data: bytes, password: str | None, pages: int = 0) -> Iterator[PDF]:
+    """`pages` is the highest page number that is needed. pdfplumber passes over a page that it finds damaged."""
     try:
         with pdfplumber.open(io.BytesIO(data), password=password) as pdf:
+            if len(pdf.pages) < pages:
+                raise MalformedPDFException
             yield pdf
     except (PdfminerException, MalformedPDFException) as error:
         raise InputError("the PDF is damaged, and pdfplumber cannot read it. Download it again.") from error
 
 
-def read_pages(data: bytes, password: str | None) -> list[Page]:
-    with open_plumber(data, password) as pdf:
+def read_pages(data: bytes, password: str | None, count: int) -> list[Page]:
+    with open_plumber(data, password, count) as pdf:
         return [_read_page(page) for page in pdf.pages]
 
 

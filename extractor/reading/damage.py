@@ -1,0 +1,94 @@
+"""Find the damage that PDFium reads past.
+
+It ignores checksums, reads a page up to the damage, and takes one that it cannot read for blank. Where that
+loses a whole invoice or account of several, or garbles a description, no sum shows it.
+"""
+
+import difflib
+import io
+import re
+import zlib
+from collections.abc import Sequence
+
+MAX_INFLATED_BYTES = 1 << 24
+"""A stream is verified no further, so that a small file cannot take long. A page of text is a thousandth of it."""
+DICTIONARY_BYTES = 2048
+"""How far before a stream its dictionary is looked for."""
+_STREAM = re.compile(rb"stream\r?\n")
+_FILTERS = re.compile(rb"/Filter\s*(?:\[\s*(/ASCII85Decode\s*)?/FlateDecode\s*\]|/FlateDecode)")
+_HOLDS_NO_TEXT = re.compile(rb"/(?:Image|Length1|Type1C|CIDFontType0C|OpenType|EmbeddedFile|Metadata|N\s+[134]\s*/Alt)")
+_FLUSHED = b"\0\0\xff\xff"
+_BASE_85_DIGITS = bytes((byte - ord("!")) % 256 for byte in range(256))
+_SIMPLE_FONT = re.compile(rb"/Subtype\s*/(?:Type1|TrueType)\b")
+_FREE_TEXT = re.compile(rb"/(?:BaseFont|Name)\s*/[^\s/>]*|\(.*\)|%.*")
+_BINARY = re.compile(rb"[^\s!-~]")
+_ENCODING_NAMES = (b"Encoding", b"WinAnsiEncoding", b"MacRomanEncoding", b"StandardEncoding")
+
+
+def fonts_are_whole(data: bytes) -> bool:
+    """A font's dictionary has no checksum, and with its encoding spoilt the accents come out as other letters."""
+    for found in _SIMPLE_FONT.finditer(data):
+        before = data[max(found.start() - DICTIONARY_BYTES, 0) : found.start()].rpartition(b" obj")[2]
+        after, closed, _ = data[found.start() : found.start() + DICTIONARY_BYTES].partition(b"endobj")
+        if not closed or b"stream" in before + after:
+            continue
+        font = _FREE_TEXT.sub(b"", before + after)
+        names = set(re.findall(rb"/(\w+)", font)) - {*_ENCODING_NAMES, b"BaseEncoding"}
+        if _BINARY.search(font) or any(difflib.get_close_matches(name, _ENCODING_NAMES, cutoff=0.85) for name in names):
+            return False
+    return True
+
+
+def are_truly_blank(data: bytes, password: str | None, numbers: Sequence[int]) -> bool:
+    """Does a stricter parser read these pages, on which PDFium found no word, without complaint?"""
+    import pikepdf
+
+    try:
+        with pikepdf.open(io.BytesIO(data), password=password or "", inherit_page_attributes=False) as pdf:
+            pdf.get_warnings()  # Those so far are about the table of objects, which many writers get wrong.
+            for number in numbers:
+                pikepdf.parse_content_stream(pdf.pages[number - 1])
+            return not pdf.get_warnings()
+    except (pikepdf.PdfError, pikepdf.PasswordError, IndexError, TypeError, ValueError, RuntimeError):
+        return False
+
+
+def checksums_hold(data: bytes) -> bool:
+    """Those of the compressed streams, in a file that is not encrypted."""
+    at = 0
+    while found := _STREAM.search(data, at):
+        head = data[max(at, found.start() - DICTIONARY_BYTES) : found.start()].rpartition(b" obj")[2]
+        end = data.find(b"endstream", found.end())
+        if end < 0:
+            break
+        at = end + len(b"endstream")
+        if (filters := _FILTERS.search(head)) and not _HOLDS_NO_TEXT.search(head):
+            body = data[found.end() : end]
+            try:
+                if body.strip() and not _inflates(_from_base_85(body) if filters[1] else body):
+                    return False
+            except (zlib.error, OverflowError):
+                return False
+    return True
+
+
+def _inflates(body: bytes) -> bool:
+    """Some writers leave the checksum out, or only flush their last block. Neither loses any text."""
+    inflater = zlib.decompressobj()
+    if len(inflater.decompress(body, MAX_INFLATED_BYTES)) == MAX_INFLATED_BYTES or inflater.eof:
+        return True
+    bare = zlib.decompressobj(-zlib.MAX_WBITS)
+    bare.decompress(body[2:])
+    return bare.eof or body.rstrip(b"\r\n").endswith(_FLUSHED)
+
+
+def _from_base_85(body: bytes) -> bytes:
+    """All groups at once, as the 32-bit slots of one integer: base64.a85decode costs more than reading the page."""
+    text = b"".join(body.partition(b"~")[0].split()).replace(b"z", b"!!!!!")
+    padding = -len(text) % 5
+    digits = (text + b"u" * padding).translate(_BASE_85_DIGITS)
+    slots, total = bytearray(len(digits) // 5 * 4), 0
+    for place in range(5):
+        slots[3::4] = digits[place::5]
+        total = total * 85 + int.from_bytes(slots)
+    return total.to_bytes(len(slots))[: len(slots) - padding]
