@@ -17,7 +17,7 @@ MAX_DOWNLOAD = 50
 EXTENSIONS = (".pdf", ".docx", ".xlsx", ".png", ".jpg", ".jpeg", ".tif", ".tiff")
 _PASSED_OVER = (".", "~$")
 """Hidden files, which include the `._march.pdf` that macOS leaves on other disks, and Office's lock files."""
-_URL = re.compile(r"(https?://)(?:[^/?#]*@)?([^?#]*)", re.IGNORECASE)
+_URL = re.compile(r"\s*([a-z][a-z0-9+.-]+://)(?:[^/?#]*@)?([^?#]*)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +29,7 @@ class Item:
     path: Path | None = None
     url: str | None = field(default=None, repr=False)
     fault: str | None = None
-    """Why a folder gave no files. It is reported as any unreadable input is."""
+    """Why an argument gave no files. It is reported as any unreadable input is."""
     folder: Path | None = None
     """The argument under which the file was found."""
 
@@ -60,7 +60,11 @@ def expand(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> list[I
         elif match := _URL.match(argument):
             address = _address(match)
             addresses[address] += 1
-            items.append(Item(address if addresses[address] == 1 else f"{address}#{addresses[address]}", url=argument))
+            name = address if addresses[address] == 1 else f"{address}#{addresses[address]}"
+            if match[1].lower() in ("http://", "https://"):
+                items.append(Item(name, url=argument.strip()))
+            else:
+                items.append(Item(name, fault="only http and https addresses are read. Download the file first."))
         elif os.path.isdir(argument):  # noqa: PTH112 (Path raises for a name that is too long, and takes "" for ".")
             fault = f"the folder holds no file that ends in {', '.join(EXTENSIONS)}. Check the path."
             found = list(_search(Path(argument), {folder.resolve() for folder in leave_out}))

@@ -23,9 +23,11 @@ class Merged:
             self._documents.append(document)
             self._has_rows |= is_written(document, self._settings)
 
-    def finish(self) -> None:
-        """With every document held back, an earlier file is left alone."""
-        earlier = self._path and self._path.is_file()
-        if self._has_rows or (format_of(self._settings).lists_all and not earlier):
+    def finish(self) -> list[str]:
+        """With every document held back, an earlier file is left alone. Returns what the user should know."""
+        if not self._has_rows and self._path and self._path.is_file():
+            return [f"{self._path} is from an earlier run, and was left alone: there are no rows to write."]
+        if self._has_rows or format_of(self._settings).lists_all:
             numbers = [number for number in range(len(self._documents)) if not self._tally.series.original_of(number)]
             write(self._path, render(Selection(self._documents.__getitem__, numbers), self._settings))
+        return []

@@ -1,10 +1,9 @@
 """An output for each input, in a folder that mirrors the inputs' tree and remembers what is done."""
 
 import hashlib
-import json
 import os
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path, PurePath
 
@@ -12,30 +11,13 @@ from ..errors import ProofsumError, TemplateError
 from ..export.destination import Originals, make_folder, remove, write
 from ..export.formats import format_of, render_parts
 from ..export.settings import Settings
-from .audit import Audit, entry_of
+from .audit import Audit
 from .inputs import Item
 from .job import Job, Result
 from .places import numbered, places
+from .receipts import Receipt, Receipts
 from .runner import Outcome, Runner
 from .tally import Tally, complaints
-
-FORMAT = 1
-RECEIPTS = ".proofsum"
-
-
-@dataclass(frozen=True, slots=True)
-class Receipt:
-    """What was written for one input. It is saved after the outputs, so an interrupted input is done again."""
-
-    input: str
-    """The file's path as seen from the output folder, or the URL."""
-    fingerprint: str | None
-    """Of all that the outputs depend on. None if the input is to be read again in any case."""
-    outputs: dict[str, str]
-    """The SHA-256 of each, by its name."""
-    copies: list[int]
-    audits: Sequence[Audit]
-    format: int = FORMAT
 
 
 class Mirror:
@@ -48,18 +30,19 @@ class Mirror:
             originals,
         )
         self._extension = format_of(settings).extension
+        make_folder(folder)
+        self._receipts = Receipts(folder, self._extension)
         self._stems: dict[Item, PurePath] = {}
         self._claims: dict[str, Item] = {}
         self._delivered: dict[Item, tuple[range, list[int]]] = {}
-        self.stale: list[Path] = []
+        self._stale: list[Path] = []
         """Outputs of earlier runs that were left alone, although their inputs now give no rows."""
         for item, place in places(runner.items).items():
             self._stems[item] = self._choose_stem(item, place)
             originals.protect(folder / f"{self._stems[item]}{self._extension}")
-        make_folder(folder / RECEIPTS)
 
     def recall(self, item: Item, job: Job) -> Result | None:
-        receipt = self._load(self._stems[item])
+        receipt = self._receipts.load(self._stems[item])
         if not receipt or not receipt.fingerprint or receipt.fingerprint != self._fingerprint(job, receipt.audits):
             return None
         paths = {self._beside(item, name): digest for name, digest in receipt.outputs.items()}
@@ -69,7 +52,7 @@ class Mirror:
         item, job, result = outcome
         if item not in self._stems or item in self._delivered:  # The same argument may be given twice.
             return
-        receipt = self._load(self._stems[item])
+        receipt = self._receipts.load(self._stems[item])
         if result.documents or not receipt:
             copies = self._tally.copies(numbers)
             self._deliver(item, result, copies, self._fingerprint(job, result.audits) if job else None)
@@ -77,20 +60,34 @@ class Mirror:
             copies = receipt.copies
         self._delivered[item] = numbers, copies
 
-    def finish(self) -> None:
-        """Only now is it certain which documents are copies. The rare input that was written otherwise is redone."""
+    def finish(self) -> list[str]:
+        """Only now is it certain which documents are copies. The rare input that was written otherwise is redone.
+
+        Returns what the user should know.
+        """
         for item, (numbers, written_as) in self._delivered.items():
             if (copies := self._tally.copies(numbers)) != written_as:
-                receipt = self._load(self._stems[item])
+                receipt = self._receipts.load(self._stems[item])
                 audits = [self._tally.audits[number] for number in numbers]
                 result = Result((), audits) if len(copies) == len(numbers) else self._runner.read(item)
                 if [audit["sha256"] for audit in result.audits] != [audit["sha256"] for audit in audits]:
                     raise ProofsumError(f"{item.name} could not be read a second time. Run the command again.")
                 self._deliver(item, replace(result, audits=audits), copies, receipt.fingerprint if receipt else None)
+        left = "is from an earlier run, and was left alone"
+        notes = [f"{path} {left}: its input now gives no rows." for path in self._stale]
+        return notes + [f"{path} {left}: it has the rows of {name} a second time." for path, name in self._twins()]
+
+    def _twins(self) -> Iterator[tuple[Path, str]]:
+        """Outputs that an input got under another name, before it was moved or renamed."""
+        names = {entry.sha256: entry.file for entry in self._tally.series.entries if entry.reconciled}
+        for receipt in self._receipts.other_than(self._stems.values()):
+            if receipt.audits and (name := names.get(receipt.audits[0]["sha256"])):
+                paths = ((self._folder / receipt.stem).with_name(output) for output in receipt.outputs)
+                yield from ((path, name) for path in paths if path.exists())
 
     def _deliver(self, item: Item, result: Result, copies: list[int], fingerprint: str | None) -> None:
         stem = self._stems[item]
-        earlier = receipt.outputs if (receipt := self._load(stem)) else {}
+        earlier = receipt.outputs if (receipt := self._receipts.load(stem)) else {}
         documents = [document for position, document in enumerate(result.documents) if position not in copies]
         outputs = {}
         for ending, data in render_parts(documents, self._settings):
@@ -107,11 +104,12 @@ class Mirror:
                 self._originals.protect(path)
                 remove(path)
         else:
-            self.stale += filter(Path.exists, left_over)
+            self._stale += filter(Path.exists, left_over)
             outputs = earlier
         done = all(audit["status"] == "reconciled" and not complaints(audit) for audit in result.audits)
-        new = Receipt(self._origin(item), fingerprint if done else None, outputs, copies, result.audits if done else ())
-        write(self._receipt_path(stem), json.dumps(asdict(new)).encode())
+        fingerprint, audits = (fingerprint, result.audits) if done else (None, ())
+        origin = self._origin(item)
+        self._receipts.save(Receipt(origin, stem.as_posix(), self._extension, fingerprint, outputs, copies, audits))
 
     def _choose_stem(self, item: Item, place: PurePath) -> PurePath:
         """`march`, or where another input has that, in this run or an earlier one, `march.pdf` or `march (2)`."""
@@ -123,7 +121,7 @@ class Mirror:
         )
 
     def _is_anothers(self, stem: PurePath, item: Item) -> bool:
-        receipt = self._load(stem)
+        receipt = self._receipts.load(stem)
         if not receipt or receipt.input == self._origin(item):
             return False
         return os.path.exists(self._folder.resolve() / receipt.input)  # noqa: PTH110 (Path raises for a URL that is too long)
@@ -149,19 +147,6 @@ class Mirror:
 
     def _beside(self, item: Item, name: str) -> Path:
         return self._folder / self._stems[item].with_name(name)
-
-    def _receipt_path(self, stem: PurePath) -> Path:
-        key = hashlib.sha256(os.fsencode(f"{stem.as_posix()}{self._extension}".casefold())).hexdigest()[:32]
-        return self._folder / RECEIPTS / f"{key}.json"
-
-    def _load(self, stem: PurePath) -> Receipt | None:
-        """A receipt that is missing, damaged or of another format only costs the work of doing the input again."""
-        try:
-            receipt = Receipt(**json.loads(self._receipt_path(stem).read_bytes()))
-            _ = [entry_of(audit, 0) for audit in receipt.audits], [stem.with_name(name) for name in receipt.outputs]
-        except (OSError, ValueError, TypeError, KeyError, AttributeError, ArithmeticError):
-            return None
-        return receipt if receipt.format == FORMAT else None
 
 
 def _digest(path: Path) -> str | None:

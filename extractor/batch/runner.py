@@ -95,16 +95,14 @@ class Runner:
         if self._pool:
             self._pool.close()
 
-    def _prepare(self, item: Item) -> Job:
-        """Everything that a job needs from this machine is read here. Raises InputError."""
-        source = item.load(self._limits.max_download)
-        return Job(source, self.options, self.corrections.of(item, source))
-
     def _start(self, item: Item, recall: Recall | None) -> _Started:
+        """Everything that a job needs from this machine is read here."""
+        job = None
         try:
-            job = self._prepare(item)
+            job = Job(item.load(self._limits.max_download), self.options)
+            job = replace(job, corrections=self.corrections.of(item, job.source))
         except InputError as error:
-            return _Started(item, None, partial(failure, item.name, error))
+            return _Started(item, job, partial(failure, item.name, error, job.source if job else None))
         if recall and (earlier := recall(item, job)):
             return _Started(item, job, lambda: earlier)
         return _Started(item, job, self._submit(job))

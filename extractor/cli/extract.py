@@ -75,8 +75,7 @@ def _merge(run: Run, file: Path | None, settings: Settings, report: Path | None)
     merged = Merged(file, settings, run.tally)
     for outcome, _ in run.outcomes(partial(_refusals, settings)):
         merged.add(outcome)
-    merged.finish()
-    return []
+    return merged.finish()
 
 
 def _mirror(run: Run, folder: Path, settings: Settings) -> list[str]:
@@ -85,8 +84,7 @@ def _mirror(run: Run, folder: Path, settings: Settings) -> list[str]:
     mirror = Mirror(folder, settings, run.tally, run.runner, run.originals)
     for outcome, numbers in run.outcomes(partial(_refusals, settings), mirror.recall):
         mirror.add(outcome, numbers)
-    mirror.finish()
-    return [f"{path} is from an earlier run, and was left alone: its input now gives no rows." for path in mirror.stale]
+    return mirror.finish()
 
 
 def _refusals(settings: Settings, outcome: Outcome) -> Complaints:

@@ -73,26 +73,30 @@ class Run:
 
     def conclude(self, notes: Sequence[str] = ()) -> None:
         """Write the report, sum up, and exit."""
-        tally, unused = self.tally, self.runner.corrections.unused
-        if unused:
-            tally.exit_status = max(tally.exit_status, ProofsumError.exit_status)
-        if self._is_batch:
+        if self.runner.corrections.unused:
+            self.tally.exit_status = max(self.tally.exit_status, ProofsumError.exit_status)
+        try:
+            if self._plan.report:
+                from ..batch.report import write_report
+
+                write_report(self._plan.report, self.tally)
+        finally:
+            self._sum_up(notes)
+        raise typer.Exit(self.tally.exit_status)
+
+    def _sum_up(self, notes: Sequence[str]) -> None:
+        if self._is_batch or self.tally.skipped:
             from ..batch.table import summary, table
 
-            for line, status in table(tally):
+            for line, status in table(self.tally):
                 say(line, status)
-            notes = [*notes, summary(tally)]
-        for notice in tally.notices:
+            notes = [*notes, summary(self.tally)]
+        for notice in self.tally.notices:
             say(f"warning: {notice.name}: {notice.message}", "unchecked")
-        for name in unused:
+        for name in self.runner.corrections.unused:
             say(f"{name} was not applied: no input has its SHA-256. Check that it is the right file.", "error")
         for note in notes:
             say(note)
-        if self._plan.report:
-            from ..batch.report import write_report
-
-            write_report(self._plan.report, tally)
-        raise typer.Exit(tally.exit_status)
 
     def _second_try(self, outcome: Outcome) -> Outcome:
         """An input that could not be read gets another chance here, by the kind of its error."""
