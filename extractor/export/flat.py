@@ -96,4 +96,4 @@ def plain(value: Value | int | None) -> str | None:
 
 
 def _has_corrected_rows(document: Document) -> bool:
-    return any(map(corrected_columns, document.rows))
+    return bool(document.corrections) and any(map(corrected_columns, document.rows))
