@@ -5,13 +5,14 @@ from typing import Annotated
 
 import typer
 
+from ..batch.inputs import expand
 from ..errors import InputError, NoTemplateError, ProofsumError
 from ..export.destination import refuse_to_overwrite, write
 from ..inspection.marks import View
 from ..layout.lines import group_lines
 from ..parsing.record import parse
 from ..pipeline import Options, conclude, lay_out, picture, read
-from ..reading.source import Source, load
+from ..reading.source import Source
 from ..template.library import Library
 from .options import asking_for_password, with_options
 from .terminal import say
@@ -40,12 +41,16 @@ def inspect(
       proofsum inspect march.pdf -t my-bank.json --page 2 -o page.png
     """
     refuse_to_overwrite(output, [file, options.template or ""])
+    item, *others = expand([file])
+    if others:
+        raise ProofsumError(f"{file} is a folder of several files. Name one of them.")
     drawn = bool(output and output.suffix.lower() == ".png")
     try:
-        source = load(file)
-        write(output, asking_for_password(file, options, lambda options: _show(source, options, page, drawn, lines)))
+        source = item.load()
+        shown = asking_for_password(item.name, options, lambda options: _show(source, options, page, drawn, lines))
+        write(output, shown)
     except InputError as error:
-        raise InputError(f"{file}: {error}") from error
+        raise InputError(f"{item.name}: {error}") from error
 
 
 def _view(source: Source, options: Options, lines_alone: bool) -> View:
