@@ -23,7 +23,9 @@ MAX_DIFFERENCES = 5
 _DELIMITERS = ",;\t"
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_NOT_OURS = "If it is not meant as the expected rows, rename it or give --no-expected."
+_NOT_OURS = "If it is not meant as the expected rows, move it or give --no-expected."
+_NOT_COMPARED = (*PROVENANCE, "corrected")
+_ON_REQUEST = ("id", "debit", "credit")
 _Row = Mapping[str, Value | int | None]
 
 
@@ -54,7 +56,7 @@ def differences(path: Path, documents: Sequence[Document]) -> list[str]:
 
 def update(path: Path, documents: Sequence[Document]) -> bool:
     """Whether it had to be written. It keeps its columns. Raises InputError, and so spares a bank's own CSV."""
-    columns = [name for name in flat_columns(documents) if name not in PROVENANCE]
+    columns = [name for name in flat_columns(documents) if name not in _NOT_COMPARED]
     if path.exists():
         if not differences(path, documents):
             return False
@@ -81,10 +83,10 @@ def _read(path: Path, known: Sequence[str]) -> _Table:
     (number, headings), *rows = lines
     columns = ["_".join(heading.lower().split()) for heading in headings]
     for heading, name in zip(headings, columns, strict=True):
-        if name and name not in known:
-            names = ", ".join(name for name in known if name not in PROVENANCE)
+        if name and name not in (*known, *_ON_REQUEST, *_NOT_COMPARED):
+            names = ", ".join(name for name in known if name not in _NOT_COMPARED)
             raise InputError(f"{path}, line {number}: {heading!r} is none of the columns {names}. {_NOT_OURS}")
-    if not set(columns) - {"", *PROVENANCE}:
+    if not set(columns) - {"", *_NOT_COMPARED}:
         raise InputError(f"{path}, line {number}: there is no column to compare. {_NOT_OURS}")
     for number, cells in rows:
         cells += [""] * (len(columns) - len(cells))
@@ -97,7 +99,7 @@ def _cell_differences(path: Path, table: _Table, rows: Sequence[_Row]) -> Iterat
     for (number, cells), row in zip(table.rows, rows, strict=False):
         for name, cell in zip(table.columns, cells, strict=False):
             value, text = row.get(name), " ".join(cell.split())
-            if name and name not in PROVENANCE and not _agrees(text, value, table.delimiter):
+            if name and name not in _NOT_COMPARED and not _agrees(text, value, table.delimiter):
                 found = f"expected {text!r}, read {plain(value) or ''!r}"
                 yield f"{path}, line {number}, {name}: {found}{_advice(text, value)}"
 

@@ -7,6 +7,7 @@ from ..export.destination import write
 from ..export.formats import format_of, is_written, render
 from ..export.selection import Selection
 from ..export.settings import Settings
+from .complaints import Complaints, refusals
 from .runner import Outcome
 from .spool import Spool
 from .tally import Tally
@@ -17,6 +18,9 @@ class Merged:
         self._path, self._settings, self._tally = path, settings, tally
         self._documents: Spool[Document] = Spool()
         self._has_rows = False
+
+    def objections(self, outcome: Outcome) -> Complaints:
+        return refusals(outcome.result, self._settings)
 
     def add(self, outcome: Outcome) -> None:
         for document in outcome.result.documents:

@@ -7,17 +7,21 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path, PurePath
 
+from ..document import Document
 from ..errors import ProofsumError, TemplateError
 from ..export.destination import Originals, make_folder, remove, write
 from ..export.formats import format_of, render_parts
-from ..export.settings import Settings
+from ..export.settings import CannotHoldError, Settings
 from .audit import Audit
+from .complaints import Complaints, complaints, refusals
 from .inputs import Item
 from .job import Job, Result
 from .places import numbered, places
 from .receipts import Receipt, Receipts
 from .runner import Outcome, Runner
-from .tally import Tally, complaints
+from .tally import Tally
+
+_Parts = list[tuple[str, bytes]]
 
 
 class Mirror:
@@ -35,6 +39,7 @@ class Mirror:
         self._stems: dict[Item, PurePath] = {}
         self._claims: dict[str, Item] = {}
         self._delivered: dict[Item, tuple[range, list[int]]] = {}
+        self._rendered: tuple[Sequence[Document], _Parts] = (), []
         self._stale: list[Path] = []
         """Outputs of earlier runs that were left alone, although their inputs now give no rows."""
         for item, place in places(runner.items).items():
@@ -47,6 +52,13 @@ class Mirror:
             return None
         paths = {self._beside(item, name): digest for name, digest in receipt.outputs.items()}
         return Result((), receipt.audits) if all(_digest(path) == digest for path, digest in paths.items()) else None
+
+    def objections(self, outcome: Outcome) -> Complaints:
+        """An input that its outputs cannot hold must not stop the others."""
+        documents = outcome.result.documents
+        parts, reason = self._render(documents)
+        self._rendered = documents, parts
+        return refusals(outcome.result, self._settings, reason)
 
     def add(self, outcome: Outcome, numbers: range) -> None:
         item, job, result = outcome
@@ -85,12 +97,19 @@ class Mirror:
                 paths = ((self._folder / receipt.stem).with_name(output) for output in receipt.outputs)
                 yield from ((path, name) for path in paths if path.exists())
 
+    def _render(self, documents: Sequence[Document]) -> tuple[_Parts, str | None]:
+        try:
+            return list(render_parts(documents, self._settings)), None
+        except CannotHoldError as error:
+            return [], str(error)
+
     def _deliver(self, item: Item, result: Result, copies: list[int], fingerprint: str | None) -> None:
         stem = self._stems[item]
         earlier = receipt.outputs if (receipt := self._receipts.load(stem)) else {}
         documents = [document for position, document in enumerate(result.documents) if position not in copies]
         outputs = {}
-        for ending, data in render_parts(documents, self._settings):
+        rendered, parts = self._rendered
+        for ending, data in parts if rendered is result.documents and not copies else self._render(documents)[0]:
             names = (name + ending for name in chain([stem.name], numbered(stem.name)))
             name = next(name for name in names if self._claim(stem.with_name(name), item))
             self._originals.protect(path := self._beside(item, name))

@@ -14,7 +14,8 @@ from ..export.flat import plain
 from ..validators.series import Entry, Notice
 from ..version import __version__
 from .audit import Audit
-from .tally import Tally, complaints
+from .complaints import messages
+from .tally import Tally
 
 FORMAT = 1
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -71,16 +72,16 @@ def _junit(tally: Tally) -> Iterator[str]:
     yield "</testsuite>\n</testsuites>\n"
 
 
-def _case(group: str, name: str, fault: str, messages: list[str], details: str) -> str:
+def _case(group: str, name: str, fault: str, reasons: list[str], details: str) -> str:
     case = ElementTree.Element("testcase", classname=group, name=name)
-    if messages:
-        ElementTree.SubElement(case, fault, message=messages[0]).text = "\n".join(messages)
+    if reasons:
+        ElementTree.SubElement(case, fault, message=reasons[0]).text = "\n".join(reasons)
     ElementTree.SubElement(case, "system-out").text = details
     return _NOT_XML.sub("\ufffd", ElementTree.tostring(case, "unicode")) + "\n"
 
 
 def _faults(audit: Audit) -> list[str]:
-    others = [message for messages in complaints(audit).values() for message in messages]
+    others = messages(audit)
     if audit["status"] == "reconciled":
         return others
     checks = [_check(check) for check in audit["checks"] if not check["passed"] and not check.get("warning")]

@@ -7,7 +7,8 @@ from ..document import EXIT_STATUS
 from ..export.verdict import printable
 from ..validators.series import Entry
 from .audit import Audit
-from .tally import Tally, complaints
+from .complaints import complaints
+from .tally import Tally
 
 HEADINGS = ("FILE", "TEMPLATE", "ACCOUNT", "PERIOD", "ROWS", "VERDICT")
 _ROWS = HEADINGS.index("ROWS")

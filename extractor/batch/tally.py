@@ -7,11 +7,9 @@ from dataclasses import dataclass, field
 from ..document import EXIT_STATUS
 from ..validators.series import Entry, Notice, Series
 from .audit import Audit, entry_of
+from .complaints import complaints
 from .job import Result
 from .spool import Spool
-
-Complaints = dict[int, dict[str, list[str]]]
-"""By a document's position in its file: a few words for the table, and the messages."""
 
 
 @dataclass
@@ -51,13 +49,3 @@ class Tally:
         """Each document, and the one that it is a copy of."""
         for number, audit in enumerate(self.audits):
             yield audit, self.series.entries[number], self.series.original_of(number)
-
-
-def complaints(audit: Audit) -> dict[str, list[str]]:
-    """What fails a run even for a reconciled document: its format cannot hold it, or other rows are expected."""
-    return dict(audit.get("complaints", {}))
-
-
-def with_complaints(result: Result, found: Complaints) -> Result:
-    audits = [audit | {"complaints": found[at]} if at in found else audit for at, audit in enumerate(result.audits)]
-    return Result(result.documents, audits, result.error)

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
+from ..batch.complaints import Complaints
 from ..batch.runner import Outcome
-from ..batch.tally import Complaints
 from ..errors import InputError, ProofsumError
 from ..pipeline import Options
 from .batch_options import Plan, with_batch_options

@@ -2,18 +2,15 @@
 
 import os
 import sys
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..batch.merged import Merged
-from ..batch.runner import Outcome
-from ..batch.tally import Complaints
 from ..errors import ProofsumError
 from ..export.destination import check_writable
-from ..export.formats import format_of, refusal, settle
+from ..export.formats import format_of, settle
 from ..export.settings import Settings
 from ..pipeline import Options
 from .batch_options import Plan, with_batch_options
@@ -73,7 +70,7 @@ def _merge(run: Run, file: Path | None, settings: Settings, report: Path | None)
     if file and report and file.resolve() == report.resolve():
         raise ProofsumError(f"-o and --report both name {file}. Give each a file of its own.")
     merged = Merged(file, settings, run.tally)
-    for outcome, _ in run.outcomes(partial(_refusals, settings)):
+    for outcome, _ in run.outcomes(merged.objections):
         merged.add(outcome)
     return merged.finish()
 
@@ -82,11 +79,6 @@ def _mirror(run: Run, folder: Path, settings: Settings) -> list[str]:
     from ..batch.mirror import Mirror
 
     mirror = Mirror(folder, settings, run.tally, run.runner, run.originals)
-    for outcome, numbers in run.outcomes(partial(_refusals, settings), mirror.recall):
+    for outcome, numbers in run.outcomes(mirror.objections, mirror.recall):
         mirror.add(outcome, numbers)
     return mirror.finish()
-
-
-def _refusals(settings: Settings, outcome: Outcome) -> Complaints:
-    reasons = (refusal(document, settings) for document in outcome.result.documents)
-    return {position: {"not written": [reason]} for position, reason in enumerate(reasons) if reason}

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import typer
 
+from ..batch.complaints import Complaints, messages, with_complaints
 from ..batch.inputs import expand
 from ..batch.runner import Outcome, Recall, Runner
-from ..batch.tally import Complaints, Tally, complaints, with_complaints
+from ..batch.tally import Tally
 from ..errors import LockedError, ProofsumError
 from ..export.destination import Originals, check_writable
 from ..pipeline import Options
@@ -123,10 +124,9 @@ class Run:
     def _tell(self, outcome: Outcome, verbose: bool) -> None:
         """In a batch, the table at the end speaks for the documents that need no attention."""
         for document, audit in zip(outcome.result.documents, outcome.result.audits, strict=False):
-            messages = [message for messages in complaints(audit).values() for message in messages]
-            sound = document.reconciled and not messages and all(finding.passed for finding in document.findings)
+            sound = document.reconciled and not messages(audit) and all(finding.passed for finding in document.findings)
             if verbose or not (sound and self._is_batch):
                 with self.bar.hidden():
                     announce(document, as_arguments(self.runner.options), verbose)
-                    for message in messages:
+                    for message in messages(audit):
                         say(f"  {message}", "failed")
