@@ -7,7 +7,7 @@ import typer
 
 from ..errors import ProofsumError
 from ..version import __version__
-from . import check, dump, extract, inspect, templates
+from . import check, dump, extract, inspect, review, templates
 from .terminal import say
 
 app = typer.Typer(
@@ -17,7 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (extract.extract, check.check, templates.templates, inspect.inspect, dump.dump):
+for command in (extract.extract, check.check, review.review, templates.templates, inspect.inspect, dump.dump):
     app.command()(command)
 
 

@@ -1,1 +1,1 @@
-"""The review page: one HTML file that shows each document beside its pages, and saves corrections."""
+"""The review page: each document beside its picture, with its sums, its faults and the means to correct it."""

@@ -1,0 +1,81 @@
+"""`proofsum review`."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..batch.given import GivenCorrections
+from ..batch.inputs import MAX_DOWNLOAD, expand
+from ..errors import InputError, ProofsumError
+from ..export.destination import Originals, check_writable, write
+from ..export.verdict import headline, shell_path
+from ..pipeline import Options, error_document
+from ..template.library import Library
+from .input_options import Inputs, MaxDownload
+from .options import as_arguments, asking_for_password, with_options
+from .terminal import say
+
+
+@with_options()
+def review(
+    options: Options,
+    inputs: Inputs,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE.html", help="The page to write.", show_default=False)
+    ],
+    corrections: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Go on from this, not NAME.corrections.json. May be repeated."),
+    ] = None,
+    skip_reconciled: Annotated[
+        bool, typer.Option("--skip-reconciled", help="Leave out the files in which everything reconciles.")
+    ] = False,
+    max_download: MaxDownload = MAX_DOWNLOAD,
+) -> None:
+    """Write a page on which to see what failed, correct it, and save the corrections.
+
+    The page is one file that works offline. It holds the documents, so keep it as private as they are.
+
+    \b
+    Examples:
+      proofsum review march.pdf -o review.html
+      proofsum review statements/ --skip-reconciled -o review.html
+    """
+    from ..review.dossier import Dossier, unread
+    from ..review.page import render
+
+    items = expand(inputs)
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise ProofsumError(f"a browser would not open {output} as a page. Give -o a name that ends in .html.")
+    Originals([*(item.path for item in items), options.template, *(corrections or ())]).protect(output, "-o")
+    check_writable(output)
+    given = GivenCorrections(corrections or (), len(items))
+    library = Library(options.folders)
+    files, errors = [], 0
+    for item in items:
+        try:
+            source = item.load(max_download)
+            read = partial(Dossier, source, library=library, find=partial(given.of, item, source))
+            dossier = asking_for_password(item.name, options, read)
+            if dossier.refusal or not (skip_reconciled and all(one.reconciled for one in dossier.documents)):
+                command = f"proofsum extract {shell_path(item.name)}{as_arguments(options)}"
+                files.append(dossier.data(command, has_folder=item.path is not None))
+        except InputError as error:
+            say(headline(error_document(item.name, error)), "error")
+            files.append(unread(item.name, error))
+            errors += 1
+            continue
+        if dossier.refusal:
+            say(f"{item.name}: {dossier.refusal} The page starts without them.", "unchecked")
+        for document in dossier.documents:
+            say(headline(document), document.status)
+    for name in given.unused:
+        say(f"{name} was not applied: no input has its SHA-256. Check that it is the right file.", "error")
+    if len(files) > errors:
+        write(output, render(files))
+        say(f"Open {output.resolve().as_uri()} in a browser. It holds the documents: keep it as private as they are.")
+    else:
+        say(f"There is nothing to review, so {output} was not written.")
+    raise typer.Exit(InputError.exit_status if errors else ProofsumError.exit_status if given.unused else 0)

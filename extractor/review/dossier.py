@@ -1,0 +1,104 @@
+"""Everything that the page shows of one file."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any
+
+from ..corrections.apply import correct
+from ..corrections.file import FORMAT, beside
+from ..corrections.model import Correction, Corrections
+from ..corrections.spots import Spots
+from ..errors import InputError
+from ..export.flat import plain
+from ..export.verdict import shell_path, status_in_words
+from ..parsing.record import parse
+from ..pipeline import Options, conclude, lay_out
+from ..reading.source import Source
+from ..template.library import Library
+from ..validators.records import Record
+from .faults import Faults
+from .keys import request_key
+from .pictures import page_data
+from .sheet import Sheet
+from .sums import sums
+
+Data = dict[str, Any]
+
+
+class Dossier:
+    """A file as it was read, and as its stored corrections leave it."""
+
+    def __init__(
+        self, source: Source, options: Options, library: Library, find: Callable[[], Corrections | None]
+    ) -> None:
+        """Raises InputError. Corrections that do not fit are set aside, since the page is where they are made anew."""
+        self._source, self._options = source, options
+        self._reading = reading = lay_out(source, options, library)
+        self._read = [(layout, parse(layout, reading.template)) for layout in reading.layouts]
+        self._save_as = beside("input" if source.name == "-" else source.name).name
+        self._stored: Corrections | None = None
+        self.refusal: str | None = None
+        results: list[tuple[Record, list[Correction]]] = [(record, []) for _, record in self._read]
+        try:
+            if stored := find():
+                results, self._stored = correct(stored, source.sha256, reading.template, self._read), stored
+        except InputError as error:
+            self.refusal = str(error)
+        self._records = [record for record, _ in results]
+        self.documents = [
+            replace(conclude(source, reading, layout, record), corrections=made)
+            for layout, (record, made) in zip(reading.layouts, results, strict=True)
+        ]
+
+    def data(self, command: str, has_folder: bool) -> Data:
+        """`command` is the one that proves the file again. Without a folder, no corrections can lie beside it."""
+        source = self._source
+        return {
+            **_named(source.name),
+            "header": {"format": FORMAT, "sha256": source.sha256},
+            "saveAs": self._save_as,
+            "command": command if has_folder else f"{command} --corrections {shell_path(self._save_as)}",
+            "beside": has_folder,
+            "refusal": self.refusal,
+            "pages": [page_data(source, self._options, page) for page in self._reading.pages],
+            "documents": [self._document(index) for index in range(len(self.documents))],
+        }
+
+    def _document(self, index: int) -> Data:
+        (layout, read), record, document = self._read[index], self._records[index], self.documents[index]
+        template = self._reading.template
+        sheet = Sheet(Spots(layout, template, read))
+        own_sums = sums(sheet, record)
+        faults = Faults(sheet, {one.name for one in own_sums})
+        requests = [one for one in (self._stored.requests if self._stored else ()) if one.document == index + 1]
+        as_read = conclude(self._source, self._reading, layout, read).findings if requests else ()
+        tables = [table for table in template.tables if not table.ignore]
+        return {
+            "status": document.status,
+            "verdict": status_in_words(document),
+            "kind": document.kind,
+            "template": document.template,
+            "title": plain(document.fields.get("number") or document.fields.get("account")),
+            "currency": plain(document.fields.get("currency")),
+            "pages": list(layout.pages),
+            "newestFirst": document.newest_first,
+            "table": tables[0].name,
+            "split": all(map(sheet.split, tables)),
+            "columns": sheet.columns(),
+            "lines": sheet.lines,
+            "fields": sheet.fields,
+            "sums": own_sums,
+            "faults": list(faults.of(record, document.findings)),
+            "faultsAsRead": list(faults.of(read, as_read)),
+            "stored": [{"key": request_key(one), "list": one.list, "entry": one.entry} for one in requests],
+        }
+
+
+def unread(name: str, error: InputError) -> Data:
+    """A file that gave no document."""
+    return {**_named(name), "pages": [], "documents": [{"status": "error", "verdict": "error", "error": str(error)}]}
+
+
+def _named(path: str) -> Data:
+    return {"path": path, "name": PurePath(path).name or path}

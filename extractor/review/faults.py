@@ -1,0 +1,93 @@
+"""The command's findings that the page cannot work out again, each tied to the slots that could mend it."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from ..corrections.spots import Place, place
+from ..export.verdict import shown
+from ..parsing.cells import UNREADABLE
+from ..validators.records import Finding, Record, Row
+from .keys import field_key
+from .sheet import Line, Sheet
+
+RUNNING = ("running balance", "carried figure")
+"""The page follows the balance itself."""
+_PERIOD = ("period_start", "period_end", "statement_date")
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    name: str
+    detail: str
+    warning: bool
+    place: Place | None
+    target: str | None
+    """The key of the slot or line to go to."""
+    keys: Sequence[str]
+    """A change to any of these leaves the finding for the command to judge again."""
+    confirmable: bool
+    """The value as it was read may be the right one, and saying so settles it."""
+
+
+class Faults:
+    def __init__(self, sheet: Sheet, live: Collection[str]) -> None:
+        self._sheet, self._live = sheet, {*live, *RUNNING}
+        self._fields = {line.key: line.slots["value"] for line in sheet.fields}
+        lines = [*sheet.fields, *sheet.lines]
+        self._targets = {line.place: (line.key, line) for line in lines if line.kind == "unread"}
+        self._targets |= {slot.place: (slot.key, line) for line in lines for slot in line.slots.values() if slot.place}
+        for name, places in sheet.spots.layout.fields.items():
+            line = next(line for line in sheet.fields if line.key == field_key(name))
+            self._targets |= {place(cell): (line.slots["value"].key, line) for _, cell in places}
+        rows = (line for line in sheet.lines if line.kind == "row")
+        for line, row in zip(rows, sheet.spots.record.rows, strict=True):
+            for cell in row.cells.values():  # A sign, or the second of two sides, has no slot but the amount's.
+                self._targets.setdefault(place(cell), (line.slots.get("amount", line).key, line))
+
+    def of(self, record: Record, findings: Sequence[Finding]) -> Iterator[Fault]:
+        for finding in findings:
+            if not finding.passed and finding.name not in self._live:
+                row = record.rows[finding.row] if finding.row is not None else None
+                target, line = self._target(finding, row)
+                where = place(finding.cell) if finding.cell else None
+                keys = self._keys(finding, target, line)
+                confirmable = finding.name == "field printed twice"
+                yield Fault(finding.name, _detail(finding), finding.warning, where, target, keys, confirmable)
+
+    def _target(self, finding: Finding, row: Row | None) -> tuple[str | None, Line | None]:
+        if finding.name == "missing field":
+            return self._fields[field_key(finding.message.split()[0])].key, None
+        cells = [finding.cell, *(row.cells.values() if row else ())]
+        target, line = next((self._targets[place(c)] for c in cells if c and place(c) in self._targets), (None, None))
+        if line and line.kind == "row" and finding.message.startswith("the row has"):
+            target = line.slots["date" if finding.message.endswith("date") else "amount"].key
+        return target, line
+
+    def _keys(self, finding: Finding, target: str | None, line: Line | None) -> list[str]:
+        keys = [key for key in (target, line and line.key) if key]
+        slots = line.slots.values() if line else ()
+        if finding.name == "coverage":
+            return [slot.key for slot in self._fields.values() if slot.value is None]
+        if finding.name in (UNREADABLE, "dates in period") and any(s.key == target and s.type == "date" for s in slots):
+            keys += [field_key(name) for name in _PERIOD]
+            keys += self._inherited_from(target)
+        if not finding.message:  # A sum or a product: any number of its row, or else any field, may be the wrong one.
+            slots = slots if line and line.kind == "row" else self._fields.values()
+            keys += [slot.key for slot in slots if slot.type not in ("text", "date")]
+        return keys
+
+    def _inherited_from(self, target: str | None) -> list[str]:
+        """The slot of the date that is printed above a row with none of its own."""
+        above: list[str] = []
+        for line in self._sheet.lines:
+            if slot := line.slots.get("date"):
+                if slot.key == target:
+                    return [] if slot.place else above
+                above = [slot.key] if slot.place else above
+        return []
+
+
+def _detail(finding: Finding) -> str:
+    if finding.message:
+        return finding.message
+    return f"printed {shown(finding.printed)}, computed {shown(finding.computed)}. {finding.cause}".rstrip()

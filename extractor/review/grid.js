@@ -1,0 +1,145 @@
+// A table of lines with one chosen cell, which the arrow keys move.
+
+const PAGE_OF_LINES = 20;
+
+class Grid {
+  #drawn = new Map();
+
+  /** `listener` has onChoose() and onEdit(). */
+  constructor(pane, label, listener) {
+    Object.assign(this, { pane, label, listener });
+    pane.addEventListener("click", (event) => this.#click(event));
+    pane.addEventListener("dblclick", ({ target }) => target.matches("input") || listener.onEdit());
+  }
+
+  open(ledger, columns) {
+    Object.assign(this, { ledger, columns, lines: [], key: null, node: null });
+    this.column = Math.max(0, columns.findIndex(({ name }) => name === "amount" || name === "value"));
+    this.#drawn.clear();
+    this.body = element("tbody");
+    const heading = (column) => {
+      const node = element("th", { scope: "col", class: isNumeric(column.type) && "number" }, capitalised(column.title));
+      if (column.width) node.style.width = `${column.width}px`;
+      return node;
+    };
+    const head = element("tr", {}, element("th", { class: "gutter", "aria-label": "Number" }), columns.map(heading));
+    const table = element("table", { role: "grid", "aria-label": this.label }, element("thead", {}, head), this.body);
+    table.style.minWidth = `${columns.reduce((sum, { width }) => sum + (width ?? 120), 44)}px`;
+    this.pane.replaceChildren(table);
+  }
+
+  get line() {
+    return this.#drawn.get(this.key)?.line;
+  }
+
+  get cell() {
+    return this.line ? cellOf(this.ledger, this.line, this.columns[this.column]) : {};
+  }
+
+  /** Only lines that look different are drawn again, and the chosen cell stays in place for its editor. */
+  draw(lines, findings) {
+    const faulty = new Set(findings.filter(({ mark }) => mark === "fault").map(({ target }) => target));
+    const at = this.lines.findIndex(({ key }) => key === this.key);
+    const before = this.#drawn;
+    this.#drawn = new Map(lines.map((line) => [line.key, this.#line(line, before.get(line.key), faulty)]));
+    for (const [key, { node }] of before) if (!this.#drawn.has(key)) node.remove();
+    let next = this.body.firstChild;
+    for (const { node } of this.#drawn.values()) {
+      if (node === next) next = next.nextSibling;
+      else this.body.insertBefore(node, next);
+    }
+    this.lines = lines;
+    if (!this.line) this.key = lines[Math.min(Math.max(at, 0), lines.length - 1)]?.key;
+    this.#showChoice();
+  }
+
+  /** Choose a line, and the cell that shows this slot. */
+  choose(line, slot) {
+    this.key = line.key;
+    const cells = this.columns.map((column) => cellOf(this.ledger, line, column));
+    const column = slot ? cells.findIndex((cell) => cell.slot === slot && !cell.vacant) : -1;
+    if (column >= 0) this.column = column;
+    this.#showChoice();
+  }
+
+  move(down, right = 0) {
+    const within = (index, list) => Math.min(Math.max(index, 0), list.length - 1);
+    this.key = this.lines[within(this.lines.findIndex(({ key }) => key === this.key) + down, this.lines)]?.key;
+    this.column = within(this.column + right, this.columns);
+    this.#showChoice();
+    this.focus("nearest");
+    this.listener.onChoose();
+  }
+
+  /** With no `block`, a cell that is out of view comes to the middle. */
+  focus(block) {
+    if (!this.node) return;
+    const [box, view] = [this.node.getBoundingClientRect(), this.pane.getBoundingClientRect()];
+    const hidden = box.top < view.top + box.height || box.bottom > view.bottom;
+    this.node.scrollIntoView({ block: block ?? (hidden ? "center" : "nearest"), inline: "nearest" });
+    this.node.focus({ preventScroll: true });
+  }
+
+  #click({ target }) {
+    const node = target.closest("td");
+    if (!node || target.matches("input")) return;
+    this.key = node.parentNode.dataset.key;
+    if (node.dataset.column) this.column = Number(node.dataset.column);
+    this.move(0);
+  }
+
+  #showChoice() {
+    const row = this.#drawn.get(this.key)?.node;
+    const node = row && [...row.cells].findLast((cell, index) => index === 1 || cell.dataset.column <= this.column);
+    if (node === this.node) return;
+    this.node?.removeAttribute("tabindex");
+    this.node?.removeAttribute("aria-selected");
+    this.body.querySelector("tr.chosen")?.classList.remove("chosen");
+    this.node = node;
+    row?.classList.add("chosen");
+    node?.setAttribute("tabindex", 0);
+    node?.setAttribute("aria-selected", "true");
+  }
+
+  #line(line, drawn, faulty) {
+    const cells = this.#cells(line, faulty);
+    const struck = this.ledger.isStruck(line);
+    const state = struck ? "struck" : line.kind;
+    const look = JSON.stringify([state, cells]);
+    if (drawn?.look === look) return { ...drawn, line };
+    const node = drawn?.node ?? element("tr", { "data-key": line.key });
+    node.className = classes(state, node.classList.contains("chosen") && "chosen");
+    const gutter = element("td", { class: "gutter" }, MARKS[state] ? badge(state) : line.number && String(line.number));
+    const fresh = [gutter, ...cells.map(cellNode)];
+    if (node.cells.length !== fresh.length) node.replaceChildren(...fresh);
+    else fresh.forEach((cell, index) => refresh(node.cells[index], cell));
+    return { line, node, look };
+  }
+
+  /** A figure's label, or an unread line's text, spans the columns before the first value. */
+  #cells(line, faulty) {
+    const cells = this.columns.map((column, index) => {
+      const { text, slot, mark, implied, vacant } = cellOf(this.ledger, line, column);
+      const fails = slot && !vacant && faulty.has(slot.key);
+      const kind = classes(isNumeric(column.type) && "number", implied && "implied", fails && "failing");
+      return { index, text, kind, mark: mark ?? (fails ? "fault" : null), held: Boolean(slot) };
+    });
+    if (isEntry(line) || line.kind === "field") return cells;
+    const first = cells.findIndex(({ held }) => held);
+    const span = first < 0 ? cells.length : first;
+    const text = line.kind === "unread" ? line.label : capitalised(nameOf(line));
+    return span ? [{ index: 0, text, kind: "label", span }, ...cells.slice(span)] : cells;
+  }
+}
+
+function cellNode({ index, text, kind, mark, span }) {
+  const content = element("div", {}, mark && badge(mark), element("span", { class: "text" }, text));
+  return element("td", { class: classes(kind, mark), "data-column": index, colspan: span }, content);
+}
+
+/** Keeps the cell itself, which may have the focus or hold the editor. */
+function refresh(cell, fresh) {
+  cell.className = fresh.className;
+  if (cell.matches(".gutter")) cell.replaceChildren(...fresh.childNodes);
+  else cell.firstChild.replaceChildren(...fresh.firstChild.childNodes);
+}

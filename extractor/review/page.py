@@ -1,0 +1,38 @@
+"""The page's markup, styles, scripts and data, joined in one file that can load nothing else."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from string import Template
+from typing import Any
+
+_FOLDER = Path(__file__).parent
+
+
+def render(files: Sequence[dict[str, Any]]) -> bytes:
+    style = _read("page.css")
+    # The scripts only declare things, and share one scope: a lone file has nowhere to import modules from.
+    script = "\n".join(['"use strict";', *(_read(path.name) for path in sorted(_FOLDER.glob("*.js"))), "start();"])
+    policy = (
+        f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}; "
+        "base-uri 'none'; form-action 'none'"
+    )
+    # With no "<" in the data, nothing that a document prints can close its element.
+    data = json.dumps(files, default=_without_blanks, separators=(",", ":")).replace("<", "\\u003c")
+    return Template(_read("page.html")).substitute(policy=policy, style=style, script=script, data=data).encode()
+
+
+def _read(name: str) -> str:
+    return (_FOLDER / name).read_text(encoding="utf-8")
+
+
+def _digest(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+
+
+def _without_blanks(record: Any) -> dict[str, Any]:
+    values = ((field.name, getattr(record, field.name)) for field in fields(record))
+    return {name: value for name, value in values if value is not None and value is not False and value != ""}

@@ -1,0 +1,31 @@
+"""Page pictures, small enough to embed fifty of them."""
+
+import base64
+import io
+from typing import Any
+
+from ..pipeline import Options, picture
+from ..reading.page import Page
+from ..reading.source import Source
+
+DPI = 144
+"""Sharp on a dense laptop screen, and enough to tell an 8 from a 3 in the enlargement."""
+MAX_PIXELS = 2400
+"""Along the longer edge. A photograph's page may be metres wide."""
+SCAN_QUALITY = 60
+
+
+def page_data(source: Source, options: Options, page: Page) -> dict[str, Any]:
+    """A sheet or a Word table has no picture."""
+    uri = None if page.method == "cells" else _picture_uri(source, options, page)
+    return {"number": page.number, "width": page.width, "height": page.height, "picture": uri}
+
+
+def _picture_uri(source: Source, options: Options, page: Page) -> str:
+    image = picture(source, options, page, min(DPI, 72 * MAX_PIXELS / max(page.width, page.height)))
+    out = io.BytesIO()
+    if page.method == "text":  # Flat print is smaller without loss than with it.
+        image.save(out, "WEBP", lossless=True, quality=0, method=1)
+    else:
+        image.save(out, "WEBP", quality=SCAN_QUALITY, method=2)
+    return "data:image/webp;base64," + base64.b64encode(out.getvalue()).decode()

@@ -1,0 +1,31 @@
+// The corrections file. One file of corrections serves all the documents of one input.
+
+function correctionsFile(file, ledgers) {
+  const content = { ...file.header };
+  for (const ledger of ledgers) {
+    for (const [, { list, entry }] of ledger.entries()) {
+      (content[list] ??= []).push(ledgers.length > 1 ? { document: ledger.number, ...entry } : entry);
+    }
+  }
+  return `${JSON.stringify(content, null, 2)}\n`;
+}
+
+function save(file, ledgers) {
+  const href = URL.createObjectURL(new Blob([correctionsFile(file, ledgers)], { type: "application/json" }));
+  element("a", { href, download: file.saveAs }).click();
+  for (const ledger of ledgers) ledger.saved = new Map(ledger.corrections);
+  file.refusal = null;
+  file.wasSaved = true;
+}
+
+function drawNotice(file) {
+  const notice = byId("notice");
+  notice.hidden = !file.refusal && !file.wasSaved;
+  notice.className = file.refusal ? "warning" : "";
+  if (file.refusal) notice.replaceChildren(`${capitalised(file.refusal)} This page starts without them.`);
+  if (file.wasSaved) {
+    const where = file.beside ? `beside ${file.name}` : "to the folder that you work in";
+    const name = element("strong", {}, file.saveAs);
+    notice.replaceChildren("Move ", name, ` from your downloads ${where}, then run `, element("code", {}, file.command));
+  }
+}
