@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from itertools import pairwise
 
 from ..layout.arrange import Layout
 from ..template.model import Field, Locator, Template
@@ -32,9 +33,26 @@ def read_fields(layout: Layout, template: Template, reader: CellReader) -> tuple
             labels = " or ".join(str(locator.label) for locator in field.locators)
             message = f"{field.name} was not found: no {field.type} stands by {labels}"
             reader.faults.append(Finding("missing field", False, message))
+    reader.faults += _second_document(layout)
     reader.window = allowed_dates(values, template.rules) or _year_for("rows", values)
     order = ["account", "currency", *(field.name for field in template.fields)]
     return {name: values[name] for name in order if name in values}, cells
+
+
+def _second_document(layout: Layout) -> list[Finding]:
+    """Two accounts that both open and close at zero add up as one. Each has its number on the page of its figures."""
+    for name, figure in (("account", "opening_balance"), ("number", "total")):
+        pages = {cell.page for _, cell in layout.fields.get(figure, ())}
+        firsts: dict[int, Cell] = {}
+        for _, cell in layout.fields.get(name, ()):
+            if cell.page in pages and any(map(str.isdigit, cell.text)):
+                firsts.setdefault(cell.page, cell)
+        for one, other in pairwise(firsts.values()):
+            if one.text != other.text and len(one.text) == len(other.text):
+                both = " and as ".join(f"{cell.text!r} on page {cell.page}" for cell in (one, other))
+                message = f'{name} is printed as {both}. If these are two documents, give the template a "split"'
+                return [Finding("field printed twice", False, message, cell=other)]
+    return []
 
 
 def _year_for(name: str, values: Mapping[str, Value]) -> Window | None:
