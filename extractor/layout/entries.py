@@ -1,12 +1,15 @@
 """Tell what a line inside a table is."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from ..notation.types import Notation
+from ..reading.page import Word
 from ..template.labels import Label
 from ..template.model import Table
 from ..validators.records import FigureKind
 from .bands import Bands, Cells
+from .furniture import PAGE_NUMBER
 from .lines import Line, Match, make_line, text_of
 
 Role = Literal["body", "header", "skip", "end"] | FigureKind
@@ -59,16 +62,32 @@ def announcement(line: Line, label: Label, notation: Notation) -> Match | None:
 
 def classify(table: Table, bands: Bands, line: Line, notation: Notation) -> Entry:
     entry = Entry("body", table, bands, line, bands.cells(line.phrases))
-    if table.skip and announcement(line, table.skip, notation):
+    if (table.skip and announcement(line, table.skip, notation)) or PAGE_NUMBER.fullmatch(line.text):
         return entry._replace(role="skip")
     for kind, label in table.figures.items():
         match = announcement(line, label, notation)
-        figures = match and (kind == "carried" or not entry.is_row) and _figures(match, label, bands, kind)
+        figures = (
+            match
+            and not (_moves_balance(entry) if kind == "carried" else entry.is_row)
+            and _figures(match, label, bands, kind)
+        )
         if figures:
             return entry._replace(role=kind, cells=figures)
     if table.end and announcement(line, table.end, notation) and not entry.is_row:
         return entry._replace(role="end")
     return entry
+
+
+def _moves_balance(entry: Entry) -> bool:
+    """A carried figure may have a date. With one amount and another balance as well, it is a transfer of that name."""
+    if "balance" not in entry.cells or not entry.is_row:
+        return False
+    amounts = [_digits(words) for name, words in entry.cells.items() if entry.bands.columns[name].leads]
+    return len(amounts) == 1 and amounts[0] not in ("", _digits(entry.cells["balance"]))
+
+
+def _digits(words: Sequence[Word]) -> str:
+    return "".join(filter(str.isdigit, text_of(words))).lstrip("0")
 
 
 def _figures(match: Match, label: Label, bands: Bands, kind: FigureKind) -> Cells:

@@ -94,6 +94,8 @@ def _groups(run: Sequence[Entry], spreadsheet_rows: bool) -> Iterator[_Group]:
             yield _Group([entry])
             current = current if entry.role == "carried" else None
         elif entry.role == "body":
+            if current and current.leads and entry.table.wrap == "below" and (names := _run_into(entry)):
+                entry = _as_text(entry, names)
             near = current and (entry.table.notes or attached(previous or entry.line, entry.line))
             own_row = spreadsheet_rows and entry.line.ruled and not _is_tail(entry, current)
             if current is None or not near or own_row or _opens_row(entry, current):
@@ -101,6 +103,16 @@ def _groups(run: Sequence[Entry], spreadsheet_rows: bool) -> Iterator[_Group]:
                 yield current
             current.add(entry)
         previous = entry.line if entry.role in ("body", "skip") else None
+
+
+def _run_into(entry: Entry) -> list[str]:
+    """The columns of numbers that a line with no amount only runs into, as "for the year 2025" may into a quantity."""
+    columns = entry.bands.columns
+    names = [name for name in entry.cells if columns[name].type not in ("text", "date") and name != "balance"]
+    if not names or entry.leads or entry.has_date:
+        return []
+    starts = [phrase[0] for phrase in entry.line.phrases]
+    return [] if any(entry.cells[name][0] in starts for name in names) else names
 
 
 def _opens_row(entry: Entry, current: _Group) -> bool:

@@ -112,3 +112,18 @@ def test_cells_with_one_space_between_them_are_cut_apart():
     assert values(document, "date", "description", "amount", "balance") == [
         ("2025-03-04", "A description that fills up it", "-1005.00", "-905.00")
     ]
+
+
+def test_a_page_number_is_no_part_of_a_description():
+    first = "\n03/02     Rent                         -40.00\n                Page 1 of 2"
+    document = statement("47.50", first, "                Page 2 of 2\n03/05     Books                        -12.50")
+    assert values(document, "description") == ["Rent", "Books"]
+
+
+def test_a_transfer_may_be_called_as_the_carried_figure_is():
+    rows = """
+03/01     Übertrag                     100.00       100.00
+03/02     Übertrag                     -40.00        60.00"""
+    document = statement("60.00", rows, template=changed(tables={"rows": {"carried": "Übertrag"}}))
+    assert document.reconciled
+    assert values(document, "amount") == ["-40.00"]

@@ -59,3 +59,10 @@ def test_a_fraction_is_no_unit(quantity):
     document = invoice("234.56", f"Labour           {quantity:>6}          234.56")
     assert values(document, "quantity") == [None]
     assert not document.reconciled
+
+
+@pytest.mark.parametrize("quantity", ["1", None])
+def test_a_wrapped_description_that_ends_in_a_number_gives_no_quantity(quantity):
+    document = invoice("234.56", f"Service               {quantity or ' '}          234.56\nfor the year ending 2025")
+    assert document.reconciled
+    assert values(document, "description", "quantity") == [("Service for the year ending 2025", quantity)]
