@@ -1,6 +1,7 @@
 """A workbook: the rows, each document's fields, and the checks. Numbers and dates are real ones."""
 
 import datetime
+import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,7 +12,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from openpyxl import Workbook
 from openpyxl.cell import Cell, WriteOnlyCell
-from openpyxl.styles import Font
+from openpyxl.cell.rich_text import CellRichText
+from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 from openpyxl.writer.excel import ExcelWriter
 
@@ -35,6 +37,10 @@ FIRST_YEAR = 1900
 _PIECE_BYTES = 1 << 20
 _MADE = datetime.datetime(1980, 1, 1)
 """The earliest time that a zip file holds. The clock would make every run's bytes differ."""
+_INSIDE_AN_ESCAPE = re.compile("(?<=_)(?=x[0-9A-Fa-f]{1,4}_)")
+"""A spreadsheet reads `_x000D_` as a character's code, unless it is cut into two runs of text."""
+_INDENTED = Alignment(horizontal="left", indent=1)
+"""Else a text would touch the number to its left, and the two read as one."""
 _USUAL_WIDTH = 14
 _WIDTHS = {"description": 56, "message": 70, "file": 36, "account": 28, "template": 24, "check": 24, "id": 23}
 """In characters. They are set before the rows are seen, so that the rows need not be kept."""
@@ -96,6 +102,7 @@ def _add_sheet(workbook: Workbook, date_format: str, title: str, columns: Column
         sheet.column_dimensions[get_column_letter(number)].width = width
         header.append(_text(sheet, heading))
         header[-1].font = Font(name="Calibri", size=11, bold=True)
+        header[-1].alignment = Alignment(horizontal="center")
     sheet.append(header)
     last = 1
     for row in rows:
@@ -131,8 +138,11 @@ def _number(sheet: Any, value: Decimal) -> Cell:
 def _text(sheet: Any, text: str) -> Cell:
     """openpyxl takes `=...` for a formula and `#N/A` for an error. The quote prefix keeps it text when edited."""
     text = one_line(text)
-    cell = WriteOnlyCell(sheet, text)
+    runs = _INSIDE_AN_ESCAPE.split(text)
+    cell = WriteOnlyCell(sheet)
+    cell.value = CellRichText(runs) if len(runs) > 1 else text
     cell.data_type = "s"
+    cell.alignment = _INDENTED
     if text.startswith(FORMULA_STARTS):
         cell.quotePrefix = True
     return cell

@@ -2,6 +2,8 @@
 
 import json
 from dataclasses import replace
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 
@@ -13,6 +15,7 @@ TEXTS = [
     *FORMULAS,
     "#N/A",
     "0012",
+    "REF_x000D_1",
     "Two  spaces",
     'Say "when", \\ and \\" \\',
     "Fish & <Chips> </STMTTRN> ]]>",
@@ -68,6 +71,11 @@ def test_no_csv_cell_is_a_formula(plain, format, column, text):
     rows = importers.csv_rows(exported(format, described(plain, text)), delimiter=";" if format == "excel-eu" else ",")
     expected = f"'{text}" if text in FORMULAS else ON_ONE_LINE[text]
     assert [row[column] for row in rows] == [expected, "Books", "Salary"]
+
+
+def test_a_workbook_holds_no_character_code(plain):
+    with ZipFile(BytesIO(exported("xlsx", described(plain, "REF_x000D_1")))) as file:
+        assert not any(b"_x000D_" in file.read(name) for name in file.namelist())
 
 
 def test_a_heading_is_text_too(plain):
