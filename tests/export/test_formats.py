@@ -1,5 +1,6 @@
 """Choosing a format, what it refuses, and what stays the same from run to run."""
 
+import re
 import zipfile
 from io import BytesIO
 
@@ -36,7 +37,7 @@ def test_a_wrong_call_names_its_fault_and_writes_nothing(cli, tmp_path, flags, m
 
 def test_an_invoice_in_ofx_is_refused_and_the_rest_written(cli, tmp_path):
     done = cli("extract", INVOICE, STATEMENT, "-o", "out.ofx", "--bank-id", "401276", "--account-type", "savings")
-    assert done.returncode != 0
+    assert done.returncode == 1
     assert "ofx cannot hold this document: it takes statements only, not invoices" in done.stderr
     (statement,) = importers.ofx((tmp_path / "out.ofx").read_bytes())
     assert (statement.account.bankid, statement.account.accttype) == ("401276", "SAVINGS")
@@ -79,3 +80,15 @@ def test_a_workbook_holds_no_clock():
     properties = importers.workbook(file).properties
     years = {part.date_time[0] for part in zipfile.ZipFile(BytesIO(file)).infolist()}
     assert years | {properties.created.year, properties.modified.year} == {1980}
+
+
+def test_the_manuals_commands_run(cli, tmp_path):
+    page = (SAMPLES.parent / "docs/exports.md").read_text(encoding="utf-8")
+    commands = re.findall(r"(?m)^proofsum (.*)", page)
+    assert commands
+    for command in commands:
+        done = cli(*(SAMPLES.parent / word if word.startswith("samples/") else word for word in command.split()))
+        assert done.returncode == 0, done.stderr
+    books = tmp_path / "books.beancount"
+    books.write_text('include "january.beancount"\ninclude "february.beancount"\n')
+    assert importers.bean_check(books).returncode == 0
