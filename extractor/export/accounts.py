@@ -3,7 +3,9 @@
 import datetime
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
+from itertools import groupby
 from typing import NamedTuple
 
 from ..document import Document
@@ -42,6 +44,30 @@ def account_of(document: Document) -> Account:
 
 def bare_number(printed: str) -> str:
     return re.sub("^X{2,}", "", re.sub("[^A-Z0-9]", "", printed.upper()))
+
+
+def tell_accounts_apart(documents: Sequence[Document]) -> Selection:
+    """One file's statements of one date are different accounts', even if masking has made their numbers alike.
+
+    The second one's number gets `N2` at its end. Documents that are held back count, so that none takes their place.
+    """
+    endings: dict[int, str] = {}
+    for _, in_file in groupby(enumerate(documents), key=lambda pair: (pair[1].file, pair[1].sha256)):
+        seen: dict[object, dict[object, int]] = {}
+        for index, document in in_file:
+            if date := printed_date(document, "period_end", "statement_date"):
+                alike = seen.setdefault((account_of(document), date), {})
+                figures = balances(document), tuple(row.amount for row in document.rows)
+                if (place := alike.setdefault(figures, len(alike) + 1)) > 1:
+                    endings[index] = f"N{place}"
+
+    def fetch(index: int) -> Document:
+        document = documents[index]
+        if index not in endings:
+            return document
+        return replace(document, fields={**document.fields, "account": account_of(document).number + endings[index]})
+
+    return Selection(fetch, range(len(documents)))
 
 
 def by_account(documents: Sequence[Document]) -> dict[Account, Selection]:

@@ -12,7 +12,7 @@ from pathlib import Path
 from ..document import Document
 from ..errors import ProofsumError
 from . import beancount, hledger, ofx
-from .accounts import objection
+from .accounts import objection, tell_accounts_apart
 from .csv_file import EUROPEAN_EXCEL, write_csv
 from .date_pattern import DatePattern
 from .json_file import write_json
@@ -33,6 +33,8 @@ class Format:
     lists_all: bool = False
     """Documents that are held back are listed too, without their rows."""
     binary: bool = False
+    by_account: bool = False
+    """Statements are joined into each account's history."""
 
 
 def _write_xlsx(documents: Sequence[Document], settings: Settings) -> Iterator[bytes]:
@@ -42,7 +44,7 @@ def _write_xlsx(documents: Sequence[Document], settings: Settings) -> Iterator[b
 
 
 def _preset(upload: Upload) -> Format:
-    return Format(".csv", upload.write, ("date_format",), objection, parts=upload.parts)
+    return Format(".csv", upload.write, ("date_format",), objection, parts=upload.parts, by_account=True)
 
 
 _CSV_FLAGS = ("columns", "delimiter", "decimal_mark", "date_format")
@@ -54,10 +56,19 @@ FORMATS = {
     "json": Format(".json", lambda documents, settings: write_json(documents), lists_all=True),
     "xlsx": Format(".xlsx", _write_xlsx, ("columns", "date_format"), lists_all=True, binary=True),
     "ofx": Format(
-        ".ofx", ofx.write_ofx, ("bank_id", "account_type"), partial(_with_currency, needs_balance=True), ofx.check_bank
+        ".ofx",
+        ofx.write_ofx,
+        ("bank_id", "account_type"),
+        partial(_with_currency, needs_balance=True),
+        ofx.check_bank,
+        by_account=True,
     ),
-    "hledger": Format(".journal", hledger.write_hledger, _LEDGER_FLAGS, objection, hledger.check_names),
-    "beancount": Format(".beancount", beancount.write_beancount, _LEDGER_FLAGS, _with_currency, beancount.check_names),
+    "hledger": Format(
+        ".journal", hledger.write_hledger, _LEDGER_FLAGS, objection, hledger.check_names, by_account=True
+    ),
+    "beancount": Format(
+        ".beancount", beancount.write_beancount, _LEDGER_FLAGS, _with_currency, beancount.check_names, by_account=True
+    ),
     "quickbooks": _preset(QUICKBOOKS),
     "xero": _preset(XERO),
     "ynab": _preset(YNAB),
@@ -101,12 +112,13 @@ def render(documents: Sequence[Document], settings: Settings) -> Iterator[bytes]
 
     Raises CannotHoldError, before the first piece, if they do not fit one file.
     """
+    format = format_of(settings)
+    documents = tell_accounts_apart(documents) if format.by_account else documents
 
     def fetch(index: int) -> Document:
         document = documents[index]
         return document if is_written(document, settings) else replace(document, rows=())
 
-    format = format_of(settings)
     indexes = [index for index, document in enumerate(documents) if format.lists_all or is_written(document, settings)]
     return format.write(Selection(fetch, indexes), settings)
 
@@ -117,10 +129,10 @@ def render_parts(documents: Sequence[Document], settings: Settings) -> Iterator[
     A format that takes one account, or only so many rows, gives several. Nothing to write gives none.
     """
     format = format_of(settings)
-    written = [document for document in documents if is_written(document, settings)]
     if format.parts:
+        written = [document for document in tell_accounts_apart(documents) if is_written(document, settings)]
         yield from ((label + format.extension, data) for label, data in format.parts(written, settings))
-    elif written:
+    elif any(is_written(document, settings) for document in documents):
         yield format.extension, b"".join(render(documents, settings))
 
 

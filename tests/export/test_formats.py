@@ -2,11 +2,12 @@
 
 import re
 import zipfile
+from dataclasses import replace
 from io import BytesIO
 
 import pytest
 
-from proofsum.export.formats import refusal
+from proofsum.export.formats import refusal, render_parts
 from proofsum.export.settings import Settings
 from tests.export import importers
 from tests.export.documents import ROWS, april, exported, march, with_fields
@@ -73,6 +74,21 @@ def test_one_ofx_list_ends_where_the_next_starts():
 def test_a_month_with_no_rows_gives_its_balance_in_ofx():
     (statement,) = importers.ofx(exported("ofx", march("", "100.00")))
     assert (list(statement.transactions), statement.balance.balamt) == ([], 100)
+
+
+def test_accounts_in_one_file_stay_apart_when_their_masked_numbers_are_alike():
+    current = with_fields(march(), account="xxxx1234")
+    savings = replace(with_fields(march("", "100.00"), account="xxxx1234"), sha256=current.sha256)
+
+    def closings(*documents):
+        return {each.account.acctid: each.balance.balamt for each in importers.ofx(exported("ofx", *documents))}
+
+    assert closings(current, savings) == {"1234": 97.5, "1234N2": 100}
+    assert closings(replace(current, status="failed"), savings) == {"1234N2": 100}
+    assert closings(current, replace(with_fields(april(), account="1234"), sha256=current.sha256)) == {"1234": 90}
+    assert importers.beancount(exported("beancount", current, savings))[2] == []
+    assert len(importers.hledger_rows(exported("hledger", current, savings))) == 3
+    assert list(dict(render_parts([current, savings], Settings(format="xero")))) == ["-1234.csv", "-1234N2.csv"]
 
 
 def test_a_workbook_holds_no_clock():
