@@ -38,7 +38,9 @@ class Bands:
     def __init__(self, bands: Sequence[Band], notation: Notation) -> None:
         self.bands = sorted(bands, key=lambda band: band.x0)
         self.columns = {band.column.name: band.column for band in self.bands}
+        self.leading = {name for name, column in self.columns.items() if column.leads}
         self._lefts = [band.x0 for band in self.bands]
+        self._rights = [band.x1 for band in self.bands]
         self._notation = notation
 
     def shifted(self, distance: float) -> "Bands":
@@ -80,6 +82,8 @@ class Bands:
         at = bisect_right(self._lefts, word.x1 - 1e-6) - 1
         if at <= 0:
             return 0
+        if word.x0 >= self._rights[at - 1]:
+            return at
         best, most = at, 0.0
         while at >= 0 and self.bands[at].x1 > word.x0:
             overlap = min(self.bands[at].x1, word.x1) - max(self.bands[at].x0, word.x0)

@@ -27,8 +27,7 @@ class Entry(NamedTuple):
     @property
     def leads(self) -> bool:
         """Does the line have something where a row has its amount?"""
-        columns = self.bands.columns
-        return any(columns[name].leads for name in self.cells)
+        return not self.bands.leading.isdisjoint(self.cells)
 
     @property
     def is_text(self) -> bool:

@@ -80,8 +80,11 @@ def text_of(words: Iterable[Word]) -> str:
 
 
 def box_of(words: Sequence[Word]) -> Box:
-    _, lefts, tops, rights, bottoms, *_ = zip(*words, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
+    left, top, right, bottom = words[0].box
+    for _, x0, y0, x1, y1, _, _, _ in words:  # Three times as fast as min and max.
+        left, top = x0 if x0 < left else left, y0 if y0 < top else top
+        right, bottom = x1 if x1 > right else right, y1 if y1 > bottom else bottom
+    return left, top, right, bottom
 
 
 def gap_between(upper: Line, lower: Line) -> float:

@@ -1,14 +1,13 @@
 """Join a table's lines into rows."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from types import MappingProxyType
 from typing import NamedTuple
 
 from ..reading.page import Word
 from ..template.model import Table
 from ..validators.records import Cell, FigureKind, enclose
-from .bands import Cells
 from .breaks import attached
 from .entries import Entry
 from .lines import Line, text_of
@@ -30,17 +29,20 @@ class _Group:
     """The lines of a row so far."""
 
     entries: list[Entry]
-    typed: Cells = field(default_factory=dict)
-    """Its words in every column that is not text."""
     leads: bool = False
 
     def add(self, entry: Entry) -> None:
         self.entries.append(entry)
-        for name, words in entry.cells.items():
-            column = entry.bands.columns[name]
-            self.leads |= column.leads
-            if column.type != "text":
-                self.typed[name] = self.typed.get(name, ()) + words
+        self.leads = self.leads or entry.leads
+
+    def typed(self, name: str) -> list[Word]:
+        """Its words in a column, unless that is text."""
+        return [
+            word
+            for entry in self.entries
+            if name in entry.cells and entry.bands.columns[name].type != "text"
+            for word in entry.cells[name]
+        ]
 
 
 def join_rows(run: Sequence[Entry], spreadsheet_rows: bool) -> tuple[list[Item], list[Line]]:
@@ -55,19 +57,21 @@ def join_rows(run: Sequence[Entry], spreadsheet_rows: bool) -> tuple[list[Item],
     if run and run[0].table.notes:
         groups = _fold_notes(groups)
     items, unexplained = [], []
-    for group in groups:
-        first = group.entries[0]
-        if first.role in ("carried", "subtotal", "total"):
-            items.append((first.line, Item(first.role, first.table, _cells(group.entries))))
-        elif group.leads or "balance" in group.typed:
-            anchor = next((entry for entry in group.entries if entry.leads), first)
-            items.append((anchor.line, Item(None, first.table, _cells(group.entries))))
-        elif not first.table.notes:
-            unexplained += [entry.line for entry in group.entries if _has_read_cell(entry)]
     # A row that is split by a page break stands where its amount does, before or after the carried figure.
     order = {id(entry.line): at for at, entry in enumerate(run)}
-    placed = sorted(((order[id(line)], item) for line, item in items), key=lambda pair: pair[0])
-    return list(_with_dates_above(run, placed)), unexplained
+    groups.reverse()
+    while groups:
+        group = groups.pop()  # Its memory serves for the items.
+        first = group.entries[0]
+        if first.role in ("carried", "subtotal", "total"):
+            items.append((order[id(first.line)], Item(first.role, first.table, _cells(group.entries))))
+        elif group.leads or group.typed("balance"):
+            anchor = next((entry for entry in group.entries if entry.leads), first)
+            items.append((order[id(anchor.line)], Item(None, first.table, _cells(group.entries))))
+        elif not first.table.notes:
+            unexplained += [entry.line for entry in group.entries if _has_read_cell(entry)]
+    items.sort(key=lambda pair: pair[0])
+    return list(_with_dates_above(run, items)), unexplained
 
 
 def _with_dates_above(run: Sequence[Entry], placed: Sequence[tuple[int, Item]]) -> Iterator[Item]:
@@ -124,9 +128,9 @@ def _opens_row(entry: Entry, current: _Group) -> bool:
     for name in entry.cells:
         type = entry.bands.columns[name].type
         if type == "date":
-            if (name in current.typed or current.leads) and not _ends_date(entry, current):
+            if (current.leads or current.typed(name)) and not _ends_date(entry, current):
                 return True
-        elif name in current.typed:
+        elif type != "text" and current.typed(name):
             return True
     return False
 
@@ -134,9 +138,9 @@ def _opens_row(entry: Entry, current: _Group) -> bool:
 def _ends_date(entry: Entry, current: _Group) -> bool:
     """Is this line's date cell a further piece of a date that is stacked over lines?"""
     for name, words in entry.cells.items():
-        if entry.bands.columns[name].type == "date" and name in current.typed:
-            so_far, accepts = current.typed[name], entry.bands.accepts
-            return accepts(name, so_far + words) or not (accepts(name, so_far) or accepts(name, words))
+        if entry.bands.columns[name].type == "date" and (so_far := current.typed(name)):
+            accepts = entry.bands.accepts
+            return accepts(name, [*so_far, *words]) or not (accepts(name, so_far) or accepts(name, words))
     return False
 
 

@@ -7,6 +7,7 @@ measured by its first and last characters, and only a word drawn in several is r
 import ctypes
 import math
 import re
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -92,6 +93,8 @@ def _fragments(text_page: pdfium.PdfTextPage, text: str, turn: int, bounds: tupl
     origin_x, origin_y = (ctypes.c_double * 1)(), (ctypes.c_double * 1)()
     cosine, sine = math.cos(math.radians(turn)), math.sin(math.radians(turn))
     current, level, baseline = None, False, 0.0
+    # Words share their texts and measures, which halves the memory that a long file takes.
+    same = dict[float, float]().setdefault
     pending = [match.span() for match in _WORD.finditer(text)][::-1]
     while pending:
         start, end = pending.pop()
@@ -109,6 +112,7 @@ def _fragments(text_page: pdfium.PdfTextPage, text: str, turn: int, bounds: tupl
             x, baseline = origin_x[0] - left, top - origin_y[0]
             if turn:
                 baseline = upright((x, baseline, x, baseline), turn, width, height)[1]
+            baseline = same(baseline, baseline)
         if not level:
             continue
         _loose_box(handle, start, first)
@@ -128,7 +132,7 @@ def _fragments(text_page: pdfium.PdfTextPage, text: str, turn: int, bounds: tupl
         word = text[start:end]
         if not word.isascii():
             word = tidy(word.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
-        yield Word(word, x0, y0, x1, y1, baseline, size)
+        yield Word(sys.intern(word), same(x0, x0), same(y0, y0), same(x1, x1), same(y1, y1), baseline, same(size, size))
 
 
 def _glyphs(text: str, start: int, end: int) -> list[tuple[int, int]]:
