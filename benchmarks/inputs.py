@@ -9,18 +9,20 @@ from samples.drawing import SERIES, render
 
 FOLDER = Path(__file__).parent.parent / "build" / "benchmarks"
 SERIES_NAME = "thornfield-current"
-ROWS_A_PAGE = 28.7
+CARD = "meridian-card"
+"""Twice as many words on a page."""
+ROWS_A_PAGE = {SERIES_NAME: 28.7, CARD: 36.5}
 """About as many rows as fit on a page of the series, with their wrapped lines."""
 
 
-def statement(pages: int) -> Path:
+def statement(pages: int, series: str = SERIES_NAME) -> Path:
     """A statement of at least this many pages."""
-    path = FOLDER / f"statement-{pages}.pdf"
+    path = FOLDER / f"{series}-{pages}.pdf"
     if not path.exists():
         FOLDER.mkdir(parents=True, exist_ok=True)
-        rows = round((pages - 0.6) * ROWS_A_PAGE)
-        while len((drawing := SERIES[SERIES_NAME].draw(1, datetime.date(2025, 1, 1), rows=rows)).pages) < pages:
-            rows += round((pages - len(drawing.pages)) * ROWS_A_PAGE)
+        rows = round((pages - 0.6) * ROWS_A_PAGE[series])
+        while len((drawing := SERIES[series].draw(1, datetime.date(2025, 1, 1), rows=rows)).pages) < pages:
+            rows += round((pages - len(drawing.pages)) * ROWS_A_PAGE[series])
         path.write_bytes(render(drawing))
     return path
 
