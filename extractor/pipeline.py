@@ -64,6 +64,8 @@ def process(
     Raises TemplateError for a template that is invalid.
     """
     reading = lay_out(source, options, library or Library(options.folders))
+    if corrections is None:
+        reading = _cells_alone(reading)
     read = [(layout, parse(layout, reading.template)) for layout in reading.layouts]
     if corrections is None:
         return [conclude(source, reading, layout, record) for layout, record in read]
@@ -137,6 +139,12 @@ def choose_template(lines: Sequence[Sequence[Line]], options: Options, library: 
     if misfit := named.misfit(text):
         raise InputError(f"the template {named.name} does not fit: {misfit}. Leave out -t to try the others.")
     return named.template
+
+
+def _cells_alone(reading: Reading) -> Reading:
+    """Without its words and lines, which are most of a long file's memory."""
+    pages = [replace(page, words=()) for page in reading.pages]
+    return Reading(pages, (), reading.template, [replace(layout, entries=()) for layout in reading.layouts])
 
 
 def _needs_ocr(pages: Sequence[Page], options: Options) -> bool:

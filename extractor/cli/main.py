@@ -1,5 +1,6 @@
 """The `proofsum` command."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -9,6 +10,9 @@ from ..errors import ProofsumError
 from ..version import __version__
 from . import check, dump, extract, inspect, review, templates
 from .terminal import say
+
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
+"""Words and rows form no cycles. At Python's usual pace, searching them for some takes a fifth of a long run."""
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -50,6 +54,8 @@ def _root(
 
 
 def main() -> None:
+    gc.freeze()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         app(prog_name="proofsum")
     except ProofsumError as error:

@@ -45,12 +45,12 @@ def arrange(pages: Sequence[Sequence[Line]], template: Template) -> list[Layout]
     gaps = list(furniture.page_gaps(pages))
     if template.furniture.erase:
         pages = [furniture.erase(lines, template.furniture.erase) for lines in pages]
-    body = {id(line) for lines in pages for line in furniture.body(lines, template.furniture)}
+    margins = {id(line) for lines in pages for line in furniture.margins(lines, template.furniture)}
     fits = _fits(pages, template)
     lines = [line for page in pages for line in page]
     parts = []
     for first, own, end in _split(lines, template, count):
-        tables = find_tables([line for line in lines[first:end] if id(line) in body], template, fits, count)
+        tables = find_tables([line for line in lines[first:end] if id(line) not in margins], template, fits, count)
         parts.append((own, end, tables))
     # A shop called NEW BALANCE is no field.
     rows = {id(entry.line) for *_, tables in parts for run in tables.runs for entry in run if entry.role == "body"}
@@ -65,7 +65,7 @@ def arrange(pages: Sequence[Sequence[Line]], template: Template) -> list[Layout]
                     _places(field, before, template, count)[-1:] or _places(field, after, template, count)[:1]
                 )
         numbers = list(dict.fromkeys(line.page.number for line in lines[own:end]))
-        strays = find_strays(tables, [line for line in prose if id(line) not in body], template.notation)
+        strays = find_strays(tables, [line for line in prose if id(line) in margins], template.notation)
         layouts.append(_layout(template, fields, prose, tables, strays, gaps, numbers))
     return layouts
 

@@ -28,13 +28,14 @@ def erase(lines: Sequence[Line], label: Label) -> list[Line]:
     return kept
 
 
-def body(lines: Sequence[Line], furniture: Furniture) -> Sequence[Line]:
-    """One page's lines between its running head and its foot."""
+def margins(lines: Sequence[Line], furniture: Furniture) -> list[Line]:
+    """One page's running head and its foot."""
+    head, foot = 0, len(lines)
     if furniture.footer:
-        lines = lines[: next((at for at, line in enumerate(lines) if line.has(furniture.footer)), len(lines))]
+        foot = next((at for at, line in enumerate(lines) if line.has(furniture.footer)), foot)
     if furniture.header:
-        lines = lines[next((at + 1 for at, line in enumerate(lines) if line.has(furniture.header)), 0) :]
-    return lines
+        head = next((at + 1 for at, line in enumerate(lines[:foot]) if line.has(furniture.header)), head)
+    return [*lines[:head], *lines[foot:]]
 
 
 def page_gaps(pages: Sequence[Sequence[Line]]) -> Iterator[str]:

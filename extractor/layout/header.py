@@ -38,7 +38,7 @@ def cue(table: Table) -> Label:
 
 def possible(table: Table, lines: Sequence[Line]) -> bool:
     """Do these lines hold the words of every heading that is required? It rules most lines out at once."""
-    text = "".join([line.squeezed for line in lines])
+    text = "".join([line.squeezed for line in lines if line.page is lines[0].page])
     return all(
         any(_may_hold(text, heading) for heading in column.headings)
         for column in table.columns

@@ -89,14 +89,14 @@ class Openings:
 
     def _header(self, table: Table, at: int) -> Opening | None:
         if (table.name, at) not in self._headers:
-            cued = table.has_header and self._lines[at].has(self._cues[table.name])
-            self._headers[table.name, at] = self._find_header(table, at) if cued else None
+            lines = self._lines[at : at + header.MAX_LINES]
+            if not (table.has_header and header.possible(table, lines) and lines[0].has(self._cues[table.name])):
+                return None
+            self._headers[table.name, at] = self._find_header(table, at)
         return self._headers[table.name, at]
 
     def _find_header(self, table: Table, at: int) -> Opening | None:
         lines = self._lines[at : at + header.MAX_LINES]
-        if not header.possible(table, lines):
-            return None
         zones: list[Bands | None] = []
         unnamed: list[Cell] = []
         end = at

@@ -29,11 +29,14 @@ class _Group:
     """The lines of a row so far."""
 
     entries: list[Entry]
+    place: int
+    """In the run. A row that a page break splits stands where its amount does, before or after the carried figure."""
     leads: bool = False
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: Entry, place: int) -> None:
         self.entries.append(entry)
-        self.leads = self.leads or entry.leads
+        if not self.leads and entry.leads:
+            self.leads, self.place = True, place
 
     def typed(self, name: str) -> list[Word]:
         """Its words in a column, unless that is text."""
@@ -57,17 +60,14 @@ def join_rows(run: Sequence[Entry], spreadsheet_rows: bool) -> tuple[list[Item],
     if run and run[0].table.notes:
         groups = _fold_notes(groups)
     items, unexplained = [], []
-    # A row that is split by a page break stands where its amount does, before or after the carried figure.
-    order = {id(entry.line): at for at, entry in enumerate(run)}
     groups.reverse()
     while groups:
         group = groups.pop()  # Its memory serves for the items.
         first = group.entries[0]
         if first.role in ("carried", "subtotal", "total"):
-            items.append((order[id(first.line)], Item(first.role, first.table, _cells(group.entries))))
+            items.append((group.place, Item(first.role, first.table, _cells(group.entries))))
         elif group.leads or group.typed("balance"):
-            anchor = next((entry for entry in group.entries if entry.leads), first)
-            items.append((order[id(anchor.line)], Item(None, first.table, _cells(group.entries))))
+            items.append((group.place, Item(None, first.table, _cells(group.entries))))
         elif not first.table.notes:
             unexplained += [entry.line for entry in group.entries if _has_read_cell(entry)]
     items.sort(key=lambda pair: pair[0])
@@ -93,9 +93,9 @@ def _with_dates_above(run: Sequence[Entry], placed: Sequence[tuple[int, Item]]) 
 def _groups(run: Sequence[Entry], spreadsheet_rows: bool) -> Iterator[_Group]:
     current: _Group | None = None
     previous: Line | None = None
-    for entry in run:
+    for place, entry in enumerate(run):
         if entry.role in ("carried", "subtotal", "total"):
-            yield _Group([entry])
+            yield _Group([entry], place)
             current = current if entry.role == "carried" else None
         elif entry.role == "body":
             if current and current.leads and entry.table.wrap == "below" and (names := _run_into(entry)):
@@ -103,9 +103,9 @@ def _groups(run: Sequence[Entry], spreadsheet_rows: bool) -> Iterator[_Group]:
             near = current and (entry.table.notes or attached(previous or entry.line, entry.line))
             own_row = spreadsheet_rows and entry.line.ruled and not _is_tail(entry, current)
             if current is None or not near or own_row or _opens_row(entry, current):
-                current = _Group([], leads=own_row)
+                current = _Group([], place, leads=own_row)
                 yield current
-            current.add(entry)
+            current.add(entry, place)
         previous = entry.line if entry.role in ("body", "skip") else None
 
 
