@@ -1,13 +1,16 @@
-"""Templates and rows, packed to cross to another process."""
+"""Templates and documents, packed to cross to another process."""
 
 import pickle
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import Any, overload
+from typing import Any, TypeVar, overload
 
+from ..document import Document
 from ..pipeline import Options
 from ..template.library import Library
-from ..validators.records import Row
+
+_T = TypeVar("_T")
 
 
 def pack_library(options: Options) -> bytes:
@@ -25,19 +28,23 @@ def unpack_library(packed: bytes) -> Library:
     return library
 
 
-class PackedRows(Sequence[Row]):
-    """Rows that stay pickled until one is looked at.
+def pack_document(document: Document) -> Document:
+    return replace(document, rows=_Packed(document.rows), findings=_Packed(document.findings))
 
-    The parent handles each document several times and needs its rows once. No further process speeds that up.
+
+class _Packed(Sequence[_T]):
+    """Records that stay pickled until one is looked at.
+
+    The parent handles each document several times and reads its records once. More workers cannot speed that up.
     """
 
-    def __init__(self, rows: Sequence[Row]) -> None:
-        self._count, self._data = len(rows), pickle.dumps(rows)
+    def __init__(self, records: Sequence[_T]) -> None:
+        self._count, self._data = len(records), pickle.dumps(records)
 
     @cached_property
-    def _rows(self) -> Sequence[Row]:
-        rows: Sequence[Row] = pickle.loads(self._data)
-        return rows
+    def _records(self) -> Sequence[_T]:
+        records: Sequence[_T] = pickle.loads(self._data)
+        return records
 
     def __getstate__(self) -> dict[str, Any]:
         return {"_count": self._count, "_data": self._data}
@@ -45,12 +52,12 @@ class PackedRows(Sequence[Row]):
     def __len__(self) -> int:
         return self._count
 
-    def __iter__(self) -> Iterator[Row]:
-        return iter(self._rows)
+    def __iter__(self) -> Iterator[_T]:
+        return iter(self._records)
 
     @overload
-    def __getitem__(self, index: int) -> Row: ...
+    def __getitem__(self, index: int) -> _T: ...
     @overload
-    def __getitem__(self, index: slice) -> Sequence[Row]: ...
-    def __getitem__(self, index: int | slice) -> Row | Sequence[Row]:
-        return self._rows[index]
+    def __getitem__(self, index: slice) -> Sequence[_T]: ...
+    def __getitem__(self, index: int | slice) -> _T | Sequence[_T]:
+        return self._records[index]

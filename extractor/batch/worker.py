@@ -18,7 +18,7 @@ from typing import NoReturn
 
 from ..errors import InputError, ProofsumError
 from .job import Job, Result, failure, work
-from .parcel import PackedRows, unpack_library
+from .parcel import pack_document, unpack_library
 
 
 class Worker:
@@ -145,7 +145,7 @@ def _serve(scratch: str) -> NoReturn:
         answer: Result | ProofsumError
         try:
             result = work(job, unpack_library(library))
-            answer = replace(result, documents=[replace(one, rows=PackedRows(one.rows)) for one in result.documents])
+            answer = replace(result, documents=list(map(pack_document, result.documents)))
         except ProofsumError as error:
             answer = error
         with contextlib.suppress(BrokenPipeError):

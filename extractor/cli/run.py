@@ -124,7 +124,7 @@ class Run:
     def _tell(self, outcome: Outcome, verbose: bool) -> None:
         """In a batch, the table at the end speaks for the documents that need no attention."""
         for document, audit in zip(outcome.result.documents, outcome.result.audits, strict=False):
-            sound = document.reconciled and not messages(audit) and all(finding.passed for finding in document.findings)
+            sound = document.reconciled and not messages(audit) and all(check["passed"] for check in audit["checks"])
             if verbose or not (sound and self._is_batch):
                 with self.bar.hidden():
                     announce(document, as_arguments(self.runner.options), verbose)
