@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from ..layout.alignment import Span, column_of, column_spans
 from ..layout.lines import Line, Phrase, gap_between, text_of
-from .kinds import is_figure, is_number, with_whole_cells
+from .kinds import is_amount, is_figure, is_number, with_whole_cells
 from .model import Row, Text, is_bold
 from .rows import WRAP_GAP, Draft, Strip, fold, is_header, stacked
 from .sheet import Sheet
@@ -45,6 +45,8 @@ def _reach(sheet: Sheet, lines: Sequence[Line], start: int) -> int:
     """Where a table that starts here would end. A lone phrase in its first column counts only if rows follow."""
     if len(lines[start].phrases) < 2:
         return start
+    if any(_stands_alone(lines[start], below) for below in lines[start + 1 : start + 2]):
+        return start
     rows, end = [lines[start]], start + 1
     spans = column_spans(rows)
     for at in range(start + 1, len(lines)):
@@ -52,7 +54,7 @@ def _reach(sheet: Sheet, lines: Sequence[Line], start: int) -> int:
         if gap > ROW_GAP or _is_larger(sheet, line, rows[-1]):
             break
         if len(line.phrases) > 1:
-            if not _fits(line, spans, gap) or _starts_anew(line, rows, gap > WRAP_GAP or at > end):
+            if not _fits(line, rows[-1], spans, gap) or _starts_anew(line, rows, gap > WRAP_GAP or at > end):
                 break
             rows.append(line)
             spans, end = column_spans([rows[0], *rows[1:][-MEMORY:]]), at + 1
@@ -65,6 +67,13 @@ def _reach(sheet: Sheet, lines: Sequence[Line], start: int) -> int:
     return end
 
 
+def _stands_alone(line: Line, below: Line) -> bool:
+    """Two titles at the ends of a line, such as a letterhead, are no header for the columns below."""
+    if len(line.phrases) > 2 or is_figure(text_of(line.phrases[-1])) or gap_between(line, below) < WRAP_GAP:
+        return False
+    return not _is_flush(column_spans([below]), line.phrases[-1]) or abs(line.words[0].x0 - below.words[0].x0) > FLUSH
+
+
 def _touched(spans: Sequence[Span], phrase: Phrase) -> list[int]:
     return [at for at, (left, right) in enumerate(spans) if left < phrase[-1].x1 and phrase[0].x0 < right]
 
@@ -74,11 +83,12 @@ def _is_flush(spans: Sequence[Span], phrase: Phrase) -> bool:
     return any(min(abs(x0 - left), abs(x1 - right), abs(x0 + x1 - left - right) / 2) < FLUSH for left, right in spans)
 
 
-def _fits(line: Line, spans: Sequence[Span], gap: float) -> bool:
+def _fits(line: Line, above: Line, spans: Sequence[Span], gap: float) -> bool:
     """Its phrases lie in a column each. A row whose label overflows is known by its aligned figure."""
     touched = [_touched(spans, phrase) for phrase in line.phrases]
     hit = [at for columns in touched for at in columns]
-    flush = [_is_flush(spans, phrase) for phrase in line.phrases]
+    edges = [*spans, *column_spans([above])]
+    flush = [_is_flush(edges, phrase) for phrase in line.phrases]
     if len(hit) == len(set(hit)) and all(len(columns) < 2 for columns in touched):
         return 2 * len(hit) >= min(len(touched), len(spans)) and (gap < WRAP_GAP or len(hit) > 1 or any(flush))
     figures = any(is_figure(text_of(phrase)) for phrase in line.phrases)
@@ -96,13 +106,13 @@ def _hangs(sheet: Sheet, line: Line, row: Line, spans: Sequence[Span], gap: floa
     """Is a lone phrase the next line of a cell?"""
     if line.phrases[0][0].x0 > spans[0][1]:
         return True
-    snug = gap < WRAP_GAP / 3 and line.phrases[0][-1].x1 < spans[1][0] and not is_bold(sheet.text(line.words))
+    snug = gap < WRAP_GAP / 3 and len(_touched(spans, line.phrases[0])) == 1 and not is_bold(sheet.text(line.words))
     return snug and is_number(text_of(row.phrases[-1])) and line.phrases[0][0].x0 > row.phrases[0][0].x0 - FLUSH
 
 
 def _is_larger(sheet: Sheet, line: Line, row: Line) -> bool:
     sizes = [[token.style.size for token in sheet.text(each.words)] for each in (line, row)]
-    return len(line.phrases) == 1 and min(sizes[0]) > LARGER * max(sizes[1])
+    return not is_number(line.words[-1].text) and min(sizes[0]) > LARGER * max(sizes[1])
 
 
 def _is_table(lines: Sequence[Line]) -> bool:
@@ -151,17 +161,38 @@ def _header_depth(lines: Sequence[Line]) -> int:
 
 
 def _spans(header: Sequence[Line], body: Sequence[Line]) -> list[Span]:
-    """A heading that misses its column, as a left-aligned one over short numbers does, makes no column of its own."""
+    """The headings say which stretches are one column.
+
+    A heading may miss its column, as a left-aligned one over short numbers does. And wide spaces in a
+    description may line up, in a stretch that has no heading.
+    """
     spans = column_spans([line for line in (*header, *body) if len(line.phrases) > 1])
-    named, filled = (
-        {column_of(spans, phrase) for line in part for phrase in line.phrases if _touched(spans, phrase)}
-        for part in (header, body)
-    )
-    merged: list[Span] = []
-    for at, span in enumerate(spans):
-        joins = at - 1 in named - filled and at in filled - named
-        merged.append((merged.pop()[0], span[1]) if joins else span)
+    names, cells = _texts(header, spans), _texts(body, spans)
+    merged = [spans[0]]
+    owner = 0
+    for at, span in enumerate(spans[1:], 1):
+        missed = bool(names[owner]) != bool(names[at]) and all(bool(names[n]) != bool(cells[n]) for n in (owner, at))
+        overflow = sum(map(bool, names)) > 2 and names[owner] and not names[at] and _is_overflow(cells, owner, at)
+        if (missed and owner == at - 1) or overflow:
+            merged[-1] = merged[-1][0], span[1]
+        else:
+            merged.append(span)
+            owner = at
     return merged
+
+
+def _texts(lines: Sequence[Line], spans: Sequence[Span]) -> list[list[str]]:
+    texts: list[list[str]] = [[] for _ in spans]
+    for phrase in (phrase for line in lines for phrase in line.phrases if _touched(spans, phrase)):
+        texts[column_of(spans, phrase)].append(text_of(phrase))
+    return texts
+
+
+def _is_overflow(cells: Sequence[Sequence[str]], owner: int, at: int) -> bool:
+    """It follows a column of text, and holds no amounts, nor a figure for most rows."""
+    if any(map(is_amount, cells[at])) or 2 * sum(map(is_figure, cells[owner])) > len(cells[owner]):
+        return False
+    return 2 * sum(map(is_figure, cells[at])) < max(map(len, cells))
 
 
 def _cells(sheet: Sheet, line: Line, spans: Sequence[Span]) -> Row:

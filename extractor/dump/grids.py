@@ -1,5 +1,6 @@
 """Rules into grids of cells, by pdfplumber's table finder."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -22,7 +23,8 @@ def find_grids(rules: Sequence[Box]) -> Iterator[list[Box]]:
         if len(level) * len(upright) <= MAX_CROSSINGS:
             x0, top, x1, bottom = around([_box(edge) for edge in (*level, *upright)])
             frame = (x0, top, x1, top), (x0, bottom, x1, bottom), (x0, top, x0, bottom), (x1, top, x1, bottom)
-            edges = table.merge_edges([*level, *upright, *map(_edge, frame)], SNAP, SNAP, SNAP, SNAP)
+            lids = [(x0, y, x1, y) for y in _loose_tops(level, upright)]
+            edges = table.merge_edges([*level, *upright, *map(_edge, [*frame, *lids])], SNAP, SNAP, SNAP, SNAP)
             if cells := table.intersections_to_cells(table.edges_to_intersections(edges, SNAP, SNAP)):
                 yield cells
 
@@ -46,6 +48,16 @@ def _networks(edges: Sequence[Edge]) -> list[tuple[list[Edge], list[Edge]]]:
                 apart.append((level, upright))
         networks = [*apart, joined]
     return [(level, upright) for level, upright in networks if level and upright]
+
+
+def _loose_tops(level: Sequence[Edge], upright: Sequence[Edge]) -> list[float]:
+    """Where several upright rules start with no rule across them, as they do under a heading for several columns."""
+    tops = Counter(
+        round(edge["top"])
+        for edge in upright
+        if not any(abs(other["top"] - edge["top"]) <= SNAP and _meet(other, edge) for other in level)
+    )
+    return [top for top, count in tops.items() if count > 1]
 
 
 def _meet(level: Edge, upright: Edge) -> bool:

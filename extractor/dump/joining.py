@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .kinds import is_figure
-from .model import Block, Row, Text, is_bold, plain
+from .kinds import is_figure, is_number
+from .model import Block, Row, is_bold, plain
 from .passages import Passage
-from .rows import Draft, columns_of, continues, stacked
+from .rows import Draft, columns_of, continues, is_wordy, stacked
 
 BETWEEN_WORDS = 40
 """More text than this between two tables makes them two, even under the same header."""
@@ -40,12 +40,12 @@ def _join(
     notes = [part for part in between if isinstance(part, Passage) and part.page >= first.pages[-1]]
     if not all(isinstance(part, Passage) for part in between):
         return None
-    if repeated := _wording(first.rows[0]) == _wording(second.rows[0]):
-        if keep_headers or sum(len(note.text) for note in notes) > BETWEEN_WORDS:
-            return None
-        if any(note.page == second.pages[0] and _is_new_title(note, before, first) for note in notes):
-            return None
-    elif second.headed or not all(_CONTINUED.search(plain(note.text)) for note in notes):
+    if sum(len(note.text) for note in notes) > BETWEEN_WORDS:
+        return None
+    if any(note.page == second.pages[0] and _is_new_title(note, before, first) for note in notes):
+        return None
+    repeated = _wording(first.rows[0]) == _wording(second.rows[0])
+    if keep_headers if repeated else second.headed or (notes and not first.headed):
         return None
     same = repeated and len(first.spans) == len(second.spans)
     if not (places := list(range(len(first.spans))) if same else _places(first, second)):
@@ -71,23 +71,22 @@ def _is_new_title(note: Passage, before: Sequence[Part], first: Draft) -> bool:
 
 
 def _places(first: Draft, second: Draft) -> list[int] | None:
-    """The first table's column for each of the second's, which lacks any that is blank on its page."""
+    """The first table's column for each of the second's, which may lack a blank one or have split a wide one."""
     places = []
     for left, right in second.spans:
         shared = [min(right, other[1]) - max(left, other[0]) for other in first.spans]
         places.append(shared.index(max(shared)))
         if max(shared) <= 0:
             return None
-    return places if len(set(places)) == len(places) and 2 * len(places) > len(first.spans) else None
+    numeric = [place for place, kind in zip(places, columns_of(is_number, second.rows), strict=True) if kind]
+    return places if len(set(numeric)) == len(numeric) and 2 * len(set(places)) > len(first.spans) else None
 
 
 def _spread(row: Row, places: Sequence[int], width: int) -> Row:
-    cells: dict[int, Text] = dict(zip(places, row, strict=True))
-    return tuple(cells.get(at, ()) for at in range(width))
+    return tuple(sum((cell for cell, place in zip(row, places, strict=True) if place == at), ()) for at in range(width))
 
 
 def _is_rest(rows: Sequence[Row], row: Row) -> bool:
     """Was the last row split by the page break?"""
     figures = columns_of(is_figure, rows[1:] or rows)
-    wordy = any(figures) and not any(cell and kind for cell, kind in zip(row, figures, strict=True))
-    return continues(rows[-1], row, figures) or (wordy and not is_bold(sum(row, ())))
+    return continues(rows[-1], row, figures) or (is_wordy(row, figures) and not is_bold(sum(row, ())))

@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from statistics import median
 
-from ..layout.furniture import EDGE_LINES, PAGE_NUMBER
+from ..layout.furniture import PAGE_NUMBER
 from ..layout.lines import Line, gap_between, text_of
 from .kinds import is_figure
 
 MARGIN = 0.15
 """The share of a page's height, at its top and at its bottom, that may hold them."""
+EDGE_LINES = 6
+"""The most lines that a header or a footer has."""
 DRIFT = 4.0
 """In points. A running line is this close to its place on other pages."""
 SET_OFF = 0.5
@@ -53,7 +55,8 @@ def _depth(inwards: Sequence[Line], most: int, seen: Sightings, usual: float, ne
             break
         if not ((at == 0 and _is_page_number(line, usual)) or _repeats(line, seen, usual, needed)):
             break
-        if not following or max(gap_between(line, following), gap_between(following, line)) > SET_OFF:
+        numbered = at == 0 and PAGE_NUMBER.search(line.text)
+        if numbered or not following or max(gap_between(line, following), gap_between(following, line)) > SET_OFF:
             depth = at + 1
     return depth
 

@@ -14,6 +14,7 @@ PROSE_SHARE = 0.35
 """A column of text has at least this share of such lines. The rest are headings, last lines and tables."""
 MIN_LINES = 2
 """On each side of a gutter."""
+ADDRESS_LINES = 7
 EDGE_POINTS = 2.0
 """Phrases that start this close together start at one edge."""
 APART = 1.5
@@ -82,7 +83,9 @@ def _is_gutter(lines: Sequence[Line], x: float, drawn: dict[Word, int]) -> bool:
     if any(2 * sum(is_figure(text_of(line[0])) for line in side) > len(side) for side in (left, right)):
         return False
     shared = len(left) + len(right) - len(lines)
-    return any(prose) or 2 * shared <= min(len(left), len(right))
+    address = len(left) <= ADDRESS_LINES and len(left) != len(right) and all(len(line) == 1 for line in left)
+    beside_table = address and 2 * sum(len(line) > 1 for line in right) > len(right)
+    return any(prose) or beside_table or 2 * shared <= min(len(left), len(right))
 
 
 def _is_prose(side: Sequence[Sequence[Phrase]]) -> bool:

@@ -10,6 +10,8 @@ from .passages import INDENT, SAME_SIZE, Passage
 HEADING_SIZE, BOLD_HEADING_SIZE = 1.18, 1.08
 """A heading is at least so many times the size of ordinary text."""
 HEADING_WORDS = 20
+SENTENCE_WORDS = 4
+"""More words than this, and a full stop, make a sentence."""
 DEEPEST = 6
 """Markdown and HTML have no further levels."""
 _SECTION_NUMBER = re.compile(r"\d+(\.\d+)+\.? \D")
@@ -35,6 +37,8 @@ def outline(parts: Sequence[Passage | Block], body: Style) -> Iterator[Block]:
 def _is_heading(passage: Passage, body: Style) -> bool:
     text, bold = plain(passage.text), is_bold(passage.text)
     if len(passage.text) > HEADING_WORDS or sum(map(str.isalpha, text)) < 2:
+        return False
+    if not bold and text.endswith(".") and len(passage.text) > SENTENCE_WORDS:
         return False
     large = passage.style.size >= (BOLD_HEADING_SIZE if bold else HEADING_SIZE) * body.size
     return large or (bold and bool(_SECTION_NUMBER.match(text)))

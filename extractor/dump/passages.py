@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from ..layout.lines import Line
+from ..layout.lines import Line, make_line
 from .kinds import has_marker, is_bullet
 from .model import Style, Text, is_bold, usual_style
 from .sheet import Sheet
@@ -19,6 +19,8 @@ SAME_SIZE = 0.07
 """Sizes that differ by less than this share are one size."""
 RAGGED = 0.12
 """A wrapped line may leave this share of its width free, beyond the room for the next word."""
+FAR = 4
+"""In text heights. No space within a sentence is this wide."""
 MIN_MEASURE = 14
 """In font sizes. Text is not wrapped to a narrower width; such lines were broken by hand."""
 
@@ -45,7 +47,7 @@ class Passage:
 
 def find_passages(sheet: Sheet, lines: Sequence[Line], left: float) -> Iterator[Passage]:
     """`left` is the edge of the column that the lines stand in."""
-    for run in _runs(sheet, lines):
+    for run in _runs(sheet, [part for line in lines for part in _parted(sheet, line)]):
         right = max(line.words[-1].x1 for line in run)
         group = [run[0]]
         for line in run[1:]:
@@ -67,6 +69,16 @@ def carried_on(before: Passage, after: Passage) -> Passage | None:
 
 def _size(sheet: Sheet, line: Line) -> float:
     return usual_style(sheet.text(line.words)).size or line.height
+
+
+def _parted(sheet: Sheet, line: Line) -> list[Line]:
+    """Phrases of different sizes that stand far apart share a line by chance, as in a letterhead."""
+    parts = [make_line(line.page, [phrase]) for phrase in line.phrases]
+    apart = all(
+        after.words[0].x0 - before.words[-1].x1 > FAR * after.height and _size(sheet, before) != _size(sheet, after)
+        for before, after in pairwise(parts)
+    )
+    return parts if apart else [line]
 
 
 def _runs(sheet: Sheet, lines: Sequence[Line]) -> Iterator[Sequence[Line]]:

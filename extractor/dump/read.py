@@ -16,7 +16,7 @@ from .margins import find_margins
 from .metadata import describe
 from .model import Dump
 from .shapes import read_shapes, with_bullets
-from .sheet import Sheet, level_scripts, scanned_sheet
+from .sheet import Sheet, printed_words, scanned_sheet
 from .structure import structure
 
 
@@ -62,7 +62,7 @@ def _sheet(pdf: Pdf, page: Page) -> Sheet:
     drawn = pdf.document[page.number - 1]
     crop, text_page = drawn.get_bbox(), drawn.get_textpage()
     rules, dots = read_shapes(drawn, crop, page.turn)
-    page = replace(page, words=with_bullets(level_scripts(page.words), dots))
+    page = replace(page, words=with_bullets(printed_words(page), dots))
     sheet = Sheet(page, read_styles(text_page, crop, page), rules, list(read_slanted(text_page, crop, page.turn)))
     text_page.close()
     drawn.close()

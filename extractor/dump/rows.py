@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..layout.alignment import Span
-from .kinds import is_figure, is_number
+from .kinds import is_amount, is_figure, is_number, is_year
 from .model import Row, Table, is_bold, plain
 
 MOSTLY = 0.6
@@ -14,6 +14,8 @@ NEARER = 0.25
 """In text heights. Gaps that differ by more than this were meant to differ."""
 WRAP_GAP = 0.9
 """In text heights. The lines of one cell are closer than this."""
+VALUE_DIGITS = 6
+"""A heading may hold a year and a quarter. Text with more digits is a value."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,19 +49,28 @@ def has_figures(row: Row) -> bool:
     return any(is_figure(plain(cell)) for cell in row)
 
 
+def is_wordy(row: Row, figures: Sequence[bool]) -> bool:
+    """The table has columns of figures, and this row leaves them all blank."""
+    return any(figures) and not any(cell and kind for cell, kind in zip(row, figures, strict=True))
+
+
 def is_header(row: Row, body: Sequence[Row]) -> bool:
-    """It names most columns, and stands out by its type or by having words where the body has figures."""
-    if not body or 2 * sum(map(bool, row)) <= len(row):
+    """It names most columns, and stands out by its type or by having words or years where the body has figures."""
+    texts = [plain(cell) for cell in row if cell]
+    if not body or 2 * len(texts) < len(row) or len(texts) < 2 or any(map(is_amount, texts)):
         return False
-    if (
-        is_bold(sum(row, ()))
-        and not is_bold(sum(body[0], ()))
-        and not any("." in plain(cell) and is_number(plain(cell)) for cell in row)
-    ):
+    if is_bold(sum(row, ())) and not is_bold(sum(body[0], ())):
         return True
-    return not has_figures(row) and any(
-        cell and kind for cell, kind in zip(row, columns_of(is_figure, body), strict=True)
-    )
+    over_figures = [plain(cell) for cell, kind in zip(row, columns_of(is_figure, body), strict=True) if cell and kind]
+    if len(over_figures) > 1 and all(map(is_year, over_figures)):
+        return True
+    return bool(over_figures) and not has_figures(row) and not any(map(_is_value, texts))
+
+
+def _is_value(text: str) -> bool:
+    """An account number or a period, as in a block of labels and their values."""
+    digits = sum(map(str.isdigit, text))
+    return digits >= VALUE_DIGITS and 3 * digits > len(text)
 
 
 def continues(above: Row, row: Row, figures: Sequence[bool]) -> bool:
@@ -78,12 +89,15 @@ def fold(strips: Sequence[Strip]) -> list[Row]:
     """Join the lines of wrapped cells. A line with no figure that is nearer to the line below belongs to that."""
     figures = columns_of(is_figure, [strip.cells for strip in strips])
     gaps = [_gap(strips, at) for at in range(len(strips) + 1)]
+    bold = [is_bold(sum(strip.cells, ())) for strip in strips]
     rows: list[Row] = []
     leads = False
     for at, (cells, *_) in enumerate(strips):
-        wordy = any(figures) and not any(cell and kind for cell, kind in zip(cells, figures, strict=True))
-        led, leads = leads, wordy and gaps[at + 1] + NEARER < min(gaps[at], WRAP_GAP) and (at > 0 or gaps[1] < 0)
-        wraps = wordy and (gaps[at] + NEARER < gaps[at + 1] or plain(cells[0])[:1].islower())
+        wordy = is_wordy(cells, figures)
+        title = wordy and bold[at] and not any(bold[max(at - 1, 0) : at] + bold[at + 1 : at + 2])
+        nearer_below = gaps[at + 1] + NEARER < min(gaps[at], WRAP_GAP) and (at > 0 or gaps[1] < 0)
+        led, leads = leads, wordy and nearer_below and not (title and cells[0])
+        wraps = wordy and not title and (gaps[at] + NEARER < gaps[at + 1] or plain(cells[0])[:1].islower())
         if led or (not leads and gaps[at] < WRAP_GAP and (wraps or continues(rows[-1], cells, figures))):
             rows[-1] = stacked([rows[-1], cells])
         else:
@@ -93,7 +107,8 @@ def fold(strips: Sequence[Strip]) -> list[Row]:
 
 def finish(draft: Draft) -> Table:
     first, *rest = draft.rows
-    headed = draft.headed or (bool(rest) and len(first) > 2 and all(first) and not has_figures(first))
+    words = all(first) and not any(map(str.isdigit, plain(sum(first, ()))))
+    headed = draft.headed or (bool(rest) and len(first) > 2 and words)
     rows = rest if headed else draft.rows
     return Table(draft.pages, first if headed else None, tuple(rows), tuple(columns_of(is_number, rows)))
 

@@ -10,8 +10,9 @@ from ..layout.lines import Line
 from ..reading.page import Word
 from ..validators.records import Box
 from .grids import SNAP, around, find_grids
-from .kinds import is_figure, is_number, with_whole_cells
-from .model import Row, Text, plain
+from .kinds import is_amount, is_figure, is_number, with_whole_cells
+from .model import Row, Text
+from .order import regions
 from .rows import Draft, Strip, fold, has_figures, is_header, stacked
 from .sheet import Sheet, Slanted
 
@@ -31,6 +32,7 @@ class Ruled:
 @dataclass(frozen=True, slots=True)
 class _Cell:
     box: Box
+    words: Sequence[Word]
     lines: Sequence[Line]
     slanted: Sequence[Slanted]
     """Headings that run up a narrow column."""
@@ -49,7 +51,7 @@ def find_ruled(sheet: Sheet) -> Iterator[Ruled]:
         if sum(len(band) > 1 for band in bands) < 2 or _hides_columns(cells):
             continue
         spans = _columns(bands)
-        taken = dict.fromkeys(word for cell in cells for line in cell.lines for word in line.words)
+        taken = dict.fromkeys(word for cell in cells for word in cell.words)
         turned = [text for cell in cells for text in cell.slanted]
         box = around([cell.box for cell in cells])
         yield Ruled(box, _draft(sheet, bands, spans), list(taken), turned)
@@ -76,7 +78,7 @@ def _fill(sheet: Sheet, boxes: Sequence[Box], words: Sequence[Word], slanted: Se
         x0, top, x1, bottom = text.box
         if box := owners.get((bisect_right(xs, (x0 + x1) / 2), bisect_right(ys, (top + bottom) / 2))):
             held[box][1].append(text)
-    return [_Cell(box, sheet.lines(level), turned) for box, (level, turned) in held.items() if level or turned]
+    return [_Cell(box, level, sheet.lines(level), turned) for box, (level, turned) in held.items() if level or turned]
 
 
 def _bands(cells: Sequence[_Cell]) -> list[Band]:
@@ -133,7 +135,7 @@ def _header_depth(sheet: Sheet, bands: Sequence[Band], spans: Sequence[Span]) ->
         beside = any(cell.box[3] > below[0].box[1] + SNAP for cell in bands[0])
         if not divided or has_figures(_row(sheet, above, spans)):
             break
-        if not beside and has_figures(_row(sheet, below, spans)):
+        if len(_rows(sheet, below, spans)) > 1 or (not beside and has_figures(_row(sheet, below, spans))):
             break
         depth += 1
     return depth
@@ -143,7 +145,8 @@ def _row(sheet: Sheet, band: Band, spans: Sequence[Span]) -> Row:
     """A merged cell's text goes into its first column."""
     cells: list[Text] = [()] * len(spans)
     for cell in band:
-        level = sheet.text(word for line in cell.lines for word in line.words)
+        parts = regions(sheet, cell.words) if len(cell.lines) > MANY_LINES else [cell.words]
+        level = sheet.text(word for part in parts for line in sheet.lines(part) for word in line.words)
         cells[_column(cell, spans)] += sum((text.text for text in cell.slanted), level)
     return tuple(cells)
 
@@ -151,7 +154,7 @@ def _row(sheet: Sheet, band: Band, spans: Sequence[Span]) -> Row:
 def _rows(sheet: Sheet, band: Band, spans: Sequence[Span]) -> list[Row]:
     """One row, or several where a rule is drawn only after every few lines, or after the last."""
     counts = [len(cell.lines) for cell in band]
-    figures = max(sum(is_figure(plain(sheet.text(line.words))) for line in cell.lines) for cell in band)
+    figures = max(sum(_is_whole_figure(line.text) for line in cell.lines) for cell in band)
     even = figures > 1 and len(set(counts)) == 1
     tall = figures >= MANY_LINES and sum(count >= MANY_LINES for count in counts) > 1
     if len(band) < 2 or not (even or tall) or any(cell.slanted for cell in band):
@@ -162,6 +165,11 @@ def _rows(sheet: Sheet, band: Band, spans: Sequence[Span]) -> list[Row]:
         cells = (sheet.text(word for word in line.words if columns[word] == at) for at in range(len(spans)))
         strips.append(Strip(tuple(cells), line.top, line.bottom))
     return fold(strips)
+
+
+def _is_whole_figure(text: str) -> bool:
+    """Not the first half of a range that goes on in the next line."""
+    return is_amount(text) if text.endswith("-") else is_figure(text)
 
 
 def _column(cell: _Cell, spans: Sequence[Span]) -> int:

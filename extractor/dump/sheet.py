@@ -1,5 +1,6 @@
 """A page with what the readers leave out: how its words look, and what is drawn between them."""
 
+from bisect import bisect
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
@@ -47,14 +48,22 @@ def scanned_sheet(page: Page) -> Sheet:
     return Sheet(page, {word: Style(round(OCR_EM * size)) for word, size in sizes.items()})
 
 
-def level_scripts(words: Sequence[Word]) -> list[Word]:
-    """Put superscripts and subscripts on the line of the word that they were drawn after, or else before."""
-    levelled = list(words)
-    for at, word in enumerate(words):
-        for host in (*levelled[max(at - 1, 0) : at], *words[at + 1 : at + 2]):
-            reach = SCRIPT_SHIFT * host.size
-            beside = abs(word.x0 - host.x1) < reach or abs(host.x0 - word.x1) < reach
-            if beside and word.size < SCRIPT_SIZE * host.size and abs(word.baseline - host.baseline) < reach:
-                levelled[at] = word._replace(baseline=host.baseline)
-                break
-    return levelled
+def printed_words(page: Page) -> list[Word]:
+    """The words without the second strike of fake bold, and with superscripts and subscripts on their line."""
+    kept = {word for line in group_lines(page) for word in line.words}
+    by_baseline = sorted(kept, key=lambda word: (word.baseline, word.x0))
+    baselines = [word.baseline for word in by_baseline]
+    words: dict[Word, None] = {}
+    for word in filter(kept.__contains__, page.words):
+        near = by_baseline[bisect(baselines, word.baseline - word.size) : bisect(baselines, word.baseline + word.size)]
+        host = next((host for host in near if word.size < SCRIPT_SIZE * host.size and _is_script(word, host)), None)
+        # Of two equal indexes, one above the other, the second would pass for a second strike.
+        if host and sum(other.text == word.text and abs(other.x0 - word.x0) < word.size for other in near) == 1:
+            word = word._replace(baseline=host.baseline)
+        words[word] = None
+    return list(words)
+
+
+def _is_script(word: Word, host: Word) -> bool:
+    reach = SCRIPT_SHIFT * host.size
+    return min(abs(word.x0 - host.x1), abs(host.x0 - word.x1)) < reach and abs(word.baseline - host.baseline) < reach

@@ -66,9 +66,8 @@ def _add(parts: list[Part], part: Part) -> None:
 def _page_parts(sheet: Sheet, margins: Margins, keep_headers: bool) -> Iterator[Part]:
     ruled = list(find_ruled(sheet))
     tabled = {word for table in ruled for word in table.words}
-    printed = {word for line in sheet.lines(sheet.page.words) for word in line.words}
     running = [{word[:5] for line in lines for word in line.words} for lines in margins]
-    free = [word for word in sheet.page.words if word in printed and word not in tabled]
+    free = [word for word in sheet.page.words if word not in tabled]
     head, foot = ([word for word in free if word[:5] in words] for words in running)
     body = [word for word in free if not any(word[:5] in words for words in running)]
     tables = {Word("", *table.box, baseline=table.box[1], size=0): table.draft for table in ruled}
