@@ -25,10 +25,22 @@ def user_folder() -> Path:
     return settings / "proofsum" / "templates"
 
 
-def read_json(path: Path) -> dict[str, Any]:
+def listing(folder: Path) -> list[tuple[str, str]]:
+    """Each template's name and path, as text: making a Path takes as long as reading the file."""
+    try:
+        entries = [entry for entry in os.scandir(folder) if entry.name != SCHEMA.name and entry.name[0] != "."]
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        raise TemplateError(f"{folder}: cannot read this folder of templates: {error.strerror}.") from error
+    return sorted((entry.name[:-5], entry.path) for entry in entries if entry.name.lower().endswith(".json"))
+
+
+def read_json(path: str | Path) -> dict[str, Any]:
     """Raises TemplateError. The caller adds the file's name."""
     try:
-        data = json.loads(path.read_bytes(), object_pairs_hook=_without_repeats)
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (see `listing`)
+            data = json.loads(file.read(), object_pairs_hook=_without_repeats)
     except OSError as error:
         raise TemplateError(f"cannot read the file: {error.strerror}.") from error
     except json.JSONDecodeError as error:

@@ -52,6 +52,13 @@ class Label:
     def __str__(self) -> str:
         return " or ".join(f'"{w}"' if isinstance(w, str) else f"/{w.source}/" for w in self.wordings)
 
+    def may_stand_in(self, squeezed: str) -> bool:
+        """False rules the text out, at a fraction of the cost of `spans`."""
+        for key in self._keys:
+            if key in squeezed:
+                return True
+        return bool(self._regexes)
+
     def spans(self, text: str, squeezed: str) -> list[Span]:
         """Where the label stands in a text. `squeezed` is squeeze(text), which rules most texts out at once."""
         spans = []

@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import Path
 
 from ..errors import InputError, NoTemplateError, TemplateError
-from .build import Json, as_list, build, label, suggest
-from .files import SCHEMA, SHIPPED, read_json, user_folder
-from .labels import Label, squeeze
+from .build import Json, as_list, build, suggest
+from .files import SHIPPED, listing, read_json, user_folder
+from .labels import Label, Regex, squeeze
 from .model import Template
 
 
@@ -19,6 +19,9 @@ class Text:
     def __init__(self, text: str, scanned: bool = False) -> None:
         self.text, self.squeezed, self.scanned = text, squeeze(text), scanned
 
+    def may_have(self, wanted: Label) -> bool:
+        return wanted.may_stand_in(self.squeezed)
+
     def has(self, wanted: Label) -> bool:
         return bool(wanted.spans(self.text, self.squeezed))
 
@@ -26,13 +29,17 @@ class Text:
 class TemplateFile:
     """A template is validated and compiled only once it is needed, so a large library costs little."""
 
-    def __init__(self, path: Path) -> None:
-        self.path, self.name = path, path.stem
+    def __init__(self, name: str, location: str) -> None:
+        self.name, self._location = name, location
+
+    @property
+    def path(self) -> Path:
+        return Path(self._location)
 
     @cached_property
     def data(self) -> Json:
         with self._blamed():
-            return read_json(self.path)
+            return read_json(self._location)
 
     @cached_property
     def template(self) -> Template:
@@ -48,11 +55,14 @@ class TemplateFile:
         """Why the template is not for this text, or None if it is."""
         try:
             identify = self.data.get("identify", {})
-            for spec in list.copy(identify.get("all", [])):  # Anything but a list raises here.
-                if not text.has(wanted := label(spec)):
-                    return f"{wanted} is not in the text"
+            labels = [_label(spec) for spec in list.copy(identify.get("all", []))]  # Anything but a list raises here.
+            # The quick test comes first for all of them, so that a template that is far off compiles no pattern.
+            for holds in (text.may_have, text.has):
+                for wanted in labels:
+                    if not holds(wanted):
+                        return f"{wanted} is not in the text"
             for spec in as_list(identify.get("none")):
-                if text.has(unwanted := label(spec)):
+                if text.has(unwanted := _label(spec)):
                     return f"{unwanted} is in the text"
         except (AttributeError, KeyError, TypeError, ValueError, IndexError) as error:
             _ = self.template  # The schema says best what is wrong.
@@ -81,15 +91,14 @@ class Library:
     def files(self) -> dict[str, TemplateFile]:
         found: dict[str, TemplateFile] = {}
         for folder in (*self._folders, user_folder(), SHIPPED):
-            for path in sorted(folder.glob("*.[jJ][sS][oO][nN]")):
-                if path.name != SCHEMA.name and not path.name.startswith("."):
-                    found.setdefault(path.stem, TemplateFile(path))
+            for name, location in listing(folder):
+                found.setdefault(name, TemplateFile(name, location))
         return found
 
     def find(self, name: str | os.PathLike[str]) -> TemplateFile:
         """A name that ends in .json is a path. Any other is only ever looked up in the folders."""
         if not isinstance(name, str) or name.lower().endswith(".json"):
-            return self._by_path.setdefault(Path(name), TemplateFile(Path(name)))
+            return self._by_path.setdefault(Path(name), TemplateFile(Path(name).stem, os.fspath(name)))
         if name not in self.files:
             remedy = suggest(name, self.files) or " A path must end in .json."
             raise TemplateError(f"there is no template called {name!r}.{remedy} `proofsum templates` lists them.")
@@ -103,3 +112,8 @@ class Library:
             names = " and ".join(file.name for file in fitting)
             raise InputError(f'the templates {names} all match. Name one with -t, or narrow their "identify".')
         return fitting[0]
+
+
+def _label(spec: object) -> Label:
+    """A regular expression is compiled only if it comes to be tried."""
+    return Label([wording if isinstance(wording, str) else Regex(wording["regex"]) for wording in as_list(spec)])
