@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Callable
+from functools import cache
 
 from ..errors import ProofsumError
 
@@ -28,8 +29,9 @@ class DatePattern:
             raise ProofsumError(
                 f"--date-format {pattern!r} needs one day, month and year, as in DD/MM/YYYY, M/D/YY or D MMM YYYY."
             )
+        self.write = cache(self._write)
 
-    def write(self, date: datetime.date) -> str:
+    def _write(self, date: datetime.date) -> str:
         return "".join(_PARTS[token](date) if token in _PARTS else token for token in self._tokens)
 
     @property

@@ -22,4 +22,6 @@ def marked_description(document: Document, row: Row) -> str:
 
 def one_line(text: str) -> str:
     """A line break would start a ledger's directive or a CSV row, and XML cannot hold control characters."""
+    if text.isprintable():
+        return text.strip()
     return _UNWRITABLE.sub("\ufffd", _BREAKS.sub(" ", text).strip())
