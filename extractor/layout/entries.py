@@ -53,7 +53,7 @@ class Entry(NamedTuple):
 
 def announcement(line: Line, label: Label, notation: Notation) -> Match | None:
     """The label, where no other words run into it: TOTAL FUEL STATION does not announce a Total."""
-    for match in line.find(label):
+    for match in line.find(label) if label.may_stand_in(line.squeezed) else ():
         if match.open or not notation.is_prose(text_of((*match.head, *match.tail))):
             return match
     return None

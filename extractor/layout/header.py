@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import permutations
 from typing import NamedTuple
 
@@ -38,17 +39,32 @@ def cue(table: Table) -> Label:
 
 def possible(table: Table, lines: Sequence[Line]) -> bool:
     """Do these lines hold the words of every heading that is required? It rules most lines out at once."""
-    text = "".join([line.squeezed for line in lines if line.page is lines[0].page])
-    return all(
-        any(_may_hold(text, heading) for heading in column.headings)
-        for column in table.columns
-        if column.headings and not column.optional
-    )
+    page = lines[0].page
+    text = "".join([line.squeezed for line in lines if line.page is page])
+    for column in table.columns:
+        if column.headings and not column.optional:
+            for heading in column.headings:
+                if all(map(text.__contains__, _words(heading))):
+                    break
+            else:
+                return False
+    return True
 
 
-def find_header(table: Table, lines: Sequence[Line]) -> Header | None:
+Known = dict[tuple[str, tuple[tuple[Phrase, ...], ...]], Header | None]
+"""The headers measured so far. Most pages repeat one word for word and in the same place."""
+
+
+def find_header(table: Table, lines: Sequence[Line], known: Known) -> Header | None:
     """The header that begins at the first of these lines, if one does."""
     block = _block(lines)
+    key = table.name, tuple(line.phrases for line in block)
+    if key not in known:
+        known[key] = _measure(table, block)
+    return known[key]
+
+
+def _measure(table: Table, block: Sequence[Line]) -> Header | None:
     claims = _claim(table.columns, block)
     if _lacking(table, claims):
         return None
@@ -118,10 +134,9 @@ Pieces = list[tuple[int, Phrase]]
 """A heading's words, on each of the header's lines that it takes."""
 
 
-def _may_hold(squeezed: str, heading: str | Regex) -> bool:
-    return isinstance(heading, Regex) or all(
-        squeeze(word.removesuffix(ELLIPSIS)) in squeezed for word in heading.split()
-    )
+@cache
+def _words(heading: str | Regex) -> list[str]:
+    return [squeeze(word.removesuffix(ELLIPSIS)) for word in heading.split()] if isinstance(heading, str) else []
 
 
 def _block(lines: Sequence[Line]) -> list[Line]:

@@ -35,6 +35,7 @@ class Openings:
         labels = [*self._cues.values(), *(table.start for table in self._tables)]
         self._any_cue = Label(list(dict.fromkeys(wording for label in labels for wording in label.wordings)))
         self._headers: dict[tuple[str, int], Opening | None] = {}
+        self._known: header.Known = {}
 
     def allows(self, table: Table, line: Line) -> bool:
         number = line.page.number
@@ -42,7 +43,7 @@ class Openings:
 
     def at(self, at: int, current: Table | None, last: Opening | None) -> Opening | None:
         line = self._lines[at]
-        if not line.has(self._any_cue):
+        if not self._any_cue.may_stand_in(line.squeezed):
             return None
         tables = [table for table in self._tables if self.allows(table, line)]
         titled = self._titled(line, tables)
@@ -102,7 +103,8 @@ class Openings:
         end = at
         for zone in table.zones or (None,):
             parts = [(index, part) for index, line in enumerate(lines) if (part := in_zone(line, zone))]
-            found = header.find_header(table, [part for _, part in parts]) if parts and parts[0][0] == 0 else None
+            begins = parts and parts[0][0] == 0
+            found = header.find_header(table, [part for _, part in parts], self._known) if begins else None
             zones.append(found and self._bands(table, found, lines[0]))
             if found:
                 end = max(end, at + parts[found.lines - 1][0] + 1)

@@ -10,6 +10,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -22,7 +23,6 @@ ANGLE_SAMPLES = 15
 WIDEST_GLYPH = 1.05
 """In text heights. A word that is wider than this for each character has a gap inside."""
 _WORD = re.compile(r"[^\s\x00]+")
-_LINE_END_HYPHENS = {0x02: "-", 0xFFFE: "-"}
 
 
 def _untyped(function: Any, result: Any) -> Callable[..., Any]:
@@ -36,6 +36,8 @@ _loose_box = _untyped(raw.FPDFText_GetLooseCharBox, ctypes.c_int)
 _text_object = _untyped(raw.FPDFText_GetTextObject, ctypes.c_void_p)
 _origin = _untyped(raw.FPDFText_GetCharOrigin, ctypes.c_int)
 _matrix = _untyped(raw.FPDFText_GetMatrix, ctypes.c_int)
+_word: Callable[[tuple[Any, ...]], Word] = partial(tuple.__new__, Word)
+"""Word's constructor without the Python function around it."""
 
 
 def read_pages(document: pdfium.PdfDocument) -> list[Page]:
@@ -70,16 +72,16 @@ def _text(text_page: pdfium.PdfTextPage) -> str:
     text: str = text_page.get_text_range(errors="surrogatepass") if count else ""
     if len(text) != count:
         text = "".join(chr(min(raw.FPDFText_GetUnicode(text_page, index), 0x10FFFF)) for index in range(count))
-    return text if text.isprintable() else text.translate(_LINE_END_HYPHENS)
+    return text.replace("\x02", "-").replace("\ufffe", "-")  # PDFium's marks for a hyphen at a line's end.
 
 
 def _turn(text_page: pdfium.PdfTextPage, text: str, flag: int) -> int:
     votes = Counter({flag: 1})
-    matrix = raw.FS_MATRIX()
+    handle, matrix = ctypes.cast(text_page.raw, ctypes.c_void_p), (ctypes.c_float * 6)()
     for start in range(0, len(text), len(text) // ANGLE_SAMPLES + 1):
         if word := _WORD.search(text, start):
-            raw.FPDFText_GetMatrix(text_page, word.start(), matrix)
-            quarters = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
+            _matrix(handle, word.start(), matrix)
+            quarters = math.atan2(matrix[1], matrix[0]) / (math.pi / 2)
             if abs(quarters - round(quarters)) < MAX_TILT_RADIANS:
                 votes[round(quarters) % 4 * 90] += 1
     return votes.most_common(1)[0][0]
@@ -95,6 +97,7 @@ def _fragments(text_page: pdfium.PdfTextPage, text: str, turn: int, bounds: tupl
     current, level, baseline = None, False, 0.0
     # Words share their texts and measures, which halves the memory that a long file takes.
     same = dict[float, float]().setdefault
+    high = low = tall = 0.0
     pending = [match.span() for match in _WORD.finditer(text)][::-1]
     while pending:
         start, end = pending.pop()
@@ -119,8 +122,8 @@ def _fragments(text_page: pdfium.PdfTextPage, text: str, turn: int, bounds: tupl
         _loose_box(handle, end - 1, last)
         if turn:
             lowest, highest = map(min, first, last), map(max, first, last)
-            (x0, _, _, low), (_, high, x1, _) = lowest, highest
-            x0, y0, x1, y1 = upright((x0 - left, top - high, x1 - left, top - low), turn, width, height)
+            (x0, _, _, y1), (_, y0, x1, _) = lowest, highest
+            x0, y0, x1, y1 = upright((x0 - left, top - y0, x1 - left, top - y1), turn, width, height)
         else:
             x0, y0, x1, y1 = first[0] - left, top - first[1], last[2] - left, top - first[3]
         size = y1 - y0
@@ -132,7 +135,9 @@ def _fragments(text_page: pdfium.PdfTextPage, text: str, turn: int, bounds: tupl
         word = text[start:end]
         if not word.isascii():
             word = tidy(word.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
-        yield Word(sys.intern(word), same(x0, x0), same(y0, y0), same(x1, x1), same(y1, y1), baseline, same(size, size))
+        if y0 != high or y1 != low:
+            high, low, tall = y0, y1, size
+        yield _word((sys.intern(word), same(x0, x0), high, same(x1, x1), low, baseline, tall, None))
 
 
 def _glyphs(text: str, start: int, end: int) -> list[tuple[int, int]]:
