@@ -123,7 +123,8 @@ class _Walk:
                 whole = classify(table, last, rest, self.notation)
                 labels = (table.end, table.skip, *table.figures.values())
                 if whole.role != "body" and any(announcement(part, label, self.notation) for label in labels):
-                    return [*entries, (len(parts), whole)]
+                    brought_forward = whole.role == "carried" and not self.block
+                    return [*entries, (zone if brought_forward else len(parts), whole)]
             entries.append((zone, classify(table, bands, part, self.notation)))
         return entries
 
