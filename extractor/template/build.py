@@ -44,7 +44,7 @@ def build(name: str, data: Json) -> Template:
         taxes = TaxLines(label(data["taxes"]["at"]), tuple(data["taxes"]["values"])) if "taxes" in data else None
     return Template(
         name=name,
-        version=data.get("version", 1),
+        version=int(data.get("version", 1)),
         currency=data.get("currency"),
         languages=languages,
         card=card,
@@ -137,8 +137,8 @@ def _locator(spec: Json, negate: bool) -> Locator:
     return Locator(
         direction,
         label(wording),
-        nth=spec.get("nth", 1),
-        occurrence=spec.get("occurrence"),
+        nth=int(spec.get("nth", 1)),  # To JSON Schema, 2.0 is an integer.
+        occurrence=int(spec["occurrence"]) if "occurrence" in spec else None,
         page=spec.get("page"),
         pattern=_regex(spec["pattern"]) if "pattern" in spec else None,
         negate=spec.get("negate", negate),
