@@ -11,7 +11,7 @@ _NUMBER = re.compile(
 )
 _DOTTED_DATE = re.compile(r"\d\d?\.\d\d?\.(?:\d\d|\d{4})?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_DECIMALS = re.compile(r"[.,]\d")
+_DECIMALS = re.compile(r"[.,]\d\d?(?!\d)")
 _DATE = re.compile(
     r"\d{1,4}[-./]\d{1,2}(?:[-./]\d{0,4})?|\d\d?[-. /]{0,2}[^\W\d]{3,9}\.?(?:[-, /]{1,2}\d{2,4})?"
     r"|[^\W\d]{3,4}\.? \d\d?(?:,? \d{4})?"

@@ -1,5 +1,6 @@
 """Lines of prose into passages: what will be a paragraph, a heading or a list's item."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -21,8 +22,9 @@ RAGGED = 0.12
 """A wrapped line may leave this share of its width free, beyond the room for the next word."""
 FAR = 4
 """In text heights. No space within a sentence is this wide."""
-MIN_MEASURE = 14
-"""In font sizes. Text is not wrapped to a narrower width; such lines were broken by hand."""
+MIN_MEASURE = (14, 8)
+"""In font sizes. Narrower lines were broken by hand: in a block of a few lines, and in a longer one."""
+FEW_LINES = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,9 @@ class Passage:
     """Does its first word look like a list's marker?"""
     indent: float
     """In points from the left of its column."""
+    indented: bool
+    """Does its first line start further right than its second?"""
+    top: float
     open: bool
     """Is its last line full, so that it may go on in the next column?"""
 
@@ -49,6 +54,8 @@ def find_passages(sheet: Sheet, lines: Sequence[Line], left: float) -> Iterator[
     """`left` is the edge of the column that the lines stand in."""
     for run in _runs(sheet, [part for line in lines for part in _parted(sheet, line)]):
         right = max(line.words[-1].x1 for line in run)
+        if right - min(line.words[0].x0 for line in run) < MIN_MEASURE[len(run) > FEW_LINES] * _size(sheet, run[0]):
+            right = math.inf
         group = [run[0]]
         for line in run[1:]:
             if _starts_passage(sheet, group, line, right):
@@ -59,12 +66,15 @@ def find_passages(sheet: Sheet, lines: Sequence[Line], left: float) -> Iterator[
 
 
 def carried_on(before: Passage, after: Passage) -> Passage | None:
-    """The two as one, if a sentence runs from the end of one column or page into the next."""
-    unfinished = before.open and not before.text[-1].text.endswith((".", "!", "?", ":"))
-    if not unfinished or after.marked or before.style.size != after.style.size or not after.text[0].text[0].islower():
+    """The two as one, if a paragraph runs from the end of one column or page into the next."""
+    if not before.open or (before.page == after.page and after.top > before.top) or (before.marked and after.marked):
+        return None
+    mid_sentence = not before.text[-1].text.endswith((".", "!", "?", ":")) and after.text[0].text[0].islower()
+    flush = before.indented and not after.marked and after.indent < INDENT * after.style.size
+    if before.style[:2] != after.style[:2] or not (mid_sentence or flush):
         return None
     lines = (*before.lines[:-1], before.lines[-1] + after.lines[0], *after.lines[1:])
-    return replace(before, lines=lines, open=after.open)
+    return replace(before, lines=lines, top=after.top, open=after.open)
 
 
 def _size(sheet: Sheet, line: Line) -> float:
@@ -102,8 +112,7 @@ def _runs(sheet: Sheet, lines: Sequence[Line]) -> Iterator[Sequence[Line]]:
 def _wraps(above: Line, line: Line, right: float) -> bool:
     """Did the line above end because the next word had no room?"""
     first, last = line.words[0], above.words[-1]
-    measure = right - above.words[0].x0
-    return measure > MIN_MEASURE * last.size and right - last.x1 < first.x1 - first.x0 + RAGGED * measure
+    return right - last.x1 < first.x1 - first.x0 + RAGGED * (right - above.words[0].x0)
 
 
 def _starts_passage(sheet: Sheet, group: Sequence[Line], line: Line, right: float) -> bool:
@@ -124,5 +133,13 @@ def _passage(sheet: Sheet, group: Sequence[Line], left: float, right: float) -> 
     texts = [sheet.text(group[0].words)]
     for above, line in pairwise(group):
         texts.append((texts.pop() if _wraps(above, line, right) else ()) + sheet.text(line.words))
-    full = _wraps(group[-1], group[-1], right)
-    return Passage(sheet.page.number, tuple(texts), has_marker(group[0]), group[0].words[0].x0 - left, full)
+    start = group[0].words[0].x0
+    return Passage(
+        page=sheet.page.number,
+        lines=tuple(texts),
+        marked=has_marker(group[0]),
+        indent=start - left,
+        indented=start > group[:2][-1].words[0].x0 + INDENT * _size(sheet, group[0]),
+        top=group[0].top,
+        open=_wraps(group[-1], group[-1], right),
+    )
