@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
@@ -21,7 +22,7 @@ from ..validators.records import Value
 MAX_DIFFERENCES = 5
 """A row too many or too few makes every later one differ."""
 _DELIMITERS = ",;\t"
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)")
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _NOT_OURS = "If it is not meant as the expected rows, move it or give --no-expected."
 _NOT_COMPARED = (*PROVENANCE, "corrected")
@@ -98,7 +99,7 @@ def _read(path: Path, known: Sequence[str]) -> _Table:
 def _cell_differences(path: Path, table: _Table, rows: Sequence[_Row]) -> Iterator[str]:
     for (number, cells), row in zip(table.rows, rows, strict=False):
         for name, cell in zip(table.columns, cells, strict=False):
-            value, text = row.get(name), " ".join(cell.split())
+            value, text = row.get(name), _normal(cell)
             if name and name not in _NOT_COMPARED and not _agrees(text, value, table.delimiter):
                 found = f"expected {text!r}, read {plain(value) or ''!r}"
                 yield f"{path}, line {number}, {name}: {found}{_advice(text, value)}"
@@ -107,10 +108,14 @@ def _cell_differences(path: Path, table: _Table, rows: Sequence[_Row]) -> Iterat
 def _agrees(text: str, value: Value | int | None, delimiter: str) -> bool:
     """A spreadsheet drops trailing zeros, and saves with semicolons where the decimal mark is a comma."""
     if isinstance(value, Decimal):
-        text = text.replace(",", ".") if delimiter == ";" else text
+        text = (text.replace(",", ".") if delimiter == ";" else text).replace("\N{MINUS SIGN}", "-")
         return bool(_NUMBER.fullmatch(text)) and Decimal(text) == value
-    read = " ".join((plain(value) or "").split())
+    read = _normal(plain(value) or "")
     return text in (read, f"'{read}")
+
+
+def _normal(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def _advice(text: str, value: Value | int | None) -> str:

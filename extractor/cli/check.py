@@ -76,6 +76,8 @@ class _Pins:
             if not path.exists():
                 return {}
             found = expected.differences(path, documents)
+            if found and not self.update and all(document.reconciled for document in documents):
+                found.append("If what was read is right, --update makes it the expected rows.")
         except InputError as error:
             found = [str(error)]
         self.counts[not found] += 1
@@ -85,6 +87,4 @@ class _Pins:
         notes = [f"Wrote {path}." for path in self.written]
         if self.counts.total() > 1:
             notes.append(f"Expected rows: {self.counts[True]} of {self.counts.total()} files agree.")
-        if self.counts[False] and not self.update:
-            notes.append("If what was read is right, --update makes it the expected rows.")
         return notes

@@ -27,7 +27,7 @@ def compare(tmp_path):
     "text",
     [
         'date,description,amount\n2025-03-04,"=Café, Leeds",-5.50\n2025-03-09,Refund,0.50\n',
-        "\ufeffDescription;Amount;\r\n'=Café, Leeds;-5,5;\r\n;;\r\nRefund;0,5;\r\n",
+        "\ufeffDescription;Amount;\r\n'=Cafe\u0301, Leeds;\u22125,5;\r\n;;\r\nRefund;0,5;\r\n",
         "\namount\tfile\n-5.5\telsewhere.pdf\n.5",
     ],
 )
