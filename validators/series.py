@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import combinations
 from pathlib import PurePath
 
 from .records import Kind
@@ -92,15 +91,15 @@ class Series:
                 yield Notice("duplicate", message, (original.file, entry.file), entry.account, entry.start, entry.end)
             elif entry.kind == "statement":
                 statements.append(entry)
-            elif entry.kind == "invoice" and entry.number:
+            elif entry.kind == "invoice":
                 invoices.append(entry)
-        yield from _possible_copies(statements)
+        yield from _possible_copies([*statements, *invoices])
         accounts: dict[Hashable, list[Entry]] = defaultdict(list)
         for entry in statements:
             accounts[_account(entry)].append(entry)
         for chain in accounts.values():
             yield from _check_chain(chain)
-        yield from _repeated_numbers(invoices)
+        yield from _repeated_numbers([entry for entry in invoices if entry.number])
 
 
 def _bare(text: str) -> str:
@@ -125,20 +124,21 @@ def _account(entry: Entry) -> Hashable:
     return number or PurePath(entry.file).parent, entry.currency, entry.template
 
 
-def _possible_copies(statements: Iterable[Entry]) -> Iterator[Notice]:
-    """No sum proves an account number, so a scan's may be misread. Two accounts can also move alike."""
+def _possible_copies(documents: Iterable[Entry]) -> Iterator[Notice]:
+    """No sum proves an account or invoice number, so a scan's may be misread. Two documents can also be alike."""
     alike: dict[Hashable, list[Entry]] = defaultdict(list)
-    for entry in statements:
+    for entry in documents:
         if entry.amounts:
-            alike[entry.start, entry.end, entry.opening, entry.closing, entry.amounts].append(entry)
-    for entries in alike.values():
-        for one, other in combinations(entries, 2):
-            if any(entry.scanned or not entry.account for entry in (one, other)):
+            alike[entry.kind, entry.start, entry.end, entry.opening, entry.closing, entry.amounts].append(entry)
+    for first, *others in alike.values():
+        for other in others:
+            if any(entry.scanned or not (entry.number or entry.account) for entry in (first, other)):
                 message = (
-                    f"{other.file} has the period, balances and amounts of {one.file}, but no account number shows "
-                    "that they are one statement. Both are exported: remove one if they are"
+                    f"{other.file} has the dates and amounts of {first.file}, but no number shows that they are one "
+                    f"{first.kind}. Both are exported: remove one if they are"
                 )
-                yield Notice("possible duplicate", message, (one.file, other.file), one.account, one.start, one.end)
+                files = first.file, other.file
+                yield Notice("possible duplicate", message, files, first.account, first.start, first.end)
 
 
 def _check_chain(statements: Iterable[Entry]) -> Iterator[Notice]:

@@ -28,7 +28,9 @@ def month(name, start, end, opening, closing, **others):
 JANUARY = month("jan", (1, 1), (1, 31), 100, 150)
 FEBRUARY = month("feb", (2, 1), (2, 28), 150, 120)
 MARCH = month("mar", (3, 1), (3, 31), 120, 90)
-INVOICE = Entry(file="a", kind="invoice", reconciled=True, issuer="mill", number="A-17", closing=Decimal(5))
+INVOICE = Entry(
+    file="a", kind="invoice", reconciled=True, issuer="mill", number="A-17", closing=Decimal(5), amounts="5"
+)
 
 
 def series(*entries):
@@ -115,6 +117,7 @@ def test_what_may_be_another_statement_is_never_left_out(change, expected):
         ({}, ["duplicate"], ["a"]),
         ({"closing": Decimal(6)}, ["repeated invoice number"], ["a", "b"]),
         ({"issuer": "forge"}, [], ["a", "b"]),
+        ({"number": "A-l7", "scanned": True}, ["possible duplicate"], ["a", "b"]),
     ],
 )
 def test_an_invoice_number_seen_twice(change, expected, files):
