@@ -26,6 +26,7 @@ from tests.batch.month_end import (
     plain,
     tree,
 )
+from tests.paper import SAMPLES
 
 CLIENTS = {
     "in/ash/2025-01.pdf": JANUARY,
@@ -188,3 +189,11 @@ def test_a_single_file_starts_no_worker_and_imports_no_heavy_library():
     assert "proofsum.batch.runner" in imported
     heavy = {"rich", "distributed", "pandas", "numpy", "openpyxl", "jsonschema", "pdfplumber", "urllib.request"}
     assert not imported & {*heavy, "proofsum.batch.worker", "concurrent.futures"}
+
+
+def test_the_manuals_example_prints_what_it_shows(cli, tmp_path):
+    files = {"ash/january.pdf": JANUARY, "ash/march.pdf": MARCH, "birch/letter.pdf": b"", "birch/misfiled.pdf": MARCH}
+    lay_out(tmp_path / "clients", files)
+    manual = (SAMPLES.parent / "docs/batches.md").read_text(encoding="utf-8")
+    command, shown = re.search(r"^\$ proofsum (.*?)\n(.*?)^```", manual, re.MULTILINE | re.DOTALL).groups()
+    assert cli(*command.split()).stderr == shown
