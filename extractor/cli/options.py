@@ -59,8 +59,9 @@ def with_options(*left_out: str) -> Callable[[Command], Command]:
 
 
 def as_arguments(options: Options) -> str:
-    """The choice of template and of OCR, to repeat in a suggested command."""
+    """The choice of template, reader and OCR, to repeat in a suggested command."""
     words = [f" -t {shell_path(os.fspath(options.template))}"] if options.template else []
+    words += [f" --reader {options.reader}"] if options.reader != "pdfium" else []
     words += [f" --ocr {options.ocr}"] if options.ocr != "auto" else []
     words += [f" --language {shell_path(options.language)}"] if options.language else []
     return "".join(words + [f" --templates {shell_path(os.fspath(folder))}" for folder in options.folders])

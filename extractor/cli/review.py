@@ -72,10 +72,10 @@ def review(
         for document in dossier.documents:
             say(headline(document), document.status)
     for name in given.unused:
-        say(f"{name} was not applied: no input has its SHA-256. Check that it is the right file.", "error")
+        say(f"{name} was not applied: no input has its SHA-256. Check that it is the right file.", "unchecked")
     if len(files) > errors:
         write(output, render(files))
         say(f"Open {output.resolve().as_uri()} in a browser. It holds the documents: keep it as private as they are.")
     else:
         say(f"There is nothing to review, so {output} was not written.")
-    raise typer.Exit(InputError.exit_status if errors else ProofsumError.exit_status if given.unused else 0)
+    raise typer.Exit(InputError.exit_status if errors else 0)

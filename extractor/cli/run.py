@@ -15,6 +15,7 @@ from ..batch.runner import Outcome, Recall, Runner
 from ..batch.tally import Tally
 from ..errors import LockedError, ProofsumError
 from ..export.destination import Originals, check_writable
+from ..export.verdict import review_command
 from ..pipeline import Options
 from .batch_options import Plan
 from .options import PASSWORD_TRIES, as_arguments, ask_for_password
@@ -34,6 +35,8 @@ class Run:
         self.bar = Bar(len(items))
         self._plan, self._is_batch = plan, len(items) > 1
         self._typed: tuple[str, ...] = ()
+        self._arguments = arguments
+        self._to_review: list[str] = []
         self.originals.protect(plan.report, "--report")
         check_writable(plan.report)
 
@@ -50,6 +53,8 @@ class Run:
         for outcome in map(self._second_try, self.runner.outcomes(recall)):
             outcome = outcome._replace(result=with_complaints(outcome.result, objections(outcome)))
             self._tell(outcome, verbose)
+            if any(document.status in ("failed", "unchecked") for document in outcome.result.documents):
+                self._to_review.append(outcome.item.name)
             if quarantine:
                 quarantine.add(outcome)
             yield outcome, self.tally.add(outcome.result)
@@ -98,6 +103,15 @@ class Run:
             say(f"{name} was not applied: no input has its SHA-256. Check that it is the right file.", "error")
         for note in notes:
             say(note)
+        if self._to_review:
+            say(f"Review and correct: {self._review_command()}")
+
+    def _review_command(self) -> str:
+        """Names the inputs that need attention, unless their folders are shorter. A URL may hold a password."""
+        inputs, options = self._to_review, as_arguments(self.runner.options)
+        if len(inputs) > len(self._arguments) and not any(item.url for item in self.runner.items):
+            inputs, options = list(self._arguments), f"{options} --skip-reconciled"
+        return review_command(inputs, options, self._plan.corrections)
 
     def _second_try(self, outcome: Outcome) -> Outcome:
         """An input that could not be read gets another chance here, by the kind of its error."""

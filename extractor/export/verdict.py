@@ -2,8 +2,9 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from pathlib import Path
 
 from ..corrections.model import Correction
 from ..document import Document
@@ -57,6 +58,12 @@ def inspect_command(document: Document, options: str = "") -> str | None:
     picture = page and document.pages.get(page) != "cells"
     where = f"{f' --page {page}' if page else ''}{' -o page.png' if picture else ''}"
     return printable(f"proofsum inspect {shell_path(document.file)}{options}{where}")
+
+
+def review_command(inputs: Iterable[str], options: str = "", corrections: Iterable[Path] = ()) -> str:
+    """The command that writes the page on which these inputs can be corrected."""
+    given = "".join(f" --corrections {shell_path(str(path))}" for path in corrections)
+    return printable(f"proofsum review {' '.join(map(shell_path, inputs))}{options}{given} -o review.html")
 
 
 def shell_path(path: str) -> str:

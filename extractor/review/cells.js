@@ -1,7 +1,9 @@
 // Which columns a grid has, and what each of its cells shows.
 
-const CHARACTER_WIDTH = 7.4; // pixels, of a figure in the grid's type
-const CELL_PADDING = 34; // pixels, with room for a mark
+// Widths are in `ch`, the width of a figure, so that they hold in any font.
+const CELL_PADDING = 5; // with room for a mark
+const DATE_WIDTH = 14;
+const SHORT_TEXT = 14;
 
 const isEntry = (line) => line.kind === "row" || line.kind === "added";
 const markOf = (ledger, slot) => (ledger.corrections.has(slot.key) ? "corrected" : slot.mark);
@@ -20,7 +22,7 @@ function rowColumns(ledger) {
 
 const FIELD_COLUMNS = [
   { name: "label", title: "field", type: "text" },
-  { name: "value", title: "value", type: "text", width: 190 },
+  { name: "value", title: "value", type: "text", width: 28 },
   { name: "printed", title: "printed as", type: "text" },
 ];
 
@@ -28,9 +30,9 @@ const FIELD_COLUMNS = [
 function widthOf(ledger, column) {
   const lengths = ledger.lines.map((line) => cellOf(ledger, line, column).text.length);
   const longest = lengths.reduce((a, b) => Math.max(a, b), column.title.length);
-  if (column.type === "text" && (longest > 14 || column.name === "description")) return null;
-  if (column.type === "date") return 11 * CHARACTER_WIDTH + 16;
-  return Math.ceil(Math.max(longest, column.type === "amount" ? 6 : 3) * CHARACTER_WIDTH + CELL_PADDING);
+  if (column.type === "text" && (longest > SHORT_TEXT || column.name === "description")) return null;
+  if (column.type === "date") return DATE_WIDTH;
+  return Math.max(longest, column.type === "amount" ? 7 : 3) * (column.type === "text" ? 1.2 : 1) + CELL_PADDING;
 }
 
 /** Gives {text, slot, sign, mark, implied, vacant}. `slot` takes what is typed here, times `sign`. */

@@ -19,12 +19,12 @@ class Grid {
     this.body = element("tbody");
     const heading = (column) => {
       const node = element("th", { scope: "col", class: isNumeric(column.type) && "number" }, capitalised(column.title));
-      if (column.width) node.style.width = `${column.width}px`;
+      if (column.width) node.style.width = `${column.width}ch`;
       return node;
     };
     const head = element("tr", {}, element("th", { class: "gutter", "aria-label": "Number" }), columns.map(heading));
     const table = element("table", { role: "grid", "aria-label": this.label }, element("thead", {}, head), this.body);
-    table.style.minWidth = `${columns.reduce((sum, { width }) => sum + (width ?? 120), 44)}px`;
+    table.style.minWidth = `${columns.reduce((sum, { width }) => sum + (width ?? 16), 6)}ch`;
     this.pane.replaceChildren(table);
   }
 
@@ -133,7 +133,7 @@ class Grid {
 }
 
 function cellNode({ index, text, kind, mark, span }) {
-  const content = element("div", {}, mark && badge(mark), element("span", { class: "text" }, text));
+  const content = element("div", {}, mark && badge(mark), element("span", { class: "text", title: text.length > SHORT_TEXT && text }, text));
   return element("td", { class: classes(kind, mark), "data-column": index, colspan: span }, content);
 }
 

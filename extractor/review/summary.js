@@ -22,7 +22,7 @@ function drawHeader(ledger) {
 
 function documentItem(ledger, current, onclick) {
   const { mark, text } = verdictOf(ledger);
-  const detail = [capitalised(text), ledger.title].filter(Boolean).join(" · ");
+  const detail = [capitalised(text), ledger.file.documents.length > 1 && ledger.title].filter(Boolean).join(" · ");
   const aside = ledger.unsaved ? "unsaved" : "";
   const item = listItem({ mark, title: ledger.file.name, aside, detail, current, onclick });
   item.querySelector(".title").title = ledger.file.path;
