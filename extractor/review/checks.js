@@ -59,7 +59,7 @@ function sideOf(ledger, row) {
 function steps(ledger) {
   const all = ledger.lines.flatMap((line) => {
     if (ledger.isRow(line)) return [{ row: line, slot: line.slots.balance }];
-    if (line.kind === "row") return [];
+    if (isEntry(line)) return [];
     const carried = Object.entries(line.slots).filter(([name]) => line.kind === "carried" || name === "balance");
     return carried.map(([, slot]) => ({ slot }));
   });
@@ -128,9 +128,9 @@ function* reported(ledger) {
 function* blanks(ledger, rows) {
   for (const line of [...ledger.fields, ...rows]) {
     for (const [column, slot] of Object.entries(line.slots)) {
-      if (slot.required && ledger.changed(slot.row ?? slot.key) && ledger.corrections.has(slot.row ?? slot.key)) {
-        const detail = capitalised(`${nameOf(line)} has no ${column}.`);
-        if (!ledger.text(slot)) yield { mark: "fault", name: "blank value", target: slot.key, detail };
+      const key = slot.row ?? slot.key;
+      if (slot.required && ledger.corrections.has(key) && ledger.changed(key) && !ledger.text(slot)) {
+        yield { mark: "fault", name: "blank value", target: slot.key, detail: `${nameOf(line)} has no ${column}.` };
       }
     }
   }

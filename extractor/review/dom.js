@@ -21,10 +21,10 @@ const spoken = (name) => name.replaceAll("_", " ");
 /** Every state has a sign of its own, so that none rests on colour. */
 const MARKS = {
   fault: ["!", "A check fails here"],
-  unreadable: ["!", "The text is not a value of its kind"],
+  unreadable: ["×", "The text is not a value of its kind"],
   unread: ["≡", "A line that was not read as a row"],
   doubtful: ["?", "The readings of a scan disagree"],
-  repaired: ["↻", "A scan's cell that was read a second time"],
+  repaired: ["↻", "Repaired by a second reading"],
   corrected: ["✎", "Corrected by you"],
   added: ["+", "A row that you added"],
   struck: ["−", "A line that you struck"],

@@ -29,8 +29,10 @@ class Ledger {
     return slot ? Decimal.of(this.text(slot)) : null;
   }
 
+  /** A row that was added counts once it has a value. */
   isRow(line) {
-    return line.kind === "added" || (line.kind === "row" && !this.isStruck(line));
+    if (line.kind === "added") return Object.values(line.slots).some((slot) => this.text(slot));
+    return line.kind === "row" && !this.isStruck(line);
   }
 
   isStruck(line) {
@@ -45,7 +47,7 @@ class Ledger {
   /** Has this key's correction, or any correction, changed since the command judged the document? */
   changed(key) {
     if (key) return !sameCorrection(this.corrections.get(key), this.stored.get(key));
-    return [...this.corrections.keys(), ...this.stored.keys()].some((one) => this.changed(one));
+    return [...this.entries(), ...this.stored].some(([one]) => this.changed(one));
   }
 
   get unsaved() {
@@ -116,14 +118,14 @@ class Ledger {
     return key;
   }
 
-  /** The file places a row by a row that was read. Beside a figure, that is the row on the same side of it. */
+  /** The file places a row by a row that was read. A row for a total goes above it, among those that it sums. */
   #anchor(line, above) {
     if (line?.kind === "row") return { [above ? "before" : "after"]: line.number };
     const { after, before } = this.corrections.get(line?.key)?.entry ?? {};
     if (after || before) return after ? { after } : { before };
     const previous = this.rowsAsRead.findLast((row) => row.at < line?.at);
     const next = this.rowsAsRead.find((row) => !(row.at < line?.at));
-    if (previous && (above || !next)) return { after: previous.number };
+    if (previous && (above || !next || line.kind.endsWith("total"))) return { after: previous.number };
     return next ? { before: next.number } : {};
   }
 

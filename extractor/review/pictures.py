@@ -13,6 +13,8 @@ DPI = 144
 MAX_PIXELS = 2400
 """Along the longer edge. A photograph's page may be metres wide."""
 SCAN_QUALITY = 60
+_SIXTEEN_SHADES = [round(shade / 17) * 17 for shade in range(256)]
+"""Enough for the edges of letters, at two thirds of the size."""
 
 
 def page_data(source: Source, options: Options, page: Page) -> dict[str, Any]:
@@ -24,8 +26,8 @@ def page_data(source: Source, options: Options, page: Page) -> dict[str, Any]:
 def _picture_uri(source: Source, options: Options, page: Page) -> str:
     image = picture(source, options, page, min(DPI, 72 * MAX_PIXELS / max(page.width, page.height)))
     out = io.BytesIO()
-    if page.method == "text":  # Flat print is smaller without loss than with it.
-        image.save(out, "WEBP", lossless=True, quality=0, method=1)
+    if page.method == "text":  # Flat print is smaller, and sharper, with no lossy coding.
+        image.point(_SIXTEEN_SHADES * 3).save(out, "WEBP", lossless=True, quality=30, method=1)
     else:
         image.save(out, "WEBP", quality=SCAN_QUALITY, method=2)
     return "data:image/webp;base64," + base64.b64encode(out.getvalue()).decode()

@@ -52,7 +52,8 @@ function drawSum(ledger, go) {
   if (sum.difference) difference.lastChild.before(badge(sum.fails ? "fault" : "holds"));
   const printed = tile(`printed ${sum.equals.label}`, sum.printed, sum.equals);
   const relation = operator(sum.fails ? "≠" : sum.difference ? "=" : "");
-  const parts = [...terms, operator("="), tile("computed", sum.computed), relation, printed, difference];
+  const result = shownTerms(sum).length === 1 ? [] : [operator("="), tile("computed", sum.computed)];
+  const parts = [...terms, ...result, relation, printed, difference];
   refill(byId("sum"), parts.filter(Boolean));
 }
 

@@ -104,7 +104,7 @@ def _statement(terms: _Terms) -> Iterator[Sum]:
 
 
 def _invoice(terms: _Terms) -> Iterator[Sum]:
-    rows, field = Term("rows", column="amount"), terms.field
+    rows, field = Term("sum of rows", column="amount"), terms.field
     adjusted, extra = (
         [rows, field("freight"), field("adjustment"), field("discount", -1)],
         [terms.tax(), field("rounding")],
@@ -146,7 +146,7 @@ def _table_totals(sheet: Sheet) -> Iterator[Sum]:
         if slot.place and not (sheet.statement and column == "balance")
     ]
     for name, figure, start in reversed(list(table_totals(figures, sheet.spots.template.kind))):
-        rows = Term("rows", column=figure.column, table=figure.table, between=(start - 1, figure.position - 1))
+        rows = Term("sum of rows", column=figure.column, table=figure.table, between=(start - 1, figure.position - 1))
         yield Sum(name, [rows], Term(name, slots=[figure.cell.text]))
 
 

@@ -69,8 +69,8 @@ def test_a_row_is_struck_another_added_and_a_field_corrected(review, cli, statem
     page = review(*arguments)
     page.cell(4, "Pending").click()
     page.press("x", "ArrowUp", "Shift+A")
-    assert "Blank value" in page.faults
     page.type("2025-03-06")
+    assert "Blank value" in page.faults
     for text in ("Fare", "-2,5"):
         page.press("Tab")
         page.type(text)
