@@ -155,7 +155,8 @@ def _span(entry: Entry) -> tuple[datetime.date, datetime.date] | None:
     """The printed period. The rows' dates stand in for an end of it that is not printed."""
     first, last = entry.row_dates or (None, None)
     end = entry.end or last
-    return (entry.start or first or end, end) if end else None
+    start = entry.start or first or end
+    return (min(start, end), max(start, end)) if start and end else None  # A failed document's may be out of order.
 
 
 def _check_link(

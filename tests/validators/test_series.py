@@ -80,6 +80,12 @@ def test_how_one_statement_follows_another(second, expected):
     assert names(JANUARY, second) == expected
 
 
+def test_a_misread_period_is_reported_with_its_dates_in_order():
+    misread = month("scan", (1, 31), (1, 27), 100, 150, reconciled=False)
+    (notice,) = series(JANUARY, misread).check()
+    assert (notice.name, notice.start, notice.end) == ("overlap", date(2025, 1, 27), date(2025, 1, 31))
+
+
 def test_a_month_inside_a_quarter_overlaps_and_leaves_no_gap():
     quarter, april = month("quarter", (1, 1), (3, 31), 100, 90), month("apr", (4, 1), (4, 30), 90, 80)
     assert names(quarter, FEBRUARY, april) == ["overlap"]
