@@ -45,7 +45,7 @@ class Item:
             return Source(self.name, download(self.url, max_download))
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError("nothing is piped to standard input. Pipe a file in, or give its path.")
-        return Source(self.name, sys.stdin.buffer.read())
+        return Source(self.name, load(sys.stdin.buffer).data)
 
 
 def expand(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> list[Item]:

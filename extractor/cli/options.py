@@ -48,7 +48,9 @@ def _gather(
         ),
     ] = None,
 ) -> Options:
-    texts = [os.environ.get(PASSWORD_VARIABLE, ""), *map(_read_passwords, password_files or ())]
+    # In an ASCII locale Python leaves a variable's other bytes undecoded.
+    variable = os.environ.get(PASSWORD_VARIABLE, "").encode(errors="surrogateescape").decode(errors="replace")
+    texts = [variable, *map(_read_passwords, password_files or ())]
     passwords = tuple(line for text in texts for line in text.splitlines() if line)
     return Options(template, tuple(folders or ()), passwords, reader, ocr, language, progress=sys.stderr.isatty())
 

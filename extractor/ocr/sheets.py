@@ -7,6 +7,7 @@ import pypdfium2.raw as raw
 from PIL import Image
 
 from ..reading import image
+from ..reading.drawing import check_pixels
 from ..reading.page import Page
 from ..reading.pdf import Pdf, open_pdf, render
 from ..reading.routing import SCAN_COVER, bounds_on_page
@@ -28,6 +29,7 @@ def picture(source: Source, passwords: Sequence[str], page: Page, dpi: float) ->
 
 def original(source: Source, passwords: Sequence[str], page: Page, max_dpi: float) -> Image.Image:
     """The page turned but not levelled. A coarse scan keeps its own pixels, since each resampling blurs it."""
+    check_pixels(page.number, page.width, page.height, max_dpi)  # Its callers scale it to that.
     if file_type(source.data) == "image":
         return image.frame(source.data, page.number).rotate(-page.turn, expand=True)
     with open_pdf(source.data, passwords) as pdf:

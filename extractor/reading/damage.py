@@ -10,8 +10,8 @@ import re
 import zlib
 from collections.abc import Sequence
 
-MAX_INFLATED_BYTES = 1 << 24
-"""A stream is verified no further, so that a small file cannot take long. A page of text is a thousandth of it."""
+from .. import limits
+
 DICTIONARY_BYTES = 2048
 """How far before a stream its dictionary is looked for."""
 _STREAM = re.compile(rb"stream\r?\n")
@@ -75,7 +75,9 @@ def checksums_hold(data: bytes) -> bool:
 def _inflates(body: bytes) -> bool:
     """Some writers leave the checksum out, or only flush their last block. Neither loses any text."""
     inflater = zlib.decompressobj()
-    if len(inflater.decompress(body, MAX_INFLATED_BYTES)) == MAX_INFLATED_BYTES or inflater.eof:
+    size = len(inflater.decompress(body, int(limits.DRAWING_SIZE.value) + 1))
+    limits.DRAWING_SIZE.check(size, "unpacked, the drawing of a page holds")
+    if inflater.eof:
         return True
     bare = zlib.decompressobj(-zlib.MAX_WBITS)
     bare.decompress(body[2:])

@@ -1,11 +1,13 @@
 """PNG, JPEG and TIFF files: each frame is a scanned page."""
 
 import io
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PIL import Image, ImageOps, ImageSequence
 
+from .. import limits
 from ..errors import InputError
 from .page import Page
 
@@ -20,7 +22,12 @@ def read_pages(data: bytes) -> list[Page]:
     with _opened(data) as image:
         # A phone's JPEG may hold a preview or a depth map as further frames.
         frames = ImageSequence.Iterator(image) if image.format == "TIFF" else [image]
-        return [Page(number, *_size(frame), (), "scan") for number, frame in enumerate(frames, 1)]
+        pages = []
+        for number, frame in enumerate(frames, 1):
+            limits.PAGES.check(number, "the file has")
+            limits.PIXELS.check(frame.width * frame.height, f"page {number} has")
+            pages.append(Page(number, *_size(frame), (), "scan"))
+        return pages
 
 
 def frame(data: bytes, number: int) -> Image.Image:
@@ -47,10 +54,14 @@ def _size(image: Image.Image) -> tuple[float, float]:
 
 @contextmanager
 def _opened(data: bytes) -> Iterator[Image.Image]:
+    if Image.MAX_IMAGE_PIXELS:  # Pillow's own limit must not come before ours.
+        Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, int(limits.PIXELS.value))
     try:
-        with Image.open(io.BytesIO(data)) as image:
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            image = Image.open(io.BytesIO(data))
+        with image:
             yield image
     except Image.DecompressionBombError as error:
-        raise InputError("the picture has too many pixels. Scan it again at 300 dpi.") from error
+        raise InputError(limits.PIXELS.refusal("the picture has")) from error
     except (OSError, SyntaxError, ValueError, TypeError, EOFError) as error:
         raise InputError("the picture is cut off or damaged. Scan or copy it again.") from error

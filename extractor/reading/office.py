@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
 from ..validators.records import Value
+from .archive import check_cells
 from .page import Page, Word, tidy
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ EXCEL_DIGITS = 15
 
 def read_workbook(data: bytes) -> list[Page]:
     """One page a visible sheet."""
+    check_cells(data)
     import openpyxl
 
     try:
@@ -39,6 +41,7 @@ def read_workbook(data: bytes) -> list[Page]:
 
 def read_word_file(data: bytes) -> list[Page]:
     """One page a table, with the paragraphs before it. Paragraphs after the last table join that one."""
+    check_cells(data)
     import docx
     from docx.table import Table
 
@@ -82,17 +85,17 @@ def _table_cells(table: "Table", first_row: int) -> Iterator[Word]:
 
 def _sheet_cells(sheet: "Worksheet", formulas: "Worksheet") -> Iterator[Word]:
     widths = {(area.min_row, area.min_col): area.size["columns"] for area in sheet.merged_cells.ranges}
-    for row, cells in enumerate(sheet.iter_rows()):
-        for column, cell in enumerate(cells):
-            if cell.value is not None:
-                stored = _stored(cell.value, cell.number_format)
-                text = str(cell.value if stored is None else stored)
-                yield _cell(text, column, row, widths.get((row + 1, column + 1), 1), stored)
-            elif cell.data_type == "n" and formulas.cell(row + 1, column + 1).data_type == "f":
-                raise InputError(
-                    f"cell {cell.coordinate} of sheet {sheet.title!r} is a formula with no saved value. "
-                    "Open the file in Excel or LibreOffice and save it, so that the values are stored."
-                )
+    # iter_rows() would make every cell up to a stray one in the sheet's far corner: seventeen billion of them.
+    for (row, column), cell in sorted(sheet._cells.items()):
+        if cell.value is not None:
+            stored = _stored(cell.value, cell.number_format)
+            text = str(cell.value if stored is None else stored)
+            yield _cell(text, column - 1, row - 1, widths.get((row, column), 1), stored)
+        elif cell.data_type == "n" and formulas.cell(row, column).data_type == "f":
+            raise InputError(
+                f"cell {cell.coordinate} of sheet {sheet.title!r} is a formula with no saved value. "
+                "Open the file in Excel or LibreOffice and save it, so that the values are stored."
+            )
 
 
 def _stored(value: Any, number_format: str) -> Value | None:

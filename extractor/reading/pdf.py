@@ -1,5 +1,6 @@
 """Open a PDF, read its words and draw its pages."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -8,8 +9,10 @@ from typing import TYPE_CHECKING, Literal
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from .. import limits
 from ..errors import InputError, LockedError
 from . import damage, pdfium_words
+from .drawing import draw
 from .page import Page
 from .routing import route
 from .source import HEAD_BYTES
@@ -19,6 +22,8 @@ if TYPE_CHECKING:
 
 Reader = Literal["pdfium", "pdfplumber"]
 Ocr = Literal["auto", "never", "force"]
+_PDFIUM = threading.RLock()
+"""No two threads may be in PDFium at once, even with different documents."""
 _MEND = "Download it again, or, if a viewer shows every page whole, print it to a new PDF."
 
 
@@ -36,13 +41,14 @@ def open_pdf(data: bytes, passwords: Sequence[str] = ()) -> Iterator[Pdf]:
     # PDFium mends a cut-off file as far as it can, and would pass off the first pages as the whole.
     if b"%%EOF" not in data.rstrip(b"\0 \r\n")[-8 * HEAD_BYTES :]:
         raise InputError("the PDF is cut off: its end is missing. Download it again.")
-    pdf = _unlock(data, passwords)
-    try:
-        yield pdf
-    except pdfium.PdfiumError as error:
-        raise InputError("a page of the PDF is damaged. Download it again.") from error
-    finally:
-        pdf.document.close()
+    with _PDFIUM:
+        pdf = _unlock(data, passwords)
+        try:
+            yield pdf
+        except pdfium.PdfiumError as error:
+            raise InputError("a page of the PDF is damaged. Download it again.") from error
+        finally:
+            pdf.document.close()
 
 
 def _unlock(data: bytes, passwords: Sequence[str]) -> Pdf:
@@ -50,6 +56,10 @@ def _unlock(data: bytes, passwords: Sequence[str]) -> Pdf:
         try:
             return Pdf(data, pdfium.PdfDocument(data, password=password), password)
         except pdfium.PdfiumError as error:
+            if error.err_code == raw.FPDF_ERR_SECURITY:
+                raise InputError(
+                    "the PDF is locked with a certificate or rights management. Open it and print it to a new PDF."
+                ) from error
             if error.err_code != raw.FPDF_ERR_PASSWORD:
                 raise InputError("the PDF is damaged and cannot be opened. Download it again.") from error
     cause = "none of the passwords opens it" if passwords else "it needs a password"
@@ -57,6 +67,7 @@ def _unlock(data: bytes, passwords: Sequence[str]) -> Pdf:
 
 
 def read_pages(pdf: Pdf, reader: Reader = "pdfium") -> list[Page]:
+    limits.PAGES.check(len(pdf.document), "the file has")
     encrypted = raw.FPDF_GetSecurityHandlerRevision(pdf.document) >= 0
     if not encrypted and not (damage.checksums_hold(pdf.data) and damage.fonts_are_whole(pdf.data)):
         raise InputError(f"the PDF is damaged, so its text cannot be trusted. {_MEND}")
@@ -76,5 +87,4 @@ def read_pages(pdf: Pdf, reader: Reader = "pdfium") -> list[Page]:
 def render(pdf: Pdf, page: Page, dpi: float) -> "Image":
     """The page as a picture, turned as its words are."""
     source = pdf.document[page.number - 1]
-    picture: Image = source.render(scale=dpi / 72, rotation=(page.turn - source.get_rotation()) % 360).to_pil()
-    return picture
+    return draw(source, page.number, dpi, (page.turn - source.get_rotation()) % 360)

@@ -16,6 +16,7 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from .. import limits
 from .page import MAX_TILT_RADIANS, MIN_TEXT_POINTS, Page, Word, join_fragments, tidy, upright
 
 ANGLE_SAMPLES = 15
@@ -49,6 +50,8 @@ def read_page(document: pdfium.PdfDocument, index: int) -> Page:
     flag = page.get_rotation()
     text_page = page.get_textpage()
     text = _text(text_page)
+    if len(text) > limits.WORDS.value:
+        limits.WORDS.check(len(text.split()), f"page {index + 1} has")
     turn = _turn(text_page, text, flag)
     if turn != flag:
         # PDFium finds word gaps along the lines as the page is shown, so show it upright.

@@ -14,6 +14,7 @@ from pdfplumber.page import Page as PlumberPage
 from pdfplumber.pdf import PDF
 from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
 
+from .. import limits
 from ..errors import InputError
 from ..validators.records import Box
 from .page import MAX_TILT_RADIANS, MIN_TEXT_POINTS, Page, Word, join_fragments, tidy, upright
@@ -68,6 +69,7 @@ def _read_page(page: PlumberPage) -> Page:
         if bottom - top >= MIN_TEXT_POINTS:
             glyphs.append(Word(char["text"], x0, top, x1, bottom, baseline, bottom - top))
     words = [word._replace(text=tidy(word.text)) for word in join_fragments(glyphs)]
+    limits.WORDS.check(len(words), f"page {page.page_number} has")
     _, _, width, height = place(page, page.cropbox, turn)
     page.close()
     return Page(page.page_number, width, height, words, turn=turn)

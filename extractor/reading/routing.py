@@ -7,6 +7,7 @@ from dataclasses import replace
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from .drawing import draw
 from .page import Page
 
 STAMP_WORDS = 25
@@ -67,7 +68,7 @@ def _shows_more(document: pdfium.PdfDocument, page: Page, written: Page | None) 
         pictures = [picture for picture in pictures if bytes(picture.get_data()) not in stationery]
     if not _cover(pictures, page) and len(list(drawn.get_objects([raw.FPDF_PAGEOBJ_PATH]))) < OUTLINE_PATHS:
         return False
-    shades: list[int] = drawn.render().to_pil().convert("L").histogram()
+    shades: list[int] = draw(drawn, page.number).convert("L").histogram()
     paper = max(range(256), key=shades.__getitem__)
     return sum(shades[: paper * 3 // 4 or 256]) > BLANK_INK * sum(shades)
 

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from .. import templates
+from .. import limits, templates
 from ..errors import TemplateError
 
 SHIPPED = Path(templates.__file__).parent
@@ -40,7 +40,7 @@ def read_json(path: str | Path) -> dict[str, Any]:
     """Raises TemplateError. The caller adds the file's name."""
     try:
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (see `listing`)
-            data = json.loads(file.read(), object_pairs_hook=_without_repeats)
+            data = json.loads(limits.JSON_SIZE.read(file, TemplateError), object_pairs_hook=_without_repeats)
     except OSError as error:
         raise TemplateError(f"cannot read the file: {error.strerror}.") from error
     except json.JSONDecodeError as error:
@@ -50,7 +50,9 @@ def read_json(path: str | Path) -> dict[str, Any]:
             f"line {error.lineno}, column {error.colno}: not valid JSON ({error.msg}). "
             "JSON needs straight double quotes, and allows no comment and no comma after the last item."
         ) from error
-    except (ValueError, RecursionError) as error:
+    except RecursionError as error:
+        raise TemplateError(limits.JSON_DEPTH.refusal("the file has")) from error
+    except ValueError as error:
         raise TemplateError("not JSON text in UTF-8. Save the file as UTF-8.") from error
     if not isinstance(data, dict):
         raise TemplateError("the file must hold one JSON object, in braces.")

@@ -1,33 +1,41 @@
 """Labels: quoted text that matches whatever its case and spacing, or a regular expression."""
 
+import math
 import re
+import time
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from .. import limits
 from ..errors import TemplateError
 
 if TYPE_CHECKING:
     import regex
 
-REGEX_SECONDS = 1.0
-"""A template's regular expression may take this long on one line. Sound ones take microseconds."""
+SECONDS_A_LINE = 0.002
+"""A regular expression's share of time for each line. Sound ones take microseconds."""
 ELLIPSIS = "..."
 _ALIKE = {char: f"[{group}]" for group in ("'’‘", '"“”', "-–—−‐") for char in group}
+_COUNTED = re.compile(r"(\)?)\{(\d{1,18})")
+_overruns: dict[str, float] = {}
 
 
 class Regex(NamedTuple):
     source: str
 
     def finditer(self, text: str) -> "list[regex.Match[str]]":
+        """Time beyond a line's share is carried over, so that being slow on every line runs into the limit too."""
+        pattern, overrun = compile_regex(self.source), _overruns.pop(self.source, 0.0)
+        start = time.thread_time()
         try:
-            return list(compile_regex(self.source).finditer(text, timeout=REGEX_SECONDS))
-        except TimeoutError as error:
-            raise TemplateError(
-                f"the regular expression {self.source!r} ran for over {REGEX_SECONDS:g} s on one line. "
-                "Remove its nested repetition."
-            ) from error
+            found = list(pattern.finditer(text, timeout=max(limits.REGEX_TIME.value - overrun, 0)))
+        except (TimeoutError, MemoryError) as error:
+            subject = f"the regular expression {self.source!r}, probably for its nested repetition, ran for"
+            raise TemplateError(limits.REGEX_TIME.refusal(subject)) from error
+        _overruns[self.source] = max(overrun + time.thread_time() - start - SECONDS_A_LINE, 0)
+        return found
 
 
 class Span(NamedTuple):
@@ -85,6 +93,11 @@ def quoted(wording: str) -> Label:
 def compile_regex(source: str) -> "regex.Pattern[str]":
     import regex  # Unlike re, it can time out.
 
+    # Compiling spells out each counted repeat, and has no time limit. Any group might hold all the others.
+    counts = [(bool(group), int(count) or 1) for group, count in _COUNTED.findall(source)]
+    single = max((count for group, count in counts if not group), default=1)
+    if single * math.prod(count for group, count in counts if group) > limits.REGEX_REPEATS.value:
+        raise ValueError(limits.REGEX_REPEATS.refusal(f"{source!r} asks for"))
     try:
         return regex.compile(source, regex.IGNORECASE)
     except (regex.error, RecursionError, OverflowError) as error:

@@ -7,18 +7,28 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
 
+from .. import limits
 from ..errors import TemplateError
 from .build import suggest
 from .files import SCHEMA
 
 
 def validate(data: Any, schema: Path = SCHEMA) -> None:
+    limits.JSON_DEPTH.check(_depth(data), "the file has", TemplateError)
     errors = [_closest(error) for error in _validator(schema).iter_errors(data)]
     if errors:
         # A misspelt key also shows as a missing one, and the spelling is the better message.
         error = min(errors, key=lambda error: error.validator != "additionalProperties")
         where = ".".join(map(str, error.absolute_path))
         raise TemplateError(f"{where}: {_explain(error)}" if where else _explain(error))
+
+
+def _depth(data: Any) -> int:
+    depth, level = 0, [data]
+    while level := [item for item in level if isinstance(item, dict | list)]:
+        depth += 1
+        level = [inner for item in level for inner in (item.values() if isinstance(item, dict) else item)]
+    return depth
 
 
 @cache

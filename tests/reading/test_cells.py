@@ -109,7 +109,8 @@ def test_a_word_table_with_merged_and_empty_cells():
 def test_a_ruled_row_is_mended_across_a_page_break():
     pages = (
         " Name   Note       Net\n                   amount\n\n a      first        1.50\n        half",
-        " Name   Note       Net\n                   amount\n\n        second\n        half\n\n Total               1.50",
+        " Name   Note       Net\n                   amount\n\n        second\n        half"
+        "\n\n Total               1.50",
     )
 
     def rules(canvas, page):

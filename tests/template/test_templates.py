@@ -131,8 +131,3 @@ def test_a_name_cannot_reach_outside_the_template_folders(tmp_path):
     (tmp_path / "mine").mkdir()
     with pytest.raises(proofsum.TemplateError, match="no template called"):
         proofsum.extract(QUIET, "../outside", templates=tmp_path / "mine")
-
-
-def test_a_regular_expression_cannot_hang_a_run():
-    with pytest.raises(proofsum.TemplateError, match="nested repetition"):
-        read(changed(page={"footer": {"regex": "(a|aa)+$"}}), summary("100.00") + "a" * 70 + "b")

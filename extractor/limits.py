@@ -1,0 +1,63 @@
+"""The sizes past which a file is refused. Each is far above what users bring, and a variable raises it."""
+
+import io
+import math
+import os
+from typing import BinaryIO, NamedTuple
+
+from .errors import InputError, ProofsumError
+
+_CHUNK_BYTES = 1 << 16
+
+
+class Limit(NamedTuple):
+    variable: str
+    """In the environment, which worker processes inherit."""
+    default: int
+    unit: str
+    scale: int = 1
+    """How many of what is counted make one unit."""
+
+    @property
+    def value(self) -> float:
+        """In what is counted: bytes, not megabytes."""
+        given = os.environ.get(self.variable)
+        if not given:
+            return self.default * self.scale
+        try:
+            number = float(given)
+        except ValueError:
+            number = math.nan
+        if not 0 < number < 1e12:
+            raise ProofsumError(f"{self.variable} is {given!r}. Set it to a number above 0, such as {self.default}.")
+        return number * self.scale
+
+    def refusal(self, subject: str) -> str:
+        """`subject` leads up to "more than", as "the file has" does."""
+        return f"{subject} more than {self.value / self.scale:,.12g} {self.unit}. To allow more, set {self.variable}."
+
+    def check(self, count: float, subject: str, error: type[ProofsumError] = InputError) -> None:
+        if count > self.value:
+            raise error(self.refusal(subject))
+
+    def read(self, file: BinaryIO, error: type[ProofsumError] = InputError) -> bytes:
+        """In pieces, since a pipe or a device has no size to ask for."""
+        data, most = io.BytesIO(), self.value
+        while chunk := file.read(_CHUNK_BYTES):
+            if data.tell() + len(chunk) > most:
+                raise error(self.refusal("the file holds"))
+            data.write(chunk)
+        return data.getvalue()
+
+
+FILE_SIZE = Limit("PROOFSUM_MAX_FILE_MB", 500, "MB", 10**6)
+PAGES = Limit("PROOFSUM_MAX_PAGES", 10_000, "pages")
+PIXELS = Limit("PROOFSUM_MAX_MEGAPIXELS", 120, "megapixels", 10**6)
+WORDS = Limit("PROOFSUM_MAX_WORDS", 20_000, "words")
+DRAWING_SIZE = Limit("PROOFSUM_MAX_DRAWING_MB", 20, "MB", 10**6)
+UNPACKED_SIZE = Limit("PROOFSUM_MAX_UNPACKED_MB", 200, "MB", 10**6)
+CELLS = Limit("PROOFSUM_MAX_CELLS", 1_000_000, "cells")
+JSON_SIZE = Limit("PROOFSUM_MAX_JSON_KB", 2_000, "KB", 10**3)
+JSON_DEPTH = Limit("PROOFSUM_MAX_JSON_DEPTH", 20, "levels of brackets")
+REGEX_TIME = Limit("PROOFSUM_MAX_REGEX_SECONDS", 1, "s")
+REGEX_REPEATS = Limit("PROOFSUM_MAX_REGEX_REPEATS", 10_000, "repeats")
