@@ -9,11 +9,14 @@ from .kinds import is_amount, is_figure, is_number, with_whole_cells
 from .model import Row, Text, is_bold
 from .rows import WRAP_GAP, Draft, Strip, fold, is_header, stacked
 from .sheet import Sheet
+from .tiers import Tier, find_tiers
 
 ROW_GAP = 2.5
 """In text heights. A wider gap ends a table."""
 WIDE_GAP = 1.6
 """In text heights. Justified text has no wider space."""
+WIDE_SPACE = 0.6
+"""In text heights. More than an ordinary space, though too little to end a phrase."""
 FLUSH = 1.5
 """In points. Edges this close are aligned."""
 LARGER = 1.15
@@ -25,7 +28,8 @@ MEMORY = 40
 
 def find_borderless(sheet: Sheet, lines: Sequence[Line]) -> Iterator[Draft | list[Line]]:
     """The tables, and the runs of other lines between them."""
-    cells = [with_whole_cells(line) for line in lines]
+    tiers = list(find_tiers(lines))
+    cells = [tier.outline for tier in tiers]
     done = at = 0
     while at < len(cells):
         end = _reach(sheet, cells, at)
@@ -35,10 +39,10 @@ def find_borderless(sheet: Sheet, lines: Sequence[Line]) -> Iterator[Draft | lis
         spans = column_spans(cells[at:end])
         while at > done and _heads(sheet, cells[at - 1], cells[at], spans):
             at -= 1
-        yield list(lines[done:at])
-        yield _draft(sheet, cells[at:end])
+        yield [line for tier in tiers[done:at] for line in tier.lines]
+        yield _draft(sheet, tiers[at:end])
         done = at = end
-    yield list(lines[done:])
+    yield [line for tier in tiers[done:] for line in tier.lines]
 
 
 def _reach(sheet: Sheet, lines: Sequence[Line], start: int) -> int:
@@ -133,15 +137,19 @@ def _heads(sheet: Sheet, line: Line, below: Line, spans: Sequence[Span]) -> bool
     if gap_between(line, below) > WRAP_GAP or _is_larger(sheet, line, below):
         return False
     if len(line.phrases) == 1:
-        return spans[0][1] < line.phrases[0][0].x0 < spans[-1][1]
+        fused = is_bold(sheet.text(line.words)) and len(list(_pieces(line.phrases[0], spans))) == len(spans)
+        return fused or spans[0][1] < line.phrases[0][0].x0 < spans[-1][1]
     named = any(is_figure(text_of(phrase)) for phrase in line.phrases)
     return not named and len(line.phrases) <= len(spans) + 1 and len(_touched(spans, line.phrases[0])) < 3
 
 
-def _draft(sheet: Sheet, lines: Sequence[Line]) -> Draft:
+def _draft(sheet: Sheet, tiers: Sequence[Tier]) -> Draft:
+    lines = [tier.outline for tier in tiers]
     depth = _header_depth(lines)
     spans = _spans(lines[:depth], lines[depth:])
-    strips = [Strip(_cells(sheet, line, spans), line.top, line.bottom) for line in lines]
+    strips = [
+        Strip(stacked([_cells(sheet, line, spans) for line in each]), whole.top, whole.bottom) for whole, each in tiers
+    ]
     header, body = stacked([strip.cells for strip in strips[: depth or 1]]), fold(strips[depth or 1 :])
     headed = is_header(header, body)
     return Draft((sheet.page.number,), spans, [header, *body] if headed else fold(strips), headed)
@@ -167,6 +175,9 @@ def _spans(header: Sequence[Line], body: Sequence[Line]) -> list[Span]:
     description may line up, in a stretch that has no heading.
     """
     spans = column_spans([line for line in (*header, *body) if len(line.phrases) > 1])
+    spans = sorted(
+        spans + column_spans([line for line in body if not _touched(spans, line.phrases[0]) and len(line.phrases) == 1])
+    )
     names, cells = _texts(header, spans), _texts(body, spans)
     merged = [spans[0]]
     owner = 0
@@ -197,7 +208,7 @@ def _is_overflow(cells: Sequence[Sequence[str]], owner: int, at: int) -> bool:
 
 def _cells(sheet: Sheet, line: Line, spans: Sequence[Span]) -> Row:
     cells: list[Text] = [()] * len(spans)
-    for phrase in line.phrases:
+    for phrase in with_whole_cells(line).phrases:
         for piece in _pieces(phrase, spans):
             flush = [at for at in _touched(spans, piece) if abs(spans[at][0] - piece[0].x0) < FLUSH]
             cells[flush[0] if flush and not is_number(text_of(piece)) else column_of(spans, piece)] += sheet.text(piece)
@@ -205,14 +216,13 @@ def _cells(sheet: Sheet, line: Line, spans: Sequence[Span]) -> Row:
 
 
 def _pieces(phrase: Phrase, spans: Sequence[Span]) -> Iterator[Phrase]:
-    """Part cells that nearly touch: where a word starts a column, or a number ends one."""
+    """Part cells that nearly touch: where a word starts a column, a number ends one, or a wide space parts two."""
     start = 0
-    for at, word in enumerate(phrase[1:], 1):
-        if any(
-            phrase[start].x0 < before[1]
-            and (abs(word.x0 - left) < FLUSH / 3 or (abs(word.x1 - right) < FLUSH and is_number(word.text)))
-            for before, (left, right) in pairwise(spans)
-        ):
-            yield phrase[start:at]
-            start = at
+    for at, (last, word) in enumerate(pairwise(phrase), 1):
+        wide = word.x0 - last.x1 > WIDE_SPACE * word.size
+        for (_, end), (left, right) in pairwise(spans):
+            flush = abs(word.x0 - left) < FLUSH / 3 or (abs(word.x1 - right) < FLUSH and is_number(word.text))
+            if phrase[start].x0 < end and (flush or (wide and end < word.x0 and last.x1 < left < word.x1)):
+                yield phrase[start:at]
+                start = at
     yield phrase[start:]

@@ -52,7 +52,7 @@ def _join(
         return None
     rows = [_spread(row, places, len(first.spans)) for row in second.rows[repeated:]]
     kept = list(first.rows)
-    if rows and _is_rest(kept, rows[0]):
+    while rows and _is_rest(kept, rows[0]):
         kept[-1] = stacked([kept[-1], rows.pop(0)])
     return replace(first, pages=first.pages + second.pages, rows=kept + rows, headed=first.headed or repeated)
 

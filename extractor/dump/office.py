@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ..layout.lines import Line, group_lines
 from ..reading.page import Page
 from .model import Block, Paragraph, Row, Style, Text, Token
-from .rows import Draft, finish, is_header
+from .rows import Draft, finish, has_figures, is_header, stacked
 
 STYLE = Style(11)
 """The readers keep no fonts."""
@@ -35,4 +35,7 @@ def _draft(page: Page, lines: Sequence[Line]) -> Draft:
     columns = sorted({word.x0 for line in lines for word in line.words})
     cells = [{word.x0: word.text for word in line.words} for line in lines]
     rows: list[Row] = [tuple(_text(row.get(x, "")) for x in columns) for row in cells]
+    merged = any(word.x1 - word.x0 > 1 for word in lines[0].words)
+    if merged and len(rows) > 2 and not has_figures(rows[0]) and not has_figures(rows[1]) and not all(rows[1]):
+        rows[:2] = [stacked(rows[:2])]
     return Draft((page.number,), [(x, x + 1) for x in columns], rows, is_header(rows[0], rows[1:]))

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from statistics import median
 
-from ..layout.lines import Line, Phrase, text_of
+from ..layout.lines import Line, Phrase, gap_between, text_of
 from ..reading.page import Word
 from .kinds import is_figure, with_whole_cells
 from .sheet import Sheet
@@ -17,17 +18,21 @@ MIN_LINES = 2
 ADDRESS_LINES = 7
 EDGE_POINTS = 2.0
 """Phrases that start this close together start at one edge."""
-APART = 1.5
-"""In text heights. A line set off by more than this, above the start of the right column, is above both."""
+SAME_BLOCK = 0.5
+"""In text heights. Lines with less space between them belong together."""
 
 
 def regions(sheet: Sheet, words: Sequence[Word]) -> Iterator[Sequence[Word]]:
     """A word of size 0 stands for a ruled table, which no gutter may cross."""
     lines = [with_whole_cells(line) for line in sheet.lines(words)]
     drawn = {word: at for at, word in enumerate(words)}
-    cuts = [(x, run) for x in _edges(lines) for run in _clear_runs(lines, x)]
-    for x, run in sorted(cuts, key=lambda cut: -len(cut[1])):
-        if _is_gutter(lines[run.start : run.stop], x, drawn):
+    clear = [(x, run) for x in _edges(lines) for run in _clear_runs(lines, x)]
+    for x, whole in sorted(clear, key=lambda cut: -len(cut[1])):
+        for run in dict.fromkeys(
+            _from_right_column(lines, run, x) for run in (_drawn_apart(lines, whole, x, drawn), whole)
+        ):
+            if not _is_gutter(lines[run.start : run.stop], x, drawn):
+                continue
             place = {word: at for at, line in enumerate(lines) for word in line.words}
             parts: list[list[Word]] = [[], [], [], []]
             for word in filter(place.__contains__, words):
@@ -53,19 +58,27 @@ def _clear_runs(lines: Sequence[Line], x: float) -> Iterator[range]:
     """The runs of lines that nothing crosses at x."""
     crossed = [any(phrase[0].x0 < x < phrase[-1].x1 for phrase in line.phrases) for line in lines]
     for blocked, group in groupby(range(len(lines)), crossed.__getitem__):
-        run = list(group)
-        right = [at for at in run if lines[at].phrases[-1][0].x0 > x]
-        if not blocked and right:
-            start = right[0]
-            while start > run[0] and lines[start].top - lines[start - 1].bottom < APART * lines[start].height:
-                start -= 1
-            if start == run[0] > 0 and start < right[0] and _ends_paragraph(lines[start - 1], lines[start]):
-                start += 1
-            yield range(start, run[-1] + 1)
+        if not blocked and len(run := list(group)) >= MIN_LINES:
+            yield range(run[0], run[-1] + 1)
 
 
-def _ends_paragraph(above: Line, line: Line) -> bool:
-    return line.top - above.bottom < line.height / 2
+def _drawn_apart(lines: Sequence[Line], run: range, x: float, drawn: dict[Word, int]) -> range:
+    """Without the lines at either end that were drawn before or after the columns, such as a table's last rows."""
+    starts = [(at, phrase[0]) for at in run for phrase in lines[at].phrases]
+    left, right = ([(at, drawn[word]) for at, word in starts if (word.x0 < x) == side] for side in (True, False))
+    if not left or not right:
+        return run
+    middles = [median(order for _, order in side) for side in (left, right)]
+    start = max((at + 1 for at, order in right if order < middles[0]), default=run.start)
+    return range(start, min((at for at, order in left if order > middles[1]), default=run.stop))
+
+
+def _from_right_column(lines: Sequence[Line], run: range, x: float) -> range:
+    """What stands above the right column's first line, and apart from it, stands above both columns."""
+    start = next((at for at in run if lines[at].phrases[-1][0].x0 > x), run.stop)
+    while run.start < start < run.stop and gap_between(lines[start - 1], lines[start]) < SAME_BLOCK:
+        start -= 1
+    return range(start, run.stop)
 
 
 def _is_gutter(lines: Sequence[Line], x: float, drawn: dict[Word, int]) -> bool:

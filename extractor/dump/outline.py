@@ -23,7 +23,8 @@ def outline(parts: Sequence[Passage | Block], body: Style) -> Iterator[Block]:
         run = list(group)
         if listed:
             passages = [part for part in run if isinstance(part, Passage)]
-            yield ItemList(passages[0].page, _nested(passages, INDENT * body.size))
+            for _, items in groupby(_nested(passages, INDENT * body.size), lambda item: item.labelled):
+                yield ItemList(passages[0].page, tuple(items))
             continue
         for part in run:
             if not isinstance(part, Passage):

@@ -25,6 +25,8 @@ FAR = 4
 MIN_MEASURE = (14, 8)
 """In font sizes. Narrower lines were broken by hand: in a block of a few lines, and in a longer one."""
 FEW_LINES = 7
+LONG_WORDS = 25
+"""So many words with no full stop at their end are an unfinished paragraph, not a label."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +71,8 @@ def carried_on(before: Passage, after: Passage) -> Passage | None:
     """The two as one, if a paragraph runs from the end of one column or page into the next."""
     if not before.open or (before.page == after.page and after.top > before.top) or (before.marked and after.marked):
         return None
-    mid_sentence = not before.text[-1].text.endswith((".", "!", "?", ":")) and after.text[0].text[0].islower()
+    goes_on = after.text[0].text[0].islower() or (len(before.text) > LONG_WORDS and not after.marked)
+    mid_sentence = goes_on and not before.text[-1].text.rstrip("\"'’”)").endswith((".", "!", "?", ":"))
     flush = before.indented and not after.marked and after.indent < INDENT * after.style.size
     if before.style[:2] != after.style[:2] or not (mid_sentence or flush):
         return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from statistics import median
 from typing import NamedTuple
 
 from ..layout.alignment import Span
@@ -90,6 +91,7 @@ def fold(strips: Sequence[Strip]) -> list[Row]:
     figures = columns_of(is_figure, [strip.cells for strip in strips])
     gaps = [_gap(strips, at) for at in range(len(strips) + 1)]
     bold = [is_bold(sum(strip.cells, ())) for strip in strips]
+    spacing = median([gaps[at] for at, strip in enumerate(strips) if at and not is_wordy(strip.cells, figures)] or [0])
     rows: list[Row] = []
     leads = False
     for at, (cells, *_) in enumerate(strips):
@@ -97,8 +99,12 @@ def fold(strips: Sequence[Strip]) -> list[Row]:
         title = wordy and bold[at] and not any(bold[max(at - 1, 0) : at] + bold[at + 1 : at + 2])
         nearer_below = gaps[at + 1] + NEARER < min(gaps[at], WRAP_GAP) and (at > 0 or gaps[1] < 0)
         led, leads = leads, wordy and nearer_below and not (title and cells[0])
-        wraps = wordy and not title and (gaps[at] + NEARER < gaps[at + 1] or plain(cells[0])[:1].islower())
-        if led or (not leads and gaps[at] < WRAP_GAP and (wraps or continues(rows[-1], cells, figures))):
+        wraps = (
+            wordy and not title and (gaps[at] + NEARER < max(gaps[at + 1], spacing) or plain(cells[0])[:1].islower())
+        )
+        # Lines before the first row are the end of one on the page before.
+        first = len(rows) == 1 and not wordy and not rows[0][0] and is_wordy(rows[0], figures)
+        if led or (not leads and not first and gaps[at] < WRAP_GAP and (wraps or continues(rows[-1], cells, figures))):
             rows[-1] = stacked([rows[-1], cells])
         else:
             rows.append(cells)

@@ -10,8 +10,10 @@ from ..reading.page import Page, Word
 from ..validators.records import Box
 from .model import Style, Text, Token
 
-SCRIPT_SIZE, SCRIPT_SHIFT = 0.9, 0.5
-"""In heights of the word beside it. A superscript or subscript is smaller than the one, and within the other."""
+SCRIPT_SIZE = (0.5, 0.9)
+"""In heights of the word beside it: the least and the greatest size of a superscript or subscript."""
+SCRIPT_SHIFT = 0.5
+"""In the same unit: how far it may be from that word, and from its baseline."""
 OCR_NOISE = 0.3
 """OCR measures the lines of one font this much apart, as a share of their size."""
 OCR_EM = 0.9
@@ -55,8 +57,9 @@ def printed_words(page: Page) -> list[Word]:
     baselines = [word.baseline for word in by_baseline]
     words: dict[Word, None] = {}
     for word in filter(kept.__contains__, page.words):
-        near = by_baseline[bisect(baselines, word.baseline - word.size) : bisect(baselines, word.baseline + word.size)]
-        host = next((host for host in near if word.size < SCRIPT_SIZE * host.size and _is_script(word, host)), None)
+        low, high = (bisect(baselines, word.baseline + side * word.size / SCRIPT_SIZE[0]) for side in (-1, 1))
+        near = by_baseline[low:high]
+        host = next((host for host in near if word.size < SCRIPT_SIZE[1] * host.size and _is_script(word, host)), None)
         # Of two equal indexes, one above the other, the second would pass for a second strike.
         if host and sum(other.text == word.text and abs(other.x0 - word.x0) < word.size for other in near) == 1:
             word = word._replace(baseline=host.baseline)
@@ -65,5 +68,7 @@ def printed_words(page: Page) -> list[Word]:
 
 
 def _is_script(word: Word, host: Word) -> bool:
+    if word.size < SCRIPT_SIZE[0] * host.size:
+        return False
     reach = SCRIPT_SHIFT * host.size
     return min(abs(word.x0 - host.x1), abs(host.x0 - word.x1)) < reach and abs(word.baseline - host.baseline) < reach

@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 from reportlab.platypus import Paragraph
 
@@ -14,6 +16,7 @@ from tests.dump.documents import (
     rendered,
     report,
     sentences,
+    tables,
     typeset,
 )
 from tests.paper import paper
@@ -97,3 +100,20 @@ def test_a_superscript_stays_on_its_line_and_apart_from_a_number():
 
 def test_numbers_that_a_renderer_would_change_are_kept_as_text():
     assert Shown(rendered(markdown(paper("3. Three\n7. Seven")))).words == ["3.", "Three", "7.", "Seven"]
+
+
+def test_a_table_above_two_columns_of_text_is_not_cut_by_their_gutter():
+    left, right = (textwrap.wrap(sentences(seed, 4), 40) for seed in (1, 2))
+
+    def columns(canvas, page):
+        for x, lines in ((30, left), (290, right)):
+            for row, line in enumerate(lines):
+                canvas.drawString(x, 740 - 12 * row, line)
+
+    data = paper(f"{'North pier':70}1.50\n{'South pier':70}2.50", extra=columns)
+    assert tables(data) == [[None, ["North pier", "1.50"], ["South pier", "2.50"]]]
+    assert " ".join(plain(block.text) for block in dump(data).blocks[1:]) == " ".join(left + right)
+
+
+def test_a_numbered_list_after_a_bulleted_one_is_a_list_of_its_own():
+    assert markdown(paper("* Piers\n* Floats\n1. Mend\n2. Paint")) == "- Piers\n- Floats\n\n1. Mend\n2. Paint\n"

@@ -61,6 +61,13 @@ def test_the_lines_of_a_ruled_cell_stay_one_cell():
     assert tables(ruled(rows, GRID))[0][1] == ["Pier A and its steps", "1.5 (at low tide)", "700"]
 
 
+@pytest.mark.parametrize("place", ["TOP", "MIDDLE"])
+def test_wrapped_cells_of_a_borderless_table_stay_in_their_row(place):
+    rows = [HEADER, ROWS[0], ["Pier B\nand its steps", "2.5", "1,400"], ["Pier\nC and\nsteps", "3.5", "2,100"], ROWS[3]]
+    found = tables(ruled(rows, ("VALIGN", (0, 0), (-1, -1), place), colWidths=90))
+    assert found == [[[cell.replace("\n", " ") for cell in row] for row in rows]]
+
+
 @pytest.mark.parametrize("repeat", [0, 1])
 @pytest.mark.parametrize("style", [[GRID], []])
 def test_a_table_over_three_pages_is_one(style, repeat):
@@ -125,7 +132,7 @@ def test_the_public_table_with_a_two_row_header():
 
 def test_the_public_withholding_tables_have_a_row_for_each_printed_line():
     found = tables(public("irs-w4-2025"), wanted=[slice(4, 4)])
-    assert [(len(header), len(rows)) for header, *rows in found] == [(13, 18), (13, 15), (13, 15)]
+    assert [(len(header), len(rows)) for header, *rows in found] == [(13, 18), (13, 15), (13, 14)]
 
 
 def test_the_public_table_of_fifteen_pages_is_one():
