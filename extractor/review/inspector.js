@@ -38,7 +38,7 @@ function remarkOn(ledger, line, slot) {
     doubtful: "Type what is printed, or press Enter twice to confirm it.",
   }[markOf(ledger, slot)];
   const signs = slot.list === "cells" && slot.type === "amount" && ledger.kind === "statement" && !ledger.split;
-  const remark = slot.remark && `${capitalised(slot.remark)}.`;
+  const remark = slot.remark && `It ${slot.remark}.`;
   return [read, remark, advice, signs && advice && "Money out and debts are negative."].filter(Boolean).join(" ");
 }
 

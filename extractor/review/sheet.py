@@ -212,5 +212,5 @@ def _mark(spot: Spot) -> tuple[Mark | None, str]:
     if cell.doubt:
         return "doubtful", cell.doubt
     if cell.first_reading is not None:
-        return "repaired", f"first read as {cell.first_reading!r}"
+        return "repaired", f"was first read as {cell.first_reading!r}"
     return None, ""
