@@ -2,6 +2,8 @@
 
 import json
 
+import pypdfium2
+
 from tests.batch.month_end import (
     CARD,
     FEBRUARY,
@@ -13,7 +15,8 @@ from tests.batch.month_end import (
     plain,
     tree,
 )
-from tests.paper import SAMPLES
+from tests.paper import SAMPLES, paper
+from tests.statements import HEADER, changed, summary
 
 
 def inodes(folder):
@@ -70,6 +73,17 @@ def test_a_copy_is_written_once_even_if_the_original_comes_later(cli, tmp_path):
     done = cli("extract", "in", "-o", "out/")
     assert amounts(tree(tmp_path / "out")["b.csv"]) == expected_amounts(JANUARY)
     assert "a.csv is from an earlier run, and was left alone: it has the rows of in/b.pdf" in done.stderr
+
+
+def test_a_scan_gives_way_to_the_download_of_the_same_statement(cli, tmp_path):
+    download = paper(f"Account  41002267\n{summary('95.00')}{HEADER}\n03/04     {'Books':29}-5.00")
+    template = {"format": 1} | changed(fields={"account": {"right_of": "Account"}})
+    lay_out(tmp_path, {"in/download.pdf": download, "plain.json": json.dumps(template).encode()})
+    picture = pypdfium2.PdfDocument(download)[0].render(300 / 72, grayscale=True).to_pil()
+    picture.save(tmp_path / "in/a scan.png", dpi=(300, 300))
+    done = cli("extract", "in", "-t", "plain.json", "-o", "out/")
+    assert (done.returncode, "reconciled, copy of in/download.pdf" in done.stderr) == (0, True), done.stderr
+    assert {name: amounts(data) for name, data in tree(tmp_path / "out").items()} == {"download.csv": ["-5.00"]}
 
 
 def test_an_output_folder_among_the_inputs_is_not_read_and_no_input_is_replaced(cli, tmp_path):
