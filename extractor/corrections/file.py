@@ -28,7 +28,7 @@ def read(path: Path) -> Corrections:
     from ..template.schema import validate
 
     try:
-        data = read_json(path)
+        data = read_json(path, example="the review page saves")
         validate(data, SCHEMA)
     except TemplateError as error:
         raise InputError(f"the corrections in {path} are refused: {error}") from error

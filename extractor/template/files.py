@@ -36,7 +36,7 @@ def listing(folder: Path) -> list[tuple[str, str]]:
     return sorted((entry.name[:-5], entry.path) for entry in entries if entry.name.lower().endswith(".json"))
 
 
-def read_json(path: str | Path) -> dict[str, Any]:
+def read_json(path: str | Path, example: str = "`proofsum templates NAME` prints") -> dict[str, Any]:
     """Raises TemplateError. The caller adds the file's name."""
     try:
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (see `listing`)
@@ -45,7 +45,7 @@ def read_json(path: str | Path) -> dict[str, Any]:
         raise TemplateError(f"cannot read the file: {error.strerror}.") from error
     except json.JSONDecodeError as error:
         if not error.doc.strip():
-            raise TemplateError("the file is empty. Start from one that `proofsum templates NAME` prints.") from error
+            raise TemplateError(f"the file is empty. Start from one that {example}.") from error
         raise TemplateError(
             f"line {error.lineno}, column {error.colno}: not valid JSON ({error.msg}). "
             "JSON needs straight double quotes, and allows no comment and no comma after the last item."
