@@ -97,7 +97,7 @@ function* breaks(ledger) {
 }
 
 function offBy(ledger, name, { printed, computed, difference }, target, rows) {
-  const figures = `Printed ${printed.shown}, computed ${computed.shown}: off by ${difference.magnitude.shown}.`;
+  const figures = `Off by ${difference.magnitude.shown}: printed ${printed.shown}, computed ${computed.shown}.`;
   return { mark: "fault", name, target, detail: `${figures} ${cause(ledger, difference, rows)}`.trim() };
 }
 

@@ -28,6 +28,7 @@ function edit(grid, listener, first) {
     else ledger.undo();
     if (document.activeElement === input) node.focus();
     input.remove();
+    node.toggleAttribute("data-editing", false);
     listener.onChange();
   };
   input.oninput = () => input.setAttribute("aria-invalid", Boolean(apply(false)));
@@ -48,6 +49,7 @@ function edit(grid, listener, first) {
   };
 
   ledger.checkpoint();
+  node.toggleAttribute("data-editing", true);
   node.append(input);
   input.focus();
   if (first) input.oninput();

@@ -17,13 +17,10 @@ class Grid {
     this.column = Math.max(0, columns.findIndex(({ name }) => name === "amount" || name === "value"));
     this.#drawn.clear();
     this.body = element("tbody");
-    const heading = (column) => {
-      const node = element("th", { scope: "col", class: isNumeric(column.type) && "number" }, capitalised(column.title));
-      if (column.width) node.style.width = `${column.width}ch`;
-      return node;
-    };
+    const heading = ({ type, title }) => element("th", { class: isNumeric(type) && "number" }, capitalised(title));
     const head = element("tr", {}, element("th", { class: "gutter", "aria-label": "Number" }), columns.map(heading));
     const table = element("table", { role: "grid", "aria-label": this.label }, element("thead", {}, head), this.body);
+    table.style.setProperty("--columns", columns.map(({ width }) => (width ? `${width}ch` : "1fr")).join(" "));
     table.style.minWidth = `${columns.reduce((sum, { width }) => sum + (width ?? 16), 6)}ch`;
     this.pane.replaceChildren(table);
   }
@@ -134,7 +131,9 @@ class Grid {
 
 function cellNode({ index, text, kind, mark, span }) {
   const content = element("div", {}, mark && badge(mark), element("span", { class: "text", title: text.length > SHORT_TEXT && text }, text));
-  return element("td", { class: classes(kind, mark), "data-column": index, colspan: span }, content);
+  const node = element("td", { class: classes(kind, mark), "data-column": index, colspan: span }, content);
+  if (span) node.style.gridColumn = `span ${span}`;
+  return node;
 }
 
 /** Keeps the cell itself, which may have the focus or hold the editor. */

@@ -35,7 +35,7 @@ def shown_differences(page):
     return sorted(
         (text.split("\n")[1].lower(), Decimal(match[1].replace(",", "")))
         for text in page.page.locator("#findings .item").all_inner_texts()
-        if (match := re.search(r"off by ([\d,]+(\.\d+)?)", text))
+        if (match := re.search(r"Off by ([\d,]+(\.\d+)?)", text))
     )
 
 

@@ -55,3 +55,11 @@ def test_only_a_page_is_written_over(cli, tmp_path):
     (tmp_path / "april.pdf").write_text("another statement")
     done = cli("review", FAILED, "-o", "april.pdf")
     assert (done.returncode, (tmp_path / "april.pdf").read_text()) == (2, "another statement")
+
+
+def test_the_manuals_corrections_file_mends_its_sample(cli, tmp_path):
+    manual = (SAMPLES.parent / "docs" / "review.md").read_text(encoding="utf-8")
+    (tmp_path / "fix.json").write_text(manual.partition("```json")[2].partition("```")[0])
+    done = cli("check", SAMPLES / "illegible-amount" / "2025-05.pdf", "--corrections", "fix.json")
+    assert done.returncode == 0
+    assert "reconciled with 1 correction," in done.stderr

@@ -41,7 +41,7 @@ def test_markup_in_a_description_or_a_file_name_is_only_text(review, statement):
     assert "This file holds your documents" in page.text(".privacy")
 
 
-def test_markup_that_got_into_the_page_could_neither_run_nor_load(review, statement):
+def test_markup_that_got_into_the_page_could_not_run(review, statement):
     page = review(*statement("47.50", ROWS))
     page.page.evaluate("document.body.insertAdjacentHTML('beforeend', '<button id=got onclick=this.remove()>in')")
     page.page.dispatch_event("#got", "click")
