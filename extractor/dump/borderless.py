@@ -61,7 +61,11 @@ def _reach(sheet: Sheet, lines: Sequence[Line], start: int) -> int:
             if not _fits(line, rows[-1], spans, gap) or _starts_anew(line, rows, gap > WRAP_GAP or at > end):
                 break
             rows.append(line)
-            spans, end = column_spans([rows[0], *rows[1:][-MEMORY:]]), at + 1
+            end = at + 1
+            if not all(
+                any(left <= each[0].x0 and each[-1].x1 <= right for left, right in spans) for each in line.phrases
+            ):
+                spans = column_spans([rows[0], *rows[1:][-MEMORY:]])
         elif len(touched := _touched(spans, line.phrases[0])) > 1 and touched[-1] == len(spans) - 1:
             break
         elif at == end and gap < WRAP_GAP and _hangs(sheet, line, rows[-1], spans, gap):

@@ -11,6 +11,8 @@ from .rows import Draft, columns_of, continues, is_wordy, stacked
 
 BETWEEN_WORDS = 40
 """More text than this between two tables makes them two, even under the same header."""
+RECENT_ROWS = 50
+"""So many rows tell the columns' kinds. To read all of them at every page would be quadratic."""
 _CONTINUED = re.compile(r"\b(cont(inued|'?d|\.)|fortsetzung|suite|vervolg|continua)", re.IGNORECASE)
 
 Part = Draft | Passage | Block
@@ -88,5 +90,5 @@ def _spread(row: Row, places: Sequence[int], width: int) -> Row:
 
 def _is_rest(rows: Sequence[Row], row: Row) -> bool:
     """Was the last row split by the page break?"""
-    figures = columns_of(is_figure, rows[1:] or rows)
+    figures = columns_of(is_figure, rows[1:][-RECENT_ROWS:] or rows)
     return continues(rows[-1], row, figures) or (is_wordy(row, figures) and not is_bold(sum(row, ())))

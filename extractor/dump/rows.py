@@ -87,28 +87,37 @@ def continues(above: Row, row: Row, figures: Sequence[bool]) -> bool:
 
 
 def fold(strips: Sequence[Strip]) -> list[Row]:
-    """Join the lines of wrapped cells. A line with no figure that is nearer to the line below belongs to that."""
+    """Join the lines of wrapped cells."""
     figures = columns_of(is_figure, [strip.cells for strip in strips])
+    wordy = [is_wordy(strip.cells, figures) for strip in strips]
     gaps = [_gap(strips, at) for at in range(len(strips) + 1)]
-    bold = [is_bold(sum(strip.cells, ())) for strip in strips]
-    spacing = median([gaps[at] for at, strip in enumerate(strips) if at and not is_wordy(strip.cells, figures)] or [0])
+    spacing = median([gaps[at] for at in range(1, len(strips)) if not wordy[at]] or [0])
     rows: list[Row] = []
     leads = False
     for at, (cells, *_) in enumerate(strips):
-        wordy = is_wordy(cells, figures)
-        title = wordy and bold[at] and not any(bold[max(at - 1, 0) : at] + bold[at + 1 : at + 2])
-        nearer_below = gaps[at + 1] + NEARER < min(gaps[at], WRAP_GAP) and (at > 0 or gaps[1] < 0)
-        led, leads = leads, wordy and nearer_below and not (title and cells[0])
-        wraps = (
-            wordy and not title and (gaps[at] + NEARER < max(gaps[at + 1], spacing) or plain(cells[0])[:1].islower())
-        )
+        title = wordy[at] and _is_title(strips, at)
+        led, leads = leads, wordy[at] and not (title and cells[0]) and (leads or _leads(wordy, gaps, at))
+        snug = gaps[at] + NEARER < max(gaps[at + 1], spacing)
+        wraps = wordy[at] and not title and (snug or plain(cells[0])[:1].islower())
         # Lines before the first row are the end of one on the page before.
-        first = len(rows) == 1 and not wordy and not rows[0][0] and is_wordy(rows[0], figures)
+        first = not wordy[at] and all(wordy[:at]) and not strips[0].cells[0]
         if led or (not leads and not first and gaps[at] < WRAP_GAP and (wraps or continues(rows[-1], cells, figures))):
             rows[-1] = stacked([rows[-1], cells])
         else:
             rows.append(cells)
     return rows
+
+
+def _leads(wordy: Sequence[bool], gaps: Sequence[float], at: int) -> bool:
+    """Is a line with no figure nearer to the figures below it than to the line above?"""
+    row = next((below for below in range(at, len(wordy)) if not wordy[below]), len(wordy))
+    return max(gaps[at + 1 : row + 1]) + NEARER < min(gaps[at], WRAP_GAP) and (at > 0 or gaps[1] < 0)
+
+
+def _is_title(strips: Sequence[Strip], at: int) -> bool:
+    """A bold line among plain ones heads the rows below it."""
+    near = range(max(at - 1, 0), min(at + 2, len(strips)))
+    return all(is_bold(sum(strips[other].cells, ())) == (other == at) for other in near)
 
 
 def finish(draft: Draft) -> Table:
