@@ -44,7 +44,8 @@ function cellOf(ledger, line, column) {
   if (!slot) return { text: "" };
   const sign = column.side === "debit" ? -1 : 1;
   const value = ledger.text(slot);
-  if (column.side && isEntry(line) && sideOf(ledger, line) !== column.side) return { text: "", slot, sign, vacant: true };
+  const vacant = column.side && isEntry(line) && sideOf(ledger, line) !== column.side;
+  if (vacant) return { text: "", slot, sign, vacant };
   const mark = markOf(ledger, slot);
   const shown = value && isNumeric(slot.type) ? Decimal.of(value).times(sign).shown : value;
   const text = shown || (mark === "corrected" ? "" : (slot.text ?? ""));
@@ -56,5 +57,6 @@ function slotOf(ledger, line, { name, side }) {
   const { slots } = line;
   if (name !== "amount" || ledger.kind !== "statement") return slots[name];
   if (isEntry(line)) return side && line.side && line.side !== side ? null : slots.amount;
-  return side ? (slots[side] ?? (side === "credit" ? slots.amount : null)) : (slots.amount ?? slots.debit ?? slots.credit);
+  if (side) return slots[side] ?? (side === "credit" ? slots.amount : null);
+  return slots.amount ?? slots.debit ?? slots.credit;
 }

@@ -130,7 +130,8 @@ class Grid {
 }
 
 function cellNode({ index, text, kind, mark, span }) {
-  const content = element("div", {}, mark && badge(mark), element("span", { class: "text", title: text.length > SHORT_TEXT && text }, text));
+  const words = element("span", { class: "text", title: text.length > SHORT_TEXT && text }, text);
+  const content = element("div", {}, mark && badge(mark), words);
   const node = element("td", { class: classes(kind, mark), "data-column": index, colspan: span }, content);
   if (span) node.style.gridColumn = `span ${span}`;
   return node;

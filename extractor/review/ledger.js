@@ -10,6 +10,7 @@ class Ledger {
     this.file = file;
     this.number = number;
     this.read = this.lines;
+    for (const line of this.read) Object.setPrototypeOf(line.slots, null); // A column may be called "constructor".
     this.rowsAsRead = this.read.filter((line) => line.kind === "row");
     this.rowsAsRead.forEach((line, index) => (line.number = index + 1));
     this.stored = new Map((data.stored ?? []).map(({ key, list, entry }) => [key, { list, entry: tidied(entry) }]));
@@ -21,7 +22,8 @@ class Ledger {
   /** The slot's value now, as plain text. An unreadable or blank one is "". */
   text(slot) {
     const entry = this.corrections.get(slot.row ?? slot.key)?.entry;
-    const text = slot.row ? entry?.values[slot.column] : (entry?.now ?? slot.value);
+    if (slot.row) return entry && Object.hasOwn(entry.values, slot.column) ? entry.values[slot.column] : "";
+    const text = entry?.now ?? slot.value;
     return slot.sign && text ? Decimal.of(text).magnitude.times(slot.sign).toString() : (text ?? "");
   }
 

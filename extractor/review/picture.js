@@ -57,9 +57,12 @@ class Picture {
 
   /** `marks` is a list of [mark, place]. */
   mark(marks) {
-    if (this.#marked === (this.#marked = JSON.stringify(marks))) return;
+    const look = JSON.stringify(marks);
+    if (look === this.#marked) return;
+    this.#marked = look;
     for (const node of this.#marks) node.remove();
-    this.#marks = marks.map(([mark, place]) => this.#put(element("div", { class: `mark ${mark}` }, badge(mark)), place));
+    const outline = (mark) => element("div", { class: `mark ${mark}` }, badge(mark));
+    this.#marks = marks.map(([mark, place]) => this.#put(outline(mark), place));
   }
 
   #sheet(page) {

@@ -25,7 +25,7 @@ function drawNotice(file) {
   if (file.refusal) notice.replaceChildren(`${capitalised(file.refusal)} This page starts without them.`);
   if (file.wasSaved) {
     const where = file.beside ? `beside ${file.name}` : "to the folder that you work in";
-    const name = element("strong", {}, file.saveAs);
-    notice.replaceChildren("Move ", name, ` from your downloads ${where}, then run `, element("code", {}, file.command));
+    const [name, command] = [element("strong", {}, file.saveAs), element("code", {}, file.command)];
+    notice.replaceChildren("Move ", name, ` from your downloads ${where}, then run `, command);
   }
 }

@@ -33,7 +33,11 @@ class Review:
             self.page.keyboard.press(key)
 
     def type(self, text):
-        self.page.keyboard.type(text)
+        for character in text:
+            if character == "\t":
+                self.press("Tab")
+            else:
+                self.page.keyboard.type(character)
 
     def text(self, selector):
         return " ".join(self.page.inner_text(selector).split())

@@ -71,10 +71,7 @@ def test_a_row_is_struck_another_added_and_a_field_corrected(review, cli, statem
     page.press("x", "ArrowUp", "Shift+A")
     page.type("2025-03-06")
     assert "Blank value" in page.faults
-    for text in ("Fare", "-2,5"):
-        page.press("Tab")
-        page.type(text)
-    page.press("Enter")
+    page.type("\tFare\t-2,5\n")
     assert (page.difference, page.faults) == ("−36.00", ["Closing balance"])
     page.press("n")
     page.type("95\n")
@@ -180,3 +177,35 @@ def test_typing_what_was_read_or_undoing_leaves_no_correction(review, statement)
     page.press("Control+z", "Control+z")
     assert (page.difference, page.text("#verdict")) == ("0.00", "✓ Reconciled")
     expect(page.page.locator("#save")).to_be_disabled()
+
+
+def test_a_row_is_added_where_none_was_read(review, cli, statement):
+    arguments = statement("97.50", "")
+    page = review(*arguments)
+    page.press("r", "a")
+    page.type("2025-03-06\tFare\t-2.50\n")
+    assert (page.difference, page.faults) == ("0.00", [])
+    page.save()
+    assert [row["amount"] for row in extracted(cli, *arguments)] == ["-2.50"]
+
+
+def test_a_field_that_was_not_found_is_where_the_page_opens(review, cli, statement):
+    arguments = statement("", ROWS)
+    page = review(*arguments)
+    assert (page.chosen, page.difference) == ("Closing balance", "—")
+    page.type("97.50\n")
+    assert (page.difference, page.faults) == ("0.00", [])
+    page.save()
+    assert len(extracted(cli, *arguments)) == 3
+
+
+def test_a_field_that_is_printed_twice_is_confirmed(review, cli, statement):
+    arguments = statement(
+        "97.50", ROWS, "New balance  91.50", template=changed(tables={"rows": {"end": "New balance"}})
+    )
+    page = review(*arguments)
+    assert (page.faults, page.on_paper(".spot")[0]) == (["Field printed twice"], 2)
+    page.press("Enter", "Enter")
+    assert page.faults == []
+    page.save()
+    assert "reconciled with 1 correction," in cli("check", *arguments).stderr
