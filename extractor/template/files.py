@@ -12,6 +12,8 @@ from ..errors import TemplateError
 SHIPPED = Path(templates.__file__).parent
 SCHEMA = SHIPPED / "schema.json"
 FORMAT = 1
+PEEK_BYTES = 1 << 15
+_DECODER = json.JSONDecoder()
 
 
 def user_folder() -> Path:
@@ -59,6 +61,16 @@ def read_json(path: str | Path, example: str = "`proofsum templates NAME` prints
     if isinstance(data.get("format"), int) and data["format"] > FORMAT:
         raise TemplateError(f"format {data['format']} is newer than this proofsum reads ({FORMAT}). Upgrade proofsum.")
     return data
+
+
+def peek(path: str, key: str) -> Any:
+    """The value of a key that stands once in a file of ordinary size. Raises OSError or ValueError."""
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+        head = file.read(PEEK_BYTES)
+    _, rest = head.decode().split(f'"{key}"')
+    if len(head) == PEEK_BYTES:
+        raise ValueError("the key may stand again")
+    return _DECODER.raw_decode(rest.lstrip(": \t\r\n"))[0]
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..errors import InputError, NoTemplateError, TemplateError
 from .build import Json, as_list, build, suggest
-from .files import SHIPPED, listing, read_json, user_folder
+from .files import SHIPPED, listing, peek, read_json, user_folder
 from .labels import Label, Regex, squeeze
 from .model import Template
 
@@ -69,6 +69,12 @@ class TemplateFile:
             raise TemplateError(f"{self.path}: identify: {error}") from error
         return None
 
+    def identifies(self, text: Text) -> bool:
+        """Of hundreds of templates, most are ruled out before the rest of their JSON is parsed."""
+        if "data" not in self.__dict__ and not all(map(text.may_have, _peek_at_labels(self._location))):
+            return False
+        return "identify" in self.data and not self.misfit(text)
+
     @contextmanager
     def _blamed(self) -> Iterator[None]:
         try:
@@ -105,7 +111,7 @@ class Library:
         return self.files[name]
 
     def identify(self, text: Text) -> TemplateFile:
-        fitting = [file for file in self.files.values() if "identify" in file.data and not file.misfit(text)]
+        fitting = [file for file in self.files.values() if file.identifies(text)]
         if not fitting:
             raise NoTemplateError("no template matches. Name one with -t, or write one: see docs/tutorial.md.")
         if len(fitting) > 1:
@@ -117,3 +123,11 @@ class Library:
 def _label(spec: object) -> Label:
     """A regular expression is compiled only if it comes to be tried."""
     return Label([wording if isinstance(wording, str) else Regex(wording["regex"]) for wording in as_list(spec)])
+
+
+def _peek_at_labels(location: str) -> list[Label]:
+    """Those of `identify.all`. If anything is amiss there are none, and reading the whole file says what."""
+    try:
+        return [_label(spec) for spec in list.copy(peek(location, "identify")["all"])]
+    except (OSError, KeyError, TypeError, ValueError, RecursionError):
+        return []

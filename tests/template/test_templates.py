@@ -116,6 +116,16 @@ def test_two_matches_is_an_error_until_one_rules_itself_out(tmp_path):
     assert proofsum.extract(QUIET, templates=tmp_path)[0].template == "two"
 
 
+def test_a_broken_template_stops_only_the_files_that_it_may_be_for(tmp_path):
+    save(tmp_path / "good.json")
+    (tmp_path / "broken.json").write_text('{"identify": {"all": ["Another Bank"]},}')
+    assert proofsum.extract(QUIET, templates=tmp_path)[0].template == "good"
+    for text in ('{"identify": {"all": ["Example Bank"]},}', '{"identify": {"all": ["Another Bank",]}}'):
+        (tmp_path / "broken.json").write_text(text)
+        with pytest.raises(proofsum.TemplateError, match=r"broken\.json: line 1"):
+            proofsum.extract(QUIET, templates=tmp_path)
+
+
 def test_a_named_template_that_does_not_fit_says_which_label_it_missed():
     with pytest.raises(proofsum.InputError, match='"Thornfield Bank" is not in the text'):
         proofsum.extract(QUIET, "thornfield-current")
