@@ -12,7 +12,8 @@ from .sheet import Sheet
 from .tiers import Tier, find_tiers
 
 ROW_GAP = 2.5
-"""In text heights. A wider gap ends a table."""
+"""In text heights. A wider gap ends a table, unless the next line is just like a row."""
+WIDEST_ROW_GAP = 6
 WIDE_GAP = 1.6
 """In text heights. Justified text has no wider space."""
 WIDE_SPACE = 0.6
@@ -55,7 +56,7 @@ def _reach(sheet: Sheet, lines: Sequence[Line], start: int) -> int:
     spans = column_spans(rows)
     for at in range(start + 1, len(lines)):
         line, gap = lines[at], gap_between(lines[at - 1], lines[at])
-        if gap > ROW_GAP or _is_larger(sheet, line, rows[-1]):
+        if (gap > ROW_GAP and not _is_like(line, rows[-1], gap)) or _is_larger(sheet, line, rows[-1]):
             break
         if len(line.phrases) > 1:
             if not _fits(line, rows[-1], spans, gap) or _starts_anew(line, rows, gap > WRAP_GAP or at > end):
@@ -80,6 +81,13 @@ def _stands_alone(line: Line, below: Line) -> bool:
     if len(line.phrases) > 2 or is_figure(text_of(line.phrases[-1])) or gap_between(line, below) < WRAP_GAP:
         return False
     return not _is_flush(column_spans([below]), line.phrases[-1]) or abs(line.words[0].x0 - below.words[0].x0) > FLUSH
+
+
+def _is_like(line: Line, row: Line, gap: float) -> bool:
+    """Figures, in three columns or more that are all flush with the row's."""
+    if gap > WIDEST_ROW_GAP or len(line.phrases) < 3 or not is_figure(text_of(line.phrases[-1])):
+        return False
+    return all(_is_flush(column_spans([row]), phrase) for phrase in line.phrases)
 
 
 def _touched(spans: Sequence[Span], phrase: Phrase) -> list[int]:

@@ -107,6 +107,11 @@ def test_an_amount_on_the_last_line_of_its_row_stays_in_that_row():
     assert tables(paper(page))[0][1] == ["01.03.25", "02.03.25", "Rent March", "10,00"]
 
 
+def test_rows_far_apart_are_one_table_if_their_columns_agree():
+    page = "Pier      Depth     Fee\nA           1.5     700" + "\n" * 4 + "B           2.5   1,400"
+    assert tables(paper(page)) == [[HEADER, ["A", "1.5", "700"], ["B", "2.5", "1,400"]]]
+
+
 def test_years_are_headings():
     page = "            2024      2025\nSales      1,200     1,350\nCosts        900       980"
     assert tables(paper(page)) == [[["", "2024", "2025"], ["Sales", "1,200", "1,350"], ["Costs", "900", "980"]]]

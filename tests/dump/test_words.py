@@ -11,6 +11,7 @@ import pytest
 
 from proofsum.dump.data import write_json
 from proofsum.dump.html import write_html
+from proofsum.dump.markdown import write_markdown
 from tests.dump.documents import Shown, column_paper, dump, markdown, rendered, report
 from tests.paper import SAMPLES, paper
 
@@ -25,7 +26,7 @@ MARKUP = [
 def printed_words(data):
     """By another library than the dump's."""
     with pdfplumber.open(io.BytesIO(data)) as pdf:
-        return [word["text"] for page in pdf.pages for word in page.dedupe_chars().extract_words(x_tolerance=1.5)]
+        return [word["text"] for page in pdf.pages for word in page.extract_words(x_tolerance=1.5)]
 
 
 def json_words(node):
@@ -51,7 +52,7 @@ def test_with_headers_kept_every_word_is_in_every_format_exactly_once(name):
     assert without_bullets(json_words(json.loads(write_json([found]))["documents"])) == printed
     if not found.needs_ocr:
         assert without_bullets(html_words(found)) == printed
-        assert without_bullets(Shown(rendered(markdown(data, keep_headers=True))).words) == printed
+        assert without_bullets(Shown(rendered(write_markdown([found]).partition("\n---\n")[2])).words) == printed
 
 
 @pytest.mark.parametrize("seed", range(40))
