@@ -1,13 +1,16 @@
 """The manual's examples are run as they are written."""
 
+import doctest
 import json
 import re
 import shlex
 import shutil
 
 import pytest
+import typer
 
 import proofsum
+from proofsum.cli.main import app
 from tests.paper import SAMPLES, expected_rows
 
 DOCS = SAMPLES.parent / "docs"
@@ -43,3 +46,24 @@ def test_the_whole_templates_in_the_reference_reconcile_their_samples(tmp_path, 
     sample = min(path for path in (SAMPLES / series).iterdir() if path.suffix in (".pdf", ".xlsx"))
     (document,) = proofsum.extract(sample, tmp_path / "shown.json")
     assert len(document.rows) == len(expected_rows(sample))
+
+
+def test_the_commands_in_the_reference_run(cli, tmp_path):
+    shutil.copytree(SAMPLES, tmp_path / "samples")
+    for command in "".join(text for language, text in blocks("commands.md") if language == "sh").splitlines():
+        done = cli(*shlex.split(command, comments=True)[1:])
+        assert done.returncode == 0, f"{command}\n{done.stderr}"
+
+
+def test_the_python_in_the_reference_prints_what_it_shows(monkeypatch):
+    monkeypatch.chdir(SAMPLES.parent)
+    failed, tried = doctest.testfile(str(DOCS / "commands.md"), module_relative=False, encoding="utf-8")
+    assert tried and not failed
+
+
+def test_the_reference_names_every_command_option_and_public_name():
+    commands = typer.main.get_command(app).commands
+    flags = {flag for command in commands.values() for option in command.params for flag in option.opts}
+    names = {*commands, *(flag for flag in flags if flag.startswith("--")), *proofsum.__all__} - {"__version__"}
+    reference = (DOCS / "commands.md").read_text(encoding="utf-8")
+    assert {name for name in names if not re.search(rf"[` ]{name}[` (]", reference)} == set()

@@ -52,15 +52,14 @@ def arrange(pages: Sequence[Sequence[Line]], template: Template) -> list[Layout]
     for first, own, end in _split(lines, template, count):
         tables = find_tables([line for line in lines[first:end] if id(line) not in margins], template, fits, count)
         parts.append((own, end, tables))
-    # A shop called NEW BALANCE is no field.
-    rows = {id(entry.line) for *_, tables in parts for run in tables.runs for entry in run if entry.role == "body"}
+    rest = _without_rows(lines, [tables for *_, tables in parts])
     layouts = []
     for own, end, tables in parts:
-        prose = [line for line in lines[own:end] if id(line) not in rows]
+        prose = list(filter(None, rest[own:end]))
         fields = {field.name: _places(field, prose, template, count) for field in template.fields}
         for field in template.fields:
             if field.shared and not fields[field.name]:
-                before, after = ([line for line in part if id(line) not in rows] for part in (lines[:own], lines[end:]))
+                before, after = list(filter(None, rest[:own])), list(filter(None, rest[end:]))
                 fields[field.name] = (
                     _places(field, before, template, count)[-1:] or _places(field, after, template, count)[:1]
                 )
@@ -93,6 +92,12 @@ def _layout(
         pages=pages,
         missed_header=None if any(tables.runs) else near_miss(template.tables, prose),
     )
+
+
+def _without_rows(lines: Sequence[Line], found: Sequence[Tables]) -> list[Line | None]:
+    """The lines, with None for each row's. A shop called NEW BALANCE is no field."""
+    rows = {id(entry.line) for tables in found for run in tables.runs for entry in run if entry.role == "body"}
+    return [None if id(line) in rows else line for line in lines]
 
 
 def _places(field: Field, lines: Sequence[Line], template: Template, pages: int) -> list[tuple[Locator, Cell]]:
