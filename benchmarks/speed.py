@@ -136,7 +136,7 @@ def growth(scratch: Path, quick: bool) -> list[Result]:
     times, peak = more / less * 10 * page_count(short) / page_count(long), costs[long][0].megabytes
     figure = f"{times:.1f} times ({less:.2f} s for {page_count(short)} pages, {more:.2f} s for {page_count(long)})"
     results = [("ten times the pages: at most 11 times the CPU", figure, times <= 11)]
-    return results if quick else [*results, ("3,000 pages: under 400 MB", f"{peak:.0f} MB", peak < 400)]
+    return results if quick else [*results, (f"{SERIES_NAME}, 3,000 pages: under 400 MB", f"{peak:.0f} MB", peak < 400)]
 
 
 def identification(scratch: Path) -> list[Result]:
