@@ -46,6 +46,8 @@ class DateFormat:
         named = any("MMM" in form for form in formats)
         self._months = month_names(tuple(languages)) if named else {}
         self._patterns = [self._compile(form) for form in formats]
+        self.words = frozenset(re.findall(r"[a-z]{2,}", " ".join(formats).replace("Do", " st nd rd th er ")))
+        """Those that stand within a date, such as the de of 1 de mayo."""
         self._known: dict[str, tuple[PrintedDate, ...]] = {}
 
     def is_month(self, word: str) -> bool:

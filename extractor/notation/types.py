@@ -35,7 +35,7 @@ class Notation:
     def is_prose(self, text: str) -> bool:
         """Does the text hold a word that is no month, sign mark or currency?"""
         return any(
-            word.casefold() not in self.numbers.words and not self.dates.is_month(word)
+            word.casefold() not in self.numbers.words and word not in self.dates.words and not self.dates.is_month(word)
             for word in _LETTERS.findall(text)
         )
 
