@@ -189,7 +189,9 @@ def _places(
                 x0, x1 = match.words[0].x0, match.words[-1].x1
                 if under and not (x0 < under[1] and under[0] < x1):
                     continue
-                whole = not any(map(str.isalpha, text_of((*match.head, *match.tail))))
+                # The words of two headings side by side may spell a third.
+                parted = any(x0 < phrase[0].x0 < x1 for phrase in block[index].phrases)
+                whole = not parted and not any(map(str.isalpha, text_of((*match.head, *match.tail))))
                 if not rest:
                     yield [(index, match.words)], whole
                     continue
