@@ -16,6 +16,7 @@ from ..pipeline import Options
 from .batch_options import Plan, with_batch_options
 from .export_options import with_export_options
 from .input_options import Inputs
+from .learn import LocaleOption, learner
 from .options import with_options
 from .run import Run
 
@@ -30,6 +31,10 @@ def extract(
         str | None,
         typer.Option("--output", "-o", metavar="FILE|DIR/", help="One file for all, or a folder with one for each."),
     ] = None,
+    learn: Annotated[
+        bool, typer.Option("--learn", help="Learn and save a template for each input that none matches.")
+    ] = False,
+    locale: LocaleOption = None,
     *,
     settings: Settings,
     plan: Plan,
@@ -44,7 +49,7 @@ def extract(
     """
     file, folder = _destination(output)
     settings = settle(settings, file)
-    run = Run(inputs, options, plan, folder)
+    run = Run(inputs, options, plan, folder, learner(locale) if learn else None)
     with run.running():
         notes = _mirror(run, folder, settings) if folder else _merge(run, file, settings, plan.report)
         if not settings.allow_unreconciled and (run.tally.statuses["failed"] or run.tally.statuses["unchecked"]):

@@ -8,7 +8,7 @@ import typer
 
 from ..errors import ProofsumError
 from ..version import __version__
-from . import check, dump, extract, inspect, review, templates
+from . import check, dump, extract, inspect, learn, review, templates
 from .terminal import say
 
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
@@ -21,7 +21,15 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (extract.extract, check.check, review.review, templates.templates, inspect.inspect, dump.dump):
+for command in (
+    extract.extract,
+    check.check,
+    learn.learn,
+    review.review,
+    templates.templates,
+    inspect.inspect,
+    dump.dump,
+):
     app.command()(command)
 
 
@@ -41,6 +49,7 @@ def _root(
 
     \b
     Examples:
+      proofsum learn march.pdf
       proofsum extract march.pdf -o march.csv
       proofsum check statements/
 

@@ -11,12 +11,14 @@ import typer
 
 from ..batch.complaints import Complaints, messages, with_complaints
 from ..batch.inputs import expand
+from ..batch.job import failure
 from ..batch.runner import Outcome, Recall, Runner
 from ..batch.tally import Tally
-from ..errors import LockedError, ProofsumError
+from ..errors import InputError, LockedError, NoTemplateError, ProofsumError
 from ..export.destination import Originals, check_writable
 from ..export.verdict import review_command
 from ..pipeline import Options
+from ..reading.source import Source
 from .batch_options import Plan
 from .options import PASSWORD_TRIES, as_arguments, ask_for_password
 from .progress import Bar
@@ -24,9 +26,19 @@ from .terminal import announce, interactive, say
 
 INTERRUPTED = 130
 
+Learner = Callable[[Source, Options], None]
+"""Saves a template for the file, or raises InputError."""
+
 
 class Run:
-    def __init__(self, arguments: Sequence[str], options: Options, plan: Plan, outputs: Path | None = None) -> None:
+    def __init__(
+        self,
+        arguments: Sequence[str],
+        options: Options,
+        plan: Plan,
+        outputs: Path | None = None,
+        learner: Learner | None = None,
+    ) -> None:
         """`outputs` is a folder that the run writes to, and so does not search."""
         items = expand(arguments, [folder for folder in (outputs, plan.quarantine) if folder])
         self.runner = Runner(items, options, plan.limits, plan.corrections)
@@ -35,7 +47,7 @@ class Run:
         self.bar = Bar(len(items))
         self._plan, self._is_batch = plan, len(items) > 1
         self._typed: tuple[str, ...] = ()
-        self._arguments = arguments
+        self._arguments, self._learner = arguments, learner
         self._to_review: list[str] = []
         self.originals.protect(plan.report, "--report")
         check_writable(plan.report)
@@ -117,7 +129,23 @@ class Run:
         """An input that could not be read gets another chance here, by the kind of its error."""
         if isinstance(outcome.result.error, LockedError) and interactive():
             outcome = self._unlock(outcome)
+        if isinstance(outcome.result.error, NoTemplateError) and self._learner:
+            outcome = self._learn(outcome, self._learner)
         return outcome
+
+    def _learn(self, outcome: Outcome, learner: Learner) -> Outcome:
+        """A template that an earlier input taught, while this one was in flight, is tried first."""
+        item, job, result = outcome
+        assert job
+        if self._is_batch and not isinstance((result := self.runner.run(job)).error, NoTemplateError):
+            return Outcome(item, job, result)
+        try:
+            with self.bar.hidden():
+                learner(job.source, job.options)
+        except InputError as error:
+            return Outcome(item, job, failure(item.name, error, job.source))
+        self.runner.load_templates()
+        return Outcome(item, job, self.runner.run(job))
 
     def _unlock(self, outcome: Outcome) -> Outcome:
         """A password that opened one file is tried on the later ones before the user is asked again."""

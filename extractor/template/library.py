@@ -113,7 +113,7 @@ class Library:
     def identify(self, text: Text) -> TemplateFile:
         fitting = [file for file in self.files.values() if file.identifies(text)]
         if not fitting:
-            raise NoTemplateError("no template matches. Name one with -t, or write one: see docs/tutorial.md.")
+            raise NoTemplateError("no template matches. Make one with `proofsum learn FILE`, or name one with -t.")
         if len(fitting) > 1:
             names = " and ".join(file.name for file in fitting)
             raise InputError(f'the templates {names} all match. Name one with -t, or narrow their "identify".')

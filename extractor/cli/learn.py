@@ -1,0 +1,174 @@
+"""`proofsum learn`, and the learning that `extract --learn` does on its way."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from ..batch.inputs import MAX_DOWNLOAD, Item, expand
+from ..errors import InputError, NotReconciledError, ProofsumError
+from ..export.destination import check_writable, make_folder, refuse_to_overwrite, write
+from ..export.verdict import shell_path
+from ..pipeline import Options, choose_template, survey
+from ..reading.source import Source
+from ..template.files import user_folder
+from ..template.library import Library
+from .input_options import Inputs, MaxDownload
+from .options import asking_for_password, with_options
+from .run import Learner
+from .terminal import announce, interactive, say
+
+if TYPE_CHECKING:
+    from ..learning.questions import Answers, Question
+    from ..learning.teaching import Taught
+
+LocaleOption = Annotated[
+    str | None,
+    typer.Option(
+        "--locale", metavar="CODE", help="Where the documents are from, such as en_GB, for what they leave open."
+    ),
+]
+
+
+@with_options("template")
+def learn(
+    options: Options,
+    inputs: Inputs,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not into your template folder.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace a template that is there already.")] = False,
+    locale: LocaleOption = None,
+    kind: Annotated[Literal["statement", "invoice"] | None, typer.Option(help="What the documents are.")] = None,
+    dates: Annotated[Literal["day-first", "month-first"] | None, typer.Option(help="How to read 03/04.")] = None,
+    signs: Annotated[
+        Literal["holder", "card"] | None, typer.Option(help="Whether a positive amount is money in, or a purchase.")
+    ] = None,
+    booking_date: Annotated[
+        Literal["first", "second"] | None, typer.Option(help="Which of two date columns is the booking date.")
+    ] = None,
+    max_download: MaxDownload = MAX_DOWNLOAD,
+) -> None:
+    """Make a template from one or more statements or invoices of one series, and prove it on them.
+
+    \b
+    Examples:
+      proofsum learn march.pdf
+      proofsum learn march.pdf april.pdf --locale en_GB -o my-bank.json
+    """
+    from ..learning.teaching import teach
+
+    answers = _answers(locale, {"--kind": kind, "--dates": dates, "--signs": signs, "--booking-date": booking_date})
+    items = expand(inputs)
+    if output:
+        if output.suffix.lower() != ".json":
+            raise ProofsumError(f"a template's file must end in .json. Use -o {shell_path(f'{output}.json')}.")
+        refuse_to_overwrite(output, [item.path for item in items if item.path])
+        _keep(output, force)
+        check_writable(output)
+    sources = [_unlocked(item, options, max_download) for item in items]
+    try:
+        taught = teach(sources, answers, output.stem if output else None)
+    except InputError as error:
+        raise InputError(f"{', '.join(item.name for item in items)}: {error}") from error
+    path = output or user_folder() / f"{taught.name}.json"
+    _keep(path, force)
+    _save(taught, path, into_library=not output)
+    _report(
+        taught,
+        path,
+        f" -t {shell_path(str(path))}" if output or not _is_identified(sources[0], taught) else "",
+        items[0],
+    )
+
+
+def _answers(locale: str | None, given: dict[str, str | None]) -> "Answers":
+    from ..learning.questions import Answers, checked_locale, stop
+
+    said = {option: value for option, value in given.items() if value}
+    return Answers(said, checked_locale(locale) if locale else None, _ask if interactive() else stop)
+
+
+def learner(locale: str | None) -> Learner:
+    return partial(_learn_on_the_way, locale=_answers(locale, {}).locale)
+
+
+def _learn_on_the_way(source: Source, options: Options, locale: str | None) -> None:
+    """Save a template under a free name, but only a proved one: a draft would block the later months."""
+    from ..learning.teaching import teach
+
+    remedy = f"Run: proofsum learn {shell_path(source.name)}"
+    try:
+        taught = teach([(source, options)], _answers(locale, {}))
+    except ProofsumError as error:
+        raise InputError(f"no template matches, and none was learned: {error} {remedy}") from error
+    if not taught.proved:
+        raise InputError(f"no template matches, and the one that was learned does not reconcile. {remedy}")
+    names = (f"{taught.name}-{number}" if number > 1 else taught.name for number in count(1))
+    taken = Library(options.folders).files
+    path = user_folder() / f"{next(name for name in names if name not in taken)}.json"
+    _save(taught, path, into_library=True)
+    signs = taught.lesson.conclusions.get("Signs")
+    say(f"{source.name}: learned {path}{f'. Signs: {signs}.' if signs else ''}")
+
+
+def _ask(question: "Question") -> str:
+    say(question.doubt[0].upper() + question.doubt[1:])
+    values = list(question.answers)
+    for number, meaning in enumerate(question.answers.values(), 1):
+        say(f"  {number}  {meaning}")
+    while (number := typer.prompt("Which", type=int, err=True)) not in range(1, len(values) + 1):
+        say(f"Type a number from 1 to {len(values)}.")
+    return str(values[number - 1])
+
+
+def _unlocked(item: Item, options: Options, max_download: int) -> tuple[Source, Options]:
+    def opened(source: Source, tried: Options) -> tuple[Source, Options]:
+        survey(source, tried)
+        return source, tried
+
+    try:
+        return asking_for_password(item.name, options, partial(opened, item.load(max_download)))
+    except InputError as error:
+        raise InputError(f"{item.name}: {error}") from error
+
+
+def _keep(path: Path, force: bool) -> None:
+    if path.exists() and not force:
+        raise ProofsumError(f"{path} exists. Replace it with --force, or choose another file with -o.")
+
+
+def _save(taught: "Taught", path: Path, into_library: bool) -> None:
+    if into_library:
+        make_folder(path.parent)
+    write(path, taught.text.encode())
+
+
+def _is_identified(given: tuple[Source, Options], taught: "Taught") -> bool:
+    """Will `extract` pick this template, and no other, without -t?"""
+    try:
+        lines = taught.lesson.first_file
+        return choose_template(lines, replace(given[1], template=None), Library(given[1].folders)).name == taught.name
+    except ProofsumError:
+        return False
+
+
+def _report(taught: "Taught", path: Path, choice: str, first: Item) -> None:
+    from ..learning import summary
+
+    for line in (*summary.conclusions(taught.lesson), "", *summary.first_rows(taught.documents[0]), ""):
+        say(line and f"  {line}")
+    for document in taught.documents:
+        announce(document, f" -t {shell_path(str(path))}", every_check=True)
+    say("")
+    if taught.proved:
+        say(f"Saved {path}", "reconciled")
+        say(f"Next: proofsum extract {shell_path(first.name)}{choice} -o rows.csv")
+        return
+    say(f"Nothing reconciled. The best draft is saved as {path}", "failed")
+    for advice in summary.what_to_edit(taught.documents):
+        say(f"  {advice}")
+    raise typer.Exit(NotReconciledError.exit_status)

@@ -1,0 +1,1 @@
+"""Learn a template from the documents that it is to read."""

@@ -1,0 +1,138 @@
+"""A statement's opening and closing balances and its money in and out, among its labelled amounts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ..template.build import Json
+from .labels import Labelled, period_side
+from .sections import Section
+
+SUMMARY_LINES = 16
+_QUALIFIERS = ("account", "statement", "period", "date", "total", "amount", "booking")
+
+
+@dataclass(frozen=True)
+class Balance:
+    places: list[Json]
+    found: list[Labelled]
+
+
+def find_balances(amounts: Sequence[Labelled], sections: Sequence[Section], newest_first: bool) -> dict[str, Balance]:
+    """Every place with a plain label is kept, so that one which disagrees fails the document."""
+    tabled = {
+        figure.label.printed.at
+        for section in sections
+        for figure in section.figures
+        if section.holds(figure) and figure.needs_table
+    }
+    balances = {}
+    for name, side, end in (("opening_balance", "start", "first_balance"), ("closing_balance", "end", "last_balance")):
+        found, occurrence = _labelled(amounts, sections, side, newest_first)
+        free = [each for each in found if each.printed.at not in tabled]
+        places: list[Json] = []
+        for each in free:
+            others = [
+                other
+                for other in found
+                if other not in free or (each.direction == "below" and other.direction != "below")
+            ]
+            shared = any(other.label.casefold() == each.label.casefold() for other in others)
+            place = each.place | ({"occurrence": occurrence or 1} if occurrence or shared else {})
+            if str(place).casefold() not in (str(other).casefold() for other in places):
+                places.append(place)
+        if found:
+            balances[name] = Balance(places or [{"from": end}], free or found)
+    return balances
+
+
+def _labelled(
+    amounts: Sequence[Labelled], sections: Sequence[Section], side: str, newest_first: bool
+) -> tuple[list[Labelled], int | None]:
+    """The amounts that are this balance, and which occurrence of their label if it has several meanings."""
+    named = [each for each in amounts if period_side(each.meaning) == side]
+    if (
+        found := [each for each in named if each.meaning.exact]
+        or [each for each in named if each.meaning.unknown <= 2][:1]
+    ):
+        return found, None
+    if bare := _bare_balances(amounts, sections, newest_first).get(side):
+        same = [each for each in amounts if each.label.casefold() == bare.label.casefold()]
+        if len(same) == 1 and not bare.meaning.has("carried"):
+            return [bare], None
+        return [bare], -1 if bare is same[-1] and bare.printed.at > sections[-1].rows[-1].printed.at else same.index(
+            bare
+        ) + 1
+    owed = [
+        each
+        for each in amounts
+        if each.meaning.has("due", "invoice")
+        and each.meaning.within("due", "invoice", "payment", "end", "balance", *_QUALIFIERS)
+    ]
+    return owed[:1] if side == "end" else [], None
+
+
+def _bare_balances(amounts: Sequence[Labelled], sections: Sequence[Section], newest_first: bool) -> dict[str, Labelled]:
+    """Where a label says only Balance or Brought forward, its place tells the start from the end."""
+    bare = [
+        each
+        for each in amounts
+        if each.meaning.has("balance", "carried") and each.meaning.within("balance", "carried", *_QUALIFIERS)
+    ]
+    before = [each for each in bare if each.printed.at < sections[0].rows[0].printed.at]
+    after = [each for each in bare if each.printed.at > sections[-1].rows[-1].printed.at]
+    top, bottom = ("end", "start") if newest_first else ("start", "end")
+    if before and after:
+        return {top: before[-1] if before[-1].meaning.has("carried") else before[0], bottom: after[-1]}
+    boxed = [each for each in before or after if not each.meaning.has("carried")]
+    if len(boxed) > 1:
+        return {"start": boxed[0], "end": boxed[1]}
+    found = {bottom: after[-1]} if after else {}
+    for each in before:
+        opens_table = each.meaning.has("carried") or each.printed.at > sections[0].first
+        has_end = any(period_side(other.meaning) == "end" for other in amounts)
+        found[top if opens_table else "start" if has_end else "end"] = each
+    return found
+
+
+def find_moves(
+    amounts: Sequence[Labelled], sections: Sequence[Section], balances: Mapping[str, Balance], card: bool
+) -> dict[str, Labelled]:
+    """Money in and out, where the summary has one line for each and no other."""
+    in_table = {
+        figure.label.printed.at
+        for section in sections
+        for figure in section.figures
+        if figure.position
+        and figure.label.meaning.has("total", "subtotal")
+        and section.meaning.has("in", "out", "payment")
+    }
+    sides: dict[str, dict[str, Labelled]] = {"money_in": {}, "money_out": {}}
+    for each in amounts:
+        meaning = each.meaning
+        if each.printed.at in in_table or meaning.has("aside", "balance", "due", "count") or meaning.unknown > 1:
+            continue
+        side = meaning.has("in") - meaning.has("out") or (meaning.has("payment") and not meaning.has("in")) * (
+            1 if card else -1
+        )
+        if side:
+            sides["money_in" if side > 0 else "money_out"].setdefault(each.label.casefold(), each)
+    if all(len(found) == 1 and next(iter(found.values())).meaning.exact for found in sides.values()):
+        moves = {name: next(iter(found.values())) for name, found in sides.items()}
+        return {} if _has_further_line(amounts, list(moves.values()), balances) else moves
+    return {}
+
+
+def _has_further_line(amounts: Sequence[Labelled], moves: Sequence[Labelled], balances: Mapping[str, Balance]) -> bool:
+    """Does the summary list something else, such as interest, between its balances?"""
+    ends = [balance.found[0] for balance in balances.values()]
+    first, last = min(each.printed.at for each in (*ends, *moves)), max(each.printed.at for each in (*ends, *moves))
+    return last - first < SUMMARY_LINES and any(
+        first <= each.printed.at <= last
+        and not (each in ends or each in moves or each.meaning.has("aside", "balance", "card"))
+        and (
+            each.printed is moves[0].printed
+            if each.direction == "below"
+            else each.value.overlap(moves[0].value.x0, moves[0].value.x1) > 0
+        )
+        for each in amounts
+    )

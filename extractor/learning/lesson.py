@@ -1,0 +1,61 @@
+"""Learning as a whole: files to a template, judged by the pipeline that will use it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ..errors import InputError
+from ..template.build import Json
+from . import identity
+from .invoice import learn_invoice
+from .items import find_items
+from .privacy import Privacy
+from .questions import Answers
+from .sections import find_sections
+from .statement import learn_statement
+from .study import File, Study
+
+
+@dataclass(frozen=True)
+class Lesson:
+    draft: Json
+    publisher: str | None
+    conclusions: Mapping[str, str]
+    first_file: File
+
+
+def learn(files: Sequence[File], answers: Answers) -> Lesson:
+    """Raises InputError if there is no table to learn from, and ProofsumError for a question that is not answered."""
+    study = Study(files, answers)
+    privacy = Privacy(study)
+    said = answers.given.get("--kind")
+    items = None if said == "statement" else find_items(study)
+    is_invoice = items and (said or _kind(study)) == "invoice"
+    sections = [] if is_invoice or said == "invoice" else find_sections(study)
+    if any(section.rows for section in sections):
+        trial, name = learn_statement(study, privacy, sections)
+    elif items and is_invoice:
+        trial, name = learn_invoice(study, privacy, items)
+    else:
+        raise InputError(
+            "found no table of rows with amounts to learn from. Learn from a month that has transactions, "
+            "or write the template: see docs/tutorial.md."
+        )
+    draft = trial.draft | {"identify": identity.identify(study, name, trial.draft)}
+    if not draft["identify"]["all"]:
+        del draft["identify"]
+    draft["title"] = f"{name or 'Learned'} {draft['kind']}"
+    return Lesson(draft, name, study.conclusions, files[0])
+
+
+def _kind(study: Study) -> str:
+    """An invoice speaks of itself or of tax, and not of balances."""
+    meanings = [study.meaning(token.text) for printed in study.lines for token in printed.texts]
+    exact = [meaning for meaning in meanings if meaning.unknown <= 1]
+    balances = (
+        sum(meaning.has("balance") and meaning.has("start", "carried") for meaning in exact)
+        + sum(meaning.has("card") for meaning in exact) // 2
+    )
+    clues = sum(
+        meaning.has("invoice", "tax", "quantity", "price") and not meaning.has("deal", "date") for meaning in exact
+    )
+    return "invoice" if clues > 1 and not balances else "statement"

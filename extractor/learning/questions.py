@@ -1,0 +1,43 @@
+"""What arithmetic cannot settle, and how the user settles it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..errors import ProofsumError
+
+
+class Question(NamedTuple):
+    option: str
+    doubt: str
+    answers: Mapping[str, str]
+    """The option's values, and what each one says."""
+
+
+def stop(question: Question) -> str:
+    choices = " or ".join(f"{question.option} {value}" for value in question.answers)
+    raise ProofsumError(f"{question.doubt} Say which with {choices}.")
+
+
+def checked_locale(code: str) -> str:
+    """As language_TERRITORY, from any of en_GB, en-gb and en_GB.UTF-8."""
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        return str(Locale.parse(code.replace("-", "_")))
+    except (UnknownLocaleError, ValueError) as error:
+        raise ProofsumError(f"{code!r} is no known locale. Use a code such as en_GB, de_CH or pt_BR.") from error
+
+
+@dataclass
+class Answers:
+    """What the user has said, by option. `ask` is called for the rest."""
+
+    given: dict[str, str] = field(default_factory=dict)
+    locale: str | None = None
+    ask: Callable[[Question], str] = stop
+
+    def to(self, question: Question) -> str:
+        if question.option not in self.given:
+            self.given[question.option] = self.ask(question)
+        return self.given[question.option]

@@ -1,0 +1,56 @@
+"""From files to a template's text, checked as `extract` will use it."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..document import Document
+from ..errors import InputError
+from ..layout.lines import group_lines
+from ..pipeline import Options, error_document, process, read
+from ..reading.source import Source
+from .lesson import Lesson, learn
+from .questions import Answers
+from .vocabulary import words_of
+from .writing import written
+
+LONGEST_NAME = 4
+"""In words."""
+
+
+@dataclass(frozen=True)
+class Taught:
+    lesson: Lesson
+    name: str
+    """A name for the template, from its publisher's."""
+    text: str
+    documents: Sequence[Document]
+
+    @property
+    def proved(self) -> bool:
+        return all(document.reconciled for document in self.documents) and any(
+            document.rows for document in self.documents
+        )
+
+
+def teach(sources: Sequence[tuple[Source, Options]], answers: Answers, name: str | None = None) -> Taught:
+    """Raises InputError for a file that cannot be read or has no table, and ProofsumError for an open question."""
+    lesson = learn([[group_lines(page) for page in read(source, options)] for source, options in sources], answers)
+    kind = "card" if lesson.draft.get("card") else lesson.draft["kind"]
+    name = name or "-".join([*words_of(lesson.publisher or "my")[:LONGEST_NAME], kind])
+    text = written(lesson.draft)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"{name}.json")
+        path.write_text(text, encoding="utf-8")
+        documents = [
+            document for source, options in sources for document in _documents(source, replace(options, template=path))
+        ]
+    return Taught(lesson, name, text, documents)
+
+
+def _documents(source: Source, options: Options) -> list[Document]:
+    try:
+        return process(source, options)
+    except InputError as error:
+        return [error_document(source.name, error, source)]

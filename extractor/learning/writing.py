@@ -1,0 +1,46 @@
+"""A draft as a file that reads like one written by hand."""
+
+import json
+from typing import Any
+
+from ..template.build import Json
+
+WIDTH = 116
+_ORDER = (
+    "format", "kind", "title", "notes", "currency", "language", "card", "order", "gross", "identify", "numbers",
+    "dates", "dating", "rounding", "page", "split", "fields", "taxes", "columns", "tables", "checks",
+)  # fmt: skip
+_LISTS = ("all", "x", "zones", "values", "checks", "sum", "product", "pages", "symbols", "negative", "positive")
+"""Keys whose lists keep their brackets even with one item."""
+
+
+def written(draft: Json) -> str:
+    return _text(_plain({key: draft[key] for key in _ORDER if draft.get(key)}), 0, 0) + "\n"
+
+
+def _plain(value: Any, key: str = "") -> Any:
+    if isinstance(value, dict):
+        return {name: _plain(inner, name) for name, inner in value.items()}
+    if isinstance(value, list):
+        return _plain(value[0]) if len(value) == 1 and key not in _LISTS else [_plain(inner, key) for inner in value]
+    return value
+
+
+def _text(value: Any, depth: int, used: int) -> str:
+    """On one line if it fits, except that fields, columns and tables get a line each."""
+    line = json.dumps(value, ensure_ascii=False)
+    nested = (
+        isinstance(value, dict)
+        and depth < 2
+        and len(value) > 1
+        and any(isinstance(inner, dict) for inner in value.values())
+    )
+    if not isinstance(value, dict | list) or (depth and not nested and used + len(line) <= WIDTH):
+        return line
+    indent = "  " * (depth + 1)
+    if isinstance(value, list):
+        items = [indent + _text(inner, depth + 1, len(indent)) for inner in value]
+    else:
+        heads = [f"{indent}{json.dumps(name)}: " for name in value]
+        items = [head + _text(inner, depth + 1, len(head)) for head, inner in zip(heads, value.values(), strict=True)]
+    return line[0] + "\n" + ",\n".join(items) + "\n" + "  " * depth + line[-1]

@@ -1,0 +1,34 @@
+"""Learn one month of a random layout, and grade the reading of another."""
+
+from proofsum.errors import ProofsumError
+from tests.random_layouts import draw
+
+from .teacher import learned, read_with
+
+OTHER_MONTHS = 7
+
+
+def grade(seed):
+    """right, text (a description differs), refused, WRONG, or LEAK (the template holds the customer's data)."""
+    first, second = draw(seed, 0), draw(seed, 1 + seed % OTHER_MONTHS)
+    try:
+        taught = learned(first.pdf, locale=first.locale)
+        if any(secret.casefold() in taught.text.casefold() for secret in first.private):
+            return "LEAK"
+        grades = [_grade(taught.documents, first), _grade(read_with(taught, second.pdf), second)]
+    except ProofsumError:
+        return "refused"
+    return max(grades, key=["right", "text", "refused", "WRONG"].index)
+
+
+def _grade(documents, statement):
+    if not all(document.reconciled for document in documents):
+        return "refused"
+    rows = [row for document in documents for row in document.rows]
+    # A card's rows are drawn by the day of the purchase, and booked by the day of posting.
+    got = [(row.values.get("other_date") or row.date, row.amount, row.balance) for row in rows]
+    if got != [(row.date, row.amount, row.balance) for row in statement.rows]:
+        return "WRONG"
+    if documents[0].fields.get("closing_balance") != statement.closing:
+        return "WRONG"
+    return "right" if [row.description for row in rows] == [row.description for row in statement.rows] else "text"

@@ -1,0 +1,109 @@
+import json
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+
+from tests.paper import paper
+
+from .test_statements import EARLY, ROWS, month
+
+APRIL = month(
+    "13/04/2025  Rent                       -60.00        25.00", "Opening balance   85.00", "Closing balance   25.00"
+)
+
+
+@pytest.fixture
+def files(tmp_path):
+    texts = {
+        "march": month(ROWS),
+        "april": APRIL,
+        "early": month(EARLY),
+        "off": month(ROWS, closing="Closing balance  86.00"),
+    }
+    for name, text in texts.items():
+        (tmp_path / f"{name}.pdf").write_bytes(paper(text))
+    return tmp_path
+
+
+def saved(folder):
+    return sorted(path.name for path in (folder / "settings/proofsum/templates").glob("*"))
+
+
+def test_after_learn_the_next_extract_just_works(cli, files):
+    assert "proofsum learn" in cli("extract", "april.pdf").stderr
+    done = cli("learn", "march.pdf")
+    assert done.returncode == 0
+    for said in (
+        "the day comes first",
+        "taken as the holder's",
+        "Bakery",
+        "ok  closing balance",
+        "Next: proofsum extract march.pdf -o",
+    ):
+        assert said in done.stderr
+    assert saved(files) == ["quarrybank-mutual-bank-statement.json"]
+    assert "-60.00" in cli("extract", "april.pdf").stdout
+
+
+@pytest.mark.parametrize("output", [(), ("-o", "bank.json")])
+def test_nothing_is_overwritten_without_force(cli, files, output):
+    cli("learn", "march.pdf", *output)
+    (path,) = files.rglob("*.json")
+    path.write_text(edited := path.read_text().replace('"title": "', '"title": "My '))
+    again = cli("learn", "march.pdf", *output)
+    assert (again.returncode, "--force" in again.stderr, path.read_text()) == (2, True, edited)
+    assert cli("learn", "march.pdf", "--force", *output).returncode == 0
+    assert path.read_text() != edited
+
+
+def test_a_draft_is_written_when_nothing_reconciles(cli, files):
+    done = cli("learn", "off.pdf", "-o", "draft.json")
+    assert done.returncode == 1
+    assert "off by 1.00" in done.stderr
+    assert "best draft" in done.stderr
+    assert cli("check", "off.pdf", "-t", "draft.json").returncode == 1
+    assert cli("check", "april.pdf", "-t", "draft.json").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["early.pdf"], 2, "--dates day-first"),
+        (["march.pdf", "--locale", "british"], 2, "no known locale"),
+        (["march.pdf", "-o", "bank"], 2, "must end in .json"),
+        (["missing.pdf"], 3, "missing.pdf"),
+    ],
+)
+def test_a_refusal_writes_nothing(cli, files, arguments, status, message):
+    done = cli("learn", *arguments)
+    assert (done.returncode, message in done.stderr, list(files.rglob("*.json"))) == (status, True, [])
+
+
+def test_on_a_terminal_it_asks(files):
+    ours, theirs = pty.openpty()
+    os.write(ours, b"7\n2\n")
+    command = [sys.executable, "-m", "proofsum", "learn", "early.pdf", "-o", "bank.json"]
+    subprocess.run(command, cwd=files, stdin=theirs, stderr=theirs, stdout=theirs, check=True, timeout=120)
+    assert json.loads((files / "bank.json").read_text())["dates"] == "M/D/YYYY"
+
+
+def test_extract_learns_once_for_a_series(cli, files):
+    done = cli("extract", "off.pdf", "march.pdf", "april.pdf", "--learn")
+    assert "does not reconcile. Run: proofsum learn off.pdf" in done.stderr
+    assert [amount for amount in ("-20.00", "5.00", "-60.00") if f",{amount}," in done.stdout] == [
+        "-20.00",
+        "5.00",
+        "-60.00",
+    ]
+    assert saved(files) == ["quarrybank-mutual-bank-statement.json"]
+
+
+def test_a_scan_teaches_as_its_original_does(cli, files):
+    import pypdfium2
+
+    pypdfium2.PdfDocument(files / "march.pdf")[0].render(300 / 72).to_pil().save(files / "scan.png", dpi=(300, 300))
+    assert cli("learn", "scan.png", "-o", "bank.json").returncode == 0
+    assert cli("check", "april.pdf", "-t", "bank.json").returncode == 0

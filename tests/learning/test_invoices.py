@@ -1,0 +1,65 @@
+import pytest
+
+from tests.paper import values
+
+from .teacher import learned
+
+
+def invoice(sums, extra=""):
+    return f"""Fernhollow Joinery Ltd
+
+Invoice number   F-2041
+Order number     7731
+Invoice date     14 March 2025
+Due date         13 April 2025
+
+Description            Qty    Unit price      Amount
+Oak shelf                2         40.00       80.00
+{extra}Bracket                  4          5.00       20.00
+
+""" + "\n".join(f"{label:>40}{amount:>12}" for label, amount in sums)
+
+
+TAXED = [("Subtotal", "100.00"), ("VAT 20%", "20.00"), ("Total", "120.00")]
+
+
+@pytest.mark.parametrize(
+    ("sums", "expected"),
+    [
+        (TAXED, {"net": "100.00", "tax": "20.00", "total": "120.00"}),
+        ([("Total", "100.00")], {"total": "100.00"}),
+        ([("Total", "100.00"), ("VAT included", "16.67")], {"tax": "16.67", "total": "100.00"}),
+        (
+            [("Subtotal", "100.00"), ("Shipping", "10.00"), ("Tax", "11.00"), ("Total", "121.00")],
+            {"freight": "10.00", "total": "121.00"},
+        ),
+        (
+            [
+                ("Subtotal", "100.00"),
+                ("Discount", "-10.00"),
+                ("Net", "90.00"),
+                ("VAT 10%", "9.00"),
+                ("Total due", "99.00"),
+            ],
+            {"net": "90.00", "total": "99.00"},
+        ),
+        ([*TAXED, ("Paid", "50.00"), ("Balance due", "70.00")], {"total": "120.00", "amount_due": "70.00"}),
+    ],
+)
+def test_the_sums_are_told_apart(sums, expected):
+    taught = learned(invoice(sums))
+    (document,) = taught.documents
+    assert (document.status, values(document, "amount")) == ("reconciled", ["80.00", "20.00"])
+    wanted = expected | {"number": "F-2041", "date": "2025-03-14", "due_date": "2025-04-13"}
+    assert {name: str(document.fields.get(name)) for name in wanted} == wanted
+
+
+@pytest.mark.parametrize("line", range(3))
+def test_a_sum_that_is_off_is_not_left_out(line):
+    sums = [(label, amount.replace(".00", ".10") if at == line else amount) for at, (label, amount) in enumerate(TAXED)]
+    assert not learned(invoice(sums)).proved
+
+
+def test_a_line_that_is_included_in_an_item_is_no_row():
+    taught = learned(invoice(TAXED, "  Incl. recycling levy   1                      1.50\n"))
+    assert (taught.proved, values(taught.documents[0], "amount")) == (True, ["80.00", "20.00"])

@@ -1,0 +1,61 @@
+import datetime
+from collections import Counter
+from random import Random
+
+import pytest
+
+from proofsum.errors import ProofsumError
+from samples.drawing import SERIES, render, tamper
+from tests.paper import SAMPLES, expected_rows
+from tests.random_layouts import draw
+
+from .layouts import grade
+from .teacher import learned, read_with
+
+LOCALES = {
+    "prairie-checking": "en_US",
+    "thornfield-current": "en_GB",
+    "rheintal-giro": "de_DE",
+    "godavari-savings": "en_IN",
+    "meridian-card": "en_US",
+    "lakeshore-combined": "en_CA",
+    "nordlicht-rechnung": "de_DE",
+    "copperleaf-invoice": "en_US",
+}
+
+
+@pytest.mark.parametrize("series", LOCALES)
+def test_one_month_of_a_sample_teaches_the_next(series):
+    first, second, *_ = sorted((SAMPLES / series).glob("*.pdf"))
+    taught = learned(first.read_bytes(), locale=LOCALES[series])
+    assert taught.proved
+    documents = read_with(taught, second.read_bytes())
+    assert all(document.reconciled for document in documents)
+    amounts = [str(row.amount) for document in documents for row in document.rows]
+    assert amounts == [row["amount"] for row in expected_rows(second)]
+
+
+def test_random_layouts_are_learned_from_one_month():
+    grades = Counter(map(grade, range(30)))
+    assert set(grades) <= {"right", "text", "refused"}
+    assert grades["right"] >= 27
+
+
+@pytest.mark.parametrize("change", [tamper.change_digit, tamper.drop_row, tamper.double_row])
+def test_a_statement_that_does_not_add_up_teaches_no_template_under_which_it_does(change):
+    proved = []
+    for seed in range(200, 212):
+        statement = draw(seed, 0)
+        try:
+            if learned(render(change(statement.drawing, Random(seed))), locale=statement.locale).proved:
+                proved.append(seed)
+        except ProofsumError:
+            continue
+    assert proved == []
+
+
+@pytest.mark.parametrize("series", ["nordlicht-rechnung", "copperleaf-invoice"])
+def test_nor_does_an_invoice(series):
+    for seed in range(8):
+        drawing = tamper.change_digit(SERIES[series].draw(seed, datetime.date(2025, 1, 1)), Random(seed))
+        assert not learned(render(drawing), locale=LOCALES[series]).proved, seed

@@ -1,0 +1,174 @@
+import json
+
+import pytest
+
+from proofsum.errors import InputError, ProofsumError
+from tests.paper import paper, values
+
+from .teacher import learned, read_with
+
+HEAD = """Quarrybank Mutual Bank
+
+Edwina Thistlewood
+4 Mill Lane
+Orvel 40213
+
+Account number    55013377
+"""
+HEADER = "Date        Description                Amount      Balance"
+
+
+def month(rows, opening="Opening balance    100.00", closing="Closing balance     85.00", header=HEADER):
+    return f"{HEAD}\n{opening}\n{closing}\n\n{header}\n{rows}"
+
+
+ROWS = """\
+13/03/2025  Bakery                     -20.00        80.00
+14/03/2025  Refund                       5.00        85.00"""
+EARLY = ROWS.replace("13/", "03/").replace("14/", "04/")
+
+
+def amounts(taught):
+    assert taught.proved, [finding.message or finding.name for finding in taught.documents[0].findings]
+    return [amount for document in taught.documents for amount in values(document, "amount")]
+
+
+def test_the_template_holds_nothing_of_the_customers():
+    taught = learned(month(ROWS))
+    assert amounts(taught) == ["-20.00", "5.00"]
+    assert "Quarrybank" in taught.text
+    for secret in ("Edwina", "Thistlewood", "Mill", "55013377", "2025", "85.00", "Bakery"):
+        assert secret not in taught.text
+
+
+def test_the_order_of_day_and_month_is_never_guessed():
+    with pytest.raises(ProofsumError, match="--dates day-first or --dates month-first"):
+        learned(month(EARLY))
+
+
+@pytest.mark.parametrize(
+    ("options", "period", "second"),
+    [
+        ({"dates": "month-first"}, "", "2025-04-03"),
+        ({"locale": "en_US"}, "", "2025-04-03"),
+        ({"locale": "en_GB"}, "", "2025-03-04"),
+        ({"locale": "en_US"}, "Period   1 March 2025 to 31 March 2025\n", "2025-03-04"),
+        ({"locale": "en_US"}, "Period   01/03/2025 to 31/03/2025\n", "2025-03-04"),
+    ],
+)
+def test_printed_evidence_settles_the_order_before_the_locale_does(options, period, second):
+    assert values(learned(period + month(EARLY), **options).documents[0], "date")[1] == second
+
+
+TWO_DATES = """\
+{:<14}{:<14}Description      Amount
+13/03/2025    12/03/2025    Bakery           -20.00
+14/03/2025    13/03/2025    Refund             5.00"""
+
+
+@pytest.mark.parametrize(
+    ("headings", "said", "booked"),
+    [
+        (("Date", "Value date"), {}, "2025-03-13"),
+        (("Trans date", "Post date"), {}, "2025-03-12"),
+        (("Date", "Date"), {"booking_date": "second"}, "2025-03-12"),
+    ],
+)
+def test_the_booking_date_is_known_by_its_heading(headings, said, booked):
+    assert values(learned(month(TWO_DATES.format(*headings), header=""), **said).documents[0], "date")[0] == booked
+
+
+def test_two_dates_headed_alike_are_a_question():
+    with pytest.raises(ProofsumError, match="--booking-date"):
+        learned(month(TWO_DATES.format("Date", "Date"), header=""))
+
+
+PURCHASES = """\
+Date        Description                Amount
+13/03/2025  Bakery                      20.00
+14/03/2025  Bookshop                    30.00
+15/03/2025  Transfer                   -65.00"""
+
+
+@pytest.mark.parametrize(
+    ("clues", "said", "first"),
+    [
+        ("", {}, "20.00"),
+        ("Credit limit    900.00\nMinimum payment    5.00\n", {}, "-20.00"),
+        ("Credit limit    900.00\n", {"signs": "card"}, "-20.00"),
+        ("Credit limit    900.00\n", {"signs": "holder"}, "20.00"),
+    ],
+)
+def test_printed_signs_are_the_holders_unless_the_page_shows_a_card(clues, said, first):
+    assert amounts(learned(month(PURCHASES, header=f"{clues}\n"), **said))[0] == first
+
+
+def test_one_hint_of_a_card_is_a_question():
+    with pytest.raises(ProofsumError, match="--signs holder or --signs card"):
+        learned(month(PURCHASES, header="Credit limit    900.00\n\n"))
+
+
+@pytest.mark.parametrize("label", ["Closing balance", "Standing at close"])
+def test_a_running_balance_does_not_excuse_a_closing_balance(label):
+    assert amounts(learned(month(ROWS, closing=f"{label}     85.00"))) == ["-20.00", "5.00"]
+    assert not learned(month(ROWS, closing=f"{label}     85.01")).proved
+
+
+def test_labels_of_no_known_language_are_found_by_arithmetic():
+    header = "Paiva       Selite                      Maara"
+    rows = "\n".join(line[:45] for line in ROWS.split("\n"))
+    taught = learned(month(rows, "Alkutilanne    100.00", "Lopputilanne    85.00", header))
+    assert amounts(taught) == ["-20.00", "5.00"]
+    assert json.loads(taught.text)["fields"]["closing_balance"] == {"right_of": "Lopputilanne"}
+
+
+def test_one_row_does_not_prove_itself():
+    assert not learned(month(ROWS.split("\n")[0], "", "")).proved
+
+
+def test_a_summary_box_is_not_the_table():
+    box = "Date        Opening balance     Closing balance\n31/03/2025           100.00               85.00"
+    with pytest.raises(InputError, match="no table"):
+        learned(f"{HEAD}\n{box}")
+
+
+def test_a_table_without_headings_is_read_by_its_bands():
+    assert amounts(learned(month(ROWS, header="Your transactions\n"))) == ["-20.00", "5.00"]
+
+
+def test_a_sign_that_only_the_next_month_prints():
+    rows = "13/04/2025  Rent                      -200.00      -115.00"
+    (document,) = read_with(learned(month(ROWS)), month(rows, "Opening balance    85.00", "Closing balance   -115.00"))
+    assert document.reconciled
+
+
+def section(title, row, total):
+    return f"{title}\nDate        Description       Amount\n{row}\nTotal {title.lower():<24}{total:>6}\n\n"
+
+
+DEPOSITS = section("Deposits", "13/03/2025  Salary             50.00", "50.00")
+WITHDRAWALS = section("Withdrawals", "14/03/2025  Rent               65.00", "65.00")
+
+
+def test_a_section_that_only_the_next_month_prints():
+    taught = learned(month(DEPOSITS + WITHDRAWALS, header=""))
+    extra = section("Wire orders", "15/03/2025  Abroad              5.00", "5.00")
+    (document,) = read_with(taught, month(WITHDRAWALS + extra, closing="Closing balance   30.00", header=""))
+    assert (document.status, values(document, "amount")) == ("reconciled", ["-65.00", "-5.00"])
+
+
+def test_several_files_teach_more_than_one():
+    odd = section("Rebates", "15/03/2025  Club                5.00", "5.00")
+    first = month(DEPOSITS + WITHDRAWALS, header="")
+    second = month(odd + WITHDRAWALS, closing="Closing balance   40.00", header="")
+    assert not read_with(learned(first), second)[0].reconciled
+    assert amounts(learned(first, second)) == ["50.00", "-65.00", "5.00", "-65.00"]
+
+
+def test_each_account_of_a_file_is_a_document():
+    other = month(
+        ROWS.replace("80.00", "70.00").replace("85.00", "75.00"), "Opening balance  90.00", "Closing balance  75.00"
+    )
+    taught = learned(paper(month(ROWS), other.replace("55013377", "55013399")))
+    assert [document.fields["account"] for document in taught.documents] == ["55013377", "55013399"]
+    assert taught.proved
