@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 
 from .records import Finding, Record, Rules, Value
 
@@ -18,6 +19,13 @@ def allowed_dates(fields: Mapping[str, Value], rules: Rules) -> tuple[datetime.d
     return days_from(start, -rules.days_before), days_from(end, rules.days_after)
 
 
+def printed_year(fields: Mapping[str, Value]) -> tuple[datetime.date, datetime.date] | None:
+    year = fields.get("year")
+    if not (isinstance(year, Decimal) and datetime.MINYEAR <= year <= datetime.MAXYEAR):
+        return None
+    return datetime.date(int(year), 1, 1), datetime.date(int(year), 12, 31)
+
+
 def days_from(date: datetime.date, days: int) -> datetime.date:
     """Stops at the ends of the calendar."""
     return datetime.date.fromordinal(min(max(date.toordinal() + int(days), 1), datetime.date.max.toordinal()))
@@ -26,6 +34,7 @@ def days_from(date: datetime.date, days: int) -> datetime.date:
 def check_dates(record: Record) -> Iterator[Finding]:
     allowed = allowed_dates(record.fields, record.rules)
     if allowed is None:
+        yield from _check_year(record)
         return
     first, last = allowed
     if first > last:
@@ -38,3 +47,13 @@ def check_dates(record: Record) -> Iterator[Finding]:
         yield Finding("dates in period", False, message, row.date, cell=row.cells.get("date"), row=index)
     if not outside:
         yield Finding("dates in period", True, f"{first} to {last}")
+
+
+def _check_year(record: Record) -> Iterator[Finding]:
+    """A year alone dates the rows only if their period cannot have run into the next one."""
+    year, dates = printed_year(record.fields), [row.date for row in record.rows if row.date]
+    if year and dates:
+        latest = days_from(min(dates), record.rules.span_days + record.rules.days_before)
+        passed = year[0] <= min(dates) and max(dates) <= latest <= year[1]
+        message = str(year[0].year) if passed else "only a year is printed, and the rows may lie in two. Add the period"
+        yield Finding("dates in year", passed, message, cell=record.field_cells.get("year"))

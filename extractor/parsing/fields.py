@@ -8,7 +8,7 @@ from itertools import pairwise
 from ..layout.arrange import Layout
 from ..template.model import Field, Locator, Template
 from ..template.names import MAGNITUDES, TAX_TYPES
-from ..validators.period import allowed_dates, days_from
+from ..validators.period import allowed_dates, days_from, printed_year
 from ..validators.records import Cell, Finding, Tax, Value
 from .cells import CellReader, Window, negated
 
@@ -34,7 +34,7 @@ def read_fields(layout: Layout, template: Template, reader: CellReader) -> tuple
             message = f"{field.name} was not found: no {field.type} stands by {labels}"
             reader.faults.append(Finding("missing field", False, message))
     reader.faults += _second_document(layout)
-    reader.window = allowed_dates(values, template.rules) or _year_for("rows", values)
+    reader.window = allowed_dates(values, template.rules) or _year_for("rows", values) or printed_year(values)
     order = ["account", "currency", *(field.name for field in template.fields)]
     return {name: values[name] for name in order if name in values}, cells
 

@@ -15,6 +15,7 @@ FIELDS: dict[Kind, dict[str, Type]] = {
         "money_out": "amount",
         "count_in": "integer",
         "count_out": "integer",
+        "year": "integer",
     },
     "invoice": {
         **_ANY_KIND,
