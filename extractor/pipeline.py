@@ -19,7 +19,7 @@ from .template.library import Library, Text
 from .template.model import Template
 from .validators.invoice import tax_of
 from .validators.proof import prove
-from .validators.records import OCR_METHODS, Record
+from .validators.records import OCR_METHODS, Finding, Record
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -54,6 +54,8 @@ class Reading:
     lines: Sequence[Sequence[Line]]
     template: Template
     layouts: Sequence[Layout]
+    warnings: Sequence[Finding] = ()
+    """About the file as a whole."""
 
 
 def process(
@@ -144,7 +146,7 @@ def choose_template(lines: Sequence[Sequence[Line]], options: Options, library: 
 def _cells_alone(reading: Reading) -> Reading:
     """Without its words and lines, which are most of a long file's memory."""
     pages = [replace(page, words=()) for page in reading.pages]
-    return Reading(pages, (), reading.template, [replace(layout, entries=()) for layout in reading.layouts])
+    return replace(reading, pages=pages, lines=(), layouts=[replace(layout, entries=()) for layout in reading.layouts])
 
 
 def _needs_ocr(pages: Sequence[Page], options: Options) -> bool:
@@ -190,6 +192,6 @@ def conclude(source: Source, reading: Reading, layout: Layout, record: Record) -
         rows=record.rows,
         newest_first=template.rules.newest_first,
         card=template.card,
-        findings=findings,
+        findings=(*findings, *reading.warnings),
         pages={number: methods[number] for number in layout.pages},
     )

@@ -1,7 +1,7 @@
 """Find the cells of labelled values: balances, totals, dates, account numbers and tax lines."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import groupby, islice
 from typing import TypeVar
 
 from ..notation import marks
@@ -53,6 +53,20 @@ def find_field(
     if locator.occurrence:
         values = _pick(values, locator.occurrence)
     return values or [cell for cell in misfits if not notation.accepts(field.type, cell.text, cell.stored)][:1]
+
+
+def unread_beside(
+    type: Type, locator: Locator, lines: Sequence[Line], notation: Notation
+) -> Iterator[tuple[Line, list[Word]]]:
+    """The runs of words by a label that hold digits and are no value: on a scan, a value that was misread."""
+    for at, line in enumerate(lines):
+        for match in line.find(locator.label):
+            for phrases in _beside(locator, type, lines, at, match, notation):
+                taken = {word.x0 for run in _typed(type, phrases, notation) for word in run}
+                for phrase in phrases:
+                    for is_taken, words in groupby(phrase, key=lambda word: word.x0 in taken):
+                        if not is_taken and _digits(run := list(words)):
+                            yield line, run
 
 
 def find_taxes(spec: TaxLines, lines: Sequence[Line], notation: Notation) -> Iterator[tuple[Cell, dict[str, Cell]]]:

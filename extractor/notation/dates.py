@@ -44,14 +44,14 @@ class DateFormat:
     def __init__(self, formats: Sequence[str] = ("YYYY-MM-DD",), languages: Sequence[str] = ("en",)) -> None:
         self.formats = tuple(formats)
         named = any("MMM" in form for form in formats)
-        self._months = month_names(tuple(languages)) if named else {}
+        self.months = month_names(tuple(languages)) if named else {}
         self._patterns = [self._compile(form) for form in formats]
         self.words = frozenset(re.findall(r"[a-z]{2,}", " ".join(formats).replace("Do", " st nd rd th er ")))
         """Those that stand within a date, such as the de of 1 de mayo."""
         self._known: dict[str, tuple[PrintedDate, ...]] = {}
 
     def is_month(self, word: str) -> bool:
-        return _fold(word) in self._months
+        return _fold(word) in self.months
 
     def readings(self, text: str) -> tuple[PrintedDate, ...]:
         """Every date that the text can mean. More than one is an ambiguity in the template."""
@@ -70,14 +70,14 @@ class DateFormat:
         if year is not None and year < 100:
             year += 1900 if year >= CENTURY_PIVOT else 2000
         month = match["month"]
-        return PrintedDate(year, int(month) if month.isdigit() else self._months[month], int(match["day"]))
+        return PrintedDate(year, int(month) if month.isdigit() else self.months[month], int(match["day"]))
 
     def _compile(self, form: str) -> re.Pattern[str]:
         tokens = _TOKEN.findall(form)
         parts = [token[0] for token in tokens if token[0] in "YMD" and (token in _PATTERNS or "MMM" in token)]
         if sorted(parts) not in (["D", "M"], ["D", "M", "Y"]):
             raise ValueError(f"{form!r} needs one day and one month, as in DD.MM.YYYY, MM/DD or D MMM YY.")
-        names = rf"(?P<month>{'|'.join(map(re.escape, sorted(self._months, key=len, reverse=True)))})\.?"
+        names = rf"(?P<month>{'|'.join(map(re.escape, sorted(self.months, key=len, reverse=True)))})\.?"
         return re.compile(
             "".join(names if "MMM" in token else _PATTERNS.get(token) or re.escape(_fold(token)) for token in tokens)
         )

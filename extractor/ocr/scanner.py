@@ -45,19 +45,21 @@ def open_scanner(source: Source, options: "Options") -> Iterator["Scanner"]:
 
 class Scanner:
     def __init__(self, source: Source, passwords: Sequence[str], jobs: int, folder: Path, advance: Advance) -> None:
-        self._source, self._passwords, self._jobs, self._advance = source, passwords, jobs, advance
-        self.folder = folder
+        self._source, self._passwords, self._advance = source, passwords, advance
+        self.folder, self.jobs = folder, jobs
         self._cleaned: dict[int, ScannedPage] = {}
+        self._read: dict[tuple[int, tuple[str, ...]], Page] = {}
 
     def read(self, pages: Sequence[Page], languages: Sequence[str]) -> list[Page]:
         tesseract.require(languages)
-        read: list[Page] = []
-        size = PAGES_A_JOB * self._jobs
-        for start in range(0, len(pages), size):
-            self._advance(start, len(pages))
-            read += self._read_batch(pages[start : start + size], languages)
+        names = tuple(languages)
+        due = [page for page in pages if (page.number, names) not in self._read]
+        size = PAGES_A_JOB * self.jobs
+        for start in range(0, len(due), size):
+            self._advance(len(pages) - len(due) + start, len(pages))
+            self._read |= {(page.number, names): page for page in self._read_batch(due[start : start + size], names)}
         self._advance(len(pages), len(pages))
-        return read
+        return [self._read[page.number, names] for page in pages]
 
     def adopt(self, page: Page, languages: Sequence[str]) -> Page:
         """Take a page with its own OCR layer as it is, but for print that the layer lacks."""
@@ -73,10 +75,10 @@ class Scanner:
         fresh = [page for page in pages if page.number not in self._cleaned]
         # PDFium is not thread-safe, so only the cleaning is shared out.
         originals = [self._original(page) for page in fresh]
-        with ThreadPoolExecutor(self._jobs) as pool:
+        with ThreadPoolExecutor(self.jobs) as pool:
             self._cleaned |= {page.number: page for page in pool.map(self._clean, fresh, originals)}
         del originals
-        results = tesseract.read_pages([self._path(page.number) for page in pages], languages, self._jobs)
+        results = tesseract.read_pages([self._path(page.number) for page in pages], languages, self.jobs)
         for page, lines in zip(pages, results, strict=True):
             lines = self._upright(page.number, lines, languages)
             cleaned = self._cleaned[page.number]

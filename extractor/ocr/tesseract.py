@@ -21,8 +21,8 @@ from .languages import install_command
 
 TIMEOUT_SECONDS = 180
 """For one page, or one batch of crops. Either takes a few seconds."""
-BLOCK, LINE = 6, 13
-"""Tesseract's page segmentation modes: one block of lines, and one raw line."""
+BLOCK, LINE = 6, 7
+"""Tesseract's page segmentation modes: one block of lines, and one line."""
 _REMEDY = "Check that `tesseract --version` works, and try again."
 
 
@@ -45,7 +45,7 @@ class TextLine(NamedTuple):
 def require(languages: Sequence[str]) -> None:
     if not shutil.which("tesseract"):
         raise InputError(f"reading a scan needs Tesseract. Install it: {install_command(languages)}")
-    if missing := [language for language in languages if language not in _installed()]:
+    if missing := [language for language in languages if language not in installed()]:
         raise InputError(f"Tesseract lacks the language {', '.join(missing)}. Install it: {install_command(missing)}")
 
 
@@ -122,9 +122,15 @@ def _tiff(frames: Sequence[Image.Image]) -> bytes:
     return file.getvalue()
 
 
+def installed() -> list[str]:
+    program = shutil.which("tesseract")
+    return _languages_of(program, os.environ.get("TESSDATA_PREFIX")) if program else []
+
+
 @cache
-def _installed() -> list[str]:
-    listing = subprocess.run(["tesseract", "--list-langs"], capture_output=True, text=True, errors="replace")
+def _languages_of(program: str, data_folder: str | None) -> list[str]:
+    """The folder only keys the cache: Tesseract reads it from the environment."""
+    listing = subprocess.run([program, "--list-langs"], capture_output=True, text=True, errors="replace")
     if listing.returncode:
         raise InputError(f"Tesseract crashed. {_REMEDY}")
     return listing.stdout.splitlines()[1:]

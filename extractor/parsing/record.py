@@ -1,6 +1,6 @@
 """The parsing stage as a whole: a layout to the record that the checks prove."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
@@ -9,7 +9,7 @@ from ..layout.lines import Line, text_of
 from ..template.model import Template
 from ..validators.balances import printed_balances
 from ..validators.causes import PAGE_GAP, UNREAD
-from ..validators.records import Finding, Record
+from ..validators.records import Finding, Record, Row
 from .cells import CellReader
 from .fields import read_fields, read_taxes
 from .rows import read_items
@@ -20,9 +20,21 @@ def parse(layout: Layout, template: Template) -> Record:
     fields, cells = read_fields(layout, template, reader)
     rows, figures = read_items(layout.items, template, fields, reader)
     taxes = read_taxes(layout, reader)
-    faults = [*reader.faults, *_layout_faults(layout, template, bool(rows))]
+    faults = [*reader.faults, *_doubts(layout, rows), *_layout_faults(layout, template, bool(rows))]
     record = Record(template.rules, fields, cells, rows, figures, taxes, faults)
     return _with_tax_fields(_with_table_balances(record, template))
+
+
+def _doubts(layout: Layout, rows: Sequence[Row]) -> Iterator[Finding]:
+    """The scanned cells whose readings do not settle what is printed."""
+    cells = [(name, cell) for name, places in layout.fields.items() for _, cell in places]
+    cells += [pair for _, parts in layout.taxes for pair in parts.items()]
+    cells += [pair for item in layout.items for pair in item.cells.items() if pair[1].doubt]
+    for name, cell in cells:
+        if cell.doubt:
+            row = next((index for index, row in enumerate(rows) if row.cells.get(name) is cell), None)
+            message = f"the {name.replace('_', ' ')} {cell.text!r} {cell.doubt}"
+            yield Finding("doubtful reading", False, message, cell=cell, row=row)
 
 
 def _layout_faults(layout: Layout, template: Template, has_rows: bool) -> Iterator[Finding]:

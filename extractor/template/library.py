@@ -10,7 +10,11 @@ from ..errors import InputError, NoTemplateError, TemplateError
 from .build import Json, as_list, build, suggest
 from .files import SHIPPED, listing, peek, read_json, user_folder
 from .labels import Label, Regex, squeeze
+from .likeness import allowance, outline, slips
 from .model import Template
+
+NEAR_LENGTH = 7
+"""A shorter label would come near to something on any page, so even a scan must have it exactly."""
 
 
 class Text:
@@ -20,10 +24,25 @@ class Text:
         self.text, self.squeezed, self.scanned = text, squeeze(text), scanned
 
     def may_have(self, wanted: Label) -> bool:
-        return wanted.may_stand_in(self.squeezed)
+        return self.scanned or wanted.may_stand_in(self.squeezed)
 
     def has(self, wanted: Label) -> bool:
         return bool(wanted.spans(self.text, self.squeezed))
+
+    def shows(self, wanted: Label) -> bool:
+        return self.distance(wanted) is not None
+
+    def distance(self, wanted: Label) -> int | None:
+        """0 if the label is in the text, more if a scan only comes near it, and None if it is not there."""
+        if self.has(wanted):
+            return 0
+        outlines = [outline(wording) for wording in wanted.wordings if self.scanned and isinstance(wording, str)]
+        counts = (slips(one, self._outline, allowance(one), within=True) for one in outlines if len(one) >= NEAR_LENGTH)
+        return min((count + 1 for count in counts if count is not None), default=None)
+
+    @cached_property
+    def _outline(self) -> str:
+        return outline(self.text)
 
 
 class TemplateFile:
@@ -57,7 +76,7 @@ class TemplateFile:
             identify = self.data.get("identify", {})
             labels = [_label(spec) for spec in list.copy(identify.get("all", []))]  # Anything but a list raises here.
             # The quick test comes first for all of them, so that a template that is far off compiles no pattern.
-            for holds in (text.may_have, text.has):
+            for holds in (text.may_have, text.shows):
                 for wanted in labels:
                     if not holds(wanted):
                         return f"{wanted} is not in the text"
@@ -74,6 +93,10 @@ class TemplateFile:
         if "data" not in self.__dict__ and not all(map(text.may_have, _peek_at_labels(self._location))):
             return False
         return "identify" in self.data and not self.misfit(text)
+
+    def distance(self, text: Text) -> int:
+        """How far a text that fits is from the template's exact words."""
+        return sum(text.distance(_label(spec)) or 0 for spec in self.data["identify"].get("all", []))
 
     @contextmanager
     def _blamed(self) -> Iterator[None]:
@@ -114,6 +137,9 @@ class Library:
         fitting = [file for file in self.files.values() if file.identifies(text)]
         if not fitting:
             raise NoTemplateError("no template matches. Make one with `proofsum learn FILE`, or name one with -t.")
+        if text.scanned:
+            nearest = min(file.distance(text) for file in fitting)
+            fitting = [file for file in fitting if file.distance(text) == nearest]
         if len(fitting) > 1:
             names = " and ".join(file.name for file in fitting)
             raise InputError(f'the templates {names} all match. Name one with -t, or narrow their "identify".')
