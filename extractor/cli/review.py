@@ -11,7 +11,8 @@ from ..batch.inputs import MAX_DOWNLOAD, expand
 from ..errors import InputError, ProofsumError
 from ..export.destination import Originals, check_writable, write
 from ..export.verdict import headline, shell_path
-from ..pipeline import Options, error_document
+from ..pipeline import Options, Reading, error_document, lay_out
+from ..reading.source import Source
 from ..template.library import Library
 from .input_options import Inputs, MaxDownload
 from .options import as_arguments, asking_for_password, with_options
@@ -57,8 +58,8 @@ def review(
     for item in items:
         try:
             source = item.load(max_download)
-            read = partial(Dossier, source, library=library, find=partial(given.of, item, source))
-            dossier = asking_for_password(item.name, options, read)
+            unlocked, reading = asking_for_password(item.name, options, partial(_read, source, library))
+            dossier = Dossier(source, unlocked, reading, partial(given.of, item, source))
             if dossier.refusal or not (skip_reconciled and all(one.reconciled for one in dossier.documents)):
                 command = f"proofsum extract {shell_path(item.name)}{as_arguments(options)}"
                 files.append(dossier.data(command, has_folder=item.path is not None))
@@ -79,3 +80,8 @@ def review(
     else:
         say(f"There is nothing to review, so {output} was not written.")
     raise typer.Exit(InputError.exit_status if errors else 0)
+
+
+def _read(source: Source, library: Library, options: Options) -> tuple[Options, Reading]:
+    """The options come back too: they may now hold the password, which the pictures need."""
+    return options, lay_out(source, options, library)

@@ -1,6 +1,6 @@
 // The sums and the running balance, worked out again after every key. All else is the command's to judge.
 
-/** Gives {sums, findings, failing}. A finding's mark is fault, warning, or open once the user has dealt with it. */
+/** Gives {sums, findings, failing}. A finding is a fault, a warning or a repair, or open once it is dealt with. */
 function check(ledger) {
   const rows = ledger.lines.filter((line) => ledger.isRow(line));
   const sums = ledger.sums.map((sum) => addUp(ledger, rows, sum));
@@ -9,8 +9,9 @@ function check(ledger) {
     ...blanks(ledger, rows),
     ...(ledger.kind === "statement" ? breaks(ledger) : []),
     ...sums.filter((sum) => sum.fails).map((sum) => offBy(ledger, sum.name, sum, sum.equals.slots[0], sum.rows)),
+    ...repairs(ledger),
   ];
-  const rank = (finding) => ["fault", "warning", "open"].indexOf(finding.mark);
+  const rank = (finding) => ["fault", "warning", "repaired", "open"].indexOf(finding.mark);
   findings.sort((a, b) => rank(a) - rank(b));
   return { sums, findings, failing: findings.filter((finding) => finding.mark === "fault").length };
 }
@@ -60,8 +61,9 @@ function steps(ledger) {
   const all = ledger.lines.flatMap((line) => {
     if (ledger.isRow(line)) return [{ row: line, slot: line.slots.balance }];
     if (isEntry(line)) return [];
-    const carried = Object.entries(line.slots).filter(([name]) => line.kind === "carried" || name === "balance");
-    return carried.map(([, slot]) => ({ slot }));
+    if (line.slots.balance) return [{ slot: line.slots.balance }];
+    const carried = Object.values(line.slots).filter((slot) => line.kind === "carried" && isNumeric(slot.type));
+    return carried.map((slot) => ({ slot }));
   });
   return ledger.newestFirst ? all.reverse() : all;
 }
@@ -122,6 +124,15 @@ function* reported(ledger) {
     yield { ...fault, mark: fault.keys.some((key) => ledger.changed(key)) ? "open" : gravity(fault) };
   }
   for (const fault of ledger.faultsAsRead.filter(takenBack)) yield { ...fault, mark: gravity(fault) };
+}
+
+/** A repair fails nothing, and is worth a look. */
+function* repairs(ledger) {
+  for (const [key, { slot, line }] of ledger.index) {
+    if (slot?.mark === "repaired" && !ledger.corrections.has(key) && !ledger.isStruck(line)) {
+      yield { mark: "repaired", name: "repaired cell", target: key, detail: `'${slot.text}' ${slot.remark}.` };
+    }
+  }
 }
 
 /** Values that the user has left out, and that the command will ask for. */

@@ -13,9 +13,8 @@ from ..errors import InputError
 from ..export.flat import plain
 from ..export.verdict import shell_path, status_in_words
 from ..parsing.record import parse
-from ..pipeline import Options, conclude, lay_out
+from ..pipeline import Options, Reading, conclude
 from ..reading.source import Source
-from ..template.library import Library
 from ..validators.records import Record
 from .faults import Faults
 from .keys import request_key
@@ -30,11 +29,10 @@ class Dossier:
     """A file as it was read, and as its stored corrections leave it."""
 
     def __init__(
-        self, source: Source, options: Options, library: Library, find: Callable[[], Corrections | None]
+        self, source: Source, options: Options, reading: Reading, find: Callable[[], Corrections | None]
     ) -> None:
-        """Raises InputError. Corrections that do not fit are set aside, since the page is where they are made anew."""
-        self._source, self._options = source, options
-        self._reading = reading = lay_out(source, options, library)
+        """Corrections that do not fit are set aside, since the page is where they are made anew."""
+        self._source, self._options, self._reading = source, options, reading
         self._read = [(layout, parse(layout, reading.template)) for layout in reading.layouts]
         self._save_as = beside("input" if source.name == "-" else source.name).name
         self._stored: Corrections | None = None

@@ -7,6 +7,7 @@ function edit(grid, listener, first) {
   if (!slot || ledger.isStruck(line) || node.querySelector("input")) return;
   const signed = (text) => (text && isNumeric(slot.type) ? Decimal.of(text).times(sign).toString() : text);
   const was = vacant ? "" : signed(ledger.text(slot)) || (ledger.corrections.has(slot.key) ? "" : (slot.text ?? ""));
+  const doubted = [...ledger.faults, ...ledger.faultsAsRead].some((one) => one.confirmable && one.target === slot.key);
   const input = element("input", { "aria-label": "The right value", autocomplete: "off", spellcheck: "false" });
   input.value = first ?? was;
   input.placeholder = slot.type === "date" ? "YYYY-MM-DD" : "";
@@ -16,7 +17,6 @@ function edit(grid, listener, first) {
     ledger.undo();
     ledger.checkpoint();
     const { value, problem } = readTyped(input.value, slot);
-    const doubted = slot.mark === "doubtful" || ledger.faults.some((one) => one.confirmable && one.target === slot.key);
     const confirming = (entered && doubted && !vacant) || (slot.mark === "unreadable" && input.value !== was);
     if (!problem && (input.value !== was || confirming)) ledger.set(slot, signed(value), confirming);
     listener.onChange();

@@ -51,7 +51,7 @@ class Faults:
                 target, line = self._target(finding, row)
                 where = place(finding.cell) if finding.cell else None
                 keys = self._keys(finding, target, line)
-                confirmable = finding.name == "field printed twice"
+                confirmable = finding.name in ("field printed twice", "doubtful reading")
                 yield Fault(finding.name, _detail(finding), finding.warning, where, target, keys, confirmable)
 
     def _target(self, finding: Finding, row: Row | None) -> tuple[str | None, Line | None]:

@@ -1,5 +1,7 @@
 // The strip under the grid: the chosen place enlarged, what was read there, and what can be done with it.
 
+const BLANK = "Nothing was read. Press Enter to fill it in.";
+const SIGNS = "Money out and debts are negative.";
 const LOUPE_POINTS = 78; // the least width of page that the enlargement shows
 
 /** The key of the correction that the chosen cell is under, if any. */
@@ -31,15 +33,15 @@ function remarkOn(ledger, line, slot) {
   if (line.kind === "unread") return "It was not read as a row. Make it one, or strike it.";
   if (line.kind === "added") return line.label ? `In place of “${line.label}”.` : "Type its values. Tab moves on.";
   if (!slot) return "";
-  const read = slot.text ? `Read as “${slot.text}”.` : slot.value ? "Not printed here." : "Nothing was read.";
+  const read = slot.text ? `Read as “${slot.text}”.` : slot.value ? "Not printed here." : BLANK;
   const advice = {
     corrected: "You have corrected it.",
     unreadable: "Type what is printed.",
     doubtful: "Type what is printed, or press Enter twice to confirm it.",
   }[markOf(ledger, slot)];
-  const signs = slot.list === "cells" && slot.type === "amount" && ledger.kind === "statement" && !ledger.split;
+  const signed = slot.type === "amount" && ledger.kind === "statement" && !(ledger.split && slot === line.slots.amount);
   const remark = slot.remark && `It ${slot.remark}.`;
-  return [read, remark, advice, signs && advice && "Money out and debts are negative."].filter(Boolean).join(" ");
+  return [read, remark, advice, signed && (advice || !slot.value) && SIGNS].filter(Boolean).join(" ");
 }
 
 function drawLoupe(picture, place) {

@@ -143,7 +143,7 @@ def _table_totals(sheet: Sheet) -> Iterator[Sum]:
         for line in sheet.lines
         if line.kind == "carried" or line.kind == "subtotal" or line.kind == "total"
         for column, slot in line.slots.items()
-        if slot.place and not (sheet.statement and column == "balance")
+        if slot.place and slot.type not in ("text", "date") and not (sheet.statement and column == "balance")
     ]
     for name, figure, start in reversed(list(table_totals(figures, sheet.spots.template.kind))):
         rows = Term("sum of rows", column=figure.column, table=figure.table, between=(start - 1, figure.position - 1))

@@ -80,13 +80,11 @@ class Review:
 
 
 @pytest.fixture
-def review(browser, cli, tmp_path):
-    """Run `proofsum review` and open what it writes. No script may fail, and nothing may be fetched."""
+def open_page(browser, tmp_path):
+    """Open review.html. No script may fail, and nothing may be fetched."""
     opened = []
 
-    def open_review(*arguments, status=0):
-        done = cli("review", *arguments, "-o", "review.html")
-        assert done.returncode == status, done.stderr
+    def open_review():
         page = browser.new_page(viewport={"width": 1280, "height": 680}, offline=True)
         page.set_default_timeout(20_000)
         opened.append(Review(page, tmp_path))
@@ -97,6 +95,18 @@ def review(browser, cli, tmp_path):
         one.page.context.close()
         assert one.complaints == []
         assert [url for url in one.requests if not url.startswith("data:")] == [(tmp_path / "review.html").as_uri()]
+
+
+@pytest.fixture
+def review(open_page, cli):
+    """Run `proofsum review` and open what it writes."""
+
+    def run(*arguments, status=0):
+        done = cli("review", *arguments, "-o", "review.html")
+        assert done.returncode == status, done.stderr
+        return open_page()
+
+    return run
 
 
 @pytest.fixture
