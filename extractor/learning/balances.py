@@ -2,12 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 from ..template.build import Json
+from ..validators.records import ZERO, Record
 from .labels import Labelled, period_side
 from .sections import Section
 
 SUMMARY_LINES = 16
+"""The tallest summary box."""
+LONGEST_UNKNOWN = 5
+"""In words. A longer label that no vocabulary knows is prose."""
 _QUALIFIERS = ("account", "statement", "period", "date", "total", "amount", "booking")
 
 
@@ -31,13 +36,15 @@ def find_balances(amounts: Sequence[Labelled], sections: Sequence[Section], newe
         free = [each for each in found if each.printed.at not in tabled]
         places: list[Json] = []
         for each in free:
+            # A label that is printed elsewhere too would find other figures there.
             others = [
                 other
                 for other in found
                 if other not in free or (each.direction == "below" and other.direction != "below")
             ]
-            shared = any(other.label.casefold() == each.label.casefold() for other in others)
-            place = each.place | ({"occurrence": occurrence or 1} if occurrence or shared else {})
+            rivals = [other.printed.at for other in others if other.label.casefold() == each.label.casefold()]
+            nth = occurrence or (rivals and (1 if each.printed.at < min(rivals) else -1))
+            place = each.place | ({"occurrence": nth} if nth else {})
             if str(place).casefold() not in (str(other).casefold() for other in places):
                 places.append(place)
         if found:
@@ -59,9 +66,7 @@ def _labelled(
         same = [each for each in amounts if each.label.casefold() == bare.label.casefold()]
         if len(same) == 1 and not bare.meaning.has("carried"):
             return [bare], None
-        return [bare], -1 if bare is same[-1] and bare.printed.at > sections[-1].rows[-1].printed.at else same.index(
-            bare
-        ) + 1
+        return [bare], -1 if bare is same[-1] and bare.printed.at > _rows(sections)[-1] else same.index(bare) + 1
     owed = [
         each
         for each in amounts
@@ -78,8 +83,8 @@ def _bare_balances(amounts: Sequence[Labelled], sections: Sequence[Section], new
         for each in amounts
         if each.meaning.has("balance", "carried") and each.meaning.within("balance", "carried", *_QUALIFIERS)
     ]
-    before = [each for each in bare if each.printed.at < sections[0].rows[0].printed.at]
-    after = [each for each in bare if each.printed.at > sections[-1].rows[-1].printed.at]
+    before = [each for each in bare if each.printed.at < _rows(sections)[0]]
+    after = [each for each in bare if each.printed.at > _rows(sections)[-1]]
     top, bottom = ("end", "start") if newest_first else ("start", "end")
     if before and after:
         return {top: before[-1] if before[-1].meaning.has("carried") else before[0], bottom: after[-1]}
@@ -91,6 +96,39 @@ def _bare_balances(amounts: Sequence[Labelled], sections: Sequence[Section], new
         opens_table = each.meaning.has("carried") or each.printed.at > sections[0].first
         has_end = any(period_side(other.meaning) == "end" for other in amounts)
         found[top if opens_table else "start" if has_end else "end"] = each
+    return found
+
+
+def _rows(sections: Sequence[Section]) -> list[int]:
+    return [row.printed.at for section in sections for row in section.rows] or [sections[0].first]
+
+
+def find_by_sum(missing: Sequence[str], amounts: Mapping[Labelled, Decimal], record: Record) -> dict[str, Labelled]:
+    """A balance with a label that no vocabulary knows is the labelled amount that the rows lead to.
+
+    If none closes them, the nearest is taken, and fails: a running balance must not excuse a closing one.
+    """
+    free = {
+        each: value
+        for each, value in amounts.items()
+        if not (each.meaning.exact or each.meaning.has("aside", "card", "in", "out", "payment"))
+        and len(each.label.split()) <= LONGEST_UNKNOWN
+    }
+    if not (missing and free and record.rows):
+        return {}
+    total, last = record.total("amount"), record.rows[0 if record.rules.newest_first else -1]
+    ends = (record.number("closing_balance"), last.balance)
+    starts = [record.number("opening_balance"), *(end - total for end in ends if end is not None)]
+    starts += [value for value in free.values() if total and value + total in free.values()]
+    start = next((value for value in starts if value is not None), None)
+    found: dict[str, Labelled] = {}
+    for name in missing if start is not None else ():
+        wanted = (start or ZERO) + total * (name == "closing_balance")
+        rest = [each for each in free if each not in found.values()]
+        if nearest := min(rest, key=lambda each: abs(free[each] - wanted), default=None):
+            explained = free[nearest] in (start, *(abs(row.amount or ZERO) for row in record.rows))
+            if free[nearest] == wanted or (name == "closing_balance" and not explained):
+                found[name] = nearest
     return found
 
 

@@ -30,8 +30,9 @@ def columns_of(headers: Sequence[Named], kind: Kind) -> Json:
     return columns
 
 
-def zones_of(header: Header, blocks: int, width: float) -> list[list[float]]:
+def zones_of(header: Header, width: float) -> list[list[float]]:
     """Side-by-side blocks part halfway between their headings."""
+    blocks = header.blocks
     size = len(header.headings) // blocks
     cuts = [
         (header.headings[at - 1].x1 + header.headings[at].x0) / 2 / width for at in range(size, size * blocks, size)

@@ -46,6 +46,20 @@ class Header:
     end: int
     """Its lines are those from `first` to before `end`."""
 
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return tuple(heading.text.casefold() for heading in self.headings)
+
+    @property
+    def blocks(self) -> int:
+        """How often the headings are repeated across the page."""
+        texts = self.texts
+        return next(
+            count
+            for count in range(len(texts), 0, -1)
+            if count == 1 or (texts[0] and texts == texts[: len(texts) // count] * count)
+        )
+
     def column(self, token: Token) -> int:
         """The heading that a token overlaps most. Failing that, text is under the last to its left."""
         best = max(range(len(self.headings)), key=lambda at: token.overlap(self.headings[at].x0, self.headings[at].x1))
@@ -61,11 +75,13 @@ def find_headers(study: Study) -> list[Header]:
         if printed.at < floor or len(printed.line.words) < 2 or not _is_wordy(printed):
             continue
         block = _block(study, printed, floor)
-        body = study.lines[block[-1].at + 1 :][:SAMPLE]
+        fullest = max(block, key=lambda line: len(line.line.phrases))
+        block = _block(study, fullest, floor) if fullest is not printed else block
+        body = _body(study, block[-1])
         headings = _stacked([[part for p in line.line.phrases for part in _parted(study, p, body)] for line in block])
         known = sum(study.meaning(heading.text).has(*_HEADING) for heading in headings)
         over_row = len(headings) > 2 and body and _is_dated_row(body[0]) and study.neighbour(block[-1], 1, 2)
-        if known >= 2 and 2 * known >= len(headings) and len(printed.line.phrases) > 1:
+        if known >= 2 and 2 * known >= len(headings) and len(fullest.line.phrases) > 1:
             headers.append(Header(headings, block[0].at, block[-1].at + 1))
         elif over_row and headers and block[0].at == floor and study.neighbour(block[0], -1, LINE_GAP):
             headers[-1] = replace(headers[-1], end=block[-1].at + 1)  # The same headings in a second language.
@@ -74,11 +90,37 @@ def find_headers(study: Study) -> list[Header]:
     return headers
 
 
-def bare_headers(study: Study, rows: Sequence[Printed]) -> list[Header]:
-    """For a table that prints no header: columns from the way that its rows line up."""
+def bare_headers(study: Study) -> list[Header]:
+    """For tables whose headings are missing or are no use: columns from the way that the dated rows line up."""
+    rows = [
+        printed
+        for printed in study.lines
+        if printed.amounts
+        and printed.amounts[-1].alone
+        and len(printed.tokens) > 2
+        and study.tokenizer.as_date(printed.tokens[0])
+    ]
+    if len(rows) < 2:
+        return []
     headings = [Heading("", *span) for span in column_spans([row.line for row in rows])]
-    firsts = {row.file: row.at for row in reversed(rows)}
-    return [Header(headings, at, at) for at in sorted(firsts.values())]
+    firsts = rows[:1]
+    for upper, row in pairwise(rows):
+        between = study.lines[upper.at + 1 : row.at]
+        titled = any(
+            each.tokens[0].x0 < headings[0].x1
+            and study.meaning(each.tokens[0].text).has("in", "out", "payment", "lookalike")
+            for each in between
+        )
+        firsts += [row] * (titled or row.file != upper.file)
+    return [Header(headings, row.at, row.at) for row in firsts]
+
+
+def _body(study: Study, last: Printed) -> list[Printed]:
+    lines = study.lines[last.at + 1 :][:SAMPLE]
+    gaps = (
+        at for at, printed in enumerate(lines) if at and not study.neighbour(printed, -1, 1.2) and not printed.amounts
+    )
+    return lines[: next(gaps, len(lines))]
 
 
 def _is_dated_row(printed: Printed) -> bool:
@@ -110,6 +152,14 @@ def _stacks(study: Study, other: Printed, block: Sequence[Printed]) -> bool:
         return False
     meanings = [study.meaning(text_of(phrase)) for phrase in phrases]
     fitting = sum(bool(meaning.entries) and meaning.unknown <= 1 for meaning in meanings)
+    spanned = sum(each[0].x0 < phrases[0][-1].x1 and phrases[0][0].x0 < each[-1].x1 for each in seed.phrases)
+    if (
+        other.at < block[0].at
+        and len(phrases) < len(seed.phrases)
+        and phrases[0][0].x0 < seed.phrases[0][-1].x1
+        and (spanned > 1 or meanings[0].has("in", "out", "payment"))
+    ):
+        return False  # A title, with a note beside it.
     if len(phrases) > 1:
         return 2 * fitting >= len(phrases) or len(phrases) > len(seed.phrases)
     (phrase,), (meaning,) = phrases, meanings
@@ -140,7 +190,11 @@ def _parted(study: Study, phrase: Phrase, body: Sequence[Printed]) -> Iterator[P
             if printed.amounts
             for before, after in pairwise(printed.tokens)
         )
-        if apart or (one.within("number", "reference") and other.within("description")):
+        if (
+            4 * apart >= sum(bool(printed.amounts) for printed in body) > 0
+            or (nouns and apart)
+            or (one.within("number", "reference") and other.within("description"))
+        ):
             yield left
             yield from _parted(study, right, body)
             return

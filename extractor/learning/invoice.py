@@ -157,7 +157,7 @@ def _number_and_dates(study: Study, draft: Json, lines: Sequence[Printed], table
     ]
     choices: dict[str, list[tuple[Json, Token]]] = {
         "date": [
-            *((each.place, each.value) for each in own if each.meaning.has("invoice")),
+            *((each.place, each.value) for each in own if each.meaning.has("invoice") or each.printed is number_line),
             *((place, token) for token in beside_number[:1] for place in _after_number(fields["number"], token)),
             *((each.place | {"occurrence": 1}, each.value) for each in own),
             *(
@@ -220,4 +220,4 @@ def _rank(meaning: Meaning, context: Meaning, label: str) -> int | None:
             if meaning.has("invoice", "number")
             else None
         )
-    return 4 if meaning.within("number") else None
+    return 4 if meaning.within("number") or label == "#" else None

@@ -29,7 +29,11 @@ def find_items(study: Study) -> Items | None:
         texts = [heading.text for heading in header.headings]
         roles = _roles(study, texts, contents(study, [(header, end)]))
         is_ledger = any(meaning.has("balance") or meaning.within("in", "out") for meaning in map(study.meaning, texts))
-        has_items = "amount" in roles and {"description", "quantity", "unit_price"} & set(roles) and not is_ledger
+        has_items = (
+            "amount" in roles
+            and any(study.meaning(text).has("description", "quantity", "price") for text in texts)
+            and not is_ledger
+        )
         if has_items and (not items.rows or len(set(roles) & set(items.headers[0][1])) >= len(roles) - 1):
             before = len(items.rows)
             _read(study, header, roles, study.lines[header.end : end], items)

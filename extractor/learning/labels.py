@@ -13,8 +13,12 @@ from .study import Study
 from .tokens import Printed, Token
 from .vocabulary import Meaning
 
+Wording = str | Json
 LONGEST_LABEL = 9
 """In words."""
+_FIGURES = ("balance", "in", "out", "total", "tax", "net", "date", "due", "aside", "card", "period")
+_LEADING_FIGURES = re.compile(r"^(?:[\d.,]+ ?%|(?:19|20)\d\d) ")
+"""A year or a tax rate before a label."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +50,11 @@ def closed(label: str) -> str:
     return label.removesuffix("...")
 
 
+def distinct(labels: Sequence[Wording]) -> list[Wording]:
+    keys = [str(label).casefold() for label in labels]
+    return [label for at, label in enumerate(labels) if keys[at] not in keys[:at]]
+
+
 def labelled_values(study: Study, lines: Sequence[Printed], kind: str) -> list[Labelled]:
     """Each amount or date that has a label. Beside wins over above, unless only the one above is understood."""
     found = []
@@ -54,7 +63,15 @@ def labelled_values(study: Study, lines: Sequence[Printed], kind: str) -> list[L
             if token.kind == kind:
                 choices = [*_beside(study, printed, at), *above(study, printed, token)]
                 if choices:
-                    found.append(max(choices, key=lambda choice: choice.meaning.exact))
+                    found.append(
+                        max(
+                            choices,
+                            key=lambda choice: (
+                                choice.meaning.exact,
+                                choice.meaning.exact and choice.meaning.has(*_FIGURES),
+                            ),
+                        )
+                    )
     return found
 
 
@@ -94,7 +111,7 @@ def _beside(study: Study, printed: Printed, at: int) -> Iterator[Labelled]:
             date = token
         elif token.kind != "text":
             return
-        elif label := quotable(token.text):
+        elif label := quotable(_LEADING_FIGURES.sub("", token.text)):
             meaning = study.meaning(token.text)
             if not meaning.concepts and not meaning.unknown and token is not printed.tokens[0]:
                 continue  # A currency code, or a word such as "from".
@@ -128,7 +145,9 @@ def above(study: Study, printed: Printed, value: Token) -> Iterator[Labelled]:
         if over:
             stack.insert(0, (over[0], lowest := upper))
     meanings = [study.meaning(" ".join(token.text for token, _ in stack[at:])) for at in range(len(stack))]
-    first = next((at for at, meaning in enumerate(meanings) if meaning.exact), len(stack) - 1)
+    first = next(
+        (at for at, meaning in enumerate(meanings) if meaning.exact and not meaning.has("lookalike")), len(stack) - 1
+    )
     if stack and len(stack[-1][0].text.split()) <= LONGEST_LABEL:
         texts = [token.text.casefold() for _, upper in stack for token in upper.tokens]
         quoted = min(

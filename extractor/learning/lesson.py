@@ -10,9 +10,9 @@ from .invoice import learn_invoice
 from .items import find_items
 from .privacy import Privacy
 from .questions import Answers
-from .sections import find_sections
 from .statement import learn_statement
 from .study import File, Study
+from .trial import Trial
 
 
 @dataclass(frozen=True)
@@ -29,17 +29,15 @@ def learn(files: Sequence[File], answers: Answers) -> Lesson:
     privacy = Privacy(study)
     said = answers.given.get("--kind")
     items = None if said == "statement" else find_items(study)
-    is_invoice = items and (said or _kind(study)) == "invoice"
-    sections = [] if is_invoice or said == "invoice" else find_sections(study)
-    if any(section.rows for section in sections):
-        trial, name = learn_statement(study, privacy, sections)
-    elif items and is_invoice:
-        trial, name = learn_invoice(study, privacy, items)
-    else:
+    learned: tuple[Trial, str | None] | None
+    if items and (said or _kind(study)) == "invoice":
+        learned = learn_invoice(study, privacy, items)
+    elif said == "invoice" or not (learned := learn_statement(study, privacy)):
         raise InputError(
             "found no table of rows with amounts to learn from. Learn from a month that has transactions, "
             "or write the template: see docs/tutorial.md."
         )
+    trial, name = learned
     draft = trial.draft | {"identify": identity.identify(study, name, trial.draft)}
     if not draft["identify"]["all"]:
         del draft["identify"]

@@ -9,6 +9,7 @@ from typing import Any
 from ..layout.lines import text_of
 from ..template.build import Json, as_list
 from ..template.names import BALANCE_FIELDS
+from .labels import Wording
 from .privacy import Privacy
 from .study import Study
 from .trial import Trial, judge
@@ -63,7 +64,7 @@ def _in_tables(draft: Json, change: Callable[[Json], object]) -> Json:
     return draft
 
 
-def _listing(draft: Json, key: str, label: str) -> Json:
+def _listing(draft: Json, key: str, label: Wording) -> Json:
     return _in_tables(draft, lambda table: table.update({key: [*as_list(table.get(key)), label]}))
 
 
@@ -143,6 +144,19 @@ def _unread_lines(study: Study, privacy: Privacy, trial: Trial) -> Iterator[Json
     yield from with_notes
 
 
+def _unlabelled_totals(study: Study, privacy: Privacy, trial: Trial) -> Iterator[Json]:
+    """A last row with nothing but amounts may be a line of totals."""
+    for record in trial.records[:1]:
+        bare = [
+            row
+            for row in record.rows[-3:]
+            if not any(map(str.isalpha, "".join(cell.text for cell in row.cells.values()))) and "date" not in row.cells
+        ]
+        for row in bare[:1] if len(record.rows) > 2 else ():
+            figures = r"\S*\d[.,]\d\d"
+            yield _listing(trial.draft, "total", {"regex": f"^(?={' '.join([figures] * len(row.cells))}$)"})
+
+
 def _overprinted_foot(study: Study, privacy: Privacy, trial: Trial) -> Iterator[Json]:
     """What other pages print at the height of an unreadable row is their foot, and lies over this one."""
     for cell in [finding.cell for finding in trial.failing("unreadable") if finding.cell][:1]:
@@ -220,6 +234,7 @@ _CHANGES = (
     _totals_as_balances,
     _columns_as_text,
     _overprinted_foot,
+    _unlabelled_totals,
     _unread_lines,
     _other_wrap,
     _partial_summary,

@@ -21,7 +21,13 @@ class Privacy:
 
     def __init__(self, study: Study) -> None:
         self._study = study
-        self.addressed = {token for printed in study.lines for token in self._addressed(printed)}
+        first_rows = {
+            printed.file: printed.at
+            for printed in reversed(study.lines)
+            if printed.amounts and printed.tokens[0].kind == "date"
+        }
+        front = [printed for printed in study.lines if printed.at < first_rows.get(printed.file, len(study.lines))]
+        self.addressed = {token for printed in front for token in self._addressed(printed)}
         self._words = {word for token in self.addressed for word in words_of(token.text) if study.meaning(word).unknown}
 
     def quote(self, text: str, fixed: bool = False) -> str | None:
@@ -41,9 +47,9 @@ class Privacy:
     def _addressed(self, printed: Printed) -> Iterator[Token]:
         for at, token in enumerate(printed.tokens):
             meaning = self._study.meaning(token.text)
-            if token.kind != "text" or printed.amounts or (printed.at and printed.line.page.number > 2):
+            if token.kind != "text":
                 continue
-            if meaning.has("holder") and len(token.text.split()) <= LONGEST_QUOTE:
+            if meaning.has("holder") and not printed.amounts and len(token.text.split()) <= LONGEST_QUOTE:
                 yield from printed.tokens[at : at + 1 + meaning.exact]
                 yield from self._stack(printed, token, 1)[: 1 * meaning.exact]
             elif (

@@ -84,12 +84,20 @@ def statement_roles(study: Study, texts: Sequence[str], held: Sequence[Content])
             and not meanings[at].has("balance")
         ):
             kinds[at] = "sign" if kinds[at] == "text" else kinds[at]
+    if any(
+        content.signed > content.marked
+        for content, meaning in zip(held, meanings, strict=True)
+        if meaning.has("amount")
+    ):
+        kinds = ["text" if kind == "sign" else kind for kind in kinds]  # The amounts have signs of their own.
     dates, money, words = ([at for at, kind in enumerate(kinds) if kind == each] for each in ("date", "money", "text"))
     roles = _money_roles(money, meanings, held)
     if "amount" in roles.values() and "sign" in kinds:
         roles[kinds.index("sign")] = "sign"
     if dates and set(roles.values()) & set(MOVES):
-        roles |= _date_roles(study, dates, texts, ask=all(held[at].dates > 1 for at in dates))
+        roles |= _date_roles(
+            study, dates, texts, ask=all(2 * held[at].dates > max(2, held[dates[0]].dates) for at in dates)
+        )
     if words:
         named = [at for at in words if meanings[at].has("description")]
         plain = [at for at in words if not meanings[at].has("reference", "number")]

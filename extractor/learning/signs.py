@@ -52,35 +52,42 @@ def candidates(
     # Where only credits are marked, what has no mark is a debit. So it is on a card that has had no credit yet.
     only_credits = {0, 1} in (marks, balance_marks) or (card and debts is not False and marks != {1})
     negative = only_credits and not sign_column and -1 not in marks | balance_marks
-    plain = Signs(
-        card,
-        negative,
-        False,
-        (negative and not card) or (card and debts is not False and (negative or balance_marks <= {0})),
-        "",
-    )
-    if not amounts:
-        known = all(
-            study.meaning(heading.text).has("in", "out", "payment")
-            for section in sections
-            for heading, role in zip(section.header.headings, section.roles, strict=False)
-            if role in SIDES
+    flip_balances = negative or (card and debts is not False and balance_marks <= {0})
+    plain = Signs(card, negative, False, flip_balances, "")
+    titled = [] if sign_column else list(_by_sections(study, sections, plain))
+    if not amounts and not _sides_are_named(study, sections):
+        reason = "by the column that they stand in, taking the printed balances as the holder's"
+        yield from (replace(plain, swap_sides=swap, reason=reason) for swap in (False, True))
+    elif not amounts or sign_column:
+        yield from _either_balance(
+            [replace(plain, reason=f"by the {'column of marks' if amounts else 'headings of the two columns'}")]
         )
-        rows = [replace(plain, reason="by the headings of the two columns")] if known else []
-        if not known:
-            reason = "by the column that they stand in, taking the printed balances as the holder's"
-            yield from (replace(plain, swap_sides=swap, reason=reason) for swap in (False, True))
-    elif sign_column:
-        rows = [replace(plain, flip_rows=negative, reason="by the column of marks")]
-    elif by_sections := list(_by_sections(study, sections, plain)):
-        rows = by_sections
-    elif marks - {0}:
-        rows = [replace(plain, flip_rows=negative, reason="by their debit and credit marks")]
+    elif titled and (
+        card
+        or {"in", "out"} <= {concept for section in sections if section.rows for concept in section.meaning.concepts}
+    ):
+        yield from _either_balance(titled)
     else:
-        yield from _by_minus(study, plain, clues, debts, amounts, _payment_sign(study, sections))
-        return
-    yield from rows
-    yield from (replace(signs, flip_balances=not signs.flip_balances) for signs in rows)
+        # One title may be a product's name, such as Deposit Account. It must not turn the balances too.
+        yield from titled
+        if marks - {0}:
+            yield from _either_balance([replace(plain, flip_rows=negative, reason="by their debit and credit marks")])
+        else:
+            yield from _by_minus(study, plain, clues, debts, amounts, _payment_sign(study, sections))
+
+
+def _either_balance(rows: Sequence[Signs]) -> list[Signs]:
+    """Once print has settled the rows, arithmetic can settle the balances."""
+    return [*rows, *(replace(signs, flip_balances=not signs.flip_balances) for signs in rows)]
+
+
+def _sides_are_named(study: Study, sections: Sequence[Section]) -> bool:
+    return all(
+        study.meaning(heading.text).has("in", "out", "payment")
+        for section in sections
+        for heading, role in zip(section.header.headings, section.roles, strict=False)
+        if role in SIDES
+    )
 
 
 def _by_minus(
@@ -121,6 +128,8 @@ def _by_sections(study: Study, sections: Sequence[Section], plain: Signs) -> Ite
             for row in section.rows
             if "amount" in row.cells
         ]
+        if not signs:
+            continue
         printed |= set(signs)
         title, meaning = title_of(study, section), section.meaning
         side = meaning.has("in") - meaning.has("out") or (plain.card and meaning.within("payment"))
@@ -129,7 +138,7 @@ def _by_sections(study: Study, sections: Sequence[Section], plain: Signs) -> Ite
         elif title and -1 not in signs and "balance" not in section.roles and title not in unsure:
             unsure.append(title)
     reason = "by the titles of their sections"
-    if -1 in printed and len(set(flips.values())) == 1 and len(flips) > 1:
+    if -1 in printed and len(set(flips.values())) == 1 and (len(flips) > 1 or plain.card):
         yield replace(plain, flip_rows=next(iter(flips.values())), reason=reason)
     elif (any(flips.values()) and len(sections) > 1) or (-1 not in printed and (flips or len(unsure) > 1)):
         unsure = [title for title in unsure if title not in flips][:MOST_UNSURE]
@@ -152,7 +161,6 @@ def _payment_sign(study: Study, sections: Sequence[Section]) -> int:
 
 def title_of(study: Study, section: Section) -> str:
     """Without the word that marks it as continued."""
-
     words = closed(quotable(section.title.text)).split() if section.title else []
     while words and (study.meaning(words[-1]).within("continued") or not any(map(str.isalpha, words[-1]))):
         words.pop()

@@ -1,15 +1,17 @@
 """Draft a statement's template: what is seen goes in, and what is in doubt is tried each way."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from decimal import Decimal
 from itertools import islice, pairwise
 
+from ..errors import TemplateError
 from ..template.build import Json
+from ..template.names import BALANCE_FIELDS
 from . import identity, signs
 from .accounts import find_accounts, find_split
-from .balances import Balance, find_balances, find_moves
+from .balances import find_balances, find_by_sum, find_moves
 from .dates import Calendar
+from .headers import bare_headers, find_headers
 from .labels import labelled_values
 from .mending import mended
 from .numbers import currency_of, number_format
@@ -17,41 +19,39 @@ from .period import datings
 from .privacy import Privacy
 from .roles import DATES
 from .sections import Section
+from .selection import selections
 from .study import Study
 from .tables import Tables
 from .tokens import Printed
 from .trial import Trial, judge, reads, same_text
+from .walk import find_sections
 
 CARD_DAYS_BEFORE = 10
 """A card's purchase may be dated so long before the period in which it is billed."""
 MOST_SIGNS = 16
+LONGEST_FIELD_LINE = 16
+"""In words. A date in a longer line is in small print, and proves nothing."""
+_SUMS = ("closing balance", "running balance", "money")
 
 
-def learn_statement(study: Study, privacy: Privacy, sections: Sequence[Section]) -> tuple[Trial, str | None]:
-    """The best trial, and the publisher's name."""
-    trials = []
-    for real in _selections(study, sections):
-        drafter = _Drafter(study, privacy, real, [each for each in sections if each not in real and each.dated_lines])
-        trials.append((drafter.best(), drafter))
-        if trials[-1][0].proved:
-            break
-    trial, drafter = trials[-1] if trials[-1][0].proved else trials[0]
-    study.conclusions["Signs"] = drafter.reason
-    return trial, drafter.name
-
-
-def _selections(study: Study, sections: Sequence[Section]) -> Iterator[list[Section]]:
-    """Which sections hold transactions. One that is titled as money in or out is never left out."""
-    filled = [section for section in sections if section.rows]
-    likely = [section for section in filled if not section.meaning.has("lookalike")] or filled
-    yield likely
-    if len(likely) < len(filled):
-        yield [section for section in filled if section in likely or section.meaning.has("deal", "in", "out")]
-    main = max(likely, key=lambda section: len(section.rows))
-    titles = dict.fromkeys(signs.title_of(study, section) for section in likely if not section.meaning.has("in", "out"))
-    for title in islice(filter(None, titles), 3):
-        if title != signs.title_of(study, main):
-            yield [section for section in likely if signs.title_of(study, section) != title]
+def learn_statement(study: Study, privacy: Privacy) -> tuple[Trial, str | None] | None:
+    """The first trial that proves itself, or else the first, with the publisher's name. None if there are no rows."""
+    first = None
+    for headers in (find_headers, bare_headers):
+        sections = find_sections(study, headers(study))
+        for real in selections(study, sections):
+            drafter = _Drafter(study, privacy, real, [section for section in sections if section not in real])
+            try:
+                trial = drafter.best()
+            except TemplateError:  # Nothing fixed is printed above a table that has no header.
+                continue
+            if trial.proved or first is None:
+                first, study.conclusions["Signs"] = (trial, drafter.name), drafter.reason
+            if trial.proved:
+                return first
+        if first and first[0].rows and not first[0].failing("un"):
+            break  # Every line was read. It is the sums that fail, and other columns would not mend them.
+    return first
 
 
 class _Drafter:
@@ -70,20 +70,16 @@ class _Drafter:
         self.amounts = [each for each in amounts if each.printed.at in self.own]
         self.dates = labelled_values(study, self.prose, "date")
         self.row_dates = [token for row in self.rows for role, token in row.cells.items() if role in DATES]
-        self.calendar = Calendar(
-            study,
-            self.row_dates
-            + [
-                token
-                for printed in self.prose
-                if len(printed.line.words) < 16
-                for token in printed.dates
-                if token.part("year")
-            ],
-        )
+        short = [printed for printed in self.prose if len(printed.line.words) <= LONGEST_FIELD_LINE]
+        in_full = [token for printed in short for token in printed.dates if token.part("year")]
+        self.calendar = Calendar(study, self.row_dates + in_full)
         self.newest_first = self._is_newest_first()
         self.tables = Tables(study, privacy, real, passed_over, self.newest_first)
-        own = [section for section in real if any(row.printed.at in self.own for row in section.rows)] or real
+        own = [
+            section
+            for section in real
+            if section.first in self.own or any(row.printed.at in self.own for row in section.rows)
+        ] or real
         self.balances = find_balances(self.amounts, own, self.newest_first)
 
     def best(self) -> Trial:
@@ -93,12 +89,9 @@ class _Drafter:
         for candidate in islice(signs.candidates(self.study, self.real, printed, self.prose), MOST_SIGNS):
             trial = self._completed(judge(self.study, self._draft(candidate), len(self.rows)), candidate)
             tried.append((trial, candidate))
-            if not trial.failing("closing balance", "running balance", "money"):
+            if not trial.failing(*_SUMS):
                 break
-        tried.sort(
-            key=lambda pair: (len(pair[0].failing("closing balance", "running balance", "money")), pair[0].badness)
-        )
-        trial, candidate = tried[0]
+        trial, candidate = min(tried, key=lambda pair: (len(pair[0].failing(*_SUMS)), pair[0].badness))
         self.reason = candidate.reason
         return mended(self.study, self.privacy, trial)
 
@@ -116,22 +109,17 @@ class _Drafter:
 
     def _draft(self, chosen: signs.Signs) -> Json:
         study = self.study
-        if (
-            chosen.flip_balances
-            and not chosen.card
-            and not any(each.value.part("mark") for each in self.balances.get("opening_balance", Balance([], [])).found)
-        ):
-            chosen = replace(chosen, card=True)
+        labelled = [each.value for balance in self.balances.values() for each in balance.found]
+        # Only on a card is a balance without a mark a debt.
+        chosen = replace(
+            chosen, card=chosen.card or (chosen.flip_balances and not all(token.part("mark") for token in labelled))
+        )
         moves = find_moves(self.amounts, self.real, self.balances, chosen.card)
-        labelled = [*(each for balance in self.balances.values() for each in balance.found), *moves.values()]
-        figures = [
+        amounts = [token for row in self.rows for token in row.cells.values() if token.kind == "money"]
+        amounts += [
             token for section in self.real for figure in section.figures for token in figure.label.printed.amounts
         ]
-        amounts = (
-            [token for row in self.rows for token in row.cells.values() if token.kind == "money"]
-            + figures
-            + [each.value for each in labelled]
-        )
+        amounts += labelled + [each.value for each in moves.values()]
         marks = [row.cells["sign"].text for row in self.rows if "sign" in row.cells]
         draft: Json = {
             "format": 1,
@@ -206,53 +194,14 @@ class _Drafter:
         return {}
 
     def _completed(self, trial: Trial, chosen: signs.Signs) -> Trial:
-        """A balance with a label that no vocabulary knows is the labelled amount that the rows lead to.
-
-        If none is, the nearest is taken, and fails: a running balance must not excuse a closing one that disagrees.
-        """
-        record, fields = trial.records[0], dict(trial.draft["fields"])
-        missing = [name for name in ("opening_balance", "closing_balance") if name not in fields]
-        free = [
-            each
-            for each in self.amounts
-            if not each.meaning.exact
-            and not each.meaning.has("aside", "in", "out", "payment")
-            and self.privacy.allows(each.label)
-            and len(each.label.split()) < 6
-        ]
-        if not missing or not free or not record.rows:
-            return trial
-        total, rows = record.total("amount"), record.rows[::-1] if self.newest_first else record.rows
+        """Add the balances whose labels no vocabulary knows."""
+        missing = [name for name in BALANCE_FIELDS if name not in trial.draft["fields"]]
+        flip = -1 if chosen.flip_balances else 1
         values = {
-            each: each.value.size
-            * signs.printed_sign(self.study, each.value, chosen.credits_negative)
-            * (-1 if chosen.flip_balances else 1)
-            for each in free
+            each: each.value.size * signs.printed_sign(self.study, each.value, chosen.credits_negative) * flip
+            for each in self.amounts
+            if self.privacy.allows(each.label)
         }
-        opening, closing = record.number("opening_balance"), record.number("closing_balance")
-        if closing is None and opening is None:
-            closing = rows[-1].balance
-        if closing is None and opening is None:
-            pairs = [
-                (one, other)
-                for one in free
-                for other in free
-                if one is not other and values[one] + total == values[other]
-            ]
-            if not pairs or not total:
-                return trial
-            opening = values[pairs[0][0]]
-        start: Decimal = opening if opening is not None else (closing or Decimal(0)) - total
-        for name in missing:
-            wanted = start + total * (name == "closing_balance")
-            nearest = min(free, key=lambda each: abs(values[each] - wanted), default=None)
-            if nearest and (
-                values[nearest] == wanted
-                or (
-                    name == "closing_balance"
-                    and values[nearest] not in (start, *(abs(row.amount or 0) for row in rows))
-                )
-            ):
-                fields[name] = self._signed(nearest.place, chosen)
-                free = [each for each in free if each.label != nearest.label]
-        return judge(self.study, trial.draft | {"fields": fields}, len(self.rows))
+        found = find_by_sum(missing, values, trial.records[0])
+        fields = trial.draft["fields"] | {name: self._signed(each.place, chosen) for name, each in found.items()}
+        return judge(self.study, trial.draft | {"fields": fields}, len(self.rows)) if found else trial

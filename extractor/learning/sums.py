@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ..template.build import Json
-from .labels import Labelled, closed, quotable
+from .labels import Labelled, Wording, closed, distinct, quotable
 from .privacy import Privacy
 from .study import Study
 from .tokens import SYMBOL
@@ -90,8 +90,8 @@ def _kind(each: Labelled) -> str | None:
         return None
     if meaning.has("tax") and (_has_rate(each) or not (meaning.has("net") or (meaning.has("gross") and summed))):
         return "tax"
-    for kind in ("paid", "freight", "discount", "rounding", "net", "gross", "due", "subtotal"):
-        if meaning.has(kind):
+    for kind in ("paid", "freight", "discount", "rounding", "due", "net", "gross", "subtotal"):
+        if meaning.has(kind) and (kind != "gross" or summed or meaning.exact):
             return kind
     return "due" if meaning.has("balance") else "total" if summed and meaning.unknown <= 1 else "other"
 
@@ -166,15 +166,20 @@ def _taxes(taxes: Sequence[Labelled], amounts: Sequence[Labelled]) -> Iterator[J
         before = sum(line.line.text.find(token.text) < rate.start() for token in line.amounts) if rate else 0
         values = ["base", "amount"][-len(line.amounts) :]
         values.insert(min(before, len(values)), "rate")
+        labels: list[Wording] = [closed(each.label) for each in rated]
+        if re.match(
+            r"[\d.,]+ ?%", line.line.text
+        ):  # The values are read after the label, so it must end before the rate.
+            labels = [{"regex": rf"^(?=[\d.,]+ ?% {re.escape(closed(each.label).split()[0])})"} for each in rated]
         yield {
             "fields": total,
-            "taxes": {"at": list(dict.fromkeys(closed(each.label) for each in rated)), "values": values},
+            "taxes": {"at": distinct(labels), "values": values},
         }
     if summed:
         yield {"fields": total}
     if taxes:
-        labels = list(dict.fromkeys(each.label for each in rated or summed if each.direction == "right_of"))
-        if labels:
-            yield {"fields": {"tax": {"right_of": labels, "nth": -1, "sum": True}}}
+        beside = distinct([closed(each.label) for each in rated or summed if each.direction == "right_of"])
+        if beside:
+            yield {"fields": {"tax": {"right_of": beside, "nth": -1, "sum": True}}}
     if not any(each.value.size for each in taxes):
         yield {}

@@ -1,78 +1,85 @@
 """A statement template's `columns` and `tables`, from its sections."""
 
-import re
 from collections.abc import Sequence
 
 from ..layout.lines import gap_between
 from ..template.build import Json
 from .columns import columns_of, zones_of
-from .labels import closed, period_side, quotable
+from .labels import closed, distinct
 from .privacy import Privacy
-from .roles import MOVES, SIDES
-from .sections import Figure, Row, Section
+from .roles import SIDES
+from .sections import Row, Section
 from .signs import Signs, printed_sign, title_of
 from .study import Study
+from .table_lines import TableLines
 from .vocabulary import words_of
 
 
 class Tables:
     def __init__(
-        self,
-        study: Study,
-        privacy: Privacy,
-        real: Sequence[Section],
-        passed_over: Sequence[Section],
-        newest_first: bool,
+        self, study: Study, privacy: Privacy, real: Sequence[Section], others: Sequence[Section], newest_first: bool
     ) -> None:
-        self._ends = ("end", "start") if newest_first else ("start", "end")
-        self._study, self._privacy, self._real, self._passed_over = study, privacy, real, passed_over
-        self._rows = [row for section in real for row in section.rows]
-        self._inherits = any("date" not in row.cells for row in self._rows)
+        self._study, self._privacy, self._real = study, privacy, real
+        self._look_alikes = [section for section in others if section.dated_lines and self._start(section)]
+        self._lines = TableLines(
+            study, privacy, real, [section for section in others if section not in self._look_alikes], newest_first
+        )
 
     def keys(self, signs: Signs) -> Json:
-        groups: dict[tuple[bool, tuple[str, ...]], list[Section]] = {}
+        """Sections share a table unless their signs or their columns differ."""
+        usual = self._shape(max(self._real, key=lambda section: (section.header.blocks == 1, len(section.rows))))
+        by_side = signs.out_titles is not None
+        groups: dict[tuple[bool, tuple[str, ...]], list[Section]] = (
+            {(False, usual): [], (True, usual): []} if by_side else {}
+        )
         for section in self._real:
             out = title_of(self._study, section) in (signs.out_titles or ())
             groups.setdefault((out, self._shape(section)), []).append(section)
-        usual = max(
-            (shape for _, shape in groups),
-            key=lambda shape: sum(len(s.rows) for s in self._real if self._shape(s) == shape),
-        )
-        if signs.out_titles is not None:
-            groups = {(False, usual): [], (True, usual): []} | groups
         columns = self._columns([section for section in self._real if self._shape(section) == usual], signs)
-        # Once a table is passed over, only a title brings the reader back.
-        interrupted = any(
-            other.first < section.first for other in self._passed_over if self._start(other) for section in self._real
-        )
-        titled = len(groups) > 1 or (interrupted and all(title_of(self._study, section) for section in self._real[:1]))
         tables: Json = {}
         for (out, shape), sections in groups.items():
-            table = self._table(sections or self._real, titled or "x" in columns["date"]) | (
-                {"negate": True} if out else {}
-            )
-            name = "rows" if signs.out_titles is None else "money_out" if out else "money_in"
+            name = "rows" if not by_side else "money_out" if out else "money_in"
+            starts = self._starts(sections, needed=len(groups) > 1 or "x" in columns["date"])
+            if by_side and shape == usual:
+                starts += self._expected_titles(name, signs.card)
+            table: Json = {
+                "start": starts,
+                **self._lines.of(sections or self._real, titled=len(groups) > 1),
+                "negate": out,
+            }
             if shape != usual:
-                name = "_".join(words_of(title_of(self._study, sections[0]))[:2]) or "other_rows"
-                table["columns"] = self._columns(sections, signs)
-            elif signs.out_titles is not None:
-                table["start"] = self._titles(sections) + self._expected_titles(name, card=signs.card)
-            if sections and sections[0].blocks > 1:
-                table["zones"] = zones_of(
-                    sections[0].header, sections[0].blocks, self._study.lines[sections[0].first].line.page.width
-                )
-            tables[name if name not in tables else f"other_{name}"] = table
-        if "money_out" in tables and "total" in tables["money_in"]:
+                name = "_".join(words_of(title_of(self._study, sections[0]))[:2]) or "rows"
+                table |= {"zones": self._zones(sections[0]), "columns": self._columns(sections, signs)}
+            elif sections:
+                table["zones"] = self._zones(sections[0])
+            tables[f"other_{name}" if name in tables else name] = {key: value for key, value in table.items() if value}
+        if (
+            by_side
+            and "x" not in columns["date"]
+            and ("total" in tables["money_in"] or any(section.is_inner for section in self._real))
+        ):
             # Most kinds of section are money out. If a new one is not, the balances say so.
             tables["other_money_out"] = {key: value for key, value in tables["money_out"].items() if key != "start"}
-        starts = [start for section in self._passed_over if (start := self._start(section))]
-        if starts := starts or self._study.vocabulary.expected("look_alikes") * ("other_money_out" in tables):
-            tables["look_alikes"] = {"start": _distinct(starts), "ignore": True}
+        passed_over = [start for section in self._look_alikes if (start := self._start(section))]
+        if passed_over := passed_over or self._study.vocabulary.expected("look_alikes") * ("other_money_out" in tables):
+            tables["look_alikes"] = {"start": distinct(passed_over), "ignore": True}
         return {"columns": columns, "tables": tables}
+
+    def _starts(self, sections: Sequence[Section], needed: bool) -> list[str]:
+        """Once a table is passed over, only a title brings the reader back."""
+        interrupted = any(other.first < self._real[-1].first for other in self._look_alikes)
+        if not needed:
+            return self._titles(sections) if interrupted and self._real[0].title else []
+        headless = [section for section in sections if not section.header.texts[0] and not self._titles([section])]
+        return self._titles(sections) + [label for section in headless for label in self._before(section)]
+
+    def _zones(self, section: Section) -> list[list[float]]:
+        width = self._study.lines[section.first].line.page.width
+        return zones_of(section.header, width) if section.header.blocks > 1 else []
 
     def _shape(self, section: Section) -> tuple[str, ...]:
         """Sections of one shape can share their columns."""
-        return ("amount" if "amount" in section.roles else "sides", *(["blocks"] * (section.blocks - 1)))
+        return ("amount" if "amount" in section.roles else "sides", *(["blocks"] * (section.header.blocks - 1)))
 
     def _columns(self, sections: Sequence[Section], signs: Signs) -> Json:
         swap = dict(zip(SIDES, SIDES[::-1], strict=True)) if signs.swap_sides else {}
@@ -109,82 +116,6 @@ class Tables:
                     return "around"
         return None
 
-    def _table(self, sections: Sequence[Section], titled: bool) -> Json:
-        table: dict[str, list[str | Json]] = {
-            key: [] for key in ("start", "carried", "subtotal", "total", "end", "skip")
-        }
-        if titled:
-            table["start"] += self._titles(sections) or [self._before(sections[0])]
-        for section in sections:
-            for figure in section.figures:
-                for key in self._uses(section, figure):
-                    table[key].append(
-                        figure.label.label
-                        if key == "carried" or figure.label.meaning.exact
-                        else self._any_total(figure)
-                    )
-                table["skip"] += self._tail(figure)
-            if (
-                section.runs_on
-                and section.after
-                and not any(self._uses(section, figure)[-1] in ("end", "total") for figure in section.figures)
-            ):
-                table["end"] += filter(None, [self._privacy.quote(section.after.tokens[0].text)])
-        totals = [
-            figure for section in sections for figure in section.figures if "total" in self._uses(section, figure)
-        ]
-        if totals and any(section.meaning.has("in", "out", "payment") for section in sections):
-            table["total"] = [*map(self._any_total, totals)]
-        if table["carried"] or any("balance" in section.roles for section in sections):
-            has_carried = any(
-                figure.label.meaning.has("carried") and figure.position
-                for section in sections
-                for figure in section.figures
-            )
-            table["carried"] += (
-                [] if has_carried or self._goes_over_pages() else self._study.vocabulary.expected("carried")
-            )
-        table["skip"] += self._study.vocabulary.expected("nothing")
-        return {key: _distinct(labels) for key, labels in table.items() if labels}
-
-    def _goes_over_pages(self) -> bool:
-        return any(
-            row.printed.line.page is not other.printed.line.page and row.printed.file == other.printed.file
-            for row, other in zip(self._rows, self._rows[1:], strict=False)
-        )
-
-    def _uses(self, section: Section, figure: Figure) -> list[str]:
-        """The keys under which a figure's label is listed."""
-        meaning = figure.label.meaning
-        last = figure is section.figures[-1] and figure.position == len(section.rows)
-        side = period_side(meaning)
-        if meaning.has("total", "subtotal") and not (side or meaning.has("balance", "carried")):
-            if section.role(figure.label.value) not in (*MOVES, "balance") or meaning.has("due"):
-                return ["end"]
-            later = section.figures[section.figures.index(figure) + 1 :]
-            goes_on = figure.position < len(section.rows) or any(section.holds(each) for each in later)
-            return ["subtotal" if goes_on else "total"]
-        closes = last and not meaning.has("carried") and (side or (not meaning.exact and section is self._real[-1]))
-        misplaced = side == self._ends[not figure.position] and not meaning.has("carried")
-        if misplaced or not section.holds(figure):
-            return ["end"] if last else ["skip"]
-        if closes and side and "date" not in figure.cells and not figure.needs_table:
-            return ["end"]  # Its field reads it, and a dated row of the same name stays a row.
-        return ["carried", "end"] if closes else ["carried"]
-
-    def _any_total(self, figure: Figure) -> str | Json:
-        """Total deposits stands for the total of any section."""
-        first, *rest = closed(figure.label.label).split()
-        if not rest or self._inherits or not self._study.meaning(first).has("total", "subtotal"):
-            return figure.label.label
-        return {"regex": rf"^{re.escape(first)}\b"} if any(row.late for row in self._rows) else f"{first}..."
-
-    def _tail(self, figure: Figure) -> list[str]:
-        """The second line of a label that wraps."""
-        lower = self._study.neighbour(figure.label.printed, 1, 0.75)
-        wraps = figure.label.meaning != self._study.meaning(closed(figure.label.label)) and figure.label.meaning.exact
-        return [quotable(lower.tokens[0].text)] if lower and wraps and len(lower.tokens) == 1 and lower.texts else []
-
     def _titles(self, sections: Sequence[Section]) -> list[str]:
         titles = (self._privacy.quote(title_of(self._study, section), fixed=True) for section in sections)
         return list({title.casefold(): title for title in titles if title}.values())
@@ -198,12 +129,10 @@ class Tables:
             and not (card and title == "Interest paid")
         ]
 
-    def _before(self, section: Section) -> str | Json:
-        """A table with no header starts after the last fixed words above its first row."""
-        for printed in reversed(self._study.lines[: section.first]):
-            if not printed.amounts and (label := self._privacy.quote(printed.tokens[0].text)):
-                return label
-        return {"regex": "^"}
+    def _before(self, section: Section) -> list[str]:
+        """A table with no header and no title starts after the last fixed words above its first row."""
+        above = [printed for printed in self._study.lines[: section.first] if not printed.amounts]
+        return [label for printed in above if (label := self._privacy.quote(printed.tokens[0].text))][-1:]
 
     def _start(self, section: Section) -> str | None:
         if title := self._privacy.quote(title_of(self._study, section), fixed=True):
@@ -211,7 +140,3 @@ class Tables:
             whole = section.title is not None and closed(title) == section.title.text.strip(" :")
             return None if clash else closed(title) + "..." * (not whole)
         return None
-
-
-def _distinct(labels: Sequence[str | Json]) -> list[str | Json]:
-    return list({str(label).casefold(): label for label in reversed(labels)}.values())[::-1]

@@ -103,6 +103,15 @@ def test_printed_signs_are_the_holders_unless_the_page_shows_a_card(clues, said,
     assert amounts(learned(month(PURCHASES, header=f"{clues}\n"), **said))[0] == first
 
 
+@pytest.mark.parametrize("title", ["Deposit account activity", "Debit card activity"])
+def test_a_products_name_turns_no_signs(title):
+    header = f"{title}\nDate        Description                Amount"
+    spent, earned = "13/03/2025  Bakery                     -20.00", "14/03/2025  Refund                      20.00"
+    for row, closing in ((spent, "60.00"), (earned, "140.00")):
+        pages = month(row, closing=f"Closing balance  {closing}", header=header), f"{header}\n{row}"
+        assert amounts(learned(paper(*pages))) == [row.split()[-1]] * 2
+
+
 def test_one_hint_of_a_card_is_a_question():
     with pytest.raises(ProofsumError, match="--signs holder or --signs card"):
         learned(month(PURCHASES, header="Credit limit    900.00\n\n"))
