@@ -129,6 +129,8 @@ class Ballots:
             for view in VIEWS[:views]:
                 if view not in ballot.seconds:
                     alike[letters if view.restricted else ""].append((ballot, view))
+        if not due:
+            return
         calls = [
             (letters, tasks[at : at + CROPS_A_CALL])
             for letters, tasks in alike.items()

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
-from .ink import INK, Mask, Patch, Shades, bridge, long_runs, runs, spread
+from .ink import INK, Mask, Patch, Shades, blots, bridge, long_runs, runs, spread
 
 DPI = 300
 MAX_SKEW = 8.0
@@ -22,8 +22,12 @@ RULE_ACROSS, RULE_DOWN = 130, 75
 """Longer unbroken strokes are rules."""
 MARGIN_CODE, CODE_COVER = (60, 150), 0.72
 """An outermost strip up to so wide, inked along most of such a length, is text that runs up the margin."""
+DOT_DEPTH, DOT_SHARE = 120, 0.015
+"""A dot is so much darker than the pixels all round it. Full stops are too, but fill less of a page."""
 SURVEY_DPI = 100
 """Enough to see lines of text."""
+LETTER, LARGE_LETTER, MIN_LETTERS = 28, 44, 20
+"""The usual height of a letter, the height from which print is shrunk, and how many it takes to tell."""
 
 
 def flatten(picture: Image.Image, dpi: float) -> Image.Image:
@@ -83,6 +87,14 @@ def level(flat: Image.Image, skew: float, size: tuple[int, int]) -> Image.Image:
     return flat.transform(size, Image.Transform.AFFINE, matrix, Image.Resampling.BICUBIC, fillcolor=255)
 
 
+def zoom_of(levelled: Image.Image) -> float:
+    """How far to shrink large print, as in a cutting or a close-up. Its strokes would pass for rules."""
+    step = DPI // SURVEY_DPI
+    heights = [step * patch.height for patch in blots(np.asarray(levelled.reduce(step)) < INK) if patch.height > 3]
+    usual = float(np.median(heights)) if len(heights) >= MIN_LETTERS else 0.0
+    return LETTER / usual if usual > LARGE_LETTER else 1.0
+
+
 def without_rules(levelled: Image.Image) -> Image.Image:
     shades = np.array(levelled)
     dark, faint = shades < INK, shades < 230
@@ -107,8 +119,11 @@ def _hairlines(faint: Mask) -> Mask:
 
 
 def _is_dithered(shades: Shades) -> bool:
-    sample = shades[::3, ::3]
-    return bool(((sample > 0) & (sample < 255)).mean() < 0.001)
+    """Only black and white, or strewn with lone dots, which outlast a resampling."""
+    rows = shades[2:-2:7].astype(np.int16)
+    around = np.minimum.reduce([rows[:, :-4], rows[:, 4:], shades[:-4:7, 2:-2], shades[4::7, 2:-2]])
+    dots = around - rows[:, 2:-2] > DOT_DEPTH
+    return bool(((rows > 0) & (rows < 255)).mean() < 0.001 or dots.mean() > DOT_SHARE)
 
 
 def _panels(grey: Image.Image, dpi: float, stroke: int) -> Mask | None:

@@ -33,7 +33,8 @@ PAGES_A_JOB = 2
 def scale_of(page: Page) -> float:
     """Pixels a point in the page's cleaned picture. A page larger than paper is a picture placed at 72 dpi."""
     shorter = min(page.width, page.height)
-    return cleaning.DPI / 72 * (LETTER_POINTS / shorter if shorter > PAPER_POINTS[1] else 1)
+    zoom = page.zoom if isinstance(page, ScannedPage) else 1.0
+    return zoom * cleaning.DPI / 72 * (LETTER_POINTS / shorter if shorter > PAPER_POINTS[1] else 1)
 
 
 @contextmanager
@@ -82,7 +83,7 @@ class Scanner:
         for page, lines in zip(pages, results, strict=True):
             lines = self._upright(page.number, lines, languages)
             cleaned = self._cleaned[page.number]
-            found = words.words_of(lines, self._ink(page.number), scale_of(page))
+            found = words.words_of(lines, self._ink(page.number), scale_of(cleaned))
             yield self._completed(replace(cleaned, words=found, method="ocr"), languages)
 
     def _upright(self, number: int, lines: list[TextLine], languages: Sequence[str]) -> list[TextLine]:
@@ -109,15 +110,21 @@ class Scanner:
     def _clean(
         self, page: Page, picture: Image.Image, keep_turn: bool = False, keep_place: bool = False
     ) -> ScannedPage:
-        scale = scale_of(page)
+        scale, turn = scale_of(page), page.turn
         dpi = cleaning.DPI * picture.width / (page.width * scale)
         flat = cleaning.flatten(picture, dpi)
         if not (keep_turn or keep_place) and cleaning.lies_sideways(flat, dpi):
             page, flat = _turned(page, 90), flat.rotate(-90, expand=True)
         skew = 0.0 if keep_place else cleaning.skew_of(flat, dpi)
         levelled = cleaning.level(flat, skew, (round(page.width * scale), round(page.height * scale)))
+        zoom = page.zoom if isinstance(page, ScannedPage) else 1.0
+        cleaned = ScannedPage(page.number, page.width, page.height, page.words, page.method, page.turn, skew, zoom)
+        if zoom == 1 and (zoom := cleaning.zoom_of(levelled)) < 1:
+            size = round(page.width * scale * zoom), round(page.height * scale * zoom)
+            turned = picture.rotate(turn - page.turn, expand=True).resize(size, Image.Resampling.LANCZOS)
+            return self._clean(replace(cleaned, zoom=zoom), turned, keep_turn=True, keep_place=keep_place)
         cleaning.without_rules(levelled).save(self._path(page.number), dpi=(cleaning.DPI,) * 2, compress_level=1)
-        return ScannedPage(page.number, page.width, page.height, page.words, page.method, page.turn, skew)
+        return cleaned
 
     def _ink(self, number: int) -> Mask:
         return self.shades(number) < INK

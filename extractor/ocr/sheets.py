@@ -18,6 +18,8 @@ from ..reading.source import Source, file_type
 class ScannedPage(Page):
     skew: float = 0.0
     """Degrees counter-clockwise by which the picture is rotated, after its turn, to level the lines."""
+    zoom: float = 1.0
+    """Below 1 where the print is so large that the cleaned picture is drawn smaller."""
 
 
 def picture(source: Source, passwords: Sequence[str], page: Page, dpi: float) -> Image.Image:
