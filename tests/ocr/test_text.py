@@ -1,0 +1,105 @@
+"""Making sense of OCR's text: labels, marks and the shapes of digits."""
+
+import json
+import random
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
+
+from proofsum.errors import NoTemplateError
+from proofsum.layout.lines import group_lines
+from proofsum.notation.dates import DateFormat
+from proofsum.notation.numbers import NumberFormat
+from proofsum.notation.types import Notation
+from proofsum.ocr.crops import Crop
+from proofsum.ocr.forms import well_formed
+from proofsum.ocr.shapes import typeface_of
+from proofsum.ocr.spelling import respell
+from proofsum.pipeline import Options, survey
+from proofsum.reading.source import Source
+from proofsum.template.build import build
+from proofsum.template.library import Library, Text
+from tests.paper import faults, paper
+from tests.statements import TEMPLATE, changed, statement
+
+LABELLED = changed(
+    fields={"net": {"right_of": "Total excl. VAT"}, "vat": {"right_of": "Tax at 19%"}},
+    tables={"rows": {"total": "Total", "carried": ["Übertrag", "Report"]}},
+)
+GERMAN = Notation(NumberFormat(["1.234,56"], ["1 S", "-1"], ["1", "1+"]), DateFormat(["DD.MM.YY", "D MMM"]))
+
+
+@pytest.mark.parametrize(
+    ("read", "spelled"),
+    [
+        ("Openlng baIance  5.00", "Opening balance 5.00"),
+        ("Ubertraq  5.00", "Übertrag 5.00"),
+        ("Tota1  5.00", "Total 5.00"),
+        ("Dale   Detalls   Arnount", "Date Details Amount"),
+        ("Date   Rate   Amount", None),
+        ("Hotel  5.00", None),
+        ("T0TAL FUEL STATION  5.00", None),
+        ("03/05  Resort  5.00", None),
+        ("Total incl. VAT  5.00", None),
+        ("Tax at 10%  5.00", None),
+    ],
+)
+def test_only_a_near_label_is_respelled(read, spelled):
+    (page,) = survey(Source("page", paper(read)), Options())
+    (line,) = group_lines(respell(page, build("labelled", {"format": 1} | LABELLED)))
+    assert line.text == (spelled or " ".join(read.split()))
+
+
+def test_a_scan_is_identified_by_the_nearest_template(tmp_path):
+    for name in ("Northern", "Nordhern"):
+        identify = {"identify": {"all": [f"{name} Savings Society"]}}
+        (tmp_path / f"{name}.json").write_text(json.dumps({"format": 1} | TEMPLATE | identify))
+    assert Library([tmp_path]).identify(Text("Northem Savinqs Society", scanned=True)).name == "Northern"
+    with pytest.raises(NoTemplateError):
+        Library([tmp_path]).identify(Text("Northem Savinqs Society"))
+
+
+@pytest.mark.parametrize(
+    ("form", "read", "formed"),
+    [
+        ("amount", "7.475 ,81+", "7.475,81+"),
+        ("amount", "9,503,95", "9503,95"),
+        ("amount", "76.305", "76,30S"),
+        ("amount", "—12,00.", "-12,00"),
+        ("amount", "2780", None),
+        ("amount", "12,3", None),
+        ("amount", "l2,30", None),
+        ("amount", "1.23.4,50", None),
+        ("date", "15.11,24", "15.11.24"),
+        ("date", "ll Dee", "11 Dec"),
+        ("date", "5.11.24", None),
+    ],
+)
+def test_marks_are_tidied_and_digits_left_alone(form, read, formed):
+    assert well_formed(form, read, GERMAN) == formed
+
+
+def test_the_documents_own_digits_expose_a_misreading():
+    def crop(text):
+        picture = Image.new("L", (24 * len(text) + 10, 50), 255)
+        ImageDraw.Draw(picture).text((4, 0), text, font=ImageFont.load_default(40))
+        return Crop(np.asarray(picture.filter(ImageFilter.GaussianBlur(1.2))), 29)
+
+    chance = random.Random(1)
+    texts = [f"{chance.uniform(100, 999):.2f}" for _ in range(30)]
+    typeface = typeface_of([(crop(text), text) for text in texts], 29)
+    assert typeface.read(crop("05.12.24"), "06.12.24") == "05.12.24"
+    assert typeface.read(crop("0X.12.24"), "06.12.24") is None
+    assert typeface_of([(crop("11.11"), "11.11")] * 9, 29) is None
+
+
+@pytest.mark.parametrize(
+    ("days", "sound"), [(("11/07", "12/06"), True), (("12/20", "01/04"), False), (("12/05", "12/20"), False)]
+)
+def test_a_year_alone_dates_rows_that_cannot_reach_the_next(days, sound):
+    template = changed(fields={"period": None, "year": {"right_of": "Period"}})
+    rows = "".join(f"\n{day}     Bakery                       -1.00" for day in days)
+    document = statement("98.00", rows, template=template, period="2021")
+    assert [fault.name for fault in faults(document)] == ([] if sound else ["dates in year"])
+    assert document.rows[0].date.year == 2021

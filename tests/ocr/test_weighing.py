@@ -1,0 +1,77 @@
+"""Which of a cell's readings is believed. The readings are given here, so that close votes can be staged."""
+
+import pytest
+
+from proofsum.layout.arrange import arrange
+from proofsum.layout.lines import group_lines
+from proofsum.ocr.ballots import Ballots
+from proofsum.ocr.crops import VIEWS
+from proofsum.ocr.draft import Draft
+from proofsum.ocr.settling import settle
+from proofsum.ocr.slots import slots_of
+from proofsum.parsing.record import parse
+from proofsum.pipeline import Options, survey
+from proofsum.reading.source import Source
+from proofsum.template.build import build
+from proofsum.validators.proof import prove
+from tests.ocr.slip import LINES, slip
+from tests.statements import changed
+
+TEMPLATE = build("slip", {"format": 1} | changed({"balance": None}))
+WITHOUT_BALANCES = tuple(line[:3] for line in LINES)
+
+
+def weigh(first, seconds):
+    """`first` replaces texts of the slip. `seconds` gives some cells their readings; the others read the same."""
+    (page,) = survey(Source("slip", slip(layer=first, lines=WITHOUT_BALANCES)), Options())
+    (layout,) = arrange([group_lines(page)], TEMPLATE)
+    ballots = Ballots(None, TEMPLATE.notation, ["eng"])  # With every view filled in, no scanner is called on.
+    slots = slots_of(layout, TEMPLATE, {1: page}, ballots)
+    for slot in slots:
+        given = seconds.get(slot.cell.text, [])
+        texts = given + [slot.cell.text] * (len(VIEWS) - len(given))
+        slot.ballot.seconds = {view: (text, 0.9) for view, text in zip(VIEWS, texts, strict=True)}
+        slot.ballot.count()
+    record = parse(settle(Draft(layout, TEMPLATE, slots), ballots), TEMPLATE)
+    status, findings = prove(record)
+    return status, record.rows, {finding.name for finding in findings if finding.fails}
+
+
+def test_a_rare_reading_is_taken_if_it_alone_fits():
+    status, rows, _ = weigh({"-96.17": "-98.17"}, {"-98.17": ["-96.17"], "-7.45": ["-1.45"]})
+    assert (status, str(rows[0].amount), str(rows[2].amount)) == ("reconciled", "-7.45", "-96.17")
+
+
+def test_two_readings_that_both_fit_are_a_doubt():
+    status, _, failed = weigh({"-96.17": "-98.17"}, {"-98.17": ["-96.17"], "-7.45": ["-5.45"]})
+    assert (status, failed) == ("failed", {"doubtful reading", "closing balance"})
+
+
+def test_a_rare_reading_never_explains_a_cent():
+    status, rows, _ = weigh({"-96.17": "-96.18"}, {"-96.18": ["-96.17", "-96.17"]})
+    assert (status, str(rows[2].amount)) == ("failed", "-96.18")
+
+
+def test_close_votes_that_cancel_are_a_doubt():
+    status, _, failed = weigh({}, {"-96.17": ["-98.17"] * 3, "-7.45": ["-5.45"] * 3})
+    assert (status, failed) == ("failed", {"doubtful reading"})
+
+
+@pytest.mark.parametrize(
+    ("first", "seconds", "date"),
+    [
+        ("03/18", ["03/16"], "2025-03-18"),
+        ("03/28", ["03/18"] * 3, "2025-03-18"),
+        ("08/18", ["03/18"] * 3, "2025-03-18"),
+        ("03/18", ["03/16"] * 3, None),
+        ("03/28", ["03/18"], None),
+        ("03/18", [""] * 6, None),
+    ],
+    ids=["a clear vote", "the order", "the period", "a close vote", "out of order, and disputed", "read once"],
+)
+def test_what_settles_a_date(first, seconds, date):
+    status, rows, failed = weigh({"03/18": first}, {first: seconds})
+    if date:
+        assert (status, str(rows[2].date)) == ("reconciled", date)
+    else:
+        assert (status, failed) == ("failed", {"doubtful reading"})
