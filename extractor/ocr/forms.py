@@ -53,7 +53,7 @@ def alphabet(form: Form, notation: Notation) -> str:
 
 
 def _tidied(form: Form, text: str, notation: Notation) -> Iterator[str]:
-    yield text
+    yield text.rstrip(" :;|") if form == "quantity" else text
     joined = "".join(text.translate(_MARKS).split())
     if form == "date":
         joined = joined.strip(_SPECKS + "-")

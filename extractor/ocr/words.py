@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 
 from ..reading.page import Word, tidy
-from .ink import Mask, Patch, blots, bridge, trimmed
+from .ink import Mask, Patch, blots, bridge, runs, trimmed
 from .tesseract import TextLine, Token
 
 SIZE, DESCENT, BEARING = 1.55, 0.35, 0.1
@@ -13,6 +13,8 @@ SPECK = 0.4
 """In heights of a capital. Ink that is lower is no letter or digit."""
 OVERLOOKED_HEIGHT, OVERLOOKED_WIDTH = (0.7, 1.7), 1.8
 """In heights of a capital. Ink of this size that no word covers is print that Tesseract passed over."""
+LETTER_GAP, SHORTFALL = 0.25, 2.0
+"""In heights of a capital: the widest gap inside a word, and how much of a word its box may miss."""
 ILLEGIBLE = "\ufffd"
 _DIRT = "|_~`'\"‘’“”.,;¦"
 """What Tesseract makes of specks and the stumps of rules."""
@@ -70,6 +72,17 @@ def _line_words(line: TextLine, ink: Mask, scale: float) -> Iterator[Word]:
     if not inked or (capital := median(tall or [max(rise for *_, rise in inked)])) <= 0:
         return
     baseline = line.baseline + line.slope * (right - left) / 2
-    for text, patch, _ in inked:
+    ends = [*(patch.left for _, patch, _ in inked[1:]), ink.shape[1]]
+    for (text, patch, _), end in zip(inked, ends, strict=True):
         if patch.height >= SPECK * capital or not any(map(str.isalnum, text)):
-            yield word_at(text, patch, baseline, capital, scale)
+            yield word_at(text, _to_its_end(patch, end, ink, capital), baseline, capital, scale)
+
+
+def _to_its_end(patch: Patch, end: int, ink: Mask, capital: float) -> Patch:
+    """Tesseract's box may stop short of a word's last letters, and the gap would then part a phrase."""
+    right = patch.right
+    beyond = patch._replace(left=right, right=min(end, right + round(SHORTFALL * capital)))
+    for start, stop in runs(beyond.of(ink).sum(axis=0) > 0):
+        if beyond.left + start - right < LETTER_GAP * capital:
+            right = beyond.left + stop
+    return patch._replace(right=right)
