@@ -1,4 +1,4 @@
-"""A statement's opening and closing balances and its money in and out, among its labelled amounts."""
+"""A statement's opening and closing balances, among its labelled amounts."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,8 +9,6 @@ from ..validators.records import ZERO, Record
 from .labels import Labelled, period_side
 from .sections import Section
 
-SUMMARY_LINES = 16
-"""The tallest summary box."""
 LONGEST_UNKNOWN = 5
 """In words. A longer label that no vocabulary knows is prose."""
 _QUALIFIERS = ("account", "statement", "period", "date", "total", "amount", "booking")
@@ -130,47 +128,3 @@ def find_by_sum(missing: Sequence[str], amounts: Mapping[Labelled, Decimal], rec
             if free[nearest] == wanted or (name == "closing_balance" and not explained):
                 found[name] = nearest
     return found
-
-
-def find_moves(
-    amounts: Sequence[Labelled], sections: Sequence[Section], balances: Mapping[str, Balance], card: bool
-) -> dict[str, Labelled]:
-    """Money in and out, where the summary has one line for each and no other."""
-    in_table = {
-        figure.label.printed.at
-        for section in sections
-        for figure in section.figures
-        if figure.position
-        and figure.label.meaning.has("total", "subtotal")
-        and section.meaning.has("in", "out", "payment")
-    }
-    sides: dict[str, dict[str, Labelled]] = {"money_in": {}, "money_out": {}}
-    for each in amounts:
-        meaning = each.meaning
-        if each.printed.at in in_table or meaning.has("aside", "balance", "due", "count") or meaning.unknown > 1:
-            continue
-        side = meaning.has("in") - meaning.has("out") or (meaning.has("payment") and not meaning.has("in")) * (
-            1 if card else -1
-        )
-        if side:
-            sides["money_in" if side > 0 else "money_out"].setdefault(each.label.casefold(), each)
-    if all(len(found) == 1 and next(iter(found.values())).meaning.exact for found in sides.values()):
-        moves = {name: next(iter(found.values())) for name, found in sides.items()}
-        return {} if _has_further_line(amounts, list(moves.values()), balances) else moves
-    return {}
-
-
-def _has_further_line(amounts: Sequence[Labelled], moves: Sequence[Labelled], balances: Mapping[str, Balance]) -> bool:
-    """Does the summary list something else, such as interest, between its balances?"""
-    ends = [balance.found[0] for balance in balances.values()]
-    first, last = min(each.printed.at for each in (*ends, *moves)), max(each.printed.at for each in (*ends, *moves))
-    return last - first < SUMMARY_LINES and any(
-        first <= each.printed.at <= last
-        and not (each in ends or each in moves or each.meaning.has("aside", "balance", "card"))
-        and (
-            each.printed is moves[0].printed
-            if each.direction == "below"
-            else each.value.overlap(moves[0].value.x0, moves[0].value.x1) > 0
-        )
-        for each in amounts
-    )

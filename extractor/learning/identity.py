@@ -8,6 +8,7 @@ from ..layout.furniture import PAGE_NUMBER
 from ..layout.lines import gap_between
 from ..pipeline import IDENTIFYING_PAGES
 from ..template.build import Json, label
+from ..template.library import Text
 from .labels import closed, quotable
 from .privacy import Privacy
 from .study import Study
@@ -105,7 +106,7 @@ def identify(study: Study, name: str | None, draft: Json) -> Json:
     """
     fronts = [_front(study, file) for file in range(len(study.files))]
     labels = [closed(each) for each in _labels(draft) if isinstance(each, str) and len(each) > 3]
-    labels = [each for each in dict.fromkeys(labels) if all(each.casefold() in front for front in fronts)]
+    labels = [each for each in dict.fromkeys(labels) if all(Text(front).has(label(each)) for front in fronts)]
     return {"all": [name, *labels[:2]] if name else labels[:5]}
 
 

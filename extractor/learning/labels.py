@@ -97,7 +97,9 @@ def left_of(study: Study, printed: Printed, value: Token) -> list[Token]:
 
 def period_side(meaning: Meaning) -> str | None:
     """ "start" for the label of an opening balance, and "end" for that of a closing one."""
-    if meaning.has("aside", "lookalike") or not meaning.has("balance", "invoice"):
+    if meaning.has("aside", "lookalike") or not (
+        meaning.has("balance", "invoice") or meaning.within("start", "statement")
+    ):
         return None
     if meaning.has("start"):
         return "start"
@@ -142,6 +144,8 @@ def above(study: Study, printed: Printed, value: Token) -> Iterator[Labelled]:
         over = [token for token in upper.tokens if token.overlap(value.x0, value.x1) > 0]
         if over and (len(over) > 1 or over[0].kind != "text" or not over[0].alone or not quotable(over[0].text)):
             break
+        if over and any(token.kind == "money" for token in upper.tokens[upper.tokens.index(over[0]) + 1 :][:1]):
+            break  # It has a value of its own.
         if over:
             stack.insert(0, (over[0], lowest := upper))
     meanings = [study.meaning(" ".join(token.text for token, _ in stack[at:])) for at in range(len(stack))]

@@ -154,7 +154,7 @@ def _payment_sign(study: Study, sections: Sequence[Section]) -> int:
         printed_sign(study, row.cells["amount"], credits_negative=False)
         for section in sections
         for row in section.rows
-        if any(study.meaning(token.text).has("payment") for token in row.printed.texts)
+        if "amount" in row.cells and any(study.meaning(token.text).has("payment") for token in row.printed.texts)
     }
     return signs.pop() if len(signs) == 1 else 0
 

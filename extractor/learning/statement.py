@@ -9,11 +9,12 @@ from ..template.build import Json
 from ..template.names import BALANCE_FIELDS
 from . import identity, signs
 from .accounts import find_accounts, find_split
-from .balances import find_balances, find_by_sum, find_moves
+from .balances import find_balances, find_by_sum
 from .dates import Calendar
 from .headers import bare_headers, find_headers
 from .labels import labelled_values
 from .mending import mended
+from .moves import find_misstated, find_moves
 from .numbers import currency_of, number_format
 from .period import datings
 from .privacy import Privacy
@@ -142,6 +143,8 @@ class _Drafter:
         for name, balance in self.balances.items():
             fields[name] = [self._signed(place, chosen) for place in balance.places]
         draft["fields"] = fields | {name: each.place for name, each in moves.items()}
+        if not moves and not self.split and len(study.files) == 1:
+            draft["fields"] |= find_misstated(study, self.amounts, self.real, chosen.card)
         if chosen.card:
             draft["dating"] = {"days_before": CARD_DAYS_BEFORE}
         return draft

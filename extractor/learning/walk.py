@@ -185,7 +185,7 @@ class _Walk:
         words = words_of(label.label)
         if not label.meaning.has("total", "subtotal"):
             return False
-        if not any(word not in title and self.study.meaning(word).unknown for word in words):
+        if label.meaning.exact or not any(word not in title and self.study.meaning(word).unknown for word in words):
             return True
         all_dated = all("date" in row.cells for row in self.section.rows)
         last = all_dated and not self.dates and not self._near(label.printed, 1, WRAP_GAP)
