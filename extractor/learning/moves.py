@@ -46,14 +46,18 @@ def find_misstated(study: Study, amounts: Sequence[Labelled], sections: Sequence
 
     They go into no other template, since the next month may list a section more. Here they must fail it.
     """
-    sums: dict[str, Decimal] = {}
+    sums: dict[tuple[str, ...], Decimal] = {}
     for section in sections:
         cells = [row.cells["amount"] for row in section.rows if "amount" in row.cells]
         if section.header.blocks == 1 and len({token.form for token in cells}) == 1:
-            title = title_of(study, section).casefold()
+            title = study.meaning(title_of(study, section)).entries
             sums[title] = sums.get(title, ZERO) + sum(token.size for token in cells)
-    listed = [each for each in amounts if each.label.casefold() in sums and each.printed.at < sections[0].first]
-    for wrong in (each for each in listed if each.value.size != sums[each.label.casefold()]):
+    listed = [
+        each
+        for each in amounts
+        if each.meaning.concepts and each.meaning.entries in sums and each.printed.at < sections[0].first
+    ]
+    for wrong in (each for each in listed if each.value.size != sums[each.meaning.entries]):
         side = _side(wrong.meaning, card)
         places = [each.place | {"occurrence": 1, "sum": True} for each in listed if _side(each.meaning, card) == side]
         return {"money_in" if side > 0 else "money_out": places}

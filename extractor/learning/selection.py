@@ -30,6 +30,8 @@ def _with_rows(study: Study, filled: Sequence[Section]) -> Iterator[Sequence[Sec
     if len(likely) < len(filled):
         yield [section for section in filled if section in likely or section.meaning.has("deal", "in", "out")]
     main = title_of(study, max(likely, key=lambda section: len(section.rows)))
-    titles = dict.fromkeys(title_of(study, section) for section in likely if not section.meaning.has("in", "out"))
+    titles = dict.fromkeys(
+        title_of(study, section) for section in likely if not section.meaning.has("in", "out", "payment")
+    )
     for title in islice((title for title in titles if title not in ("", main)), MOST_LEFT_OUT):
         yield [section for section in likely if title_of(study, section) != title]

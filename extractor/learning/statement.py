@@ -46,6 +46,9 @@ def learn_statement(study: Study, privacy: Privacy) -> tuple[Trial, str | None] 
                 trial = drafter.best()
             except TemplateError:  # Nothing fixed is printed above a table that has no header.
                 continue
+            # Once the likeliest reading has failed, only both balances can show that another has lost no rows.
+            if first and not set(BALANCE_FIELDS) <= set(trial.draft["fields"]):
+                continue
             if trial.proved or first is None:
                 first, study.conclusions["Signs"] = (trial, drafter.name), drafter.reason
             if trial.proved:

@@ -166,6 +166,12 @@ def test_a_section_that_only_the_next_month_prints():
     assert (document.status, values(document, "amount")) == ("reconciled", ["-65.00", "-5.00"])
 
 
+def test_a_section_that_fails_is_not_left_out_for_the_rest_to_add_up():
+    off = section("Sundries", "13/03/2025  Salary             50.00", "50.10")
+    rows = "14/03/2025  Rent               60.00\n15/03/2025  Water               5.00"
+    assert not learned(month(off + section("Withdrawals", rows, "65.00"), opening="", header="")).proved
+
+
 def test_several_files_teach_more_than_one():
     odd = section("Rebates", "15/03/2025  Club                5.00", "5.00")
     first = month(DEPOSITS + WITHDRAWALS, header="")
