@@ -80,7 +80,7 @@ class Row:
 
     @property
     def page(self) -> int:
-        return min(cell.page for cell in self.cells.values())
+        return min([cell.page for cell in self.cells.values()])
 
     @property
     def box(self) -> Box:

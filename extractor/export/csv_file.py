@@ -5,6 +5,7 @@ import datetime
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..document import Document
@@ -45,13 +46,18 @@ class CsvLines:
         return out.getvalue().encode()
 
     def _cell(self, value: Value | int | None) -> str | int | None:
-        """An apostrophe keeps a spreadsheet from running text as a formula. Numbers need none."""
         if isinstance(value, str):
-            text = one_line(value)
-            return f"'{text}" if text.startswith(FORMULA_STARTS) else text
+            return _text(value)
         if isinstance(value, Decimal):
             return f"{value:f}".replace(".", self._decimal_mark)
         return self._dates.write(value) if isinstance(value, datetime.date) else value
+
+
+@lru_cache(maxsize=64)  # Half of a row's cells are the same on every row.
+def _text(value: str) -> str:
+    """An apostrophe keeps a spreadsheet from running text as a formula. Numbers need none."""
+    text = one_line(value)
+    return f"'{text}" if text.startswith(FORMULA_STARTS) else text
 
 
 def write_csv(documents: Sequence[Document], settings: Settings, dialect: Dialect = PLAIN) -> Iterator[bytes]:

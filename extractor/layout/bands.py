@@ -50,8 +50,9 @@ class Bands:
         """The words of each column that has any. A dash in a numeric column is a blank."""
         cells: Cells = {}
         waiting: Phrase = ()
+        symbols = self._notation.numbers.symbols
         for phrase in phrases:
-            if len(phrase) == 1 and self._is_sign(phrase[0].text) and self._leads_next(phrase[0], phrases):
+            if len(phrase) == 1 and phrase[0].text.casefold() in symbols and self._leads_next(phrase[0], phrases):
                 waiting = phrase
                 continue
             self._place(phrase, cells, waiting)

@@ -91,7 +91,7 @@ class Openings:
     def _header(self, table: Table, at: int) -> Opening | None:
         if (table.name, at) not in self._headers:
             lines = self._lines[at : at + header.MAX_LINES]
-            if not (table.has_header and header.possible(table, lines) and lines[0].has(self._cues[table.name])):
+            if not (header.possible(table, lines) and table.has_header and lines[0].has(self._cues[table.name])):
                 return None
             self._headers[table.name, at] = self._find_header(table, at)
         return self._headers[table.name, at]

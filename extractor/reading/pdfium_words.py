@@ -93,9 +93,10 @@ def _turn(text_page: pdfium.PdfTextPage, text: str, flag: int) -> int:
 def _fragments(text_page: pdfium.PdfTextPage, text: str, turn: int, bounds: tuple[float, ...]) -> Iterator[Word]:
     left, bottom, right, top = bounds
     width, height = right - left, top - bottom
-    handle = ctypes.cast(text_page.raw, ctypes.c_void_p)
+    handle = ctypes.byref(text_page.raw.contents)
     first, last, matrix = (ctypes.c_float * 4)(), (ctypes.c_float * 4)(), (ctypes.c_float * 6)()
     origin_x, origin_y = (ctypes.c_double * 1)(), (ctypes.c_double * 1)()
+    to_first, to_last = ctypes.byref(first), ctypes.byref(last)  # ctypes would make these anew at every call.
     cosine, sine = math.cos(math.radians(turn)), math.sin(math.radians(turn))
     current, level, baseline = None, False, 0.0
     # Words share their texts and measures, which halves the memory that a long file takes.
@@ -121,8 +122,8 @@ def _fragments(text_page: pdfium.PdfTextPage, text: str, turn: int, bounds: tupl
             baseline = same(baseline, baseline)
         if not level:
             continue
-        _loose_box(handle, start, first)
-        _loose_box(handle, end - 1, last)
+        _loose_box(handle, start, to_first)
+        _loose_box(handle, end - 1, to_last)
         if turn:
             lowest, highest = map(min, first, last), map(max, first, last)
             (x0, _, _, y1), (_, y0, x1, _) = lowest, highest
