@@ -1,6 +1,5 @@
 """`proofsum learn`, and the learning that `extract --learn` does on its way."""
 
-from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -12,9 +11,9 @@ from ..batch.inputs import MAX_DOWNLOAD, Item, expand
 from ..errors import InputError, NotReconciledError, ProofsumError
 from ..export.destination import check_writable, make_folder, refuse_to_overwrite, write
 from ..export.verdict import shell_path
-from ..pipeline import Options, choose_template, survey
+from ..pipeline import Options, survey
 from ..reading.source import Source
-from ..template.files import user_folder
+from ..template.files import SHIPPED, user_folder
 from ..template.library import Library
 from .input_options import Inputs, MaxDownload
 from .options import asking_for_password, with_options
@@ -59,7 +58,7 @@ def learn(
       proofsum learn march.pdf
       proofsum learn march.pdf april.pdf --locale en_GB -o my-bank.json
     """
-    from ..learning.teaching import teach
+    from ..learning.teaching import identified, teach
 
     answers = _answers(locale, {"--kind": kind, "--dates": dates, "--signs": signs, "--booking-date": booking_date})
     items = expand(inputs)
@@ -76,13 +75,15 @@ def learn(
         raise InputError(f"{', '.join(item.name for item in items)}: {error}") from error
     path = output or user_folder() / f"{taught.name}.json"
     _keep(path, force)
+    hides = not output and (SHIPPED / path.name).exists()
+    if hides and not taught.proved:
+        path = Path(f"{taught.name}-draft.json")  # A draft must not take the place of a shipped template.
+        _keep(path, force)
     _save(taught, path, into_library=not output)
-    _report(
-        taught,
-        path,
-        f" -t {shell_path(str(path))}" if output or not _is_identified(sources[0], taught) else "",
-        items[0],
-    )
+    if hides and taught.proved:
+        say(f"It takes the place of the shipped template {taught.name}. Delete it to have that one back.")
+    found = path.parent == user_folder() and identified(taught.first_file, options) == taught.name
+    _report(taught, path, "" if found else f" -t {shell_path(str(path))}", items[0])
 
 
 def _answers(locale: str | None, given: dict[str, str | None]) -> "Answers":
@@ -145,15 +146,6 @@ def _save(taught: "Taught", path: Path, into_library: bool) -> None:
     if into_library:
         make_folder(path.parent)
     write(path, taught.text.encode())
-
-
-def _is_identified(given: tuple[Source, Options], taught: "Taught") -> bool:
-    """Will `extract` pick this template, and no other, without -t?"""
-    try:
-        lines = taught.lesson.first_file
-        return choose_template(lines, replace(given[1], template=None), Library(given[1].folders)).name == taught.name
-    except ProofsumError:
-        return False
 
 
 def _report(taught: "Taught", path: Path, choice: str, first: Item) -> None:

@@ -20,7 +20,6 @@ class Lesson:
     draft: Json
     publisher: str | None
     conclusions: Mapping[str, str]
-    first_file: File
 
 
 def learn(files: Sequence[File], answers: Answers) -> Lesson:
@@ -42,7 +41,7 @@ def learn(files: Sequence[File], answers: Answers) -> Lesson:
     if not draft["identify"]["all"]:
         del draft["identify"]
     draft["title"] = f"{name or 'Learned'} {draft['kind']}"
-    return Lesson(draft, name, study.conclusions, files[0])
+    return Lesson(draft, name, study.conclusions)
 
 
 def _kind(study: Study) -> str:

@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..document import Document
-from ..errors import InputError
+from ..errors import InputError, ProofsumError
 from ..layout.lines import group_lines
-from ..pipeline import Options, error_document, process, read
+from ..pipeline import Options, choose_template, error_document, process, read
 from ..reading.source import Source
+from ..template.library import Library
 from .lesson import Lesson, learn
 from .questions import Answers
+from .study import File
 from .vocabulary import words_of
 from .writing import written
 
@@ -23,9 +25,10 @@ LONGEST_NAME = 4
 class Taught:
     lesson: Lesson
     name: str
-    """A name for the template, from its publisher's."""
+    """A name for the template, from its publisher's, or that of the template which it is to replace."""
     text: str
     documents: Sequence[Document]
+    first_file: File
 
     @property
     def proved(self) -> bool:
@@ -36,7 +39,10 @@ class Taught:
 
 def teach(sources: Sequence[tuple[Source, Options]], answers: Answers, name: str | None = None) -> Taught:
     """Raises InputError for a file that cannot be read or has no table, and ProofsumError for an open question."""
-    lesson = learn([[group_lines(page) for page in read(source, options)] for source, options in sources], answers)
+    files = [[group_lines(page) for page in read(source, options)] for source, options in sources]
+    lesson = learn(files, answers)
+    # Two templates that match are an error, but of two with one name the user's own wins.
+    name = name or identified(files[0], sources[0][1])
     kind = "card" if lesson.draft.get("card") else lesson.draft["kind"]
     name = name or "-".join([*words_of(lesson.publisher or "my")[:LONGEST_NAME], kind])
     text = written(lesson.draft)
@@ -46,7 +52,15 @@ def teach(sources: Sequence[tuple[Source, Options]], answers: Answers, name: str
         documents = [
             document for source, options in sources for document in _documents(source, replace(options, template=path))
         ]
-    return Taught(lesson, name, text, documents)
+    return Taught(lesson, name, text, documents, files[0])
+
+
+def identified(file: File, options: Options) -> str | None:
+    """The name of the template that `extract` takes without -t, if there is exactly one."""
+    try:
+        return choose_template(file, replace(options, template=None), Library(options.folders)).name
+    except ProofsumError:
+        return None
 
 
 def _documents(source: Source, options: Options) -> list[Document]:

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.paper import paper
+from tests.paper import SAMPLES, paper
 
 from .test_statements import EARLY, ROWS, month
 
@@ -57,6 +57,17 @@ def test_nothing_is_overwritten_without_force(cli, files, output):
     assert (again.returncode, "--force" in again.stderr, path.read_text()) == (2, True, edited)
     assert cli("learn", "march.pdf", "--force", *output).returncode == 0
     assert path.read_text() != edited
+
+
+def test_learning_a_bank_that_has_a_template_leaves_one_match(cli, tmp_path):
+    assert "takes the place" in cli("learn", SAMPLES / "thornfield-current/2025-01.pdf").stderr
+    assert saved(tmp_path) == ["thornfield-current.json"]
+    assert cli("check", SAMPLES / "thornfield-current/2025-02.pdf", "--no-expected").returncode == 0
+
+
+def test_a_draft_takes_no_shipped_templates_place(cli, tmp_path):
+    assert cli("learn", SAMPLES / "does-not-add-up/2025-04.pdf").returncode == 1
+    assert (saved(tmp_path), (tmp_path / "thornfield-current-draft.json").exists()) == ([], True)
 
 
 def test_a_draft_is_written_when_nothing_reconciles(cli, files):
