@@ -20,6 +20,12 @@ def blocks(page):
     return re.findall(r"^```(\w+)\n(.*?)^```", (DOCS / page).read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
 
 
+def shows(shown, done):
+    """A line of three dots stands for any lines."""
+    pattern = "(?s:.*)".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
+    return re.fullmatch(pattern, done.stdout + done.stderr)
+
+
 def test_the_tutorial_prints_what_it_shows_and_ends_with_the_expected_rows(cli, tmp_path):
     for series in ("thornfield-current", "does-not-add-up"):
         shutil.copytree(SAMPLES / series, tmp_path / "samples" / series)
@@ -31,8 +37,7 @@ def test_the_tutorial_prints_what_it_shows_and_ends_with_the_expected_rows(cli, 
         else:
             command, _, shown = text.partition("\n")
             done = cli(*shlex.split(command.removeprefix("$ proofsum ")))
-            pattern = "(?s:.*)".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
-            assert re.fullmatch(pattern, done.stdout + done.stderr), f"{command}\n{done.stdout}{done.stderr}"
+            assert shows(shown, done), f"{command}\n{done.stdout}{done.stderr}"
     for month in sorted((SAMPLES / "thornfield-current").glob("*.pdf")):
         (document,) = proofsum.extract(month, tmp_path / "my-bank.json")
         expected = [(row["date"], row["description"], row["amount"]) for row in expected_rows(month)]
@@ -67,3 +72,11 @@ def test_the_reference_names_every_command_option_and_public_name():
     names = {*commands, *(flag for flag in flags if flag.startswith("--")), *proofsum.__all__} - {"__version__"}
     reference = (DOCS / "commands.md").read_text(encoding="utf-8")
     assert {name for name in names if not re.search(rf"[` ]{name}[` (]", reference)} == set()
+
+
+def test_the_readme_prints_what_it_shows(cli):
+    sessions = [text for language, text in blocks("../README.md") if language == "console"]
+    assert sessions
+    for command, _, shown in (text.partition("\n") for text in sessions):
+        done = cli(*shlex.split(command.removeprefix("$ proofsum ")), cwd=SAMPLES.parent)
+        assert shows(shown, done), f"{command}\n{done.stdout}{done.stderr}"
