@@ -56,7 +56,8 @@ class Case(NamedTuple):
 def damaged(seed: int) -> Iterator[Case]:
     samples = []
     for path in sorted(SAMPLES.glob("*/*")):
-        if path.suffix in (".pdf", ".docx", ".xlsx") and "scan" not in path.name and path.with_suffix(".csv").exists():
+        scanned = "scan" in path.parent.name + path.name
+        if path.suffix in (".pdf", ".docx", ".xlsx") and not scanned and path.with_suffix(".csv").exists():
             with path.with_suffix(".csv").open(encoding="utf-8", newline="") as file:
                 samples.append((path, path.read_bytes(), list(csv.DictReader(file))))
     for number in count():
