@@ -47,6 +47,7 @@ def require(languages: Sequence[str]) -> None:
         raise InputError(f"reading a scan needs Tesseract. Install it: {install_command(languages)}")
     if missing := [language for language in languages if language not in installed()]:
         raise InputError(f"Tesseract lacks the language {', '.join(missing)}. Install it: {install_command(missing)}")
+    os.environ.setdefault("OMP_THREAD_LIMIT", "1")  # Its threads multiply the CPU time and save none.
 
 
 def read_pages(pictures: Sequence[Path], languages: Sequence[str], jobs: int) -> list[list[TextLine]]:
@@ -95,7 +96,6 @@ def read_crops(
         return []
     import pytesseract
 
-    os.environ.setdefault("OMP_THREAD_LIMIT", "1")  # Its threads double the CPU time and save none.
     with TemporaryDirectory(dir=folder) as name:
         frames, settings, result = (Path(name, part) for part in ("crops.tif", "settings", "result.hocr"))
         frames.write_bytes(_tiff(crops))
