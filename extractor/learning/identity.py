@@ -41,7 +41,11 @@ def publisher(study: Study, privacy: Privacy, prose: Sequence[Printed]) -> str |
     ]
     usual = statistics.median(printed.line.height for printed in study.lines)
     tallest = max(
-        (printed for printed in early if printed.line.height > 1.3 * usual),
+        (
+            printed
+            for printed in early
+            if printed.line.height > 1.3 * usual and printed.at < len(study.files[0][0]) and _place(printed) < HEAD / 2
+        ),
         key=lambda printed: printed.line.height,
         default=None,
     )

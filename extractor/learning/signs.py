@@ -42,7 +42,7 @@ def candidates(
     study: Study, sections: Sequence[Section], balances: Sequence[Token], prose: Sequence[Printed]
 ) -> Iterator[Signs]:
     """The likeliest first."""
-    clues = _card_clues(study, prose)
+    clues = _card_clues(study, prose) + _thanks(study, sections)[:1]
     card = len(clues) > 1 or study.answers.given.get("--signs") == "card"
     amounts = [row.cells["amount"] for section in sections for row in section.rows if "amount" in row.cells]
     sign_column = any("sign" in section.roles for section in sections)
@@ -178,6 +178,19 @@ def _card_clues(study: Study, prose: Sequence[Printed]) -> list[str]:
                 if token.alone and meaning.has("card_name") and printed.at < TITLE_LINES:
                     clues.setdefault("title", token.text)
     return list(clues.values())
+
+
+def _thanks(study: Study, sections: Sequence[Section]) -> list[str]:
+    """Only a card's issuer gives thanks for a payment that has a minus."""
+    rows = (
+        row for section in sections for row in section.rows if "amount" in row.cells and has_minus(row.cells["amount"])
+    )
+    return [
+        token.text
+        for row in rows
+        for token in row.printed.texts
+        if {"payment", "thanks"} <= study.meaning(token.text).concepts
+    ]
 
 
 def _debts_are_positive(study: Study, balances: Sequence[Token]) -> bool | None:

@@ -112,6 +112,11 @@ def test_a_products_name_turns_no_signs(title):
         assert amounts(learned(paper(*pages))) == [row.split()[-1]] * 2
 
 
+def test_thanks_for_a_negative_payment_are_a_hint_of_a_card():
+    with pytest.raises(ProofsumError, match="--signs"):
+        learned(month(PURCHASES.replace("Transfer         ", "Payment thank you"), header=""))
+
+
 def test_one_hint_of_a_card_is_a_question():
     with pytest.raises(ProofsumError, match="--signs holder or --signs card"):
         learned(month(PURCHASES, header="Credit limit    900.00\n\n"))
