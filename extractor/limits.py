@@ -61,3 +61,5 @@ JSON_SIZE = Limit("PROOFSUM_MAX_JSON_KB", 2_000, "KB", 10**3)
 JSON_DEPTH = Limit("PROOFSUM_MAX_JSON_DEPTH", 20, "levels of brackets")
 REGEX_TIME = Limit("PROOFSUM_MAX_REGEX_SECONDS", 1, "s")
 REGEX_REPEATS = Limit("PROOFSUM_MAX_REGEX_REPEATS", 10_000, "repeats")
+OCR_TIME = Limit("PROOFSUM_MAX_OCR_SECONDS", 180, "s")
+"""For one page, or one batch of crops. Either takes a few seconds."""

@@ -15,12 +15,11 @@ from xml.etree import ElementTree
 
 from PIL import Image
 
+from .. import limits
 from ..errors import InputError
 from .ink import Patch
 from .languages import install_command
 
-TIMEOUT_SECONDS = 180
-"""For one page, or one batch of crops. Either takes a few seconds."""
 BLOCK, LINE = 6, 7
 """Tesseract's page segmentation modes: one block of lines, and one line."""
 _REMEDY = "Check that `tesseract --version` works, and try again."
@@ -71,7 +70,7 @@ def read_pages(pictures: Sequence[Path], languages: Sequence[str], jobs: int) ->
                 jobs=jobs,
                 use_threads=True,
                 tesseract_pagesegmode=BLOCK,
-                tesseract_timeout=TIMEOUT_SECONDS,
+                tesseract_timeout=limits.OCR_TIME.value,
                 rasterizer="pypdfium",
                 output_type="pdf",
                 progress_bar=False,
@@ -81,7 +80,7 @@ def read_pages(pictures: Sequence[Path], languages: Sequence[str], jobs: int) ->
         results = [path.read_bytes() for path in sorted(folder.glob("*.hocr"))]
     # After a time-out OCRmyPDF leaves an empty file, and reports success.
     if len(results) != len(pictures) or not all(results):
-        raise InputError(f"Tesseract gave no result within {TIMEOUT_SECONDS} s. {_REMEDY}")
+        raise InputError(limits.OCR_TIME.refusal("Tesseract needed"))
     return [page for result in results for page in _parse(result)]
 
 
@@ -104,12 +103,17 @@ def read_crops(
         config = f'--psm {mode} "{settings.as_posix()}"'
         try:
             pytesseract.pytesseract.run_tesseract(
-                str(frames), str(result.with_suffix("")), "hocr", "+".join(languages), config, timeout=TIMEOUT_SECONDS
+                str(frames),
+                str(result.with_suffix("")),
+                "hocr",
+                "+".join(languages),
+                config,
+                timeout=limits.OCR_TIME.value,
             )
         except pytesseract.TesseractError as error:
             raise InputError(f"Tesseract crashed. {_REMEDY}") from error
         except RuntimeError as error:
-            raise InputError(f"Tesseract gave no result within {TIMEOUT_SECONDS} s. {_REMEDY}") from error
+            raise InputError(limits.OCR_TIME.refusal("Tesseract needed")) from error
         pages = _parse(result.read_bytes() if result.exists() else b"")
     if len(pages) != len(crops):
         raise InputError(f"Tesseract's result is incomplete. {_REMEDY}")

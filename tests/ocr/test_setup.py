@@ -12,7 +12,6 @@ from pathlib import Path
 import pytest
 
 import proofsum
-from proofsum.ocr import tesseract
 from tests.ocr.slip import ROWS, SCANNER, outcome, read, slip
 from tests.paper import SAMPLES
 from tests.statements import TEMPLATE
@@ -74,8 +73,8 @@ def test_a_crash_is_an_error_for_that_file(cli, scan, only_english, scratch):
 
 
 def test_a_time_out_is_an_error(monkeypatch):
-    monkeypatch.setattr(tesseract, "TIMEOUT_SECONDS", 0.01)
-    with pytest.raises(proofsum.InputError, match="gave no result"):
+    monkeypatch.setenv("PROOFSUM_MAX_OCR_SECONDS", "0.01")
+    with pytest.raises(proofsum.InputError, match=r"more than 0\.01 s.*PROOFSUM_MAX_OCR_SECONDS"):
         read(SCANNER.scan(slip()))
 
 
