@@ -49,7 +49,6 @@ class Ballot:
     """How many characters of the words stand before and after the cell, as in `Date:12.03.25`."""
     seconds: dict[View, tuple[str, float]] = field(default_factory=dict)
     """The text and confidence from each view so far."""
-
     shaped: str | None = None
     """The text as the shapes of its digits say, where they are plain."""
     candidates: list[Candidate] = field(init=False)
@@ -120,17 +119,16 @@ class Ballots:
 
     def read(self, ballots: Iterable[Ballot], views: int = len(VIEWS)) -> None:
         """Bring each ballot up to so many second readings."""
+        due = [ballot for ballot in dict.fromkeys(ballots) if len(ballot.seconds) < views]
+        if not due:
+            return
+        due.sort(key=lambda ballot: ballot.page.number)
         alike: dict[str, list[_Task]] = defaultdict(list)
-        due = sorted(
-            (one for one in dict.fromkeys(ballots) if len(one.seconds) < views), key=lambda one: one.page.number
-        )
         for ballot in due:
             letters = "" if any(ballot.around) else alphabet(ballot.form, self._notation)
             for view in VIEWS[:views]:
                 if view not in ballot.seconds:
                     alike[letters if view.restricted else ""].append((ballot, view))
-        if not due:
-            return
         calls = [
             (letters, tasks[at : at + CROPS_A_CALL])
             for letters, tasks in alike.items()

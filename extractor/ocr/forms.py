@@ -17,8 +17,8 @@ _AMOUNT = re.compile(r"(\D*?)(\d+|\d{1,3}(?:[.,:;']+\d\d)*(?:[.,:;']+\d{3})+)[.,
 _SIGNS = str.maketrans("58$§04", "SSSSD+")
 """What a sign is taken for when it stands close behind the decimals."""
 _DAY = re.compile(r"\b[0-9lIO]{1,2}\b")
-_DAY_TWINS = str.maketrans("lIO", "110")
-"""In many typefaces these are the same shapes. Beside a month's name, OCR prefers the letter."""
+_DIGIT_TWINS = str.maketrans("lIO", "110")
+"""In many typefaces these are the same shapes. Alone, or beside a month's name, OCR prefers the letter."""
 
 
 def meaning(form: Form, text: str, notation: Notation) -> Hashable | None:
@@ -58,13 +58,15 @@ def _tidied(form: Form, text: str, notation: Notation) -> Iterator[str]:
     if form == "date":
         joined = joined.strip(_SPECKS + "-")
         yield from (joined, re.sub("[,:;]", ".", joined), joined.replace(".", ","), re.sub("[.,:;']", "", joined))
-        days = _DAY.sub(lambda day: day[0].translate(_DAY_TWINS), text.strip(_SPECKS))
+        days = _DAY.sub(lambda day: day[0].translate(_DIGIT_TWINS), text.strip(_SPECKS))
         yield from (days, re.sub(r"(?<=[^\W\d])e\b", "c", days))
         return
     # A mark before the first digit may be a decimal point.
     joined = re.sub("-+", "-", joined.rstrip(_SPECKS).lstrip(" |_':;!"))
     yield joined
-    if form == "sign":
+    if form not in ("amount", "sign") and joined in ("l", "I", "O"):
+        yield joined.translate(_DIGIT_TWINS)
+    elif form == "sign":
         yield joined.translate(_SIGNS)
     elif form == "amount" and (parts := _AMOUNT.fullmatch(joined.lstrip(_SPECKS))):
         whole, sign = re.sub(r"\D", "", parts[2]), parts[4].translate(_SIGNS)

@@ -13,6 +13,7 @@ from ..template.model import Column, Template
 from ..validators.records import OCR_METHODS
 from .ballots import Ballot, Ballots
 from .forms import Form, meaning
+from .words import ILLEGIBLE
 
 NEAR_TABLE = 2
 """In lines. A row with a misread date and amount may have been left out at the head or foot of its table."""
@@ -30,7 +31,7 @@ def mend(
     """Each misread cell becomes one word with its likeliest reading. `ballots` remembers what it was."""
     scanned = [line for page in lines for line in page if line.page.method in OCR_METHODS]
     spots = [*_in_fields(scanned, template), *_in_tables(scanned, layouts, template.notation)]
-    dirt = {word for _, words, form in spots if form != "sign" for word in words if _is_dirt(word, words)}
+    dirt = {word for _, words, form in spots for word in words if _is_dirt(word, words, form)}
     misread = [
         ballots.of_words(page, kept, form)
         for page, words, form in spots
@@ -112,7 +113,10 @@ def _may_be_figure(text: str) -> bool:
     return letters <= 4 + _digits(text) if _digits(text) else letters <= 4
 
 
-def _is_dirt(word: Word, cell: Sequence[Word]) -> bool:
+def _is_dirt(word: Word, cell: Sequence[Word], form: Form) -> bool:
+    """An amount or date is never one glyph. Any other figure may be, and be misread as a letter."""
+    if form == "sign" or (form not in ("amount", "date") and (word.text.isalnum() or word.text == ILLEGIBLE)):
+        return False
     apart = all(other is word or max(other.x0 - word.x1, word.x0 - other.x1) > 2 * word.size for other in cell)
     return apart and word.x1 - word.x0 < SPECK_WIDTH * word.size and not _digits(word.text)
 

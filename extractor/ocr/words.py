@@ -13,6 +13,8 @@ SPECK = 0.4
 """In heights of a capital. Ink that is lower is no letter or digit."""
 OVERLOOKED_HEIGHT, OVERLOOKED_WIDTH = (0.7, 1.7), 1.8
 """In heights of a capital. Ink of this size that no word covers is print that Tesseract passed over."""
+LEVEL = 0.15
+"""In heights of a capital. Edges that differ by less are level."""
 LETTER_GAP, SHORTFALL = 0.25, 2.0
 """In heights of a capital: the widest gap inside a word, and how much of a word its box may miss."""
 ILLEGIBLE = "\ufffd"
@@ -44,8 +46,18 @@ def overlooked(words: Sequence[Word], ink: Mask, scale: float) -> list[Patch]:
     return [
         patch
         for patch in blots(bridge(rest, round(capital), 3))
-        if low <= patch.height <= high and patch.width >= OVERLOOKED_WIDTH * capital
+        if low <= patch.height <= high
+        if patch.width >= OVERLOOKED_WIDTH * capital or _is_lone_glyph(patch, words, scale)
     ]
+
+
+def _is_lone_glyph(patch: Patch, words: Sequence[Word], scale: float) -> bool:
+    """As tall as its line's digits, on their baseline, and apart from its words: a quantity of 1, perhaps."""
+    x0, top, x1, bottom = (edge / scale for edge in patch)
+    line = [word for word in words if abs(word.baseline - bottom) < LEVEL * word.size / SIZE]
+    if not line or abs(bottom - top - line[0].size / SIZE) > LEVEL * line[0].size / SIZE:
+        return False
+    return all(max(word.x0 - x1, x0 - word.x1) > word.size for word in line)
 
 
 def late_word(tokens: Sequence[Token], patch: Patch, words: Sequence[Word], scale: float) -> Word:

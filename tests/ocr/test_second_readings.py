@@ -86,3 +86,13 @@ def test_a_figure_that_no_check_sees_is_read_twice():
     lines = (*LINES[:3], ("Credit limit", "", "5,300.00"), *LINES[3:])
     template = changed(fields={"limit": {"right_of": "Credit limit", "type": "amount"}})
     assert str(read(slip(layer={"5,300.00": "5,800.00"}, lines=lines), template).fields["limit"]) == "5300.00"
+
+
+@pytest.mark.parametrize("mistakes", [{"1": "l"}, {"1": ""}, {"7": ""}], ids=["a letter", "no 1", "no 7"])
+def test_a_lone_digit_is_not_lost(mistakes):
+    lines = ("Item", "", "Crates", "Amount"), ("Pears", "", "1", "12.50"), ("Plums", "", "7", "30.00")
+    columns = {"item": {"heading": "Item"}, "crates": {"heading": "Crates", "type": "integer"}}
+    columns["amount"] = {"heading": "Amount"}
+    template = {"kind": "table", "columns": columns, "tables": {"rows": {"total": "Total"}}}
+    document = read(slip(layer=mistakes, lines=(*lines, ("Total", "", "", "42.50"))), template)
+    assert (document.status, values(document, "crates")) == ("reconciled", ["1", "7"])
