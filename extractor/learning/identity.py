@@ -142,7 +142,7 @@ def footer(study: Study, privacy: Privacy, name: str | None, in_table: set[int])
         if (
             printed.at > floor
             and _place(printed) > FOOT
-            and not printed.amounts
+            and not any(token.alone for token in printed.amounts)
             and gap_between(upper.line, printed.line) > -0.5
         ):
             for spec in _foot_labels(printed, privacy, name):

@@ -1,6 +1,7 @@
 """What arithmetic cannot settle, and how the user settles it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -36,6 +37,20 @@ class Answers:
     given: dict[str, str] = field(default_factory=dict)
     locale: str | None = None
     ask: Callable[[Question], str] = stop
+
+    @property
+    def language(self) -> str | None:
+        return self.locale and self.locale.split("_")[0]
+
+    @contextmanager
+    def unasked(self) -> Iterator[None]:
+        """For a try that is not worth a question: one that comes up ends the block."""
+        ask, self.ask = self.ask, stop
+        try:
+            with suppress(ProofsumError):
+                yield
+        finally:
+            self.ask = ask
 
     def to(self, question: Question) -> str:
         if question.option not in self.given:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 from ..errors import TemplateError
 from ..template.build import Json
@@ -11,7 +12,7 @@ from . import identity, signs
 from .accounts import find_accounts, find_split
 from .balances import find_balances, find_by_sum
 from .dates import Calendar
-from .headers import bare_headers, find_headers
+from .headers import Header, bare_headers, find_headers
 from .labels import labelled_values
 from .mending import mended
 from .moves import find_misstated, find_moves
@@ -37,30 +38,41 @@ _SUMS = ("closing balance", "running balance", "money")
 
 def learn_statement(study: Study, privacy: Privacy) -> tuple[Trial, str | None] | None:
     """The first trial that proves itself, or else the first, with the publisher's name. None if there are no rows."""
-    first = None
-    for headers in (find_headers, bare_headers):
-        sections = find_sections(study, headers(study))
-        for real in selections(study, sections):
-            drafter = _Drafter(study, privacy, real, [section for section in sections if section not in real])
-            try:
-                trial = drafter.best()
-            except TemplateError:  # Nothing fixed is printed above a table that has no header.
-                continue
-            # Once the likeliest reading has failed, only both balances can show that another has lost no rows.
-            if first and not set(BALANCE_FIELDS) <= set(trial.draft["fields"]):
-                continue
-            if trial.proved or first is None:
-                first, study.conclusions["Signs"] = (trial, drafter.name), drafter.reason
-            if trial.proved:
-                return first
-        if first and first[0].rows and not first[0].failing("un"):
-            break  # Every line was read. It is the sums that fail, and other columns would not mend them.
+    first = _best(study, privacy, find_headers(study), None)
+    if first is None:
+        first = _best(study, privacy, bare_headers(study), None)
+    elif not first.trial.proved and (not first.trial.rows or first.trial.failing("un")):
+        with study.answers.unasked():  # Lines are left unread, so the headings may have misled.
+            first = _best(study, privacy, bare_headers(study), first)
+    if first is None:
+        return None
+    study.conclusions["Signs"] = first.signs
+    return first.trial, first.publisher
+
+
+class _Attempt(NamedTuple):
+    trial: Trial
+    publisher: str | None
+    signs: str
+
+
+def _best(study: Study, privacy: Privacy, headers: Sequence[Header], first: _Attempt | None) -> _Attempt | None:
+    sections = find_sections(study, headers)
+    for real in selections(study, sections):
+        try:
+            attempt = _Drafter(study, privacy, real, [section for section in sections if section not in real]).best()
+        except TemplateError:  # Nothing fixed is printed above a table that has no header.
+            continue
+        # Once the likeliest reading has failed, only both balances can show that another has lost no rows.
+        if attempt.trial.proved and (first is None or set(BALANCE_FIELDS) <= set(attempt.trial.draft["fields"])):
+            return attempt
+        first = first or attempt
     return first
 
 
 class _Drafter:
     def __init__(self, study: Study, privacy: Privacy, real: Sequence[Section], passed_over: Sequence[Section]) -> None:
-        self.study, self.privacy, self.real, self.reason = study, privacy, real, ""
+        self.study, self.privacy, self.real = study, privacy, real
         self.rows = [row for section in real for row in section.rows]
         in_table = {row.printed.at for row in self.rows}
         listed = in_table | {row.printed.at for section in passed_over for row in section.rows}
@@ -86,7 +98,7 @@ class _Drafter:
         ] or real
         self.balances = find_balances(self.amounts, own, self.newest_first)
 
-    def best(self) -> Trial:
+    def best(self) -> _Attempt:
         printed = [each.value for balance in self.balances.values() for each in balance.found]
         printed += [row.cells["balance"] for row in self.rows if "balance" in row.cells]
         tried: list[tuple[Trial, signs.Signs]] = []
@@ -96,8 +108,7 @@ class _Drafter:
             if not trial.failing(*_SUMS):
                 break
         trial, candidate = min(tried, key=lambda pair: (len(pair[0].failing(*_SUMS)), pair[0].badness))
-        self.reason = candidate.reason
-        return mended(self.study, self.privacy, trial)
+        return _Attempt(mended(self.study, self.privacy, trial), self.name, candidate.reason)
 
     def _is_newest_first(self) -> bool:
         steps = 0
@@ -166,9 +177,9 @@ class _Drafter:
 
     def _account(self, draft: Json) -> Json:
         """Of several accounts, each has its number in its own lines, or has none."""
-        wanted = self.split and self.split.get("by") == "account" and self.split["at"]
+        wanted = self.split["at"] if self.split.get("by") == "account" else None
         for account in self.accounts:
-            if account.at in self.own and wanted in (None, False, account.label):
+            if account.at in self.own and wanted in (None, account.label):
                 # Where the label is repeated, words such as "continued" may follow the number.
                 place = max((each.place for each in self.accounts if each.label == account.label), key=len)
                 (found,) = reads(draft, "account", place, self._lines(shared=False))

@@ -15,7 +15,7 @@ class Study:
     def __init__(self, files: Sequence[File], answers: Answers) -> None:
         self.files, self.answers = files, answers
         lines = [(index, line) for index, file in enumerate(files) for page in file for line in page]
-        local = answers.locale.split("_")[0] if answers.locale else None
+        local = answers.language
         self.language = language_of((line.text for _, line in lines), local)
         spoken = [self.language, "en", *([local] if local else [])]
         self.vocabulary = Vocabulary(language for language in spoken if language in languages())

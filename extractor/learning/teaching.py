@@ -14,7 +14,7 @@ from ..template.library import Library
 from .lesson import Lesson, learn
 from .questions import Answers
 from .study import File
-from .vocabulary import words_of
+from .vocabulary import language_of, words_of
 from .writing import written
 
 LONGEST_NAME = 4
@@ -39,7 +39,7 @@ class Taught:
 
 def teach(sources: Sequence[tuple[Source, Options]], answers: Answers, name: str | None = None) -> Taught:
     """Raises InputError for a file that cannot be read or has no table, and ProofsumError for an open question."""
-    files = [[group_lines(page) for page in read(source, options)] for source, options in sources]
+    files = [_lines(source, options, answers) for source, options in sources]
     lesson = learn(files, answers)
     # Two templates that match are an error, but of two with one name the user's own wins.
     name = name or identified(files[0], sources[0][1])
@@ -53,6 +53,21 @@ def teach(sources: Sequence[tuple[Source, Options]], answers: Answers, name: str
             document for source, options in sources for document in _documents(source, replace(options, template=path))
         ]
     return Taught(lesson, name, text, documents, files[0])
+
+
+def _lines(source: Source, options: Options, answers: Answers) -> File:
+    """A scan is read again in the language that it turns out to be in, so that the labels keep their accents."""
+    pages = read(source, options)
+    if any(page.method == "ocr" for page in pages) and not options.language:
+        from ..ocr import tesseract
+        from ..ocr.languages import of_template
+
+        spoken = language_of((word.text for page in pages for word in page.words), answers.language)
+        if (names := of_template((spoken,), tesseract.installed()).names) != of_template(
+            ("en",), tesseract.installed()
+        ).names:
+            pages = read(source, replace(options, language="+".join(names)))
+    return [group_lines(page) for page in pages]
 
 
 def identified(file: File, options: Options) -> str | None:

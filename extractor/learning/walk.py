@@ -38,6 +38,8 @@ def find_sections(study: Study, headers: Sequence[Header]) -> list[Section]:
             width = len(texts) // header.blocks
             roles[texts] = statement_roles(study, texts[:width], held[:width])
         title = _title(study, header)
+        if _goes_on(study, header, title, sections):
+            title = sections[-1].title
         section = Section(header, roles[texts], title, study.meaning(title.text if title else ""), header.first)
         sections += _Walk(study, section, repeated).through(study.lines[header.end : end])
     titles = {section.title for section in sections if not section.is_inner}
@@ -71,6 +73,18 @@ def _title(study: Study, header: Header) -> Token | None:
     titles = [token for token in candidates if _is_short(token)]
     known = (title for title in titles if study.meaning(title.text).has("in", "out", "payment", "lookalike", "deal"))
     return next(known, titles[0] if titles and titles[0] is candidates[0] else None)
+
+
+def _goes_on(study: Study, header: Header, title: Token | None, earlier: Sequence[Section]) -> bool:
+    """Does the section before go on under its repeated header? A running head is no title."""
+    last, line = earlier[-1] if earlier else None, study.lines[header.first]
+    if not last or not last.rows or last.header.texts != header.texts or last.rows[-1].printed.file != line.file:
+        return False
+    front = {token.text for printed in study.lines[: earlier[0].first] for token in printed.tokens}
+    untitled = title is None or (
+        title.text in front and not study.meaning(title.text).has("in", "out", "payment", "lookalike")
+    )
+    return untitled and last.rows[-1].printed.line.page is not line.line.page
 
 
 def _is_short(token: Token) -> bool:

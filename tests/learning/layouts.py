@@ -31,4 +31,7 @@ def _grade(documents, statement):
         return "WRONG"
     if documents[0].fields.get("closing_balance") != statement.closing:
         return "WRONG"
-    return "right" if [row.description for row in rows] == [row.description for row in statement.rows] else "text"
+    if documents[0].fields.get("account") not in (None, statement.drawing.documents[0]["account"]):
+        return "WRONG"
+    described = [row.description for row in rows] == [row.description for row in statement.rows]
+    return "right" if described else "text"

@@ -36,6 +36,7 @@ def amounts(taught):
 def test_the_template_holds_nothing_of_the_customers():
     taught = learned(month(ROWS))
     assert amounts(taught) == ["-20.00", "5.00"]
+    assert taught.documents[0].fields["account"] == "55013377"
     assert "Quarrybank" in taught.text
     for secret in ("Edwina", "Thistlewood", "Mill", "55013377", "2025", "85.00", "Bakery"):
         assert secret not in taught.text
@@ -175,6 +176,17 @@ def test_a_section_that_fails_is_not_left_out_for_the_rest_to_add_up():
     off = section("Sundries", "13/03/2025  Salary             50.00", "50.10")
     rows = "14/03/2025  Rent               60.00\n15/03/2025  Water               5.00"
     assert not learned(month(off + section("Withdrawals", rows, "65.00"), opening="", header="")).proved
+
+
+def test_a_running_head_is_no_sections_title():
+    first, second = WITHDRAWALS.replace("65.00\nTotal", "60.00\nTotal").split("\nTotal")
+    next_page = (
+        section("Quarrybank Mutual Bank", "15/03/2025  Water               5.00", "").split("Total")[0]
+        + f"Total{second}"
+    )
+    taught = learned(paper(month(DEPOSITS + first, header=""), next_page))
+    assert amounts(taught) == ["50.00", "-60.00", "-5.00"]
+    assert "Quarrybank" not in str(json.loads(taught.text)["tables"])
 
 
 def test_several_files_teach_more_than_one():
