@@ -9,6 +9,7 @@ from ..template.model import Field, Locator, Template
 from ..template.names import FIELDS
 from ..validators.records import Cell
 from . import furniture
+from .currency import declared_currencies
 from .entries import Entry
 from .fields import find_field, find_taxes
 from .header import fit_anchors, near_miss
@@ -37,6 +38,8 @@ class Layout:
     pages: Sequence[int]
     missed_header: tuple[Line, Sequence[Label]] | None = None
     """Where no table was found: the line most like a header, and the headings that it lacks."""
+    currencies: Sequence[Cell] = ()
+    """What the document gives as its currency, where the template has a fixed one."""
 
 
 def arrange(pages: Sequence[Sequence[Line]], template: Template) -> list[Layout]:
@@ -79,6 +82,7 @@ def _layout(
     pages: Sequence[int],
 ) -> Layout:
     joined = [join_rows(run, spreadsheet_rows=template.kind == "table") for run in tables.runs]
+    entries = [entry for run in tables.runs for entry in run]
     return Layout(
         fields=fields,
         taxes=list(find_taxes(template.taxes, prose, template.notation)) if template.taxes else [],
@@ -88,9 +92,10 @@ def _layout(
         strays_cancel=cancel(strays, template.notation),
         unnamed=tables.unnamed if template.kind == "table" else [],
         page_gaps=gaps,
-        entries=[entry for run in tables.runs for entry in run],
+        entries=entries,
         pages=pages,
         missed_header=None if any(tables.runs) else near_miss(template.tables, prose),
+        currencies=list(declared_currencies(prose, entries)) if _fixed_currency(template) else (),
     )
 
 
@@ -100,13 +105,18 @@ def _without_rows(lines: Sequence[Line], found: Sequence[Tables]) -> list[Line |
     return [None if id(line) in rows else line for line in lines]
 
 
+def _fixed_currency(template: Template) -> str | None:
+    """The template's currency, unless a field reads the document's own."""
+    return template.currency if all(field.name != "currency" for field in template.fields) else None
+
+
 def _places(field: Field, lines: Sequence[Line], template: Template, pages: int) -> list[tuple[Locator, Cell]]:
-    # The template's currency is that of the well-known figures, unless the document names its own.
-    fixed = field.name in FIELDS[template.kind] and all(other.name != "currency" for other in template.fields)
+    # Other fields than the well-known figures may be in any currency.
+    currency = _fixed_currency(template) if field.name in FIELDS[template.kind] else None
     return [
         (locator, cell)
         for locator in field.locators
-        for cell in find_field(field, locator, lines, template.notation, pages, template.currency if fixed else None)
+        for cell in find_field(field, locator, lines, template.notation, pages, currency)
     ]
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from ..layout.arrange import Layout
+from ..notation.marks import is_other_currency
 from ..template.model import Field, Locator, Template
 from ..template.names import MAGNITUDES, TAX_TYPES
 from ..validators.period import allowed_dates, days_from, printed_year
@@ -33,7 +34,7 @@ def read_fields(layout: Layout, template: Template, reader: CellReader) -> tuple
             labels = " or ".join(str(locator.label) for locator in field.locators)
             message = f"{field.name} was not found: no {field.type} stands by {labels}"
             reader.faults.append(Finding("missing field", False, message))
-    reader.faults += _second_document(layout)
+    reader.faults += _second_document(layout) + _other_currency(layout, template.currency)
     reader.window = allowed_dates(values, template.rules) or _year_for("rows", values) or printed_year(values)
     order = ["account", "currency", *(field.name for field in template.fields)]
     return {name: values[name] for name in order if name in values}, cells
@@ -52,6 +53,18 @@ def _second_document(layout: Layout) -> list[Finding]:
                 both = " and as ".join(f"{cell.text!r} on page {cell.page}" for cell in (one, other))
                 message = f'{name} is printed as {both}. If these are two documents, give the template a "split"'
                 return [Finding("field printed twice", False, message, cell=other)]
+    return []
+
+
+def _other_currency(layout: Layout, currency: str | None) -> list[Finding]:
+    if all(cell.text != currency for cell in layout.currencies):
+        for cell in layout.currencies:
+            if is_other_currency(cell.text, currency):
+                message = (
+                    f"the document is in {cell.text}, and the template says {currency}. "
+                    'Change its "currency", or read that from the page with a field called currency'
+                )
+                return [Finding("other currency", False, message, cell=cell)]
     return []
 
 

@@ -66,3 +66,41 @@ def test_a_wrapped_description_that_ends_in_a_number_gives_no_quantity(quantity)
     document = invoice("234.56", f"Service               {quantity or ' '}          234.56\nfor the year ending 2025")
     assert document.reconciled
     assert values(document, "description", "quantity") == [("Service for the year ending 2025", quantity)]
+
+
+def declaring(line="", heading="Sum", **keys):
+    table = f"Item                Qty   {heading:>13}\nNails                 1          234.56\nTotal   234.56"
+    return read(INVOICE | keys, f"{line}\n\n{table}")
+
+
+@pytest.mark.parametrize(
+    "line", ["Currency: EUR", "No 7   Invoice currency    EUR   Page 1", "Währung EUR", "All amounts are in EUR."]
+)
+def test_a_document_that_declares_another_currency_is_refused(line):
+    assert "is in EUR, and the template says USD" in faults(declaring(line))[0].message
+    assert declaring(line.replace("EUR", "USD")).reconciled
+
+
+@pytest.mark.parametrize("heading", ["Sum (EUR)", "Sum EUR", "Sum in EUR"])
+def test_a_heading_declares_the_currency_of_the_amounts(heading):
+    assert "is in EUR" in faults(declaring(heading=heading))[0].message
+    assert declaring(heading=heading.replace("EUR", "USD")).reconciled
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Foreign currency EUR",
+        "Currency   EUR   12.00",
+        "Amounts in EUR are converted daily",
+        "Currency: TBA",
+        "Currency: EUR\nAccount currency: USD",
+    ],
+)
+def test_a_mention_of_another_currency_declares_nothing(line):
+    assert declaring(line).reconciled
+
+
+def test_a_field_reads_the_declared_currency():
+    document = declaring("Currency: EUR", fields=INVOICE["fields"] | {"currency": {"right_of": "Currency"}})
+    assert (document.status, document.fields["currency"]) == ("reconciled", "EUR")
