@@ -93,7 +93,9 @@ def _bare_balances(amounts: Sequence[Labelled], sections: Sequence[Section], new
     for each in before:
         opens_table = each.meaning.has("carried") or each.printed.at > sections[0].first
         has_end = any(period_side(other.meaning) == "end" for other in amounts)
-        found[top if opens_table else "start" if has_end else "end"] = each
+        running = [row.cells["balance"].size for section in sections for row in section.rows if "balance" in row.cells]
+        is_last = not running or each.value.size == running[0 if newest_first else -1]
+        found[top if opens_table else "end" if is_last and not has_end else "start"] = each
     return found
 
 

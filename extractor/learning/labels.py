@@ -108,7 +108,13 @@ def period_side(meaning: Meaning) -> str | None:
 
 def _beside(study: Study, printed: Printed, at: int) -> Iterator[Labelled]:
     value, date = printed.tokens[at], None
-    for token in reversed(left_of(study, printed, value)):
+    left = left_of(study, printed, value)
+    if value.kind == "money" and [token.kind for token in left[-3:]] == ["text", "date", "text"] and not left[-1].alone:
+        # Words may follow a balance's date, as in "Balance on 31.03.2025 at 20:03".
+        if (meaning := study.meaning(left[-3].text)).exact and meaning.has("balance"):
+            yield Labelled(f"{quotable(left[-3].text)}...", "right_of", meaning, value, printed, left[-2])
+            return
+    for token in reversed(left):
         if token.kind == "date" and value.kind == "money":
             date = token
         elif token.kind != "text":

@@ -123,9 +123,10 @@ def _kind(study: Study, meaning: Meaning, content: Content) -> str:
     signs = texts and all(text.upper() in marks or study.meaning(text).within("in", "out") for text in content.texts)
     if meaning.has("aside", "due", "card") or (meaning.has("description") and not meaning.has("date", "amount")):
         return "text"
-    if amounts > max(content.dates, texts / 2) and not meaning.within("reference", "number"):
+    named = meaning.has("amount", "balance", "in", "out") and not meaning.has("date")
+    if amounts > (0 if named else max(content.dates, texts / 2)) and not meaning.within("reference", "number"):
         return "money"
-    if content.dates > texts / 2 or (meaning.has("date") and content.dates >= texts):
+    if (content.dates > texts / 2 and not named) or (meaning.has("date") and content.dates >= texts):
         return "date"
     if (signs and set(content.texts) != {"-"} and not meaning.has("amount", "balance")) and (
         meaning.has("sign") or meaning.has("in") == meaning.has("out")

@@ -66,6 +66,8 @@ class TableLines:
         one_side = role == "amount" and meaning.has("in", "out") and not section.meaning.has("in", "out", "payment")
         if role not in (*MOVES, "balance") or meaning.has("due") or one_side:
             return "end"
+        if "date" in figure.cells:  # With a date it would pass for a row. If it is wrong, it may stay one and fail.
+            return "skip" if _sums(section, figure) else "total"
         partners = [other for other in self._real if other.header is section.header and other.first < section.first]
         if not titled and any(other.rows and not other.figures for other in partners) and _sums(section, figure):
             return "skip"  # A subtotal would count the sections before, which print none.
@@ -121,8 +123,12 @@ class TableLines:
 
 
 def _sums(section: Section, figure: Figure) -> bool:
-    amounts = [row.cells["amount"] for row in section.rows if "amount" in row.cells]
-    return (
-        abs(sum(token.size * (1 if token.form == amounts[0].form else -1) for token in amounts))
-        == figure.label.value.size
-    )
+    """Is the figure the sum of its section's rows, in each of its columns?"""
+    for role in set(figure.cells) & set(MOVES):
+        amounts = [row.cells[role] for row in section.rows if role in row.cells]
+        if (
+            abs(sum(token.size * (1 if token.form == amounts[0].form else -1) for token in amounts))
+            != figure.cells[role].size
+        ):
+            return False
+    return True

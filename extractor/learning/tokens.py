@@ -29,7 +29,7 @@ _DATES = [
     for form in (
         r"(?P<year>(?:19|20)\d\d)(?P<mark>[./-])(?P<month>[01]?\d)(?P=mark)(?P<day>[0-3]?\d)",
         rf"{_WEEKDAY}{_DAY}(?:\.? ?|[-/]| de | of ){_NAME}(?:(?:,? ?|[-/]| de | '){_YEAR})?",
-        rf"{_WEEKDAY}{_NAME}[ -]?{_DAY}(?:(?: ?, ?| |-)(?P<year>(?:19|20)\d\d))?",
+        rf"{_WEEKDAY}{_NAME}[ -]?{_DAY}(?:(?: ?, ?| |-|/)(?P<year>(?:19|20)\d\d|(?<=/)\d\d))?",
         r"(?P<first>[0-3]?\d)(?P<mark>[./-])(?P<second>[0-3]?\d)(?:(?P=mark)(?P<year>(?:19|20)?\d\d)|\.(?!\d))?",
     )
 ]

@@ -168,7 +168,15 @@ class _Walk:
         if label is None or label.meaning.has("aside", "count"):
             return None
         dated = any(role in DATES for role in cells)
-        return label if self._is_balance(label, cells, dated) or (not dated and self._is_total(label)) else None
+        return (
+            label
+            if self._is_balance(label, cells, dated)
+            or (
+                (not dated or (label.meaning.exact and len(printed.amounts) > 1 and "balance" not in cells))
+                and self._is_total(label)
+            )
+            else None
+        )
 
     def _is_over(self, printed: Printed) -> bool:
         """Has the table ended before this line?"""
