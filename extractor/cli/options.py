@@ -71,20 +71,21 @@ def as_arguments(options: Options) -> str:
 
 def asking_for_password(name: str, options: Options, attempt: Callable[[Options], _T]) -> _T:
     """Run the attempt. On a terminal, ask for the password if the file turns out to be locked."""
-    for _ in range(PASSWORD_TRIES if interactive() else 0):
+    for tries in range(PASSWORD_TRIES if interactive() else 0):
         try:
             return attempt(options)
         except LockedError:
-            password = ask_for_password(name)
+            password = ask_for_password(name, again=tries > 0)
             if not password:
                 raise
             options = replace(options, passwords=(password,))
     return attempt(options)
 
 
-def ask_for_password(name: str) -> str:
+def ask_for_password(name: str, again: bool) -> str:
+    wrong = "That password does not open it.\n" if again else ""
     try:
-        return getpass.getpass(f"Password for {printable(name)} (Enter to skip): ")
+        return getpass.getpass(f"{wrong}Password for {printable(name)} (Enter to skip): ")
     except EOFError:
         return ""
 

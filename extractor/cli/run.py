@@ -153,7 +153,7 @@ class Run:
         assert job
         for attempt in range(0 if self._typed else 1, PASSWORD_TRIES + 1):
             with self.bar.hidden():
-                passwords = (ask_for_password(item.name),) if attempt else self._typed
+                passwords = (ask_for_password(item.name, again=attempt > 1),) if attempt else self._typed
             if not any(passwords):
                 break
             job = replace(job, options=replace(job.options, passwords=passwords))

@@ -148,8 +148,12 @@ def test_a_terminal_is_asked_for_the_password(tmp_path, mine, locked):
     screen = b""
     while b"Password for" not in screen:
         screen += os.read(terminal, 4096)
+    os.write(terminal, b"sesame 41\n")
+    while screen.count(b"Password for") < 2:
+        screen += os.read(terminal, 4096)
     os.write(terminal, b"sesame 42\n")
     while b"reconciled" not in screen:
         screen += os.read(terminal, 4096)
     assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 0
+    assert screen.count(b"That password does not open it.") == 1
     assert b"sesame" not in screen
