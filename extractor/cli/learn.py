@@ -118,12 +118,12 @@ def _learn_on_the_way(source: Source, options: Options, locale: str | None) -> N
 
 def _ask(question: "Question") -> str:
     say(question.doubt[0].upper() + question.doubt[1:])
-    values = list(question.answers)
+    values = {str(number): str(value) for number, value in enumerate(question.answers, 1)}
     for number, meaning in enumerate(question.answers.values(), 1):
         say(f"  {number}  {meaning}")
-    while (number := typer.prompt("Which", type=int, err=True)) not in range(1, len(values) + 1):
+    while (typed := typer.prompt(f"Which (1-{len(values)})", err=True).strip()) not in (*values, *values.values()):
         say(f"Type a number from 1 to {len(values)}.")
-    return str(values[number - 1])
+    return values.get(typed, str(typed))
 
 
 def _unlocked(item: Item, options: Options, max_download: int) -> tuple[Source, Options]:

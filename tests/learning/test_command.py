@@ -93,9 +93,10 @@ def test_a_refusal_writes_nothing(cli, files, arguments, status, message):
     assert (done.returncode, message in done.stderr, list(files.rglob("*.json"))) == (status, True, [])
 
 
-def test_on_a_terminal_it_asks(files):
+@pytest.mark.parametrize("typed", [b"7\n2\n", b"x\nmonth-first\n"])
+def test_on_a_terminal_it_asks(files, typed):
     ours, theirs = pty.openpty()
-    os.write(ours, b"7\n2\n")
+    os.write(ours, typed)
     command = [sys.executable, "-m", "proofsum", "learn", "early.pdf", "-o", "bank.json"]
     subprocess.run(command, cwd=files, stdin=theirs, stderr=theirs, stdout=theirs, check=True, timeout=120)
     assert json.loads((files / "bank.json").read_text())["dates"] == "M/D/YYYY"
