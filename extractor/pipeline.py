@@ -11,6 +11,7 @@ from .document import Document
 from .errors import InputError
 from .layout.arrange import Layout, arrange
 from .layout.lines import Line, group_lines
+from .layout.payees import around_rows
 from .parsing.record import parse
 from .reading.page import Page
 from .reading.pdf import Ocr, Reader, open_pdf, read_pages
@@ -133,14 +134,19 @@ def lay_out(source: Source, options: Options, library: Library) -> Reading:
 def choose_template(lines: Sequence[Sequence[Line]], options: Options, library: Library) -> Template:
     if not any(lines):
         raise InputError("the file has no text: every page is blank. Check that it is the right file.")
-    first = [line for page in list(filter(None, lines))[:IDENTIFYING_PAGES] for line in page]
-    text = Text("\n".join(line.text for line in first), any(line.page.method in OCR_METHODS for line in first))
+    first = list(filter(None, lines))[:IDENTIFYING_PAGES]
+    text = _text_of(first)
     if options.template is None:
-        return library.identify(text).template
+        return library.identify(text, lambda: _text_of([around_rows(page) for page in first])).template
     named = library.find(options.template)
     if misfit := named.misfit(text):
         raise InputError(f"the template {named.name} does not fit: {misfit}. Leave out -t to try the others.")
     return named.template
+
+
+def _text_of(pages: Sequence[Sequence[Line]]) -> Text:
+    lines = [line for page in pages for line in page]
+    return Text("\n".join(line.text for line in lines), any(line.page.method in OCR_METHODS for line in lines))
 
 
 def _cells_alone(reading: Reading) -> Reading:

@@ -1,7 +1,7 @@
 """Find a template by name or path, or by the text of a document."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -94,6 +94,10 @@ class TemplateFile:
             return False
         return "identify" in self.data and not self.misfit(text)
 
+    def is_named_in(self, text: Text) -> bool:
+        """Does the text have the first label, which is the publisher's name?"""
+        return all(text.shows(_label(spec)) for spec in self.data["identify"].get("all", [])[:1])
+
     def distance(self, text: Text) -> int:
         """How far a text that fits is from the template's exact words."""
         return sum(text.distance(_label(spec)) or 0 for spec in self.data["identify"].get("all", []))
@@ -133,10 +137,13 @@ class Library:
             raise TemplateError(f"there is no template called {name!r}.{remedy} `proofsum templates` lists them.")
         return self.files[name]
 
-    def identify(self, text: Text) -> TemplateFile:
+    def identify(self, text: Text, without_rows: Callable[[], Text] | None = None) -> TemplateFile:
         fitting = [file for file in self.files.values() if file.identifies(text)]
         if not fitting:
             raise NoTemplateError("no template matches. Make one with `proofsum learn FILE`, or name one with -t.")
+        if len(fitting) > 1 and without_rows:
+            prose = without_rows()
+            fitting = [file for file in fitting if file.is_named_in(prose)] or fitting
         if text.scanned:
             nearest = min(file.distance(text) for file in fitting)
             fitting = [file for file in fitting if file.distance(text) == nearest]
