@@ -94,7 +94,7 @@ def _figures(match: Match, label: Label, bands: Bands, kind: FigureKind) -> Cell
     phrases = match.rest()
     while phrases and match.words and not match.open:
         again = next(make_line(match.line.page, phrases).find(label), None)
-        if again is None:
+        if again is None or not again.words:  # A regular expression may match no words, and for ever.
             break
         phrases = again.rest()
     cells = bands.cells(phrases)

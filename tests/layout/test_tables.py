@@ -111,3 +111,9 @@ def test_two_statements_in_a_file_need_a_split():
 def test_a_missing_field_names_its_label():
     (fault,) = faults(read(TEMPLATE, summary("100.00").replace("New balance", "Final sum") + HEADER))
     assert '"New balance"' in fault.message
+
+
+def test_a_regular_expression_that_matches_no_words_does_not_hang_a_line_of_figures():
+    template = changed(tables={"rows": {"carried": ["Carried", {"regex": r"^(?=\d+\.\d\d$)"}]}})
+    rows = "\n03/04     Shop                          -5.00        95.00\n          Carried" + " " * 36 + "95.00"
+    assert statement("95.00", rows, template=template).reconciled
