@@ -109,11 +109,12 @@ def period_side(meaning: Meaning) -> str | None:
 def _beside(study: Study, printed: Printed, at: int) -> Iterator[Labelled]:
     value, date = printed.tokens[at], None
     left = left_of(study, printed, value)
-    if value.kind == "money" and [token.kind for token in left[-3:]] == ["text", "date", "text"] and not left[-1].alone:
-        # Words may follow a balance's date, as in "Balance on 31.03.2025 at 20:03".
-        if (meaning := study.meaning(left[-3].text)).exact and meaning.has("balance"):
-            yield Labelled(f"{quotable(left[-3].text)}...", "right_of", meaning, value, printed, left[-2])
-            return
+    # Words may follow a balance's date, as in "Balance on 31.03.2025 at 20:03".
+    around_date = [token.kind for token in left[-3:]] == ["text", "date", "text"] and not left[-1].alone
+    opening = quotable(left[-3].text) if around_date and value.kind == "money" else ""
+    if (meaning := study.meaning(opening)).exact and meaning.has("balance"):
+        yield Labelled(f"{closed(opening)}...", "right_of", meaning, value, printed, left[-2])
+        return
     for token in reversed(left):
         if token.kind == "date" and value.kind == "money":
             date = token

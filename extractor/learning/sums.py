@@ -131,6 +131,7 @@ def _blanks(study: Study, amounts: Sequence[Labelled], total: Labelled, last_row
             name = next((name for name in ("freight", "discount", "tax") if meaning.has(name)), None)
             if (
                 name
+                and label
                 and label not in used
                 and meaning.unknown < len(meaning.entries) + 2
                 and len(label.split()) <= 3
