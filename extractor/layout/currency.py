@@ -17,11 +17,11 @@ _SENTENCE = (
 )
 # The words fill whole phrases, so "Foreign currency USD" and "Currency USD 12.00" say nothing of the document.
 _DECLARED = re.compile(rf"(?:^|\t)(?i:{_LABEL}|{_SENTENCE})[ \t:]+([A-Z]{{3}})\.?(?:$|\t(?![-\d.,]+(?:$|\t)))")
-_IN_HEADING = re.compile(r"(?:\w \(|\w |^\()([A-Z]{3})\)?$")
+_IN_HEADING = re.compile(r"(?:\w \(|\w |^\()([A-Z]{3}|[$€£¥₹])\)?$")
 
 
 def declared_currencies(prose: Sequence[Line], entries: Sequence[Entry]) -> Iterator[Cell]:
-    """Three capitals after a label such as Currency, or at the end of the amounts' heading. They may be no code."""
+    """What follows a label such as Currency, or ends the amounts' heading. Three capitals may yet be no code."""
     for line in prose:
         if found := _DECLARED.search("\t".join(map(text_of, line.phrases))):
             yield line.cell()._replace(text=found[1])

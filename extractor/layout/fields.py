@@ -1,5 +1,6 @@
 """Find the cells of labelled values: balances, totals, dates, account numbers and tax lines."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from typing import TypeVar
@@ -19,6 +20,8 @@ SAME_ROW = 0.4
 """A value stands beside its label if their lines overlap by this share of the smaller one's height."""
 BELOW_REACH = 2.5
 """In text heights. How far under its label, or under the value before, a value may stand."""
+_SENTENCE = re.compile(r"\d\S*(?: [a-zß-ÿ]+){2}")
+"""A number and then running text, as in "Invoice number 17 is overdue", speaks of another document."""
 _T = TypeVar("_T")
 
 
@@ -52,6 +55,8 @@ def find_field(
             misfits.append(match.line.cell(phrases[-1]))
     if locator.occurrence:
         values = _pick(values, locator.occurrence)
+    elif field.type == "text":
+        values = [cell for cell in values if not _SENTENCE.search(cell.text)] or values
     return values or [cell for cell in misfits if not notation.accepts(field.type, cell.text, cell.stored)][:1]
 
 

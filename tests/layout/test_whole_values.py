@@ -87,6 +87,12 @@ def test_a_heading_declares_the_currency_of_the_amounts(heading):
     assert declaring(heading=heading.replace("EUR", "USD")).reconciled
 
 
+def test_a_heading_declares_the_currency_by_its_sign():
+    assert "is in €" in faults(declaring(heading="Sum (€)"))[0].message
+    assert declaring(heading="Sum $").reconciled
+    assert declaring(heading="Sum $", currency="CAD").reconciled
+
+
 @pytest.mark.parametrize(
     "line",
     [
@@ -104,3 +110,9 @@ def test_a_mention_of_another_currency_declares_nothing(line):
 def test_a_field_reads_the_declared_currency():
     document = declaring("Currency: EUR", fields=INVOICE["fields"] | {"currency": {"right_of": "Currency"}})
     assert (document.status, document.fields["currency"]) == ("reconciled", "EUR")
+
+
+def test_a_number_is_not_taken_from_a_sentence_about_another_invoice():
+    fields = INVOICE["fields"] | {"number": {"right_of": "Invoice number"}}
+    document = declaring("Invoice number A-17 is overdue\nInvoice number   A-18", fields=fields)
+    assert document.fields["number"] == "A-18"
