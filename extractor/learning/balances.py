@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import combinations
 
 from ..template.build import Json
 from ..validators.records import ZERO, Record
 from .labels import Labelled, period_side
 from .sections import Section
 
+LONGEST_MARK = 4
 LONGEST_UNKNOWN = 5
 """In words. A longer label that no vocabulary knows is prose."""
 _QUALIFIERS = ("account", "statement", "period", "date", "total", "amount", "booking")
@@ -103,6 +105,12 @@ def _rows(sections: Sequence[Section]) -> list[int]:
     return [row.printed.at for section in sections for row in section.rows] or [sections[0].first]
 
 
+def _has_unknown_mark(each: Labelled) -> bool:
+    """Letters after an amount may be its sign."""
+    following = each.printed.tokens[each.printed.tokens.index(each.value) + 1 :][:1]
+    return any(token.kind == "text" and len(token.text) <= LONGEST_MARK for token in following)
+
+
 def find_by_sum(missing: Sequence[str], amounts: Mapping[Labelled, Decimal], record: Record) -> dict[str, Labelled]:
     """A balance with a label that no vocabulary knows is the labelled amount that the rows lead to.
 
@@ -113,13 +121,14 @@ def find_by_sum(missing: Sequence[str], amounts: Mapping[Labelled, Decimal], rec
         for each, value in amounts.items()
         if not (each.meaning.exact or each.meaning.has("aside", "card", "in", "out", "payment"))
         and len(each.label.split()) <= LONGEST_UNKNOWN
+        and not _has_unknown_mark(each)
     }
     if not (missing and free and record.rows):
         return {}
     total, last = record.total("amount"), record.rows[0 if record.rules.newest_first else -1]
     ends = (record.number("closing_balance"), last.balance)
     starts = [record.number("opening_balance"), *(end - total for end in ends if end is not None)]
-    starts += [value for value in free.values() if total and value + total in free.values()]
+    starts += [free[one] for one, other in combinations(free, 2) if total and free[one] + total == free[other]]
     start = next((value for value in starts if value is not None), None)
     found: dict[str, Labelled] = {}
     for name in missing if start is not None else ():

@@ -46,7 +46,9 @@ class Calendar:
         assert token.parts
         symbols = {"day": "D", "ordinal": "o", "month": "M", "name": "MMM", "weekday": "WEEKDAY ", "time": " TIME"}
         symbols["year"] = "Y" * len(token.part("year"))
-        if token.part("first"):
+        if token.part("first") and len(token.part("year")) == 2 and self._is_year_first():
+            symbols |= {"first": "YY", "second": "M", "year": "D"}
+        elif token.part("first"):
             symbols |= dict(zip(("first", "second"), "DM" if self._is_day_first(token) else "MD", strict=True))
         if "," in token.part("weekday") + token.part("time"):
             symbols |= {
@@ -59,6 +61,17 @@ class Calendar:
         ):
             form, start = form + token.parts.string[start : span[0]] + symbol, span[1]
         return (form + token.parts.string[start : token.parts.end()]).replace("MMM.", "MMM").replace(" ,", ",")
+
+    def _is_year_first(self) -> bool:
+        """In 25/03/02 and 25/03/14 it is the last part that moves. No statement spans years so."""
+        short = [token for token in self._numeric if len(token.part("year")) == 2]
+        firsts, lasts = ([int(token.part(part)) for token in short] for part in ("first", "year"))
+        year_first = bool(short) and max(firsts) - min(firsts) <= 1 < max(lasts) - min(lasts)
+        if year_first:
+            self._study.conclusions["Order of dates"] = (
+                "the year comes first, since the last part changes from row to row"
+            )
+        return year_first
 
     def _is_day_first(self, token: Token) -> bool:
         if own := _proves(token):

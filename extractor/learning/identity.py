@@ -13,6 +13,7 @@ from .labels import closed, quotable
 from .privacy import Privacy
 from .study import Study
 from .tokens import Printed, Token
+from .trial import Trial
 
 FOOT = 0.88
 """The foot of a page begins below this share of its height."""
@@ -26,72 +27,76 @@ _COMPANY = re.compile(
 )
 
 
-def publisher(study: Study, privacy: Privacy, prose: Sequence[Printed]) -> str | None:
+def publisher(study: Study, privacy: Privacy, prose: Sequence[Printed], is_bank: bool) -> str | None:
     """A name that is surely not the customer's: a bank's, one that both head and foot print, or a web address."""
-    early = [
-        printed for printed in prose if printed.file == 0 and printed.line.page.number <= 2 and not printed.amounts
-    ]
+    early = _around_rows(study, prose)
     heads = [token for printed in early if _place(printed) < HEAD for token in printed.texts]
-    feet = [printed for printed in early if _place(printed) > FOOT]
-    foot_text = " ".join(printed.line.text for printed in feet).casefold()
-    names = [
-        (token, name)
-        for token in (*heads, *(token for printed in feet for token in printed.texts))
-        if (name := _name(study, token))
-    ]
-    usual = statistics.median(printed.line.height for printed in study.lines)
-    tallest = max(
-        (
-            printed
-            for printed in early
-            if printed.line.height > 1.3 * usual and printed.at < len(study.files[0][0]) and _place(printed) < HEAD / 2
-        ),
-        key=lambda printed: printed.line.height,
-        default=None,
-    )
+    feet = [token for printed in early if _place(printed) > FOOT for token in printed.texts]
+    foot_text = " ".join(token.text for token in feet).casefold()
+    names = {token: name for token in (*heads, *feet) if (name := _name(study, token))}
+    twice = [token for token in heads if token in names and names[token].casefold() in foot_text]
+    free = [token for token in names if token not in privacy.addressed]
+    banks = [token for token in names if is_bank and _is_bank(study, names[token])]
     ranked = [
-        *(name for token, name in names if _is_bank(study, name) and token in heads and name.casefold() in foot_text),
-        *(
-            name
-            for token, name in names
-            if _is_bank(study, name)
-            and (token not in privacy.addressed or study.meaning(name).entries[-1:] == ("bank",))
-        ),
-        *(
-            name
-            for token, name in names
-            if token in heads and token not in privacy.addressed and name.casefold() in foot_text
-        ),
-        *(
-            match[1]
-            for printed in early
-            if printed.line.page.number == 1 or _place(printed) > FOOT
-            for match in _DOMAIN.finditer(printed.line.text)
-            if "." in match[1] and ("www." in match[0] or len(match[1].rsplit(".", 1)[1]) > 2)
-        ),
-        *(
-            name
-            for token, name in names
-            if token not in privacy.addressed
-            and ((tallest and token in tallest.tokens) or (token not in heads and _COMPANY.search(name)))
-        ),
+        *(names[token] for token in twice if token in banks),
+        *(names[token] for token in banks if token in free or names[token].casefold().endswith("bank")),
+        *(names[token] for token in twice if token in free),
+        *_web_addresses(early),
+        *(names[token] for token in free if token in feet and _COMPANY.search(names[token])),
+        *(names[token] for token in free if token in _letterhead(study, early)),
     ]
     return next(iter(ranked), None)
 
 
+def _around_rows(study: Study, prose: Sequence[Printed]) -> list[Printed]:
+    """The lines of the first two pages that stand above their page's rows, or well below them."""
+    plain = {printed.at for printed in prose}
+    early = [printed for printed in study.lines if printed.file == 0 and printed.line.page.number <= 2]
+    rows = [printed for printed in early if printed.at not in plain]
+    return [
+        printed
+        for printed in early
+        if not any(token.alone for token in printed.amounts)
+        and printed.at in plain
+        and not (
+            any(row.line.page is printed.line.page and row.at < printed.at for row in rows)
+            and (
+                _place(printed) < FOOT
+                or (any(0 < printed.at - row.at <= 2 for row in rows) and study.neighbour(printed, -1, 1))
+            )
+        )
+    ]
+
+
+def _web_addresses(lines: Sequence[Printed]) -> Iterator[str]:
+    for printed in lines:
+        for match in (
+            _DOMAIN.finditer(printed.line.text) if printed.line.page.number == 1 or _place(printed) > FOOT else ()
+        ):
+            if "www." in match[0] or len(match[1].rsplit(".", 1)[1]) > 2:
+                yield match[1]
+
+
+def _letterhead(study: Study, lines: Sequence[Printed]) -> list[Token]:
+    """The top of the first page, where it is in large type, or says what the document or its issuer is."""
+    usual = statistics.median(printed.line.height for printed in study.lines)
+    top = [printed for printed in lines if printed.at < len(study.files[0][0]) and _place(printed) < HEAD / 2]
+    large = [token for printed in top if printed.line.height > 1.3 * usual for token in printed.texts]
+    first = [token for printed in top[:1] for token in printed.texts]
+    return large + [
+        token
+        for token in first
+        if _COMPANY.search(token.text) or study.meaning(token.text).has("statement", "account", "card")
+    ]
+
+
 def _name(study: Study, token: Token) -> str | None:
+    """Capitalised words, one of them at least in no vocabulary."""
     name = closed(quotable(re.split(r" [-–·|•] |, |: ", token.text)[0]))
     words = name.split()
-    proper = words and sum(word[0].isupper() for word in words) * 2 > len(words)
-    return (
-        name
-        if proper
-        and len(words) <= 5
-        and study.meaning(name).unknown
-        and not study.meaning(name).has("invoice", "statement")
-        and len(name) > 3
-        else None
-    )
+    proper = sum(word[0].isupper() for word in words) * 2 > len(words)
+    own = any(not study.meaning(word).entries and len(word) > 2 for word in words)
+    return name if proper and own and len(words) <= 5 and len(name) > 3 else None
 
 
 def _is_bank(study: Study, name: str) -> bool:
@@ -103,27 +108,31 @@ def _place(printed: Printed) -> float:
     return printed.line.top / printed.line.page.height
 
 
-def identify(study: Study, name: str | None, draft: Json) -> Json:
+def identify(study: Study, name: str | None, trial: Trial) -> Json:
     """The publisher's name and some of the template's own labels, which tell its series apart.
 
     A label must be printed before the rows: what follows them may be many pages on in another month.
     """
-    fronts = [_front(study, file) for file in range(len(study.files))]
+    draft, fronts = trial.draft, [_front(study, file, trial) for file in range(len(study.files))]
     labels = [closed(each) for each in _labels(draft) if isinstance(each, str) and len(each) > 3]
     labels = [each for each in dict.fromkeys(labels) if all(Text(front).has(label(each)) for front in fronts)]
-    return {"all": [name, *labels[:2]] if name else labels[:5]}
+    # Without a name, any bank may print a few of these labels, and its signs may go the other way.
+    return {"all": [name, *labels[:2]] if name else labels}
 
 
-def _front(study: Study, file: int) -> str:
-    """The first page's text down to the first dated row, and the pages before it if that row comes later."""
-    lines = [printed for printed in study.lines if printed.file == file]
-    rows = (at for at, printed in enumerate(lines) if printed.amounts and printed.tokens[0].kind == "date")
-    front = lines[: next(rows, len(lines))]
-    return "\n".join(printed.line.text for printed in front if printed.line.page.number < IDENTIFYING_PAGES).casefold()
+def _front(study: Study, file: int, trial: Trial) -> str:
+    """The text of a file's first pages. That of the first file stops at a statement's first row."""
+    lines = [
+        printed.line for printed in study.lines if printed.file == file and printed.line.page.number < IDENTIFYING_PAGES
+    ]
+    rows = trial.records[0].rows if file == 0 and trial.draft["kind"] == "statement" else ()
+    if rows:
+        lines = [line for line in lines if (line.page.number, line.bottom) <= (rows[0].page, rows[0].box[1])]
+    return "\n".join(line.text for line in lines if rows or line.page.number == 1 or trial.draft["kind"] == "statement")
 
 
 def _labels(draft: Json) -> Iterator[str]:
-    for name in ("opening_balance", "closing_balance", "money_in", "money_out", "number", "date", "total"):
+    for name in ("opening_balance", "closing_balance", "number", "date", "total", *draft["fields"]):
         places = draft["fields"].get(name, {})
         place = places[0] if isinstance(places, list) else places
         if not place.get("optional"):

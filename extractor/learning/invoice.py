@@ -20,6 +20,8 @@ from .trial import Trial, judge, reads, same_text
 from .vocabulary import Meaning
 
 MOST_READINGS = 16
+_MORE_OF_NUMBER = r"(?: [/-] \S*\d\S*| \d+(?!\S))*"
+"""As in 2025 / 17."""
 _FOREIGN = ("order", "holder", "account", "tax", "reference", "due", "page", "period", "date")
 """A number or date with such a label is not the invoice's own."""
 
@@ -28,7 +30,7 @@ def learn_invoice(study: Study, privacy: Privacy, items: Items) -> tuple[Trial, 
     """The best trial, and the publisher's name."""
     rows = {printed.at for printed in items.rows}
     prose = [printed for printed in study.lines if printed.at not in rows]
-    name = identity.publisher(study, privacy, prose)
+    name = identity.publisher(study, privacy, prose, is_bank=False)
     last_row = max(printed.at for printed in items.rows if printed.file == items.rows[0].file)
     own = [printed for printed in prose if printed.file == items.rows[0].file]
     amounts = labelled_values(study, own, "money")
@@ -38,7 +40,7 @@ def learn_invoice(study: Study, privacy: Privacy, items: Items) -> tuple[Trial, 
         "format": 1,
         "kind": "invoice",
         "currency": currency_of(study, tokens, (token.text for printed in own for token in printed.texts)),
-        "numbers": number_format(study, tokens, whole_numbers=items.whole_numbers),
+        "numbers": number_format(study, tokens, credits_negative=True, whole_numbers=items.whole_numbers),
         "page": {"footer": footer} if footer else None,
         "columns": columns_of(items.headers, "invoice"),
         "tables": {"rows": _table(study, privacy, items, amounts, last_row)},
@@ -194,13 +196,13 @@ def _numbers(study: Study, lines: Sequence[Printed]) -> Iterator[tuple[int, Json
     """Each word with a digit that may be the invoice's number, with its rank and place."""
     for printed in lines:
         for token in printed.tokens:
-            for match in re.finditer(r"[^\s:#]*\d\S*", token.text) if token.kind == "text" else ():
+            for match in re.finditer(rf"[^\s:#]*\d\S*{_MORE_OF_NUMBER}", token.text) if token.kind == "text" else ():
                 before = token.text[: match.start()].strip(" :") or "".join(
                     each.text for each in left_of(study, printed, token)[-1:]
                 )
                 label = re.split(r"\S*\d\S*", before)[-1].strip(" :")
                 pattern = (
-                    {"pattern": r"^\S+"}
+                    {"pattern": rf"^\S+{_MORE_OF_NUMBER}"}
                     if token.text[match.end() :].strip() or not (token.alone or token is printed.tokens[-1])
                     else {}
                 )

@@ -37,7 +37,7 @@ def learn(files: Sequence[File], answers: Answers) -> Lesson:
             "or write the template: see docs/tutorial.md."
         )
     trial, name = learned
-    draft = trial.draft | {"identify": identity.identify(study, name, trial.draft)}
+    draft = trial.draft | {"identify": identity.identify(study, name, trial)}
     if not draft["identify"]["all"]:
         del draft["identify"]
     draft["title"] = f"{name or 'Learned'} {draft['kind']}"
@@ -55,4 +55,5 @@ def _kind(study: Study) -> str:
     clues = sum(
         meaning.has("invoice", "tax", "quantity", "price") and not meaning.has("deal", "date") for meaning in exact
     )
-    return "invoice" if clues > 1 and not balances else "statement"
+    numbered = any(meaning.within("invoice", "number") and len(meaning.concepts) == 2 for meaning in exact)
+    return "invoice" if clues > 1 and (numbered or not balances) else "statement"

@@ -168,13 +168,18 @@ def title_of(study: Study, section: Section) -> str:
 
 
 def _card_clues(study: Study, prose: Sequence[Printed]) -> list[str]:
-    """Labels and titles that only a card has. A title that names the card counts twice."""
+    """Labels and titles that only a card has. A title that names the card counts twice.
+
+    A credit limit and what is left of it count once, since an overdraft has them too.
+    """
     clues: dict[str, str] = {}
     for printed in prose:
         for token in printed.texts:
             meaning = study.meaning(token.text)
             if meaning.has("card") and meaning.unknown <= 1:
-                clues.setdefault(" ".join(meaning.entries), token.text.strip(" :"))
+                clues.setdefault(
+                    "limit" if meaning.has("credit_limit") else " ".join(meaning.entries), token.text.strip(" :")
+                )
                 if token.alone and meaning.has("card_name") and printed.at < TITLE_LINES:
                     clues.setdefault("title", token.text)
     return list(clues.values())

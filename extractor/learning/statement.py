@@ -77,7 +77,7 @@ class _Drafter:
         in_table = {row.printed.at for row in self.rows}
         listed = in_table | {row.printed.at for section in passed_over for row in section.rows}
         self.prose = [printed for printed in study.lines if printed.at not in listed]
-        self.name = identity.publisher(study, privacy, self.prose)
+        self.name = identity.publisher(study, privacy, self.prose, is_bank=True)
         self.footer = identity.footer(study, privacy, self.name, in_table)
         amounts = labelled_values(study, self.prose, "money")
         self.accounts = find_accounts(study, self.prose)

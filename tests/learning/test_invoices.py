@@ -2,7 +2,7 @@ import pytest
 
 from tests.paper import values
 
-from .teacher import learned
+from .teacher import learned, read_with
 
 
 def invoice(sums, extra=""):
@@ -63,3 +63,12 @@ def test_a_sum_that_is_off_is_not_left_out(line):
 def test_a_line_that_is_included_in_an_item_is_no_row():
     taught = learned(invoice(TAXED, "  Incl. recycling levy   1                      1.50\n"))
     assert (taught.proved, values(taught.documents[0], "amount")) == (True, ["80.00", "20.00"])
+
+
+def test_a_number_may_have_spaces_in_it():
+    assert learned(invoice(TAXED).replace("F-2041", "2025 / 17")).documents[0].fields["number"] == "2025 / 17"
+
+
+def test_a_debit_mark_on_a_later_invoice_is_no_minus():
+    later = invoice([("Total", "100.00 DR")])
+    assert str(read_with(learned(invoice([("Total", "100.00")])), later)[0].fields["total"]) == "100.00"

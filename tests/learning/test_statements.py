@@ -118,6 +118,27 @@ def test_thanks_for_a_negative_payment_are_a_hint_of_a_card():
         learned(month(PURCHASES.replace("Transfer         ", "Payment thank you"), header=""))
 
 
+def test_an_overdrafts_limit_makes_no_card():
+    limits = "Credit limit    900.00\nAvailable credit    900.00\n\n"
+    assert amounts(learned(month(ROWS, header=limits + HEADER))) == ["-20.00", "5.00"]
+
+
+def test_dates_that_begin_with_the_year():
+    rows = ROWS.replace("13/03/2025", "25/03/02  ").replace("14/03/2025", "25/03/14  ")
+    assert values(learned(month(rows)).documents[0], "date") == ["2025-03-02", "2025-03-14"]
+
+
+def test_an_amount_with_an_unknown_mark_is_not_taken_for_a_balance():
+    rows = "\n".join(line[:45] for line in ROWS.split("\n"))
+    assert not learned(month(rows, "Alkutilanne    85.00 (V)", "Lopputilanne    100.00 (V)", HEADER[:45])).proved
+
+
+def test_a_title_at_the_top_tells_one_issuers_series_from_anothers():
+    pages = [month(ROWS).replace("Quarrybank Mutual Bank", f"{name} Account Statement") for name in ("Oakum", "Teasel")]
+    with pytest.raises(InputError, match="Oakum"):
+        read_with(learned(pages[0]), pages[1])
+
+
 def test_one_hint_of_a_card_is_a_question():
     with pytest.raises(ProofsumError, match="--signs holder or --signs card"):
         learned(month(PURCHASES, header="Credit limit    900.00\n\n"))
