@@ -10,7 +10,7 @@ from tests.statements import HEADER, TEMPLATE, summary
 
 @pytest.fixture(scope="module")
 def browser():
-    """The system's Chromium, or else Playwright's. scripts/install-browser provides one."""
+    """The system's Chromium, or else Playwright's. scripts/install-tools provides one."""
     with sync_playwright() as playwright:
         path = shutil.which("chromium") or shutil.which("google-chrome")
         with playwright.chromium.launch(executable_path=path) as chromium:
