@@ -86,7 +86,9 @@ def _line_words(line: TextLine, ink: Mask, scale: float) -> Iterator[Word]:
     baseline = line.baseline + line.slope * (right - left) / 2
     ends = [*(patch.left for _, patch, _ in inked[1:]), ink.shape[1]]
     for (text, patch, _), end in zip(inked, ends, strict=True):
-        if patch.height >= SPECK * capital or not any(map(str.isalnum, text)):
+        if not any(map(str.isalnum, text)):
+            yield word_at(text, patch, baseline, capital, scale)
+        elif patch.height >= SPECK * capital:
             yield word_at(text, _to_its_end(patch, end, ink, capital), baseline, capital, scale)
 
 
