@@ -121,7 +121,7 @@ def _hairlines(faint: Mask) -> Mask:
 def _is_dithered(shades: Shades) -> bool:
     """Only black and white, or strewn with lone dots, which outlast a resampling."""
     rows = shades[2:-2:7].astype(np.int16)
-    around = np.minimum.reduce([rows[:, :-4], rows[:, 4:], shades[:-4:7, 2:-2], shades[4::7, 2:-2]])
+    around = np.minimum(np.minimum(rows[:, :-4], rows[:, 4:]), np.minimum(shades[:-4:7], shades[4::7])[:, 2:-2])
     dots = around - rows[:, 2:-2] > DOT_DEPTH
     return bool(((rows > 0) & (rows < 255)).mean() < 0.001 or dots.mean() > DOT_SHARE)
 
