@@ -105,17 +105,18 @@ def without_rules(levelled: Image.Image) -> Image.Image:
     return Image.fromarray(shades)
 
 
-def cut_out(shades: Shades, patch: Patch) -> Image.Image:
-    """The ink of a patch with its soft edge, on a white margin, as Tesseract likes a line."""
+def cut_out(shades: Shades, patch: Patch) -> tuple[Image.Image, tuple[int, int]]:
+    """A patch's ink with its soft edge, on a white margin as Tesseract likes a line, and its corner on the page."""
     soft = Patch(patch.left - 2, patch.top - 2, patch.right + 2, patch.bottom + 2)
     across, down = patch.height // 2, patch.height // 4
-    return Image.fromarray(np.pad(soft.of(shades), ((down, down), (across, across)), constant_values=255))
+    picture = Image.fromarray(np.pad(soft.of(shades), ((down, down), (across, across)), constant_values=255))
+    return picture, (soft.left - across, soft.top - down)
 
 
 def _hairlines(faint: Mask) -> Mask:
     """Rules too pale to count as ink. A line of blurred text is as unbroken, but thicker."""
-    long = long_runs(faint, RULE_ACROSS, 1)
-    return long & ~spread(long_runs(faint, 1, 10), 9, 1)
+    across = long_runs(faint, RULE_ACROSS, 1) & ~spread(long_runs(faint, 1, 10), 9, 1)
+    return across | (long_runs(faint, 1, RULE_ACROSS) & ~spread(long_runs(faint, 10, 10), 1, 9))
 
 
 def _is_dithered(shades: Shades) -> bool:
@@ -135,7 +136,9 @@ def _panels(grey: Image.Image, dpi: float, stroke: int) -> Mask | None:
     if not cores.any():
         return None
     near = spread(bridge(cores, 16 * size, 1), 2 * size, 2 * size)
-    return near & long_runs(bridge(dark, stroke, stroke), 2 * size, size * 3 // 4)
+    # White print has no stroke as long as the strip of paper between a panel and the line under it.
+    filled = bridge(dark, stroke, stroke) & ~long_runs(~dark, 2 * size, 2)
+    return near & long_runs(filled, 2 * size, size * 3 // 4)
 
 
 def _erase_margin_codes(shades: NDArray[np.uint8]) -> None:

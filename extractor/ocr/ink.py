@@ -29,6 +29,9 @@ class Patch(NamedTuple):
     def height(self) -> int:
         return self.bottom - self.top
 
+    def moved(self, across: int, down: int) -> "Patch":
+        return Patch(self.left + across, self.top + down, self.right + across, self.bottom + down)
+
     def of(self, pixels: _Pixels) -> _Pixels:
         return pixels[max(self.top, 0) : max(self.bottom, 0), max(self.left, 0) : max(self.right, 0)]
 

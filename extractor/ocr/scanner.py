@@ -14,13 +14,14 @@ import numpy as np
 from PIL import Image
 
 from ..reading.image import PAPER_POINTS
-from ..reading.page import Page
+from ..reading.page import Page, Word
 from ..reading.source import Source
 from . import cleaning, orientation, sheets, tesseract, words
 from .ink import INK, Mask, Shades
 from .progress import Advance, page_bar
 from .sheets import ScannedPage
 from .tesseract import TextLine
+from .untangling import untangled
 
 if TYPE_CHECKING:
     from ..pipeline import Options
@@ -82,8 +83,8 @@ class Scanner:
         results = tesseract.read_pages([self._path(page.number) for page in pages], languages, self.jobs)
         for page, lines in zip(pages, results, strict=True):
             lines = self._upright(page.number, lines, languages)
-            cleaned = self._cleaned[page.number]
-            found = words.words_of(lines, self._ink(page.number), scale_of(cleaned))
+            cleaned, ink = self._cleaned[page.number], self._ink(page.number)
+            found = words.words_of(untangled(lines, ink), ink, scale_of(cleaned))
             yield self._completed(replace(cleaned, words=found, method="ocr"), languages)
 
     def _upright(self, number: int, lines: list[TextLine], languages: Sequence[str]) -> list[TextLine]:
@@ -99,9 +100,14 @@ class Scanner:
 
     def _completed(self, page: Page, languages: Sequence[str]) -> Page:
         shades, scale = self.shades(page.number), scale_of(page)
-        patches = words.overlooked(page.words, shades < INK, scale)
-        readings = tesseract.read_crops([cleaning.cut_out(shades, patch) for patch in patches], languages, self.folder)
-        late = (words.late_word(*found, page.words, scale) for found in zip(readings, patches, strict=True))
+        ink = shades < INK
+        patches = words.overlooked(page.words, ink, scale)
+        cuttings = [cleaning.cut_out(shades, patch) for patch in patches]
+        readings = tesseract.read_crops([picture for picture, _ in cuttings], languages, self.folder)
+        late: list[Word] = []
+        for patch, (_, place), tokens in zip(patches, cuttings, readings, strict=True):
+            placed = [token._replace(patch=token.patch.moved(*place)) for token in tokens]
+            late += words.late_words(placed, patch, page.words, ink, scale)
         return replace(page, words=[*page.words, *late])
 
     def _original(self, page: Page) -> Image.Image:

@@ -40,6 +40,9 @@ class TextLine(NamedTuple):
     """The row of pixels on which the line's left end stands."""
     slope: float
 
+    def baseline_at(self, x: float) -> float:
+        return self.baseline + self.slope * (x - self.tokens[0].patch.left)
+
 
 def require(languages: Sequence[str]) -> None:
     if not shutil.which("tesseract"):

@@ -1,7 +1,9 @@
 """Tesseract's lines as the words that every reader delivers, measured on the ink."""
 
+import re
 from collections.abc import Iterator, Sequence
-from statistics import median
+from itertools import pairwise
+from statistics import median, median_low
 
 from ..reading.page import Word, tidy
 from .ink import Mask, Patch, blots, bridge, runs, trimmed
@@ -42,13 +44,17 @@ def overlooked(words: Sequence[Word], ink: Mask, scale: float) -> list[Patch]:
     for word in words:
         Patch(*(round(edge * scale) for edge in word.box)).of(rest)[:] = False
     capital = median(word.size for word in words) * scale / SIZE
-    low, high = (share * capital for share in OVERLOOKED_HEIGHT)
     return [
         patch
-        for patch in blots(bridge(rest, round(capital), 3))
-        if low <= patch.height <= high
+        for patch in print_in(rest, capital)
         if patch.width >= OVERLOOKED_WIDTH * capital or _is_lone_glyph(patch, words, scale)
     ]
+
+
+def print_in(ink: Mask, capital: float) -> list[Patch]:
+    """The phrases of ink that are as high as one line of text."""
+    low, high = (share * capital for share in OVERLOOKED_HEIGHT)
+    return [patch for patch in blots(bridge(ink, round(capital), 3)) if low <= patch.height <= high]
 
 
 def _is_lone_glyph(patch: Patch, words: Sequence[Word], scale: float) -> bool:
@@ -60,36 +66,53 @@ def _is_lone_glyph(patch: Patch, words: Sequence[Word], scale: float) -> bool:
     return all(max(word.x0 - x1, x0 - word.x1) > word.size for word in line)
 
 
-def late_word(tokens: Sequence[Token], patch: Patch, words: Sequence[Word], scale: float) -> Word:
-    """The word for an overlooked patch, on the line of the words beside it if there are any."""
-    text = " ".join(token.text for token in tokens) or ILLEGIBLE
-    middle = (patch.top + patch.bottom) / 2 / scale
-    beside = next((word for word in words if word.baseline - word.size / SIZE < middle < word.baseline), None)
-    if beside:
-        return word_at(text, patch, beside.baseline * scale, beside.size * scale / SIZE, scale)
-    return word_at(text, patch, patch.bottom, patch.height, scale)
+def late_words(tokens: Sequence[Token], patch: Patch, words: Sequence[Word], ink: Mask, scale: float) -> list[Word]:
+    """The words of an overlooked patch, on the line of the words beside it if there are any."""
+    cuts = [patch.left, *((one.patch.right + other.patch.left) // 2 for one, other in pairwise(tokens)), patch.right]
+    parts = [trimmed(patch._replace(left=left, right=right), ink) or patch for left, right in pairwise(cuts)]
+    baseline: float = median_low(part.bottom for part in parts)
+    capital = baseline - patch.top
+    beside = min(words, key=lambda word: abs(word.baseline * scale - baseline))
+    if abs(beside.baseline * scale - baseline) <= DESCENT * beside.size * scale / SIZE:
+        baseline, capital = beside.baseline * scale, beside.size * scale / SIZE
+    texts = [token.text for token in tokens] or [ILLEGIBLE]
+    return [word_at(text, part, baseline, capital, scale) for text, part in zip(texts, parts, strict=True)]
 
 
 def _line_words(line: TextLine, ink: Mask, scale: float) -> Iterator[Word]:
     """All get one baseline and one size, so that the line stays one however its ends slope."""
-    left, right = line.tokens[0].patch.left, line.tokens[-1].patch.right
+    tokens = _with_their_decimals(line.tokens)
+    left, right = tokens[0].patch.left, tokens[-1].patch.right
     inked: list[tuple[str, Patch, float]] = []
-    for token, end in zip(line.tokens, [*(token.patch.left for token in line.tokens[1:]), right], strict=True):
+    for token, end in zip(tokens, [*(token.patch.left for token in tokens[1:]), right], strict=True):
         # Tesseract's boxes may run into the next word, or into the lines above and below.
-        baseline = line.baseline + line.slope * (token.patch.left - left)
+        baseline = line.baseline_at(token.patch.left)
         patch = token.patch._replace(right=min(token.patch.right, end) if end > token.patch.left else token.patch.right)
         if (text := token.text.strip("|_")).strip(_DIRT) and (found := trimmed(patch, ink)):
             inked.append((text, found, baseline - found.top))
     tall = [rise for text, _, rise in inked if any(char.isdigit() or char.isupper() for char in text)]
     if not inked or (capital := median(tall or [max(rise for *_, rise in inked)])) <= 0:
         return
-    baseline = line.baseline + line.slope * (right - left) / 2
+    baseline = line.baseline_at((left + right) / 2)
     ends = [*(patch.left for _, patch, _ in inked[1:]), ink.shape[1]]
     for (text, patch, _), end in zip(inked, ends, strict=True):
         if not any(map(str.isalnum, text)):
             yield word_at(text, patch, baseline, capital, scale)
         elif patch.height >= SPECK * capital:
             yield word_at(text, _to_its_end(patch, end, ink, capital), baseline, capital, scale)
+
+
+def _with_their_decimals(tokens: Sequence[Token]) -> list[Token]:
+    """Tesseract may part 2.747 from ,12, and the second piece would pass for an amount by itself."""
+    joined = [tokens[0]]
+    for token in tokens[1:]:
+        text, patch, confidence = joined[-1]
+        if text[-1].isdigit() and re.match(r"[.,]\d", token.text) and token.patch.left - patch.right < patch.height / 2:
+            whole = patch._replace(right=token.patch.right, bottom=max(patch.bottom, token.patch.bottom))
+            joined[-1] = Token(text + token.text, whole, min(confidence, token.confidence))
+        else:
+            joined.append(token)
+    return joined
 
 
 def _to_its_end(patch: Patch, end: int, ink: Mask, capital: float) -> Patch:

@@ -1,5 +1,6 @@
 """Scans as users bring them, read by the real Tesseract."""
 
+import datetime
 import io
 
 import numpy as np
@@ -9,6 +10,7 @@ from PIL import Image
 
 import proofsum
 from proofsum.export.flat import flat_rows, plain
+from samples.drawing import SERIES, render
 from samples.drawing.scan import Scanner
 from tests.ocr.slip import COLUMNS, HEIGHT, LINES, ROWS, SCANNER, outcome, picture, read, slip
 from tests.paper import SAMPLES, expected_rows
@@ -85,6 +87,30 @@ def test_the_scanned_samples_are_identified_and_give_their_rows(sample, pages):
     expected = [[row[name] for name in columns] for row in expected_rows(SAMPLES / sample)]
     assert [[plain(row[name]) or "" for name in columns] for row in flat_rows(document)] == expected
     assert document.pages == pages
+
+
+@pytest.mark.parametrize(
+    ("series", "scanner", "seed", "columns"),
+    [
+        ("godavari-savings", Scanner(300, 0, 0), 1, ("description", "amount")),
+        ("meridian-card", Scanner(300, 0, 0), 1, ("date", "amount")),
+        ("harbor-schedule", Scanner(), 2, ("item", "total_cost")),
+        ("rheintal-giro", Scanner(300, 0, 0), 21, ("date", "amount")),
+    ],
+    ids=[
+        "details out of step, and a row close under a dark header",
+        "a period out of step",
+        "a pale grid",
+        "decimals apart",
+    ],
+)
+def test_a_scanned_layout_gives_its_fields_and_rows(series, scanner, seed, columns):
+    drawing = SERIES[series].draw(seed, datetime.date(2025, seed % 12 + 1, 1), rows=8)
+    (document,) = proofsum.extract(scanner.scan(render(drawing)), series)
+    for name in ("account", "period_start", "period_end"):
+        assert plain(document.fields.get(name)) == drawing.documents[0].get(name)
+    read_rows = [[plain(row[name]) for name in columns] for row in flat_rows(document)]
+    assert read_rows == [[row[name] for name in columns] for row in drawing.rows]
 
 
 def test_force_reads_a_text_page_by_ocr():
