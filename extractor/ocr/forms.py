@@ -19,6 +19,8 @@ _SIGNS = str.maketrans("58$§04", "SSSSD+")
 _DAY = re.compile(r"\b[0-9lIO]{1,2}\b")
 _DIGIT_TWINS = str.maketrans("lIO", "110")
 """In many typefaces these are the same shapes. Alone, or beside a month's name, OCR prefers the letter."""
+_IBAN_CHECK = re.compile(r"(?<=^[A-Z]{2})[O\d]{2}(?=[ \dO]{16})")
+"""An IBAN's third and fourth characters are digits. Behind two letters, OCR takes a 0 for a third."""
 
 
 def meaning(form: Form, text: str, notation: Notation) -> Hashable | None:
@@ -33,6 +35,11 @@ def meaning(form: Form, text: str, notation: Notation) -> Hashable | None:
 def well_formed(form: Form, text: str, notation: Notation) -> str | None:
     """The text as the template's notation writes it, or None if that takes more than tidying."""
     return next((one for one in _tidied(form, text, notation) if meaning(form, one, notation) is not None), None)
+
+
+def figures_of(text: str) -> str:
+    """The digits of an account or invoice number, with the letters that look like digits."""
+    return re.sub(r"\D", "", text.translate(_DIGIT_TWINS))
 
 
 def alphabet(form: Form, notation: Notation) -> str:
@@ -53,6 +60,8 @@ def alphabet(form: Form, notation: Notation) -> str:
 
 
 def _tidied(form: Form, text: str, notation: Notation) -> Iterator[str]:
+    if form == "text":
+        text = _IBAN_CHECK.sub(lambda check: check[0].translate(_DIGIT_TWINS), text)
     yield text.rstrip(" :;|") if form == "quantity" else text
     joined = "".join(text.translate(_MARKS).split())
     if form == "date":

@@ -14,6 +14,7 @@ from ..validators.totals import MONEY_COLUMNS
 from .ballots import Ballots, Candidate
 from .dating import settle_dates
 from .draft import CLEAR, READ_ONCE, Choice, Draft, Failure
+from .forms import figures_of
 from .slots import Slot
 
 MAX_CHANGES, MAX_TRIALS, ROUNDS = 3, 200, 4
@@ -41,6 +42,7 @@ def settle(draft: Draft, ballots: Ballots) -> Layout:
     if not draft.failures({}):
         _doubt_close_votes(draft)
         _doubt_lone_readings(draft, unsummed)
+        _doubt_identifiers(draft)
     return draft.finished()
 
 
@@ -109,6 +111,15 @@ def _doubt_lone_readings(draft: Draft, slots: Sequence[Slot]) -> None:
             probe = current._replace(text=re.sub(r"\d(?=\D*$)", lambda last: str(int(last[0]) ^ 1), current.text))
             if slot.is_date or not draft.failures({slot: probe}):
                 draft.doubts.setdefault(slot, READ_ONCE)
+
+
+def _doubt_identifiers(draft: Draft) -> None:
+    """No check sees an account or invoice number, so its digits need a majority of the readings."""
+    for slot in draft.slots:
+        if slot.ballot.form == "text" and (current := draft.current(slot)):
+            rivals = [one for one in draft.rivals(slot) if figures_of(one.text) != figures_of(current.text)]
+            if 2 * sum(one.votes for one in rivals) >= sum(one.votes for one in slot.ballot.candidates):
+                draft.doubt({slot: rivals[0]})
 
 
 def _combinations(rivals: Mapping[Slot, Sequence[Candidate]]) -> Iterator[Choice]:

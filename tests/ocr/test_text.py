@@ -74,6 +74,8 @@ def test_a_scan_is_identified_by_the_nearest_template(tmp_path):
         ("date", "15.11,24", "15.11.24"),
         ("date", "ll Dee", "11 Dec"),
         ("date", "5.11.24", None),
+        ("text", "DEO2 0004 1700 0052 8190 33", "DE02 0004 1700 0052 8190 33"),
+        ("text", "INO2-0004", "INO2-0004"),
     ],
 )
 def test_marks_are_tidied_and_digits_left_alone(form, read, formed):

@@ -17,8 +17,8 @@ from proofsum.validators.proof import prove
 from tests.ocr.slip import LINES, slip
 from tests.statements import changed
 
-TEMPLATE = build("slip", {"format": 1} | changed({"balance": None}))
-WITHOUT_BALANCES = tuple(line[:3] for line in LINES)
+TEMPLATE = build("slip", {"format": 1} | changed({"balance": None}, fields={"account": {"right_of": "Account"}}))
+WITHOUT_BALANCES = (("Account", "40512"), *(line[:3] for line in LINES))
 
 
 def weigh(first, seconds):
@@ -75,3 +75,16 @@ def test_what_settles_a_date(first, seconds, date):
         assert (status, str(rows[2].date)) == ("reconciled", date)
     else:
         assert (status, failed) == ("failed", {"doubtful reading"})
+
+
+@pytest.mark.parametrize(
+    ("seconds", "doubts"),
+    [
+        (["40612"] * 2, set()),
+        (["4O5l2"] * 3 + ["405l2"] * 2, set()),
+        (["40612"] * 2 + ["48512"] * 2, {"doubtful reading"}),
+    ],
+    ids=["a majority", "letters that look like digits", "no majority"],
+)
+def test_an_account_number_needs_a_majority(seconds, doubts):
+    assert weigh({}, {"40512": seconds})[2] == doubts
