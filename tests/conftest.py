@@ -1,7 +1,13 @@
+import signal
 import subprocess
 import sys
 
 import pytest
+
+
+def pytest_configure():
+    """A background job ignores Ctrl-C, and so would the commands that the tests interrupt."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

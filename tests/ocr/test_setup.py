@@ -85,12 +85,7 @@ def test_a_picture_with_no_words_is_an_error():
 
 def test_ctrl_c_removes_the_pictures(scratch):
     command = [sys.executable, "-m", "proofsum", "check", SAMPLES / "scanned/2025-04.pdf"]
-    with subprocess.Popen(
-        command,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background job would ignore it.
-    ) as process:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         while not any(scratch.glob("*/*.png")):
             assert process.poll() is None
             time.sleep(0.02)
