@@ -9,6 +9,7 @@ import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
 
@@ -46,23 +47,24 @@ def statements(count: int) -> Path:
     return folder
 
 
-def cost(folder: Path, jobs: int, output: str, runs: int) -> Cost:
-    """The quickest run. Each starts with no output, so that none resumes."""
-    costs = []
-    for _ in range(runs):
-        shutil.rmtree(output, ignore_errors=True)
-        costs.append(measure(*PROOFSUM, "extract", folder, "--jobs", str(jobs), "-o", output))
-    return min(costs, key=lambda cost: cost.wall)
+def cost(folder: Path, jobs: int, output: str) -> Cost:
+    """It starts with no output, so that it does not resume."""
+    shutil.rmtree(output, ignore_errors=True)
+    return measure(*PROOFSUM, "extract", folder, "--jobs", str(jobs), "-o", output)
 
 
-def peer(folder: Path, processes: int, runs: int) -> Cost:
-    costs = (measure(sys.executable, "-c", _DEALER, folder, str(processes)) for _ in range(runs))
-    return min(costs, key=lambda cost: cost.wall)
+def peer(folder: Path, processes: int) -> Cost:
+    return measure(sys.executable, "-c", _DEALER, folder, str(processes))
 
 
-def show(name: str, files: int, cost: Cost) -> Cost:
-    print(f"{name:28}{files:6}{cost.wall:9.2f}{cost.cpu:9.2f}{files / cost.wall:9.1f}{cost.megabytes:9.0f}", flush=True)
-    return cost
+def quickest(runs: int, *trials: Callable[[], Cost]) -> list[Cost]:
+    """Each one's quickest run. They take turns, so that a busy spell of the machine falls on all."""
+    turns = [[trial() for trial in trials] for _ in range(runs)]
+    return [min(costs, key=lambda cost: cost.wall) for costs in zip(*turns, strict=True)]
+
+
+def show(name: str, files: int, cost: Cost) -> None:
+    print(f"{name:28}{files:6}{cost.wall:9.2f}{cost.cpu:9.2f}{files / cost.wall:9.1f}{cost.megabytes:9.0f}")
 
 
 def main() -> None:
@@ -72,16 +74,27 @@ def main() -> None:
     arguments = parser.parse_args()
     files, tenth, runs = arguments.files, max(2, arguments.files // 10), arguments.runs
     many, few = statements(files), statements(tenth)
+    with tempfile.TemporaryDirectory() as scratch:
+        one, two, loop, loops, small, mirrored = quickest(
+            runs,
+            lambda: cost(many, 1, f"{scratch}/one.csv"),
+            lambda: cost(many, 2, f"{scratch}/two.csv"),
+            lambda: peer(many, 1),
+            lambda: peer(many, 2),
+            lambda: cost(few, 2, f"{scratch}/few.csv"),
+            lambda: cost(many, 2, f"{scratch}/out/"),
+        )
+        again = measure(*PROOFSUM, "extract", many, "-o", f"{scratch}/out/")
+        same = Path(scratch, "one.csv").read_bytes() == Path(scratch, "two.csv").read_bytes()
     print(f"{os.cpu_count()} cores. Memory is the peak of the largest process.")
     print(f"{'':28}{'files':>6}{'wall s':>9}{'CPU s':>9}{'files/s':>9}{'MB':>9}")
-    with tempfile.TemporaryDirectory() as scratch:
-        one = show("--jobs 1 -o FILE", files, cost(many, 1, f"{scratch}/one.csv", runs))
-        two = show("--jobs 2 -o FILE", files, cost(many, 2, f"{scratch}/two.csv", runs))
-        small = show("--jobs 2 -o FILE", tenth, cost(few, 2, f"{scratch}/few.csv", runs))
-        show("--jobs 2 -o DIR/", files, cost(many, 2, f"{scratch}/out/", runs))
-        show("the same again, unchanged", files, measure(*PROOFSUM, "extract", many, "-o", f"{scratch}/out/"))
-        same = Path(scratch, "one.csv").read_bytes() == Path(scratch, "two.csv").read_bytes()
-    loop, loops = (show(f"peer: {count} x API, no output", files, peer(many, count, runs)) for count in (1, 2))
+    show("--jobs 1 -o FILE", files, one)
+    show("--jobs 2 -o FILE", files, two)
+    show("--jobs 2 -o FILE", tenth, small)
+    show("--jobs 2 -o DIR/", files, mirrored)
+    show("the same again, unchanged", files, again)
+    show("peer: 1 x API, no output", files, loop)
+    show("peer: 2 x API, no output", files, loops)
     print(f"The peer's two processes are {loop.wall / loops.wall:.2f} times as fast as its one.")
     speed_up, growth = one.wall / two.wall, two.megabytes / small.megabytes
     met = [
