@@ -57,6 +57,10 @@ class Row:
     def __getitem__(self, column: str) -> Value | None:
         return self.values[column]
 
+    def __reduce__(self) -> tuple[type["Row"], tuple[object, ...]]:
+        """A batch pickles every row, and a frozen dataclass's own way to do that is several times slower."""
+        return Row, (self.values, self.cells, self.table, self.id)
+
     def number(self, column: str) -> Decimal | None:
         value = self.values.get(column)
         return value if isinstance(value, Decimal) else None

@@ -3,10 +3,10 @@
 import csv
 import datetime
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..document import Document
 from ..validators.records import Value
@@ -36,21 +36,22 @@ class CsvLines:
     def __init__(self, dialect: Dialect, settings: Settings) -> None:
         self._delimiter = settings.delimiter or dialect.delimiter
         self._decimal_mark = settings.decimal_mark or dialect.decimal_mark
-        self._dates = DatePattern(settings.date_format or dialect.date_format)
         self._line_end = dialect.line_end
+        self._by_type: dict[type, Callable[[Any], str]] = {
+            str: _text,
+            Decimal: self._number,
+            datetime.date: DatePattern(settings.date_format or dialect.date_format).write,
+            int: str,
+        }
 
     def write(self, rows: Iterable[Sequence[Value | int | None]]) -> bytes:
-        out = io.StringIO()
+        out, by_type = io.StringIO(), self._by_type
         writer = csv.writer(out, delimiter=self._delimiter, lineterminator=self._line_end)
-        writer.writerows(map(self._cell, row) for row in rows)
+        writer.writerows(["" if value is None else by_type[type(value)](value) for value in row] for row in rows)
         return out.getvalue().encode()
 
-    def _cell(self, value: Value | int | None) -> str | int | None:
-        if isinstance(value, str):
-            return _text(value)
-        if isinstance(value, Decimal):
-            return f"{value:f}".replace(".", self._decimal_mark)
-        return self._dates.write(value) if isinstance(value, datetime.date) else value
+    def _number(self, value: Decimal) -> str:
+        return f"{value:f}".replace(".", self._decimal_mark)
 
 
 @lru_cache(maxsize=64)  # Half of a row's cells are the same on every row.
