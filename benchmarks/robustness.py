@@ -17,8 +17,8 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from proofsum import Document, InputError
-from proofsum.export.flat import flat_rows, plain
-from proofsum.export.verdict import describe
+from proofsum.formats.flat import flat_rows, plain
+from proofsum.formats.verdict import describe
 from proofsum.pipeline import Options, process
 from proofsum.reading.source import Source
 from proofsum.template.library import Library

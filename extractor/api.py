@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from .corrections.file import find
 from .document import Document
 from .errors import NotReconciledError
-from .export.verdict import describe
+from .formats.verdict import describe
 from .pipeline import Options, process
 from .reading.pdf import Ocr, Reader
 from .reading.source import Input, load

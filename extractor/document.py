@@ -46,6 +46,6 @@ class Document:
         """The rows, with the CSV's columns. Money stays Decimal and dates stay datetime.date."""
         import pandas
 
-        from .export.flat import flat_columns, flat_rows
+        from .formats.flat import flat_columns, flat_rows
 
         return pandas.DataFrame(list(flat_rows(self)), columns=flat_columns([self]), dtype=object)

@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 import proofsum
-from proofsum.export.flat import flat_rows, plain
+from proofsum.formats.flat import flat_rows, plain
 from samples.drawing import SERIES, render, tamper
 from tests.paper import SAMPLES, expected_rows
 

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from ..document import Document
-from ..export.json_file import document_json
+from ..formats.json_file import document_json
 from ..validators.records import OCR_METHODS
 from ..validators.series import Entry
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ..export.formats import is_written, refusal
-from ..export.settings import Settings
+from ..formats.registry import is_written, refusal
+from ..formats.settings import Settings
 from .audit import Audit
 from .job import Result
 

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from ..document import Document
 from ..errors import InputError
-from ..export.destination import write
-from ..export.flat import PROVENANCE, flat_columns, flat_rows, plain
-from ..export.formats import render
-from ..export.settings import Settings
+from ..formats.destination import write
+from ..formats.flat import PROVENANCE, flat_columns, flat_rows, plain
+from ..formats.registry import render
+from ..formats.settings import Settings
 from ..validators.records import Value
 
 MAX_DIFFERENCES = 5

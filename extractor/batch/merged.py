@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from ..document import Document
-from ..export.destination import write
-from ..export.formats import format_of, is_written, render
-from ..export.selection import Selection
-from ..export.settings import Settings
+from ..formats.destination import write
+from ..formats.registry import format_of, is_written, render
+from ..formats.selection import Selection
+from ..formats.settings import Settings
 from .complaints import Complaints, refusals
 from .runner import Outcome
 from .spool import Spool

@@ -9,9 +9,9 @@ from pathlib import Path, PurePath
 
 from ..document import Document
 from ..errors import ProofsumError, TemplateError
-from ..export.destination import Originals, make_folder, remove, write
-from ..export.formats import format_of, render_parts
-from ..export.settings import CannotHoldError, Settings
+from ..formats.destination import Originals, make_folder, remove, write
+from ..formats.registry import format_of, render_parts
+from ..formats.settings import CannotHoldError, Settings
 from .audit import Audit
 from .complaints import Complaints, complaints, refusals
 from .inputs import Item

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
-from ..export.destination import Originals, make_folder, remove, write
-from ..export.verdict import describe
+from ..formats.destination import Originals, make_folder, remove, write
+from ..formats.verdict import describe
 from .inputs import Item
 from .places import numbered, places
 from .runner import Outcome

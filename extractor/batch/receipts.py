@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path, PurePath
 
-from ..export.destination import make_folder, write
+from ..formats.destination import make_folder, write
 from .audit import Audit, entry_of
 
 FORMAT = 1

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from ..export.destination import write
-from ..export.flat import plain
+from ..formats.destination import write
+from ..formats.flat import plain
 from ..validators.series import Entry, Notice
 from ..version import __version__
 from .audit import Audit

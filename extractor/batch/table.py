@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from ..document import EXIT_STATUS
-from ..export.verdict import printable
+from ..formats.verdict import printable
 from ..validators.series import Entry
 from .audit import Audit
 from .complaints import complaints

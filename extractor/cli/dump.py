@@ -11,7 +11,7 @@ import typer
 
 from ..batch.inputs import MAX_DOWNLOAD, expand
 from ..errors import InputError, ProofsumError
-from ..export.destination import refuse_to_overwrite, write
+from ..formats.destination import refuse_to_overwrite, write
 from ..pipeline import Options
 from ..reading.pdf import Ocr
 from .input_options import Inputs, MaxDownload

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 import typer
 
 from ..errors import ProofsumError
-from ..export.formats import FORMATS
-from ..export.settings import Settings
+from ..formats.registry import FORMATS
+from ..formats.settings import Settings
 from .flags import gathered
 
 

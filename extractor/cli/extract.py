@@ -9,9 +9,9 @@ import typer
 
 from ..batch.merged import Merged
 from ..errors import ProofsumError
-from ..export.destination import check_writable
-from ..export.formats import format_of, settle
-from ..export.settings import Settings
+from ..formats.destination import check_writable
+from ..formats.registry import format_of, settle
+from ..formats.settings import Settings
 from ..pipeline import Options
 from .batch_options import Plan, with_batch_options
 from .export_options import with_export_options

@@ -7,7 +7,7 @@ import typer
 
 from ..batch.inputs import expand
 from ..errors import InputError, NoTemplateError, ProofsumError
-from ..export.destination import refuse_to_overwrite, write
+from ..formats.destination import refuse_to_overwrite, write
 from ..inspection.marks import View
 from ..layout.lines import group_lines
 from ..parsing.record import parse

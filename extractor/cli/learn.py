@@ -9,8 +9,8 @@ import typer
 
 from ..batch.inputs import MAX_DOWNLOAD, Item, expand
 from ..errors import InputError, NotReconciledError, ProofsumError
-from ..export.destination import check_writable, make_folder, refuse_to_overwrite, write
-from ..export.verdict import shell_path
+from ..formats.destination import check_writable, make_folder, refuse_to_overwrite, write
+from ..formats.verdict import shell_path
 from ..pipeline import Options, survey
 from ..reading.source import Source
 from ..template.files import SHIPPED, user_folder

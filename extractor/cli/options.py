@@ -11,7 +11,7 @@ from typing import Annotated, TypeVar
 import typer
 
 from ..errors import LockedError, ProofsumError
-from ..export.verdict import printable, shell_path
+from ..formats.verdict import printable, shell_path
 from ..pipeline import Options
 from ..reading.pdf import Ocr, Reader
 from .flags import Command, gathered

@@ -9,8 +9,8 @@ import typer
 from ..batch.given import GivenCorrections
 from ..batch.inputs import MAX_DOWNLOAD, expand
 from ..errors import InputError, ProofsumError
-from ..export.destination import Originals, check_writable, write
-from ..export.verdict import headline, shell_path
+from ..formats.destination import Originals, check_writable, write
+from ..formats.verdict import headline, shell_path
 from ..pipeline import Options, Reading, error_document, lay_out
 from ..reading.source import Source
 from ..template.library import Library

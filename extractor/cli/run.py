@@ -15,8 +15,8 @@ from ..batch.job import failure
 from ..batch.runner import Outcome, Recall, Runner
 from ..batch.tally import Tally
 from ..errors import InputError, LockedError, NoTemplateError, ProofsumError
-from ..export.destination import Originals, check_writable
-from ..export.verdict import review_command
+from ..formats.destination import Originals, check_writable
+from ..formats.verdict import review_command
 from ..pipeline import Options
 from ..reading.source import Source
 from .batch_options import Plan

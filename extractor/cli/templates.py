@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from ..errors import TemplateError
-from ..export.destination import write
-from ..export.verdict import printable
+from ..formats.destination import write
+from ..formats.verdict import printable
 from ..template.files import SCHEMA, SHIPPED, user_folder
 from ..template.library import Library
 from .options import FoldersOption

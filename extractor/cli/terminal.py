@@ -6,7 +6,7 @@ import sys
 import typer
 
 from ..document import Document
-from ..export.verdict import describe, inspect_command, printable
+from ..formats.verdict import describe, inspect_command, printable
 
 _COLOURS = {"reconciled": "green", "unchecked": "yellow", "failed": "red", "error": "red"}
 

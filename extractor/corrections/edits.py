@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from ..export.flat import plain
+from ..formats.flat import plain
 from ..layout.lines import Line
 from ..template.build import suggest
 from ..validators.records import Value

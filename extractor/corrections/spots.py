@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ..export.flat import plain
+from ..formats.flat import plain
 from ..layout.arrange import Layout
 from ..notation.types import Type
 from ..template.model import Template

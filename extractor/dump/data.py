@@ -8,7 +8,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from ..export.verdict import printable
+from ..formats.verdict import printable
 from .kinds import is_number
 from .model import Block, Dump, Heading, Item, ItemList, LeftOut, Row, Table, Text, plain
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import groupby
 
-from ..export.verdict import printable
+from ..formats.verdict import printable
 from .model import Block, Dump, Heading, Item, ItemList, LeftOut, Row, Style, Table, Text, plain, usual_style
 
 SCREEN_SCALE = 1.15

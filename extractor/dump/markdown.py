@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from ..export.verdict import printable
+from ..formats.verdict import printable
 from .model import Block, Dump, Heading, Item, ItemList, LeftOut, Row, Table, Text, plain
 
 _INLINE = re.compile(r"[\\`*\[\]|~]|(?<![^\W_])_|_(?![^\W_])")

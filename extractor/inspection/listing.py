@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..export.verdict import describe, printable
+from ..formats.verdict import describe, printable
 from ..layout.entries import Entry
 from ..layout.lines import Line, text_of
 from ..reading.page import Page, Word

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..document import Document
-from ..export.verdict import shown
+from ..formats.verdict import shown
 from ..template.build import Json, as_list
 from .lesson import Lesson
 

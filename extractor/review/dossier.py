@@ -10,8 +10,8 @@ from ..corrections.file import FORMAT, beside
 from ..corrections.model import Correction, Corrections
 from ..corrections.spots import Spots
 from ..errors import InputError
-from ..export.flat import plain
-from ..export.verdict import shell_path, status_in_words
+from ..formats.flat import plain
+from ..formats.verdict import shell_path, status_in_words
 from ..parsing.record import parse
 from ..pipeline import Options, Reading, conclude
 from ..reading.source import Source

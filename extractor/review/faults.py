@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..corrections.spots import Place, place
-from ..export.verdict import shown
+from ..formats.verdict import shown
 from ..parsing.cells import UNREADABLE
 from ..validators.records import Finding, Record, Row
 from .keys import field_key

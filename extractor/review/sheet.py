@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from ..corrections.spots import SIDES, Place, Printed, Spot, Spots, place, printed_side
 from ..corrections.values import decimals
-from ..export.flat import plain
+from ..formats.flat import plain
 from ..layout.lines import Line as PrintedLine
 from ..layout.lines import text_of
 from ..notation.types import Type

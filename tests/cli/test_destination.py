@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from proofsum.export.destination import write
+from proofsum.formats.destination import write
 from tests.paper import SAMPLES
 
 GOOD = SAMPLES / "thornfield-current/2025-01.pdf"

@@ -11,8 +11,8 @@ from random import Random
 import pytest
 
 import proofsum
-from proofsum.export.flat import flat_rows, plain
-from proofsum.export.verdict import describe
+from proofsum.formats.flat import flat_rows, plain
+from proofsum.formats.verdict import describe
 from samples.drawing import SERIES, Text, render
 from tests.paper import faults, paper, read_all, values
 from tests.statements import HEADER, TEMPLATE, changed, summary

@@ -4,8 +4,8 @@ import os
 
 from hypothesis import HealthCheck, settings
 
-from proofsum.export.json_file import write_json
-from proofsum.export.verdict import describe
+from proofsum.formats.json_file import write_json
+from proofsum.formats.verdict import describe
 
 
 def examples(count):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from proofsum.export.json_file import document_json
+from proofsum.formats.json_file import document_json
 from tests.ocr.slip import LINES, ROWS, SCANNER, outcome, read, slip
 from tests.paper import faults, values
 from tests.statements import changed

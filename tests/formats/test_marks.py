@@ -5,9 +5,9 @@ import json
 
 import pytest
 
-from proofsum.export.formats import FORMATS
-from tests.export import importers
-from tests.export.documents import IN_POUNDS, ROWS, described, exported, march
+from proofsum.formats.registry import FORMATS
+from tests.formats import importers
+from tests.formats.documents import IN_POUNDS, ROWS, described, exported, march
 from tests.paper import paper, read_all
 from tests.statements import HEADER, summary
 

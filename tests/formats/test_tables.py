@@ -7,10 +7,10 @@ from decimal import Decimal
 import pytest
 
 import proofsum
-from proofsum.export.formats import render_parts
-from proofsum.export.settings import Settings
-from tests.export import importers
-from tests.export.documents import april, described, exported, march, with_fields
+from proofsum.formats.registry import render_parts
+from proofsum.formats.settings import Settings
+from tests.formats import importers
+from tests.formats.documents import april, described, exported, march, with_fields
 from tests.paper import SAMPLES, expected_rows
 
 

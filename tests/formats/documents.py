@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from proofsum.export.formats import render, settle
-from proofsum.export.settings import Settings
+from proofsum.formats.registry import render, settle
+from proofsum.formats.settings import Settings
 from tests.statements import changed, statement
 
 ROWS = """

@@ -7,8 +7,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests.export import importers
-from tests.export.documents import described, exported, march
+from tests.formats import importers
+from tests.formats.documents import described, exported, march
 
 FORMULAS = ["=1+1", "+44 20 7946 0000", "-20% outlet", "@SUM(A1)"]
 TEXTS = [

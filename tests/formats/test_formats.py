@@ -7,10 +7,10 @@ from io import BytesIO
 
 import pytest
 
-from proofsum.export.formats import refusal, render_parts
-from proofsum.export.settings import Settings
-from tests.export import importers
-from tests.export.documents import ROWS, april, exported, march, with_fields
+from proofsum.formats.registry import refusal, render_parts
+from proofsum.formats.settings import Settings
+from tests.formats import importers
+from tests.formats.documents import ROWS, april, exported, march, with_fields
 from tests.paper import SAMPLES
 from tests.statements import TEMPLATE
 

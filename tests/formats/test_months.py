@@ -9,8 +9,8 @@ from importlib import import_module
 import pytest
 
 from samples.drawing import SERIES, render
-from tests.export import importers
-from tests.export.importers import hledger_number
+from tests.formats import importers
+from tests.formats.importers import hledger_number
 
 DAY = datetime.timedelta(1)
 NAMES = {1: "january", 2: "february", 3: "march"}

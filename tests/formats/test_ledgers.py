@@ -6,8 +6,8 @@ from decimal import Decimal
 import pytest
 
 from proofsum import ProofsumError
-from tests.export import importers
-from tests.export.documents import april, exported, march, with_fields
+from tests.formats import importers
+from tests.formats.documents import april, exported, march, with_fields
 from tests.statements import changed
 
 pytestmark = pytest.mark.parametrize("format", ["hledger", "beancount"])
