@@ -1,9 +1,11 @@
 """Checks on a statement's balances and its money in and out."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from itertools import dropwhile
 
+from .checks import Check
 from .records import ZERO, Cell, Figure, Finding, Record, compare
 
 
@@ -15,7 +17,7 @@ def check_closing_balance(record: Record) -> Iterator[Finding]:
         steps = list(dropwhile(lambda step: step[1] is None, printed_balances(record)))
         start, rows = steps[0][1] if steps else None, [index for index, _, _ in steps[1:] if index is not None]
     if start is not None:
-        yield from record.compare("closing balance", "closing_balance", start + record.total("amount", rows), rows)
+        yield from record.compare(Check.CLOSING_BALANCE, "closing_balance", start + record.total("amount", rows), rows)
 
 
 def check_money_in_and_out(record: Record) -> Iterator[Finding]:
@@ -29,8 +31,8 @@ def check_money_in_and_out(record: Record) -> Iterator[Finding]:
             if (amount := row.number(column if column in row.values else "amount"))
             and (column in row.values or amount * sign > 0)
         }
-        yield from record.compare(f"money {side}", f"money_{side}", sum(amounts.values(), ZERO), list(amounts))
-        yield from record.compare(f"count of money {side}", f"count_{side}", Decimal(len(amounts)))
+        yield from record.compare(Check(f"money_{side}"), f"money_{side}", sum(amounts.values(), ZERO), list(amounts))
+        yield from record.compare(Check(f"count_of_money_{side}"), f"count_{side}", Decimal(len(amounts)))
 
 
 def check_running_balances(record: Record) -> Iterator[Finding]:
@@ -48,16 +50,16 @@ def check_running_balances(record: Record) -> Iterator[Finding]:
             continue
         if balance is not None:
             computed = balance + record.total("amount", since)
-            name = "carried figure" if index is None else "running balance"
+            check = Check.CARRIED_FIGURE if index is None else Check.RUNNING_BALANCE
             if printed in (computed, computed - slip):
                 proved += since
-                slip, last = ZERO, Finding("running balance", True, "", printed, printed, cell)
+                slip, last = ZERO, compare(Check.RUNNING_BALANCE, printed, printed, cell, column="balance")
             else:
                 slip = printed - computed
-                yield compare(name, printed, computed, cell, since, row=index)
+                yield compare(check, printed, computed, cell, since, row=index, column="balance")
         balance, since = printed, []
     if last:
-        yield Finding(last.name, True, "", last.printed, last.computed, last.cell, covers=proved)
+        yield replace(last, covers=proved)
 
 
 def printed_balances(record: Record) -> list[tuple[int | None, Decimal | None, Cell | None]]:

@@ -2,10 +2,8 @@
 
 from dataclasses import replace
 
+from .checks import UNREAD_LINES, Check
 from .records import Finding, Record
-
-PAGE_GAP = "page numbers"
-UNREAD = ("unexplained line", "line outside the tables")
 
 
 def explain(record: Record, finding: Finding) -> Finding:
@@ -15,7 +13,7 @@ def explain(record: Record, finding: Finding) -> Finding:
 def _cause(record: Record, finding: Finding) -> str:
     difference = finding.difference or 0
     for fault in record.faults:
-        if fault.name in UNREAD and fault.cell and fault.printed in (difference, -difference):
+        if fault.check in UNREAD_LINES and fault.cell and fault.printed in (difference, -difference):
             return f"That is the amount on an unread line of page {fault.cell.page}: {fault.cell.text!r}."
     amounts = [(index + 1, record.rows[index].amount) for index in finding.covers]
     for number, amount in amounts:
@@ -27,4 +25,6 @@ def _cause(record: Record, finding: Finding) -> str:
     for number, amount in amounts:
         if amount and difference == -amount:
             return f"That is the amount of row {number}. Is it printed twice, or no row at all?"
-    return next((f"Is a page missing? {fault.message}" for fault in record.faults if fault.name == PAGE_GAP), "")
+    return next(
+        (f"Is a page missing? {fault.message}" for fault in record.faults if fault.check is Check.PAGE_NUMBERS), ""
+    )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
+from .checks import Check
 from .records import ZERO, Finding, Formula, Record, Row, compare, rounded
 from .totals import covered
 
@@ -42,7 +43,21 @@ def _evaluate(record: Record, formula: Formula, index: int | None) -> Iterator[F
     cell = row.cells.get(result) if row and result in row.cells else record.field_cells.get(result)
     covers = _proved_rows(record, formula) if row is None and result in record.fields else []
     name = f"{name} = {formula.equals}"
-    yield compare(name, printed, computed, cell, covers, row=index, tolerance=formula.tolerance)
+    field, column = (
+        (None, result) if result in record.rules.columns else (result if result in record.fields else None, None)
+    )
+    yield compare(
+        Check.FORMULA,
+        printed,
+        computed,
+        cell,
+        covers,
+        row=index,
+        tolerance=formula.tolerance,
+        name=name,
+        field=field,
+        column=column,
+    )
 
 
 def _proved_rows(record: Record, formula: Formula) -> list[int]:

@@ -3,33 +3,41 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from .checks import Check
 from .records import ZERO, Finding, Record, Tax, compare, rounded
 
 
 def check_invoice_sums(record: Record) -> Iterator[Finding]:
     rows, everything = record.total("amount"), range(len(record.rows))
-    yield from record.compare("subtotal", "subtotal", rows, everything)
+    yield from record.compare(Check.SUBTOTAL, "subtotal", rows, everything)
     net, extra = record.number("net"), (tax_of(record) or ZERO) + (record.number("rounding") or ZERO)
     if record.rules.gross:
-        yield from record.compare("total", "total", _adjusted_rows(record), everything)
+        yield from record.compare(Check.TOTAL, "total", _adjusted_rows(record), everything)
     elif net is None:
-        yield from record.compare("total", "total", _adjusted_rows(record) + extra, everything)
+        yield from record.compare(Check.TOTAL, "total", _adjusted_rows(record) + extra, everything)
     else:
-        yield from record.compare("net", "net", _adjusted_rows(record), everything)
+        yield from record.compare(Check.NET, "net", _adjusted_rows(record), everything)
     if net is not None:
-        yield from record.compare("net plus tax", "total", net + extra)
+        yield from record.compare(Check.NET_PLUS_TAX, "total", net + extra)
     total = record.number("total")
     if total is not None:
-        yield from record.compare("amount due", "amount_due", total - (record.number("paid") or ZERO))
+        yield from record.compare(Check.AMOUNT_DUE, "amount_due", total - (record.number("paid") or ZERO))
 
 
 def check_taxes(record: Record) -> Iterator[Finding]:
     for tax in record.taxes:
         computed = _at_rate(record, tax)
         if tax.amount is not None and computed is not None:
-            yield compare(f"tax at {tax.rate}%", tax.amount, computed, tax.cell, tolerance=record.rules.tax_tolerance)
+            yield compare(
+                Check.TAX_AT_RATE,
+                tax.amount,
+                computed,
+                tax.cell,
+                name=f"tax at {tax.rate}%",
+                tolerance=record.rules.tax_tolerance,
+            )
     if (computed := _sum_of_rates(record)) is not None:
-        yield from record.compare("tax", "tax", computed)
+        yield from record.compare(Check.TAX, "tax", computed)
 
 
 def tax_of(record: Record) -> Decimal | None:

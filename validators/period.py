@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
+from .checks import Check
 from .records import Finding, Record, Rules, Value
 
 
@@ -39,14 +40,24 @@ def check_dates(record: Record) -> Iterator[Finding]:
     first, last = allowed
     if first > last:
         message = f"the period runs backwards, from {first} to {last}"
-        yield Finding("dates in period", False, message, cell=record.field_cells.get("period_start"))
+        yield Finding.of(
+            Check.DATES_IN_PERIOD, False, message, cell=record.field_cells.get("period_start"), field="period_start"
+        )
         return
     outside = [(index, row) for index, row in enumerate(record.rows) if row.date and not first <= row.date <= last]
     for index, row in outside:
         message = f"{row.date} is outside {first} to {last}"
-        yield Finding("dates in period", False, message, row.date, cell=row.cells.get("date"), row=index)
+        yield Finding.of(
+            Check.DATES_IN_PERIOD,
+            False,
+            message,
+            printed=row.date,
+            cell=row.cells.get("date"),
+            row=index,
+            column="date",
+        )
     if not outside:
-        yield Finding("dates in period", True, f"{first} to {last}")
+        yield Finding.of(Check.DATES_IN_PERIOD, True, f"{first} to {last}")
 
 
 def _check_year(record: Record) -> Iterator[Finding]:
@@ -56,4 +67,4 @@ def _check_year(record: Record) -> Iterator[Finding]:
         latest = days_from(min(dates), record.rules.span_days + record.rules.days_before)
         passed = year[0] <= min(dates) and max(dates) <= latest <= year[1]
         message = str(year[0].year) if passed else "only a year is printed, and the rows may lie in two. Add the period"
-        yield Finding("dates in year", passed, message, cell=record.field_cells.get("year"))
+        yield Finding.of(Check.DATES_IN_YEAR, passed, message, cell=record.field_cells.get("year"), field="year")

@@ -3,17 +3,18 @@
 from collections.abc import Callable, Iterator
 
 from .balances import check_closing_balance, check_money_in_and_out, check_running_balances
-from .causes import PAGE_GAP, UNREAD, explain
+from .causes import explain
+from .checks import UNREAD_LINES, Check
 from .formulas import check_formulas
 from .invoice import check_invoice_sums, check_taxes
 from .period import check_dates
 from .records import ZERO, Finding, Kind, Record, Status
 from .totals import check_row_count, check_table_totals
 
-Check = Callable[[Record], Iterator[Finding]]
+Validator = Callable[[Record], Iterator[Finding]]
 
-_COMMON: tuple[Check, ...] = (check_table_totals, check_row_count, check_formulas)
-CHECKS: dict[Kind, tuple[Check, ...]] = {
+_COMMON: tuple[Validator, ...] = (check_table_totals, check_row_count, check_formulas)
+VALIDATORS: dict[Kind, tuple[Validator, ...]] = {
     "statement": (check_running_balances, check_closing_balance, check_money_in_and_out, *_COMMON, check_dates),
     "invoice": (*_COMMON, check_invoice_sums, check_taxes),
     "table": (*_COMMON, check_dates),
@@ -21,7 +22,7 @@ CHECKS: dict[Kind, tuple[Check, ...]] = {
 
 
 def prove(record: Record) -> tuple[Status, tuple[Finding, ...]]:
-    checked = [explain(record, finding) for check in CHECKS[record.rules.kind] for finding in check(record)]
+    checked = [explain(record, finding) for check in VALIDATORS[record.rules.kind] for finding in check(record)]
     findings = (*record.faults, *checked)
     if any(finding.fails for finding in findings):
         return "failed", findings
@@ -41,19 +42,23 @@ def _uncovered(record: Record, findings: list[Finding]) -> Finding | None:
     if not bare:
         return None
     message = f"no printed balance or total covers {len(bare)} of the {len(record.rows)} rows"
-    return Finding("coverage", False, message, row=bare[0])
+    return Finding.of(Check.COVERAGE, False, message, row=bare[0])
 
 
 def _unproved_emptiness(record: Record, findings: list[Finding]) -> Finding | None:
-    names = {finding.name for finding in findings}
+    checks = {finding.check for finding in findings}
     if record.field_cells.get("opening_balance") == record.field_cells.get("closing_balance") and record.unlabelled:
-        names.discard("closing balance")  # One balance, held to itself.
+        checks.discard(Check.CLOSING_BALANCE)  # One balance, held to itself.
     nothing_moved = (
-        names & {"closing balance", "row count", "net", "total"}
-        or names >= {"money in", "money out"}
+        checks & {Check.CLOSING_BALANCE, Check.ROW_COUNT, Check.NET, Check.TOTAL}
+        or checks >= {Check.MONEY_IN, Check.MONEY_OUT}
         or any(figure.kind == "total" for figure in record.figures)
     )
-    return None if nothing_moved else Finding("coverage", False, "no rows, and no printed figure says there are none")
+    return (
+        None
+        if nothing_moved
+        else Finding.of(Check.COVERAGE, False, "no rows, and no printed figure says there are none")
+    )
 
 
 def _unanswered_warning(record: Record, findings: list[Finding]) -> Finding | None:
@@ -61,14 +66,16 @@ def _unanswered_warning(record: Record, findings: list[Finding]) -> Finding | No
 
     A statement's running balances and its sections' totals hold just as well for a part of it.
     """
-    if record.rules.kind != "statement" or not any(fault.name in (PAGE_GAP, *UNREAD) for fault in record.faults):
+    if record.rules.kind != "statement" or not any(
+        fault.check in (Check.PAGE_NUMBERS, *UNREAD_LINES) for fault in record.faults
+    ):
         return None
-    names = {finding.name for finding in findings}
+    checks = {finding.check for finding in findings}
     if (
-        ("closing balance" in names and "opening_balance" in record.fields and not record.unlabelled)
-        or names >= {"money in", "money out"}
-        or "row count" in names
+        (Check.CLOSING_BALANCE in checks and "opening_balance" in record.fields and not record.unlabelled)
+        or checks >= {Check.MONEY_IN, Check.MONEY_OUT}
+        or Check.ROW_COUNT in checks
     ):
         return None
     message = "rows may be missing, and no labelled opening and closing balance or sum of all rows would show it"
-    return Finding("coverage", False, message)
+    return Finding.of(Check.COVERAGE, False, message)

@@ -4,7 +4,9 @@ import datetime
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+from .checks import Check
 
 Value = Decimal | datetime.date | str
 Box = tuple[float, float, float, float]
@@ -147,6 +149,7 @@ class Finding:
     """The outcome of one check. A warning does not pass, and changes no status."""
 
     name: str
+    """The name and the message are for people. Code decides by `check`, `field` and `column`."""
     passed: bool
     message: str = ""
     printed: Value | None = None
@@ -159,10 +162,25 @@ class Finding:
     tolerance: Decimal = ZERO
     cause: str = ""
     warning: bool = False
+    check: Check = Check.OTHER
+    field: str | None = None
+    """The field that the finding is about, such as `closing_balance`."""
+    column: str | None = None
+    """The column that the finding is about, such as `amount`."""
+
+    @classmethod
+    def of(cls, check: Check, passed: bool, message: str = "", *, name: str = "", **details: Any) -> "Finding":
+        """Return a finding of this check. It is named after the check, unless a more exact name is given."""
+        return cls(name or check.label, passed, message, check=check, **details)
 
     @property
     def fails(self) -> bool:
         return not (self.passed or self.warning)
+
+    @property
+    def is_arithmetic(self) -> bool:
+        """Return whether a printed figure was compared with one that was computed from others."""
+        return self.computed is not None and self.check is not Check.FIELD_PRINTED_TWICE
 
     @property
     def difference(self) -> Decimal | None:
@@ -195,14 +213,15 @@ class Record:
         rows = self.rows if indexes is None else (self.rows[index] for index in indexes)
         return sum((row.number(column) or ZERO for row in rows), ZERO)
 
-    def compare(self, name: str, field: str, computed: Decimal, covers: Sequence[int] = ()) -> list[Finding]:
+    def compare(self, check: Check, field: str, computed: Decimal, covers: Sequence[int] = ()) -> list[Finding]:
         """Hold a field to a computed figure. A field that is not printed gives no finding."""
         printed = self.number(field)
-        return [] if printed is None else [compare(name, printed, computed, self.field_cells.get(field), covers)]
+        cell = self.field_cells.get(field)
+        return [] if printed is None else [compare(check, printed, computed, cell, covers, field=field)]
 
 
 def compare(
-    name: str,
+    check: Check,
     printed: Decimal,
     computed: Decimal,
     cell: Cell | None,
@@ -210,7 +229,25 @@ def compare(
     *,
     row: int | None = None,
     tolerance: Decimal = ZERO,
+    name: str = "",
+    field: str | None = None,
+    column: str | None = None,
 ) -> Finding:
     passed = abs(printed - computed) <= tolerance
     computed += 0 * printed  # The sum of no rows is shown with the printed figure's decimals.
-    return Finding(name, passed, "", printed, computed, cell, row, covers, tolerance)
+    return Finding(
+        name or check.label,
+        passed,
+        "",
+        printed,
+        computed,
+        cell,
+        row,
+        covers,
+        tolerance,
+        "",
+        False,
+        check,
+        field,
+        column,
+    )

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
+from .checks import Check
 from .records import Figure, Finding, Kind, Record, compare
 
 MONEY_COLUMNS = ("amount", "debit", "credit")
+_CHECKS = {"carried": Check.CARRIED_FIGURE, "subtotal": Check.TABLE_SUBTOTAL, "total": Check.TABLE_TOTAL}
 
 
 def covered(record: Record, column: str, indexes: list[int]) -> list[int]:
@@ -21,7 +23,9 @@ def check_table_totals(record: Record) -> Iterator[Finding]:
         computed = record.total(figure.column, indexes)
         # A sum that is carried says that more follows, and so covers no row.
         covers = [] if figure.kind == "carried" else covered(record, figure.column, indexes)
-        yield compare(name, figure.value, computed, figure.cell, covers)
+        yield compare(
+            _CHECKS[figure.kind], figure.value, computed, figure.cell, covers, name=name, column=figure.column
+        )
 
 
 def table_totals(figures: Iterable[Figure], kind: Kind) -> Iterator[tuple[str, Figure, int]]:
@@ -48,7 +52,7 @@ def table_totals(figures: Iterable[Figure], kind: Kind) -> Iterator[tuple[str, F
 
 
 def check_row_count(record: Record) -> Iterator[Finding]:
-    yield from record.compare("row count", "row_count", Decimal(len(record.rows)))
+    yield from record.compare(Check.ROW_COUNT, "row_count", Decimal(len(record.rows)))
 
 
 def _name(figure: Figure) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..corrections.model import Correction
 from ..document import Document
+from ..validators.checks import Check
 from ..validators.records import Finding, Row, Value
 
 MAX_FINDINGS = 8
@@ -95,9 +96,9 @@ def _fault(document: Document, finding: Finding) -> Iterator[str]:
     place += [f"row {finding.row + 1}"] if finding.row is not None else []
     opening = f"{'warning: ' if finding.warning else ''}{', '.join(place)}{': ' if place else ''}"
     yield opening + (finding.message or f"{finding.name} does not hold")
-    if finding.row is not None and finding.row < len(document.rows) and finding.name != "coverage":
+    if finding.row is not None and finding.row < len(document.rows) and finding.check is not Check.COVERAGE:
         yield f"    {_as_printed(document.rows[finding.row])}"
-    if finding.difference and not finding.message:
+    if finding.difference and finding.is_arithmetic:
         allowed = f" ({finding.tolerance} is allowed)" if finding.tolerance else ""
         figures = f"printed {shown(finding.printed)}, computed {shown(finding.computed)}"
         yield f"    {figures}: off by {shown(abs(finding.difference))}{allowed}. {finding.cause}".rstrip()

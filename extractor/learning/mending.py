@@ -9,14 +9,15 @@ from typing import Any
 from ..layout.lines import text_of
 from ..template.build import Json, as_list
 from ..template.names import BALANCE_FIELDS
+from ..validators.checks import UNREADABLE_CELLS, Check
 from .labels import Wording
 from .privacy import Privacy
 from .study import Study
-from .trial import Trial, judge
+from .trial import NOT_READ, Trial, judge
 
 MOST_TRIALS = 24
 MOST_DAYS_OUTSIDE = 62
-_SUMS = ("running balance", "closing balance", "carried figure")
+_SUMS = (Check.RUNNING_BALANCE, Check.CLOSING_BALANCE, Check.CARRIED_FIGURE)
 
 
 def mended(study: Study, privacy: Privacy, trial: Trial) -> Trial:
@@ -70,7 +71,7 @@ def _listing(draft: Json, key: str, label: Wording) -> Json:
 
 def _wider_period(study: Study, privacy: Privacy, trial: Trial) -> Iterator[Json]:
     dating = dict(trial.draft.get("dating") or {})
-    for record in trial.records if trial.failing("dates in period") else ():
+    for record in trial.records if trial.failing(Check.DATES_IN_PERIOD) else ():
         dates = [row.date for row in record.rows if row.date]
         start, end = (
             record.fields.get("period_start"),
@@ -90,7 +91,7 @@ def _wider_period(study: Study, privacy: Privacy, trial: Trial) -> Iterator[Json
 
 
 def _other_order(study: Study, privacy: Privacy, trial: Trial) -> Iterator[Json]:
-    if trial.failing("running balance"):
+    if trial.failing(Check.RUNNING_BALANCE):
         yield _changed(trial.draft, "order", to=None if trial.draft.get("order") else "newest_first")
 
 
@@ -105,7 +106,7 @@ def _totals_as_balances(study: Study, privacy: Privacy, trial: Trial) -> Iterato
 
         return change
 
-    if trial.failing("total of", "subtotal of"):
+    if trial.failing(Check.TABLE_TOTAL, Check.TABLE_SUBTOTAL):
         for source, target in (("subtotal", "carried"), ("total", "carried"), ("subtotal", "total")):
             yield _in_tables(trial.draft, moved(source, target))
 
@@ -115,14 +116,14 @@ def _unread_lines(study: Study, privacy: Privacy, trial: Trial) -> Iterator[Json
     faulty = {
         (finding.cell.page, round(finding.cell.box[1]))
         for finding in trial.faults
-        if finding.cell and finding.name.startswith("un")
+        if finding.cell and finding.check in NOT_READ
     }
     lines = [
         printed
         for printed in study.lines
         if any((printed.line.page.number, round(printed.line.top) + slip) in faulty for slip in (-1, 0, 1))
     ]
-    with_notes = [_in_tables(trial.draft, lambda table: table.update(notes=True))] if trial.failing("un") else []
+    with_notes = [_in_tables(trial.draft, lambda table: table.update(notes=True))] if trial.failing(*NOT_READ) else []
     if trial.draft["kind"] == "invoice":  # The next one's notes on its items will be others.
         yield from with_notes
     for printed in [printed for printed in lines if printed.texts and printed.tokens[0].kind == "text"][:3]:
@@ -159,7 +160,7 @@ def _unlabelled_totals(study: Study, privacy: Privacy, trial: Trial) -> Iterator
 
 def _overprinted_foot(study: Study, privacy: Privacy, trial: Trial) -> Iterator[Json]:
     """What other pages print at the height of an unreadable row is their foot, and lies over this one."""
-    for cell in [finding.cell for finding in trial.failing("unreadable") if finding.cell][:1]:
+    for cell in [finding.cell for finding in trial.failing(*UNREADABLE_CELLS) if finding.cell][:1]:
         level = [printed for printed in study.lines if abs(printed.line.top - cell.box[1]) < printed.line.height]
         feet = [printed for printed in level if printed.line.page.number != cell.page and not printed.amounts]
         if len(feet) > 1 and len({re.sub(r"\d+", "", printed.line.text) for printed in feet}) == 1:
@@ -176,7 +177,7 @@ def _overprinted_foot(study: Study, privacy: Privacy, trial: Trial) -> Iterator[
 
 def _other_wrap(study: Study, privacy: Privacy, trial: Trial) -> Iterator[Json]:
     description = trial.draft["columns"].get("description")
-    if description is not None and trial.failing("un"):
+    if description is not None and trial.failing(*NOT_READ):
         for wrap in (None, "above", "around"):
             yield _changed(trial.draft, "columns", "description", "wrap", to=wrap)
 
@@ -185,8 +186,8 @@ def _columns_as_text(study: Study, privacy: Privacy, trial: Trial) -> Iterator[J
     """A column that no sum depends on is kept as printed if it does not read as its type."""
     columns = trial.draft["columns"]
     for name in ("other_date", "value_date", "quantity", "unit_price", "discount", "tax_rate"):
-        spoken = (f"the {name} ", f"the {name.replace('_', ' ')} ")
-        if name in columns and any(finding.message.startswith(spoken) for finding in trial.faults):
+        unread = trial.failing(Check.UNREADABLE_CELL, Check.DOUBTFUL_READING)
+        if name in columns and any(finding.column == name for finding in unread):
             renamed = {
                 (f"printed_{key}" if key == name else key): ({**spec, "type": "text"} if key == name else spec)
                 for key, spec in columns.items()
@@ -196,7 +197,7 @@ def _columns_as_text(study: Study, privacy: Privacy, trial: Trial) -> Iterator[J
 
 def _partial_summary(study: Study, privacy: Privacy, trial: Trial) -> Iterator[Json]:
     """A summary may net refunds against purchases, or list fees apart. Any other difference is a fault."""
-    gaps = [abs(finding.difference or 0) for finding in trial.failing("money in", "money out")]
+    gaps = [abs(finding.difference or 0) for finding in trial.failing(Check.MONEY_IN, Check.MONEY_OUT)]
     if not gaps or trial.failing(*_SUMS) or not set(BALANCE_FIELDS) <= set(trial.draft["fields"]):
         return
     rows = {(row.page, round(row.box[1])) for record in trial.records for row in record.rows}

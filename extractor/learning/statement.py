@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..errors import TemplateError
 from ..template.build import Json
 from ..template.names import BALANCE_FIELDS
+from ..validators.checks import Check
 from . import identity, signs
 from .accounts import find_accounts, find_split
 from .balances import find_balances, find_by_sum
@@ -25,7 +26,7 @@ from .selection import selections
 from .study import Study
 from .tables import Tables
 from .tokens import Printed
-from .trial import Trial, judge, reads, same_text
+from .trial import NOT_READ, Trial, judge, reads, same_text
 from .walk import find_sections
 
 CARD_DAYS_BEFORE = 10
@@ -33,7 +34,7 @@ CARD_DAYS_BEFORE = 10
 MOST_SIGNS = 16
 LONGEST_FIELD_LINE = 16
 """In words. A date in a longer line is in small print, and proves nothing."""
-_SUMS = ("closing balance", "running balance", "money")
+_SUMS = (Check.CLOSING_BALANCE, Check.RUNNING_BALANCE, Check.MONEY_IN, Check.MONEY_OUT)
 
 
 def learn_statement(study: Study, privacy: Privacy) -> tuple[Trial, str | None] | None:
@@ -41,7 +42,7 @@ def learn_statement(study: Study, privacy: Privacy) -> tuple[Trial, str | None] 
     first = _best(study, privacy, find_headers(study), None)
     if first is None:
         first = _best(study, privacy, bare_headers(study), None)
-    elif not first.trial.proved and (not first.trial.rows or first.trial.failing("un")):
+    elif not first.trial.proved and (not first.trial.rows or first.trial.failing(*NOT_READ)):
         with study.answers.unasked():  # Lines are left unread, so the headings may have misled.
             first = _best(study, privacy, bare_headers(study), first)
     if first is None:

@@ -5,18 +5,20 @@ from collections.abc import Iterator, Sequence
 from ..document import Document
 from ..formats.verdict import shown
 from ..template.build import Json, as_list
+from ..validators.checks import Check
 from .lesson import Lesson
+from .trial import NOT_READ
 
 FIRST_ROWS = 5
 WIDEST_TEXT = 44
 _COLUMNS = {"debit": "money out", "credit": "money in", "other_date": "a second date", "sign": "the sign"}
-_EDITS = {
-    "un": 'A line that is no row goes into the table\'s "skip", "carried", "total" or "end"; '
+_EDITS: dict[tuple[Check, ...], str] = {
+    NOT_READ: 'A line that is no row goes into the table\'s "skip", "carried", "total" or "end"; '
     'a form of amount or date into "numbers" or "dates".',
-    "missing field": 'Quote the label that stands by the missing value under "fields".',
-    "dates in period": 'Check "dates" and the period under "fields", or widen it with "dating".',
-    "coverage": 'Nothing printed proves the rows. Name a balance or total under "fields", if there is one.',
-    "": "If the page really does not add up, the template may be right. If it does, check the signs "
+    (Check.MISSING_FIELD,): 'Quote the label that stands by the missing value under "fields".',
+    (Check.DATES_IN_PERIOD,): 'Check "dates" and the period under "fields", or widen it with "dating".',
+    (Check.COVERAGE,): 'Nothing printed proves the rows. Name a balance or total under "fields", if there is one.',
+    tuple(Check): "If the page really does not add up, the template may be right. If it does, check the signs "
     '("negate", "card"), the balances under "fields", and the lines that `inspect` shows as rows.',
 }
 
@@ -69,8 +71,8 @@ def first_rows(document: Document) -> Iterator[str]:
 
 
 def what_to_edit(documents: Sequence[Document]) -> list[str]:
-    names = {finding.name for document in documents for finding in document.findings if finding.fails}
-    keys = {next(key for key in _EDITS if name.startswith(key)) for name in names}
+    checks = {finding.check for document in documents for finding in document.findings if finding.fails}
+    keys = {next(key for key in _EDITS if check in key) for check in checks}
     return [advice for key, advice in _EDITS.items() if key in keys]
 
 

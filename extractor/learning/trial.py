@@ -8,10 +8,14 @@ from ..layout.arrange import Layout, arrange
 from ..layout.fields import find_field
 from ..parsing.record import parse
 from ..template.build import Json, build
+from ..validators.checks import UNREADABLE_CELLS, Check
 from ..validators.proof import prove
 from ..validators.records import Finding, Record, Status
 from .study import Study
 from .tokens import Printed
+
+NOT_READ = (*UNREADABLE_CELLS, Check.UNEXPLAINED_LINE, Check.UNKNOWN_COLUMN)
+"""These checks fail when a draft cannot read a part of the table."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +43,8 @@ class Trial:
     def badness(self) -> tuple[bool, bool, int]:
         return not self.proved, 2 * self.rows < self.rows_wanted or not self.rows, len(self.faults)
 
-    def failing(self, *names: str) -> list[Finding]:
-        return [finding for finding in self.faults if finding.name.startswith(names)]
+    def failing(self, *checks: Check) -> list[Finding]:
+        return [finding for finding in self.faults if finding.check in checks]
 
 
 def judge(study: Study, draft: Json, rows_wanted: int) -> Trial:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from ..layout.arrange import Layout
 from ..parsing.record import parse
 from ..template.model import Template
+from ..validators.checks import Check
 from ..validators.proof import prove
 from ..validators.records import Box, Cell, Record
 from .ballots import Candidate
@@ -15,8 +16,8 @@ CLEAR = 3
 READ_ONCE = "was read so only once, and no check confirms it"
 
 Choice = Mapping[Slot, Candidate]
-Failure = tuple[str, int | None, tuple[int, Box] | None]
-"""A failed check's name, row and place."""
+Failure = tuple[Check, int | None, tuple[int, Box] | None]
+"""A failed check, with its row and place."""
 
 
 class Draft:
@@ -45,7 +46,7 @@ class Draft:
         """The checks that fail with these other readings."""
         status, findings = prove(self.record(choice))
         failed = [finding for finding in findings if finding.fails and status == "failed"]
-        return frozenset((one.name, one.row, (one.cell.page, one.cell.box) if one.cell else None) for one in failed)
+        return frozenset((one.check, one.row, (one.cell.page, one.cell.box) if one.cell else None) for one in failed)
 
     def finished(self) -> Layout:
         cells = {

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import ProofsumError
+from ..validators.checks import Check
 from ..validators.records import Finding
 
 _PAIRS = """
@@ -46,7 +47,7 @@ def of_template(codes: Sequence[str], installed: Sequence[str]) -> Languages:
     if not missing or not _OTHER_SCRIPTS.isdisjoint(missing) or not set(usable) <= set(installed):
         return Languages(names)
     message = f"Tesseract lacks {', '.join(missing)}, so accents may be misread. Install it: {install_command(missing)}"
-    return Languages(usable, (Finding("language", False, message, warning=True),))
+    return Languages(usable, (Finding.of(Check.LANGUAGE, False, message, warning=True),))
 
 
 def names_of(codes: Sequence[str]) -> tuple[str, ...]:

@@ -3,14 +3,16 @@
 import datetime
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import Literal
 
 from ..notation.dates import PrintedDate
 from ..notation.numbers import split_unit
 from ..notation.types import Notation, Type
+from ..validators.checks import Check
 from ..validators.records import Cell, Finding, Value
 
-UNREADABLE = "unreadable cell"
-
+Part = Literal["column", "field", "tax"]
+"""A cell belongs to a column, to a field, or to a line of the tax summary."""
 Window = tuple[datetime.date, datetime.date]
 
 
@@ -24,20 +26,26 @@ class CellReader:
     faults: list[Finding] = field(default_factory=list)
     _dates: dict[tuple[str, bool, Window | None], datetime.date] = field(default_factory=dict)
 
-    def read(self, name: str, type: Type, cell: Cell, row: int | None = None) -> Value | None:
+    def read(self, name: str, type: Type, cell: Cell, row: int | None = None, part: Part = "column") -> Value | None:
         if type == "text":
             return cell.text
-        return self.date(name, cell, row) if type == "date" else self.number(name, type, cell, row)
+        return self.date(name, cell, row, part) if type == "date" else self.number(name, type, cell, row, part)
 
-    def number(self, name: str, type: Type, cell: Cell, row: int | None = None) -> Decimal | None:
+    def number(
+        self, name: str, type: Type, cell: Cell, row: int | None = None, part: Part = "column"
+    ) -> Decimal | None:
         number = self.notation.number(type, cell.text, cell.stored)
         if number is None and not (type == "quantity" and not split_unit(cell.text)[0]):
-            self.fail(
-                name, cell, row, f"is not {self.notation.expected(type)}, with a sign or symbol that the template names"
+            self._fail(
+                name,
+                cell,
+                row,
+                part,
+                f"is not {self.notation.expected(type)}, with a sign or symbol that the template names",
             )
         return number
 
-    def date(self, name: str, cell: Cell, row: int | None = None) -> datetime.date | None:
+    def date(self, name: str, cell: Cell, row: int | None = None, part: Part = "column") -> datetime.date | None:
         if isinstance(cell.stored, datetime.date):
             return cell.stored
         clamp = name == "value_date"  # Banks that count 30 days to every month print 30 February.
@@ -54,11 +62,16 @@ class CellReader:
             problem = "has no year, and no period or statement date gives one"
         else:
             problem = f"is not {self.notation.expected('date')}"
-        self.fail(name, cell, row, problem)
+        self._fail(name, cell, row, part, problem)
         return None
 
-    def fail(self, name: str, cell: Cell, row: int | None, problem: str) -> None:
-        self.faults.append(Finding(UNREADABLE, False, f"the {name} {cell.text!r} {problem}", cell=cell, row=row))
+    def _fail(self, name: str, cell: Cell, row: int | None, part: Part, problem: str) -> None:
+        subject = {"column": name.replace("_", " "), "field": name, "tax": f"tax {name}"}[part]
+        message = f"the {subject} {cell.text!r} {problem}"
+        field, column = name if part == "field" else None, name if part == "column" else None
+        self.faults.append(
+            Finding.of(Check.UNREADABLE_CELL, False, message, cell=cell, row=row, field=field, column=column)
+        )
 
     def _in_full(self, printed: PrintedDate, clamp: bool) -> list[datetime.date]:
         """Without a year: every such day in the window, or else the nearest to it."""

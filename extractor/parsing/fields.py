@@ -9,6 +9,7 @@ from ..layout.arrange import Layout
 from ..notation.marks import is_other_currency
 from ..template.model import Field, Locator, Template
 from ..template.names import MAGNITUDES, TAX_TYPES
+from ..validators.checks import Check
 from ..validators.period import allowed_dates, days_from, printed_year
 from ..validators.records import Cell, Finding, Tax, Value
 from .cells import CellReader, Window, negated
@@ -33,7 +34,7 @@ def read_fields(layout: Layout, template: Template, reader: CellReader) -> tuple
         elif not places and not field.optional and not any(locator.balance for locator in field.locators):
             labels = " or ".join(str(locator.label) for locator in field.locators)
             message = f"{field.name} was not found: no {field.type} stands by {labels}"
-            reader.faults.append(Finding("missing field", False, message))
+            reader.faults.append(Finding.of(Check.MISSING_FIELD, False, message, field=field.name))
     reader.faults += _second_document(layout) + _other_currency(layout, template.currency)
     reader.window = allowed_dates(values, template.rules) or _year_for("rows", values) or printed_year(values)
     order = ["account", "currency", *(field.name for field in template.fields)]
@@ -52,7 +53,7 @@ def _second_document(layout: Layout) -> list[Finding]:
             if one.text != other.text and len(one.text) == len(other.text):
                 both = " and as ".join(f"{cell.text!r} on page {cell.page}" for cell in (one, other))
                 message = f'{name} is printed as {both}. If these are two documents, give the template a "split"'
-                return [Finding("field printed twice", False, message, cell=other)]
+                return [Finding.of(Check.FIELD_PRINTED_TWICE, False, message, cell=other, field=name)]
     return []
 
 
@@ -64,7 +65,7 @@ def _other_currency(layout: Layout, currency: str | None) -> list[Finding]:
                     f"the document is in {cell.text}, and the template says {currency}. "
                     'Change its "currency", or read that from the page with a field called currency'
                 )
-                return [Finding("other currency", False, message, cell=cell)]
+                return [Finding.of(Check.OTHER_CURRENCY, False, message, cell=cell, field="currency")]
     return []
 
 
@@ -82,7 +83,7 @@ def _year_for(name: str, values: Mapping[str, Value]) -> Window | None:
 def read_taxes(layout: Layout, reader: CellReader) -> list[Tax]:
     taxes = []
     for line, cells in layout.taxes:
-        read = {name: reader.number(f"tax {name}", TAX_TYPES[name], cell) for name, cell in cells.items()}
+        read = {name: reader.number(name, TAX_TYPES[name], cell, part="tax") for name, cell in cells.items()}
         taxes.append(Tax(read.get("rate"), read.get("base"), read.get("amount"), line))
     return taxes
 
@@ -91,7 +92,7 @@ def _read_field(field: Field, places: Sequence[tuple[Locator, Cell]], reader: Ce
     """A figure or date that is printed in several places must be the same in all."""
     found = []
     for locator, cell in places:
-        value = reader.read(field.name, field.type, cell)
+        value = reader.read(field.name, field.type, cell, part="field")
         if isinstance(value, Decimal):
             value = negated(abs(value), MAGNITUDES[field.name] < 0) if field.name in MAGNITUDES else value
             value = negated(value, locator.negate)
@@ -106,6 +107,16 @@ def _read_field(field: Field, places: Sequence[tuple[Locator, Cell]], reader: Ce
         if other != value:
             both = " and as ".join(f"{one.text!r} on page {one.page}" for one in (cell, place))
             message = f"{field.name} is printed as {both}"
-            reader.faults.append(Finding("field printed twice", False, message, other, value, place))
+            reader.faults.append(
+                Finding.of(
+                    Check.FIELD_PRINTED_TWICE,
+                    False,
+                    message,
+                    printed=other,
+                    computed=value,
+                    cell=place,
+                    field=field.name,
+                )
+            )
             break
     return value, cell

@@ -8,7 +8,7 @@ from ..layout.arrange import Layout
 from ..layout.lines import Line, text_of
 from ..template.model import Template
 from ..validators.balances import printed_balances
-from ..validators.causes import PAGE_GAP, UNREAD
+from ..validators.checks import Check
 from ..validators.records import Finding, Record, Row
 from .cells import CellReader
 from .fields import read_fields, read_taxes
@@ -27,36 +27,45 @@ def parse(layout: Layout, template: Template) -> Record:
 
 def _doubts(layout: Layout, rows: Sequence[Row]) -> Iterator[Finding]:
     """The scanned cells whose readings do not settle what is printed."""
-    cells = [(name, cell) for name, places in layout.fields.items() for _, cell in places]
-    cells += [pair for _, parts in layout.taxes for pair in parts.items()]
-    cells += [pair for item in layout.items for pair in item.cells.items() if pair[1].doubt]
-    for name, cell in cells:
+    cells = [(name, cell, {"field": name}) for name, places in layout.fields.items() for _, cell in places]
+    cells += [(name, cell, {}) for _, parts in layout.taxes for name, cell in parts.items()]
+    cells += [
+        (name, cell, {"column": name}) for item in layout.items for name, cell in item.cells.items() if cell.doubt
+    ]
+    for name, cell, subject in cells:
         if cell.doubt:
             row = next((index for index, row in enumerate(rows) if row.cells.get(name) is cell), None)
             message = f"the {name.replace('_', ' ')} {cell.text!r} {cell.doubt}"
-            yield Finding("doubtful reading", False, message, cell=cell, row=row)
+            yield Finding.of(Check.DOUBTFUL_READING, False, message, cell=cell, row=row, **subject)
 
 
 def _layout_faults(layout: Layout, template: Template, has_rows: bool) -> Iterator[Finding]:
     for cell in layout.unnamed[:1]:
         names = ", ".join(dict.fromkeys(repr(other.text) for other in layout.unnamed))
         message = f'the template has no column for {names}. Add one, with "ignore": true if it is not wanted'
-        yield Finding("unknown column", False, message, cell=cell)
+        yield Finding.of(Check.UNKNOWN_COLUMN, False, message, cell=cell)
     if layout.missed_header:
         line, lacking = layout.missed_header
         flaw = f"lacks {', '.join(map(str, lacking))}" if lacking else "has overlapping headings, or follows no start"
         message = f"no table was found: the header that begins {line.text!r} {flaw}. Compare it with the template"
-        yield Finding("missed header", False, message, cell=line.cell(), warning=True)
+        yield Finding.of(Check.MISSED_HEADER, False, message, cell=line.cell(), warning=True)
     for line in layout.unexplained:
         message = f"{line.text!r} is in a table, and is no row, figure or declared skip"
-        yield Finding(UNREAD[0], False, message, _last_amount(line, template), cell=line.cell())
+        yield Finding.of(Check.UNEXPLAINED_LINE, False, message, printed=_last_amount(line, template), cell=line.cell())
     # With no rows at all, such lines show that the table was missed, not that nothing moved.
     harmless = has_rows and not layout.strays_cancel
     for line in layout.strays:
         message = f"{line.text!r} looks like a row, and lies outside every table"
-        yield Finding(UNREAD[1], False, message, _last_amount(line, template), cell=line.cell(), warning=harmless)
+        yield Finding.of(
+            Check.LINE_OUTSIDE_THE_TABLES,
+            False,
+            message,
+            printed=_last_amount(line, template),
+            cell=line.cell(),
+            warning=harmless,
+        )
     for gap in layout.page_gaps:
-        yield Finding(PAGE_GAP, False, gap, warning=True)
+        yield Finding.of(Check.PAGE_NUMBERS, False, gap, warning=True)
 
 
 def _last_amount(line: Line, template: Template) -> Decimal | None:
@@ -81,7 +90,7 @@ def _with_table_balances(record: Record, template: Template) -> Record:
                 unlabelled.add(field.name)
         elif field.name not in fields and not field.optional:
             message = f"{field.name} was not found: the table does not {'begin' if first else 'end'} with a balance"
-            faults.append(Finding("missing field", False, message))
+            faults.append(Finding.of(Check.MISSING_FIELD, False, message, field=field.name))
     return replace(record, fields=fields, field_cells=cells, faults=faults, unlabelled=frozenset(unlabelled))
 
 

@@ -9,9 +9,10 @@ from ..layout.rows import Item
 from ..notation.numbers import split_unit
 from ..template.model import Column, Template
 from ..template.names import unit_column
+from ..validators.checks import Check
 from ..validators.records import ZERO, Cell, Figure, Finding, Row, Value
 from ..validators.totals import MONEY_COLUMNS
-from .cells import UNREADABLE, CellReader, negated
+from .cells import CellReader, negated
 
 ID_LENGTH = 20
 _IDENTITY = ("account", "period_end", "statement_date", "number", "opening_balance")
@@ -66,7 +67,7 @@ def _number(item: Item, column: Column, cell: Cell, row: int | None, reader: Cel
     money = column.name in MONEY_COLUMNS
     if column.name == "amount" and (sign := item.cells.get("sign")):
         cell = cell._replace(text=f"{cell.text} {sign.text}", stored=None)
-    number = reader.number(column.name.replace("_", " "), column.type, cell, row)
+    number = reader.number(column.name, column.type, cell, row)
     return None if number is None else negated(number, column.negate != (money and item.table.negate))
 
 
@@ -102,11 +103,20 @@ def _complete_transaction(item: Item, values: dict[str, Value | None], index: in
         values["amount"] = sum(numbers, ZERO) if sides and len(numbers) == len(sides) else None
         if len(numbers) == 2 and all(numbers):
             reader.faults.append(
-                Finding(UNREADABLE, False, "the row has both a debit and a credit", cell=place, row=index)
+                Finding.of(
+                    Check.DEBIT_AND_CREDIT,
+                    False,
+                    "the row has both a debit and a credit",
+                    cell=place,
+                    row=index,
+                    column="amount",
+                )
             )
     for name, printed in (("amount", MONEY_COLUMNS), ("date", ("date",))):
         if values[name] is None and not any(column in item.cells for column in printed):
-            reader.faults.append(Finding(UNREADABLE, False, f"the row has no {name}", cell=place, row=index))
+            reader.faults.append(
+                Finding.of(Check.MISSING_CELL, False, f"the row has no {name}", cell=place, row=index, column=name)
+            )
 
 
 def _figures(item: Item, position: int, statement: bool, reader: CellReader) -> list[Figure]:

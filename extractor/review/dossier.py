@@ -20,7 +20,7 @@ from .faults import Faults
 from .keys import request_key
 from .pictures import page_data
 from .sheet import Sheet
-from .sums import sums
+from .sums import live_checks, sums
 
 Data = dict[str, Any]
 
@@ -68,7 +68,7 @@ class Dossier:
         template = self._reading.template
         sheet = Sheet(Spots(layout, template, read))
         own_sums = sums(sheet, record)
-        faults = Faults(sheet, {one.name for one in own_sums})
+        faults = Faults(sheet, live_checks(record))
         requests = [one for one in (self._stored.requests if self._stored else ()) if one.document == index + 1]
         as_read = conclude(self._source, self._reading, layout, read).findings if requests else ()
         tables = [table for table in template.tables if not table.ignore]

@@ -5,13 +5,11 @@ from dataclasses import dataclass
 
 from ..corrections.spots import Place, place
 from ..formats.verdict import shown
-from ..parsing.cells import UNREADABLE
+from ..validators.checks import UNREADABLE_CELLS, Check
 from ..validators.records import Finding, Record, Row
 from .keys import field_key
 from .sheet import Line, Sheet
 
-RUNNING = ("running balance", "carried figure")
-"""The page follows the balance itself."""
 _PERIOD = ("period_start", "period_end", "statement_date")
 
 
@@ -30,8 +28,8 @@ class Fault:
 
 
 class Faults:
-    def __init__(self, sheet: Sheet, live: Collection[str]) -> None:
-        self._sheet, self._live = sheet, {*live, *RUNNING}
+    def __init__(self, sheet: Sheet, live: Collection[tuple[Check, str | None]]) -> None:
+        self._sheet, self._live = sheet, live
         self._fields = {line.key: line.slots["value"] for line in sheet.fields}
         lines = [*sheet.fields, *sheet.lines]
         self._targets = {line.place: (line.key, line) for line in lines if line.kind == "unread"}
@@ -46,32 +44,42 @@ class Faults:
 
     def of(self, record: Record, findings: Sequence[Finding]) -> Iterator[Fault]:
         for finding in findings:
-            if not finding.passed and finding.name not in self._live:
+            if not finding.passed and not self._is_live(finding):
                 row = record.rows[finding.row] if finding.row is not None else None
                 target, line = self._target(finding, row)
                 where = place(finding.cell) if finding.cell else None
                 keys = self._keys(finding, target, line)
-                confirmable = finding.name in ("field printed twice", "doubtful reading")
+                confirmable = finding.check in (Check.FIELD_PRINTED_TWICE, Check.DOUBTFUL_READING)
                 yield Fault(finding.name, _detail(finding), finding.warning, where, target, keys, confirmable)
 
+    def _is_live(self, finding: Finding) -> bool:
+        return finding.is_arithmetic and (finding.check, finding.field) in self._live
+
     def _target(self, finding: Finding, row: Row | None) -> tuple[str | None, Line | None]:
-        if finding.name == "missing field":
-            return self._fields[field_key(finding.message.split()[0])].key, None
+        if finding.check is Check.MISSING_FIELD and finding.field:
+            return self._fields[field_key(finding.field)].key, None
         cells = [finding.cell, *(row.cells.values() if row else ())]
         target, line = next((self._targets[place(c)] for c in cells if c and place(c) in self._targets), (None, None))
-        if line and line.kind == "row" and finding.message.startswith("the row has"):
-            target = line.slots["date" if finding.message.endswith("date") else "amount"].key
+        if (
+            line
+            and line.kind == "row"
+            and finding.check in (Check.MISSING_CELL, Check.DEBIT_AND_CREDIT)
+            and finding.column
+        ):
+            target = line.slots[finding.column].key
         return target, line
 
     def _keys(self, finding: Finding, target: str | None, line: Line | None) -> list[str]:
         keys = [key for key in (target, line and line.key) if key]
         slots = line.slots.values() if line else ()
-        if finding.name == "coverage":
+        if finding.check is Check.COVERAGE:
             return [slot.key for slot in self._fields.values() if slot.value is None]
-        if finding.name in (UNREADABLE, "dates in period") and any(s.key == target and s.type == "date" for s in slots):
+        if finding.check in (*UNREADABLE_CELLS, Check.DATES_IN_PERIOD) and any(
+            s.key == target and s.type == "date" for s in slots
+        ):
             keys += [field_key(name) for name in _PERIOD]
             keys += self._inherited_from(target)
-        if not finding.message:  # A sum or a product: any number of its row, or else any field, may be the wrong one.
+        if finding.is_arithmetic:  # A sum or a product: any number of its row, or else any field, may be the wrong one.
             slots = slots if line and line.kind == "row" else self._fields.values()
             keys += [slot.key for slot in slots if slot.type not in ("text", "date")]
         return keys
@@ -88,6 +96,6 @@ class Faults:
 
 
 def _detail(finding: Finding) -> str:
-    if finding.message:
+    if not finding.is_arithmetic:
         return finding.message
     return f"printed {shown(finding.printed)}, computed {shown(finding.computed)}. {finding.cause}".rstrip()

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ..formats.flat import plain
+from ..validators.checks import Check
 from ..validators.formulas import CONSTANT
 from ..validators.invoice import tax_of
 from ..validators.records import ZERO, Cell, Figure, Formula, Record
@@ -54,6 +55,14 @@ def sums(sheet: Sheet, record: Record) -> list[Sum]:
     return sorted(
         (_trimmed(one) for one in found if one.equals.slots), key=lambda one: waiting >= set(one.equals.slots or ())
     )
+
+
+def live_checks(record: Record) -> set[tuple[Check, str | None]]:
+    """Return the checks that the page makes itself, each with the field that it is about."""
+    checks = set(Check) - {Check.FORMULA, Check.TAX, Check.TAX_AT_RATE}
+    sums = {formula.equals.lstrip("-") for formula in record.rules.formulas if formula.operation == "sum"}
+    live = {(check, field) for check in checks for field in (None, *record.fields)}
+    return live | {(Check.FORMULA, field) for field in sums & set(record.fields)}
 
 
 class _Terms:

@@ -1,0 +1,61 @@
+"""The kinds of check that a finding can come from."""
+
+from enum import StrEnum, auto
+
+
+class Check(StrEnum):
+    """What a finding is about. Code decides by this, and never by a finding's name or message."""
+
+    # A printed figure is compared with a computed one.
+    RUNNING_BALANCE = auto()
+    CARRIED_FIGURE = auto()
+    CLOSING_BALANCE = auto()
+    MONEY_IN = auto()
+    MONEY_OUT = auto()
+    COUNT_OF_MONEY_IN = auto()
+    COUNT_OF_MONEY_OUT = auto()
+    TABLE_TOTAL = auto()
+    TABLE_SUBTOTAL = auto()
+    ROW_COUNT = auto()
+    FORMULA = auto()
+    SUBTOTAL = auto()
+    NET = auto()
+    TOTAL = auto()
+    NET_PLUS_TAX = auto()
+    AMOUNT_DUE = auto()
+    TAX_AT_RATE = auto()
+    TAX = auto()
+
+    # The document is judged in another way.
+    DATES_IN_PERIOD = auto()
+    DATES_IN_YEAR = auto()
+    COVERAGE = auto()
+
+    # Something went wrong while the document was read.
+    UNREADABLE_CELL = auto()
+    MISSING_CELL = auto()
+    DEBIT_AND_CREDIT = auto()
+    DOUBTFUL_READING = auto()
+    MISSING_FIELD = auto()
+    FIELD_PRINTED_TWICE = auto()
+    OTHER_CURRENCY = auto()
+    UNKNOWN_COLUMN = auto()
+    MISSED_HEADER = auto()
+    UNEXPLAINED_LINE = auto()
+    LINE_OUTSIDE_THE_TABLES = auto()
+    PAGE_NUMBERS = auto()
+    LANGUAGE = auto()
+
+    OTHER = auto()
+    """A caller built the finding without naming a check."""
+
+    @property
+    def label(self) -> str:
+        """Return the name that is shown for this check's findings, unless they have a more exact one."""
+        return (Check.UNREADABLE_CELL if self in UNREADABLE_CELLS else self).replace("_", " ")
+
+
+UNREADABLE_CELLS = frozenset({Check.UNREADABLE_CELL, Check.MISSING_CELL, Check.DEBIT_AND_CREDIT})
+"""These checks report a value that could not be read."""
+UNREAD_LINES = frozenset({Check.UNEXPLAINED_LINE, Check.LINE_OUTSIDE_THE_TABLES})
+"""These checks report a line that may be a row, and was not read as one."""
