@@ -1,4 +1,4 @@
-"""The sizes past which a file is refused. Each is far above what users bring, and a variable raises it."""
+"""A file past one of these limits is refused. Each is far above ordinary use, and an environment variable raises it."""
 
 import io
 import math
@@ -12,15 +12,15 @@ _CHUNK_BYTES = 1 << 16
 
 class Limit(NamedTuple):
     variable: str
-    """In the environment, which worker processes inherit."""
+    """This environment variable overrides the default. Worker processes inherit it."""
     default: int
     unit: str
     scale: int = 1
-    """How many of what is counted make one unit."""
+    """One unit is this many of the things counted, as a megabyte is a million bytes."""
 
     @property
     def value(self) -> float:
-        """In what is counted: bytes, not megabytes."""
+        """Return the limit in the things counted: in bytes, for example, and not in megabytes."""
         given = os.environ.get(self.variable)
         if not given:
             return self.default * self.scale
@@ -33,7 +33,7 @@ class Limit(NamedTuple):
         return number * self.scale
 
     def refusal(self, subject: str) -> str:
-        """`subject` leads up to "more than", as "the file has" does."""
+        """Return the error message. `subject` is the words before "more than", such as "the file has"."""
         return f"{subject} more than {self.value / self.scale:,.12g} {self.unit}. To allow more, set {self.variable}."
 
     def check(self, count: float, subject: str, error: type[ProofsumError] = InputError) -> None:
@@ -41,7 +41,10 @@ class Limit(NamedTuple):
             raise error(self.refusal(subject))
 
     def read(self, file: BinaryIO, error: type[ProofsumError] = InputError) -> bytes:
-        """In pieces, since a pipe or a device has no size to ask for."""
+        """Return the file's bytes, or raise past the limit.
+
+        It reads in pieces, because a pipe has no size to ask for.
+        """
         data, most = io.BytesIO(), self.value
         while chunk := file.read(_CHUNK_BYTES):
             if data.tell() + len(chunk) > most:
@@ -62,4 +65,4 @@ JSON_DEPTH = Limit("PROOFSUM_MAX_JSON_DEPTH", 20, "levels of brackets")
 REGEX_TIME = Limit("PROOFSUM_MAX_REGEX_SECONDS", 1, "s")
 REGEX_REPEATS = Limit("PROOFSUM_MAX_REGEX_REPEATS", 10_000, "repeats")
 OCR_TIME = Limit("PROOFSUM_MAX_OCR_SECONDS", 180, "s")
-"""For one page, or one batch of crops. Either takes a few seconds."""
+"""This applies to one page, or to one batch of crops. Either normally takes a few seconds."""

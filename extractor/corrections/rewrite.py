@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from ..errors import InputError
 from ..layout.arrange import Layout
-from ..layout.rows import Item
+from ..layout.rows import CellRow
 from ..parsing.cells import negated
 from ..template.model import Column
 from ..validators.records import Cell, Value, enclose
@@ -45,7 +45,7 @@ def rewrite(edits: Edits) -> tuple[Layout, list[Origin]]:
     return corrected, [origin for item, origin in items if item.role is None]
 
 
-def _items(edits: Edits) -> Iterator[tuple[Item, Origin]]:
+def _items(edits: Edits) -> Iterator[tuple[CellRow, Origin]]:
     spots = edits.spots
     rows = {at: index for index, at in enumerate(spots.row_items)}
     # A line with nothing but a balance has no role of its own, and must stay a figure whatever is done to it.
@@ -77,7 +77,7 @@ def _items(edits: Edits) -> Iterator[tuple[Item, Origin]]:
         yield from ((_new_item(spots, new), None) for new in added if new.item == at and not new.before)
 
 
-def _new_item(spots: Spots, new: NewRow) -> Item:
+def _new_item(spots: Spots, new: NewRow) -> CellRow:
     layout = spots.layout
     neighbour = layout.items[max(new.item, 0)] if layout.items else None
     tables = [entry.table for entry in layout.entries if new.line and entry.line is new.line]
@@ -90,13 +90,13 @@ def _new_item(spots: Spots, new: NewRow) -> Item:
         cell = cell._replace(box=(cell.box[0], edge, cell.box[2], edge))
     else:
         cell = _nowhere(layout)
-    item = Item(None, tables[0], {})
+    item = CellRow(None, tables[0], {})
     for name, value in new.values.items():
         item = _set(spots, item, name, value, cell)
     return item
 
 
-def _set(spots: Spots, item: Item, name: str, value: Value | None, cell: Cell, side: str | None = None) -> Item:
+def _set(spots: Spots, item: CellRow, name: str, value: Value | None, cell: Cell, side: str | None = None) -> CellRow:
     """Give the item a cell that is read as this value, or take the cell away."""
     table, gone = item.table, {name}
     columns = {column.name: column for column in table.columns if not column.ignore}
@@ -124,7 +124,7 @@ def _holding(cell: Cell, value: Value) -> Cell:
     return Cell(cell.text, cell.page, cell.box, CORRECTED, value)
 
 
-def _blank(item: Item) -> Cell:
+def _blank(item: CellRow) -> Cell:
     page = min(cell.page for cell in item.cells.values())
     return Cell("", page, enclose(cell.box for cell in item.cells.values() if cell.page == page), CORRECTED)
 

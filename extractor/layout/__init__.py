@@ -1,1 +1,1 @@
-"""Words to lines, and lines to the cells of fields and rows."""
+"""The layout stage groups words into lines, and cuts lines into the cells of fields and rows."""

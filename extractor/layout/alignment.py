@@ -1,4 +1,4 @@
-"""The columns of a table with no rules and no template, from the way its phrases line up."""
+"""Find the columns of a table that has no rules and no template, from the way its phrases line up."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -9,10 +9,10 @@ Span = tuple[float, float]
 
 
 def column_spans(lines: Sequence[Line]) -> list[Span]:
-    """The stretches of x that the lines' phrases fill, from left to right.
+    """Return the left and right edge of each column that the lines' phrases fill, from left to right.
 
-    Narrow phrases are placed first. A wide one that would join two columns which some line fills
-    separately is a title or an overflow, and is left out.
+    Narrow phrases are placed first. A wide one that would join two columns which some line fills separately is a title
+    or an overflow, and is left out.
     """
     phrases = [(phrase[0].x0, phrase[-1].x1, index) for index, line in enumerate(lines) for phrase in line.phrases]
     columns: list[tuple[float, float, set[int]]] = []
@@ -27,6 +27,6 @@ def column_spans(lines: Sequence[Line]) -> list[Span]:
 
 
 def column_of(spans: Sequence[Span], phrase: Phrase) -> int:
-    """The index of the span that the phrase overlaps most, or else is nearest to."""
+    """Return the index of the span that the phrase overlaps most, or of the nearest if it overlaps none."""
     x0, x1 = phrase[0].x0, phrase[-1].x1
     return max(range(len(spans)), key=lambda at: min(spans[at][1], x1) - max(spans[at][0], x0))

@@ -1,4 +1,4 @@
-"""The layout stage as a whole: a file's pages to the cells of each document in it."""
+"""Run the whole layout stage, which turns a file's pages into the cells of each document in it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,42 +14,48 @@ from .entries import Entry
 from .fields import find_field, find_taxes
 from .header import fit_anchors, near_miss
 from .lines import Line
-from .rows import Item, join_rows
-from .strays import Stray, cancel, find_strays
-from .tables import Tables, find_tables
+from .rows import CellRow, join_rows
+from .strays import Stray, amounts_cancel, find_strays
+from .tables import FoundTables, find_tables
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """One document's cells, still as printed."""
+    """A layout holds one document's cells, with their text still as printed."""
 
     fields: Mapping[str, Sequence[tuple[Locator, Cell]]]
-    """For each field, every place where it is printed."""
+    """Each field's name maps to every cell in which it is printed, with the locator that found the cell."""
     taxes: Sequence[tuple[Cell, Mapping[str, Cell]]]
-    items: Sequence[Item]
+    """Each tax line is given whole, and then as the cells of its rate, base and amount."""
+    items: Sequence[CellRow]
+    """These are the tables' rows and their lines of carried figures and totals, in printed order."""
     unexplained: Sequence[Line]
+    """These lines stand inside a table, but are part of no row and no total."""
     strays: Sequence[Line]
-    """Lines outside every table that look like rows."""
+    """These lines stand outside every table, but look like rows."""
     strays_cancel: bool
+    """This is true if the strays' amounts cancel out, so that no sum would notice their absence."""
     unnamed: Sequence[Cell]
+    """These printed headings belong to no column of the template."""
     page_gaps: Sequence[str]
+    """Each sentence says where the printed page numbers skip."""
     entries: Sequence[Entry]
-    """How each line of the tables was taken, for showing to the user."""
+    """These record how each line of the tables was classified, so that the user can be shown."""
     pages: Sequence[int]
     missed_header: tuple[Line, Sequence[Label]] | None = None
-    """Where no table was found: the line most like a header, and the headings that it lacks."""
+    """If no table was found, this is the line most like a header, and the headings that it lacks."""
     currencies: Sequence[Cell] = ()
-    """What the document gives as its currency, where the template has a fixed one."""
+    """If the template has a fixed currency, these are the cells in which the document names its own."""
 
 
 def arrange(pages: Sequence[Sequence[Line]], template: Template) -> list[Layout]:
-    """`pages` holds each page's lines."""
+    """Return the layout of each document in a file. `pages` holds each page's lines."""
     count = max((lines[0].page.number for lines in pages if lines), default=0)
     gaps = list(furniture.page_gaps(pages))
     if template.furniture.erase:
         pages = [furniture.erase(lines, template.furniture.erase) for lines in pages]
     margins = {id(line) for lines in pages for line in furniture.margins(lines, template.furniture)}
-    fits = _fits(pages, template)
+    fits = _anchor_fits(pages, template)
     lines = [line for page in pages for line in page]
     parts = []
     for first, own, end in _split(lines, template, count):
@@ -59,12 +65,12 @@ def arrange(pages: Sequence[Sequence[Line]], template: Template) -> list[Layout]
     layouts = []
     for own, end, tables in parts:
         prose = list(filter(None, rest[own:end]))
-        fields = {field.name: _places(field, prose, template, count) for field in template.fields}
+        fields = {field.name: _field_cells(field, prose, template, count) for field in template.fields}
         for field in template.fields:
             if field.shared and not fields[field.name]:
                 before, after = list(filter(None, rest[:own])), list(filter(None, rest[end:]))
                 fields[field.name] = (
-                    _places(field, before, template, count)[-1:] or _places(field, after, template, count)[:1]
+                    _field_cells(field, before, template, count)[-1:] or _field_cells(field, after, template, count)[:1]
                 )
         numbers = list(dict.fromkeys(line.page.number for line in lines[own:end]))
         strays = find_strays(tables, [line for line in prose if id(line) in margins], template.notation)
@@ -76,7 +82,7 @@ def _layout(
     template: Template,
     fields: Mapping[str, Sequence[tuple[Locator, Cell]]],
     prose: Sequence[Line],
-    tables: Tables,
+    tables: FoundTables,
     strays: Sequence[Stray],
     gaps: Sequence[str],
     pages: Sequence[int],
@@ -89,7 +95,7 @@ def _layout(
         items=[item for items, _ in joined for item in items],
         unexplained=[line for _, lines in joined for line in lines],
         strays=[line for line, _ in strays],
-        strays_cancel=cancel(strays, template.notation),
+        strays_cancel=amounts_cancel(strays, template.notation),
         unnamed=tables.unnamed if template.kind == "table" else [],
         page_gaps=gaps,
         entries=entries,
@@ -99,19 +105,20 @@ def _layout(
     )
 
 
-def _without_rows(lines: Sequence[Line], found: Sequence[Tables]) -> list[Line | None]:
-    """The lines, with None for each row's. A shop called NEW BALANCE is no field."""
+def _without_rows(lines: Sequence[Line], found: Sequence[FoundTables]) -> list[Line | None]:
+    """Return the lines with None in place of each row, so that a shop called NEW BALANCE is not read as a field."""
     rows = {id(entry.line) for tables in found for run in tables.runs for entry in run if entry.role == "body"}
     return [None if id(line) in rows else line for line in lines]
 
 
 def _fixed_currency(template: Template) -> str | None:
-    """The template's currency, unless a field reads the document's own."""
+    """Return the template's currency, or None if a field reads the currency from the document."""
     return template.currency if all(field.name != "currency" for field in template.fields) else None
 
 
-def _places(field: Field, lines: Sequence[Line], template: Template, pages: int) -> list[tuple[Locator, Cell]]:
-    # Other fields than the well-known figures may be in any currency.
+def _field_cells(field: Field, lines: Sequence[Line], template: Template, pages: int) -> list[tuple[Locator, Cell]]:
+    """Return every cell in which the field is printed, with the locator that found it."""
+    # Only the well-known figures must be in the template's currency.
     currency = _fixed_currency(template) if field.name in FIELDS[template.kind] else None
     return [
         (locator, cell)
@@ -120,8 +127,8 @@ def _places(field: Field, lines: Sequence[Line], template: Template, pages: int)
     ]
 
 
-def _fits(pages: Sequence[Sequence[Line]], template: Template) -> dict[int, tuple[float, float]]:
-    """A page that prints no anchor is taken to lie as the one before."""
+def _anchor_fits(pages: Sequence[Sequence[Line]], template: Template) -> dict[int, tuple[float, float]]:
+    """Return each page's scale and shift by page number. A page with no anchor gets those of the page before."""
     fits, fit = {}, (1.0, 0.0)
     for lines in filter(None, pages) if template.furniture.anchors else ():
         fits[lines[0].page.number] = fit = fit_anchors(template.furniture.anchors, lines) or fit
@@ -129,10 +136,10 @@ def _fits(pages: Sequence[Sequence[Line]], template: Template) -> dict[int, tupl
 
 
 def _split(lines: Sequence[Line], template: Template, pages: int) -> list[tuple[int, int, int]]:
-    """Each document's first line, the first that is its own, and its end.
+    """Return three line indexes for each document: where its tables start, where its own lines start, and its end.
 
-    The lines before the first split are common to all documents. The first one reads the tables among
-    them, so that no row there is lost.
+    The lines before the first split are common to all documents. The first one reads the tables among them, so that no
+    row there is lost.
     """
     split = template.split
     starts = [at for at, line in enumerate(lines) if line.has(split.at)] if split else []
@@ -146,7 +153,7 @@ def _split(lines: Sequence[Line], template: Template, pages: int) -> list[tuple[
         kept: list[int] = []
         current = None
         for start, end in pairwise([*starts, len(lines)]):
-            value = next((cell.text for _, cell in _places(field, lines[start:end], template, pages)), current)
+            value = next((cell.text for _, cell in _field_cells(field, lines[start:end], template, pages)), current)
             if value != current or not kept:
                 kept.append(start)
             current = value

@@ -1,4 +1,4 @@
-"""Give each word of a line to a column."""
+"""Assign each word of a line to a column."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -12,15 +12,15 @@ from ..template.model import Column
 from .lines import Phrase, text_of
 
 ALIGNED = 0.4
-"""In text heights. A word this near to a heading's left edge starts a cell of that column."""
+"""A word within this many text heights of a heading's left edge starts a cell of that column."""
 NEAR_HEADING = 1.0
-"""In text heights. A cell that ends this near to the next heading belongs under it."""
+"""A cell that ends within this many text heights of the next heading belongs under that heading."""
 
 Cells = dict[str, Phrase]
 
 
 class Band(NamedTuple):
-    """A column, and the stretch of the page that its heading or its `x` takes."""
+    """A band is the stretch of the page's width that a column's heading, or its `x` key, takes."""
 
     column: Column
     x0: float
@@ -28,11 +28,11 @@ class Band(NamedTuple):
 
 
 class Bands:
-    """A word goes under the heading that it overlaps most, and otherwise to the column on its left.
+    """The bands of one table assign words to its columns.
 
-    Text runs on past its heading, and so do numbers that are set further right than theirs. A phrase
-    stays in one piece unless a column's type or edge shows where to cut it, so a long description
-    never spills into the amounts.
+    A word goes under the heading that it overlaps most, and otherwise to the column on its left, because text runs on
+    past its heading, and so do numbers that are set further right than theirs. A phrase stays in one piece unless a
+    column's type or edge shows where to cut it, so a long description never spills into the amounts.
     """
 
     def __init__(self, bands: Sequence[Band], notation: Notation) -> None:
@@ -47,12 +47,16 @@ class Bands:
         return Bands([Band(column, x0 + distance, x1 + distance) for column, x0, x1 in self.bands], self._notation)
 
     def cells(self, phrases: Sequence[Phrase]) -> Cells:
-        """The words of each column that has any. A dash in a numeric column is a blank."""
+        """Return the words of each column that has any. A dash in a numeric column counts as blank."""
         cells: Cells = {}
         waiting: Phrase = ()
         symbols = self._notation.numbers.symbols
         for phrase in phrases:
-            if len(phrase) == 1 and phrase[0].text.casefold() in symbols and self._leads_next(phrase[0], phrases):
+            if (
+                len(phrase) == 1
+                and phrase[0].text.casefold() in symbols
+                and self._belongs_to_next_number(phrase[0], phrases)
+            ):
                 waiting = phrase
                 continue
             self._place(phrase, cells, waiting)
@@ -63,23 +67,24 @@ class Bands:
         return cells
 
     def accepts(self, name: str, words: Sequence[Word]) -> bool:
+        """Return whether the words can be read as the named column's type."""
         stored = words[0].stored if len(words) == 1 else None
         return self._notation.accepts(self.columns[name].type, text_of(words), stored)
 
     def _is_sign(self, text: str) -> bool:
         return text in BLANKS or text.casefold() in self._notation.numbers.symbols
 
-    def _leads_next(self, word: Word, phrases: Sequence[Phrase]) -> bool:
-        """A currency sign set apart, as in accounting formats, belongs to the number after it."""
+    def _belongs_to_next_number(self, word: Word, phrases: Sequence[Phrase]) -> bool:
+        """Return whether a currency sign that is set apart, as in accounting formats, belongs to the next number."""
         if word.text in BLANKS or not word.size:
             return False
         following = next((phrase for phrase in phrases if phrase[0].x0 > word.x0), None)
         if following is None:
             return False
-        at = self._under(following[0])
+        at = self._band_index(following[0])
         return self.bands[at].column.type in ("amount", "number") and (at == 0 or word.x0 >= self.bands[at - 1].x1)
 
-    def _under(self, word: Word) -> int:
+    def _band_index(self, word: Word) -> int:
         at = bisect_right(self._lefts, word.x1 - 1e-6) - 1
         if at <= 0:
             return 0
@@ -94,11 +99,12 @@ class Bands:
         return best
 
     def _place(self, words: Phrase, cells: Cells, prefix: Phrase = ()) -> None:
-        first = self._under(words[0])
-        last = first if len(words) == 1 else self._under(words[-1])
+        """Add a phrase to `cells`, cutting it if it spans columns. `prefix` is a currency sign that goes before it."""
+        first = self._band_index(words[0])
+        last = first if len(words) == 1 else self._band_index(words[-1])
         if first == last:
-            column = self._settle(words, first)
-        elif cut := self._cut(words, first, last):
+            column = self._choose_column(words, first)
+        elif cut := self._find_cut(words, first, last):
             left, right = words[: cut[0]], words[cut[0] :]
             if left:
                 self._place(left, cells, prefix)
@@ -113,8 +119,8 @@ class Bands:
             column = next((column for column in texts if not column.ignore), (texts or spanned)[0])
         cells[column.name] = cells.get(column.name, ()) + prefix + words
 
-    def _settle(self, words: Phrase, at: int) -> Column:
-        """The column of a phrase that lies under one heading, or after it."""
+    def _choose_column(self, words: Phrase, at: int) -> Column:
+        """Return the column of a phrase that lies under one heading, or between that heading and the next."""
         band = self.bands[at]
         if words[0].x0 < band.x1 or at + 1 == len(self.bands) or not words[0].size:
             return band.column
@@ -127,8 +133,8 @@ class Bands:
             return following.column
         return band.column
 
-    def _cut(self, words: Phrase, first: int, last: int) -> tuple[int, Column | None] | None:
-        """Where to cut a phrase that spans columns, and the column of the right part if that is settled."""
+    def _find_cut(self, words: Phrase, first: int, last: int) -> tuple[int, Column | None] | None:
+        """Return the index at which to cut a phrase that spans columns, and the right part's column if it is known."""
         right, left = self.bands[last], self.bands[first].column
         if right.column.type == "text":
             for at in range(1, len(words)):
@@ -137,12 +143,12 @@ class Bands:
         else:
             for at in range(len(words)):
                 # A word that stands under another heading is no part of this number.
-                foreign = self._under(words[at]) < last and words[at].x0 < self.bands[last - 1].x1
+                foreign = self._band_index(words[at]) < last and words[at].x0 < self.bands[last - 1].x1
                 if not foreign and self.accepts(right.column.name, words[at:]):
                     return (0 if self._begins_number(words[:at], words[at:], last) else at), right.column
         if left.type != "text":
             for at in range(len(words) - 1, 0, -1):
-                if self._under(words[at - 1]) == first and self.accepts(left.name, words[:at]):
+                if self._band_index(words[at - 1]) == first and self.accepts(left.name, words[:at]):
                     return at, None
         if left.type == "date" and left.inherit:
             # A date that cannot be read must not leave a blank, to be filled from the row above.
@@ -152,7 +158,10 @@ class Bands:
         return None
 
     def _begins_number(self, head: Phrase, number: Phrase, at: int) -> bool:
-        """Are these words, alone after a column of text, a sign or thousands in a form that the template lacks?"""
+        """Return whether `head` is the start of `number`, and not the end of the text column before it.
+
+        It may be a sign or a group of thousands, printed in a form that the template does not name.
+        """
         before = self.bands[at - 1]
         if not head or before.column.type != "text" or head[0].x0 < before.x1:
             return False

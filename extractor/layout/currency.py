@@ -1,4 +1,4 @@
-"""Find where a document says which currency it is in. No sum can tell that a template's own is wrong."""
+"""Find where a document says which currency it is in, because no sum shows that a template's currency is wrong."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -21,7 +21,10 @@ _IN_HEADING = re.compile(r"(?:\w \(|\w |^\()([A-Z]{3}|[$€£¥₹])\)?$")
 
 
 def declared_currencies(prose: Sequence[Line], entries: Sequence[Entry]) -> Iterator[Cell]:
-    """What follows a label such as Currency, or ends the amounts' heading. Three capitals may yet be no code."""
+    """Yield each code or sign that follows a label such as Currency, or that ends the heading of the amounts.
+
+    Any three capitals are yielded, so the caller must check that they are a currency's code.
+    """
     for line in prose:
         if found := _DECLARED.search("\t".join(map(text_of, line.phrases))):
             yield line.cell()._replace(text=found[1])

@@ -1,4 +1,4 @@
-"""Tell what a line inside a table is."""
+"""Classify each line inside a table: as part of a row, a carried figure, a total, a line to skip, or the end."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -16,7 +16,7 @@ Role = Literal["body", "header", "skip", "end"] | FigureKind
 
 
 class Entry(NamedTuple):
-    """A line of a table with its words sorted into columns. Body lines become rows."""
+    """An entry is a line of a table with its words sorted into columns. Those with the role "body" become rows."""
 
     role: Role
     table: Table
@@ -26,7 +26,7 @@ class Entry(NamedTuple):
 
     @property
     def leads(self) -> bool:
-        """Does the line have something where a row has its amount?"""
+        """Return whether the line has any words in a column where a row has its amount."""
         return not self.bands.leading.isdisjoint(self.cells)
 
     @property
@@ -35,7 +35,7 @@ class Entry(NamedTuple):
 
     @property
     def is_row(self) -> bool:
-        """A date and an amount make a row, even of a shop called TOTAL."""
+        """Return whether the line has a date and an amount, which make it a row even if the shop is called TOTAL."""
         return self.has_date and self.has_amount
 
     @property
@@ -51,8 +51,11 @@ class Entry(NamedTuple):
         )
 
 
-def announcement(line: Line, label: Label, notation: Notation) -> Match | None:
-    """The label, where no other words run into it: TOTAL FUEL STATION does not announce a Total."""
+def find_standalone_label(line: Line, label: Label, notation: Notation) -> Match | None:
+    """Return where the label stands in the line with no other words running into it, or None.
+
+    The label Total is found in "Total 12.00", but not in "TOTAL FUEL STATION 12.00".
+    """
     for match in line.find(label) if label.may_stand_in(line.squeezed) else ():
         if match.open or not notation.is_prose(text_of((*match.head, *match.tail))):
             return match
@@ -60,25 +63,29 @@ def announcement(line: Line, label: Label, notation: Notation) -> Match | None:
 
 
 def classify(table: Table, bands: Bands, line: Line, notation: Notation) -> Entry:
+    """Return the line as an entry, with the role that the table's labels give it."""
     entry = Entry("body", table, bands, line, bands.cells(line.phrases))
-    if (table.skip and announcement(line, table.skip, notation)) or PAGE_NUMBER.fullmatch(line.text):
+    if (table.skip and find_standalone_label(line, table.skip, notation)) or PAGE_NUMBER.fullmatch(line.text):
         return entry._replace(role="skip")
     for kind, label in table.figures.items():
-        match = announcement(line, label, notation)
+        match = find_standalone_label(line, label, notation)
         figures = (
             match
             and not (_moves_balance(entry) if kind == "carried" else entry.is_row)
-            and _figures(match, label, bands, kind)
+            and _figure_cells(match, label, bands, kind)
         )
         if figures:
             return entry._replace(role=kind, cells=figures)
-    if table.end and announcement(line, table.end, notation) and not entry.is_row:
+    if table.end and find_standalone_label(line, table.end, notation) and not entry.is_row:
         return entry._replace(role="end")
     return entry
 
 
 def _moves_balance(entry: Entry) -> bool:
-    """A carried figure may have a date. With one amount and another balance as well, it is a transfer of that name."""
+    """Return whether the line has a date, one amount and a different balance.
+
+    Such a line is a transaction, even if its description reads like the label of a carried figure.
+    """
     if "balance" not in entry.cells or not entry.is_row:
         return False
     amounts = [_digits(words) for name, words in entry.cells.items() if entry.bands.columns[name].leads]
@@ -89,12 +96,12 @@ def _digits(words: Sequence[Word]) -> str:
     return "".join(filter(str.isdigit, text_of(words))).lstrip("0")
 
 
-def _figures(match: Match, label: Label, bands: Bands, kind: FigureKind) -> Cells:
-    """The numbers on a line of totals, by column. The label may stand again before each of them."""
+def _figure_cells(match: Match, label: Label, bands: Bands, kind: FigureKind) -> Cells:
+    """Return the numbers on a line of totals, by column. The label may be repeated before each of them."""
     phrases = match.rest()
     while phrases and match.words and not match.open:
         again = next(make_line(match.line.page, phrases).find(label), None)
-        if again is None or not again.words:  # A regular expression may match no words, and for ever.
+        if again is None or not again.words:  # A regular expression that matches no words would loop for ever.
             break
         phrases = again.rest()
     cells = bands.cells(phrases)

@@ -11,26 +11,27 @@ from ..reading.page import Word
 from ..template.model import Field, Locator, TaxLines
 from ..template.names import MAGNITUDES, TAX_TYPES
 from ..validators.records import Cell
-from .entries import announcement
+from .entries import find_standalone_label
 from .lines import Line, Match, Phrase, gap_between, text_of
 
 MAX_VALUE_WORDS = 6
-"""The longest value: `- 1 234 567,89 EUR`."""
+"""A value has at most this many words, as in `- 1 234 567,89 EUR`."""
 SAME_ROW = 0.4
 """A value stands beside its label if their lines overlap by this share of the smaller one's height."""
 BELOW_REACH = 2.5
-"""In text heights. How far under its label, or under the value before, a value may stand."""
+"""A value may stand this many text heights under its label, or under the value before it."""
 _SENTENCE = re.compile(r"\d\S*(?: [a-zß-ÿ]+){2}")
-"""A number and then running text, as in "Invoice number 17 is overdue", speaks of another document."""
+"""A number followed by running text, as in "Invoice number 17 is overdue", refers to another document."""
 _T = TypeVar("_T")
 
 
 def find_field(
     field: Field, locator: Locator, lines: Sequence[Line], notation: Notation, pages: int, currency: str | None = None
 ) -> list[Cell]:
-    """The value at every place where the label is printed. If none can be read, the text that stands there.
+    """Return the field's value at every place where its label is printed.
 
-    An amount that is marked as other than `currency` cannot be read.
+    If no value can be read, return the text that stands in its place, so that the error can quote it. An amount that is
+    marked with a currency other than `currency` cannot be read.
     """
     matches = [
         (at, match)
@@ -42,7 +43,7 @@ def find_field(
     alone = [(at, match) for at, match in matches if match.open or not notation.is_prose(text_of(match.head))]
     values, misfits = [], []
     for at, match in alone if alone or field.type == "amount" else matches:
-        groups = _beside(locator, field.type, lines, at, match, notation)
+        groups = _candidate_phrases(locator, field.type, lines, at, match, notation)
         found = [words for phrases in groups for words in _values(field.type, locator, phrases, notation)]
         if locator.direction == "left_of":
             found.reverse()
@@ -63,41 +64,42 @@ def find_field(
 def unread_beside(
     type: Type, locator: Locator, lines: Sequence[Line], notation: Notation
 ) -> Iterator[tuple[Line, list[Word]]]:
-    """The runs of words by a label that hold digits and are no value: on a scan, a value that was misread."""
+    """Yield the runs of words near a label that hold digits but cannot be read. On a scan, OCR has misread them."""
     for at, line in enumerate(lines):
         for match in line.find(locator.label):
-            for phrases in _beside(locator, type, lines, at, match, notation):
-                taken = {word.x0 for run in _typed(type, phrases, notation) for word in run}
+            for phrases in _candidate_phrases(locator, type, lines, at, match, notation):
+                taken = {word.x0 for run in _runs_of_type(type, phrases, notation) for word in run}
                 for phrase in phrases:
                     for is_taken, words in groupby(phrase, key=lambda word: word.x0 in taken):
-                        if not is_taken and _digits(run := list(words)):
+                        if not is_taken and _has_digits(run := list(words)):
                             yield line, run
 
 
 def find_taxes(spec: TaxLines, lines: Sequence[Line], notation: Notation) -> Iterator[tuple[Cell, dict[str, Cell]]]:
-    """Each tax line, with those of its values that are printed."""
+    """Yield each tax line as one cell, together with the cells of the values that it prints."""
     for line in lines:
         match = next((m for m in line.find(spec.label) if m.open or not notation.is_prose(text_of(m.head))), None)
         if match is None:
             continue
         phrases, cells = [phrase for phrase in (match.tail, *match.after) if phrase], {}
         for name in spec.values:
-            if words := next(_typed(TAX_TYPES[name], phrases, notation), None):
+            if words := next(_runs_of_type(TAX_TYPES[name], phrases, notation), None):
                 cells[name] = line.cell(words)
                 rest = (tuple(word for word in phrase if word.x0 > words[-1].x0) for phrase in phrases)
                 phrases = [phrase for phrase in rest if phrase]
-        if cells and (match.open or announcement(line, spec.label, notation) or "rate" in cells):
+        if cells and (match.open or find_standalone_label(line, spec.label, notation) or "rate" in cells):
             yield line.cell(), cells
 
 
 def _pick(found: list[_T], nth: int) -> list[_T]:
+    """Return a list of only the nth item, counted from 1 or back from -1. It is empty if there is no such item."""
     return found[nth - 1 : nth] if nth > 0 else found[nth:][:1] if len(found) >= -nth else []
 
 
-def _beside(
+def _candidate_phrases(
     locator: Locator, type: Type, lines: Sequence[Line], at: int, match: Match, notation: Notation
 ) -> list[list[Phrase]]:
-    """The phrases in which the value may stand, line by line."""
+    """Return the phrases in which the value of a matched label may stand, line by line."""
     if not match.words:
         return []
     if locator.direction == "match":
@@ -105,12 +107,12 @@ def _beside(
     if locator.direction == "left_of":
         return [[match.head] if match.head else list(match.before[-1:])]
     if locator.direction == "below":
-        return list(_below(lines, at, match, everything=locator.nth != 1))
+        return list(_phrases_below(lines, at, match, everything=locator.nth != 1))
     line = match.line
     beside = [
         phrase
         for other in lines[max(at - 2, 0) : at + 3]
-        if other is not line and other.page is line.page and _level(match.words[-1], other.phrases[0][0])
+        if other is not line and other.page is line.page and _are_level(match.words[-1], other.phrases[0][0])
         for phrase in other.phrases
         if phrase[0].x0 >= match.words[-1].x1
     ]
@@ -130,8 +132,11 @@ def _beside(
 def _with_marks(
     number: Sequence[Word], groups: Sequence[Sequence[Phrase]], signed: bool, currency: str | None
 ) -> Sequence[Word]:
-    """The number with any sign, thousands or currency that the template does not name, so that it is refused whole."""
-    phrases = [list(_pieces(phrase)) for group in groups for phrase in group]
+    """Return the number together with any sign, thousands or currency beside it that the template does not name.
+
+    Parsing then refuses the whole, where it would have read a part as the value.
+    """
+    phrases = [list(_split_words(phrase)) for group in groups for phrase in group]
     first = next(at for at, words in enumerate(phrases) if number[0] in words)
     last = next(at for at, words in enumerate(phrases) if at >= first and number[-1] in words)
     before, after = (
@@ -151,7 +156,7 @@ def _with_marks(
     return number
 
 
-def _level(label: Word, other: Word) -> bool:
+def _are_level(label: Word, other: Word) -> bool:
     overlap = min(label.bottom, other.bottom) - max(label.top, other.top)
     return overlap > SAME_ROW * min(label.bottom - label.top, other.bottom - other.top)
 
@@ -171,8 +176,8 @@ def _without_colon(phrases: Sequence[Phrase]) -> list[Phrase]:
     return [tuple(phrase) for phrase in rest]
 
 
-def _below(lines: Sequence[Line], at: int, match: Match, everything: bool) -> Iterator[list[Phrase]]:
-    """What stands under the label: on the first line that has a digit there, or on each line of the column."""
+def _phrases_below(lines: Sequence[Line], at: int, match: Match, everything: bool) -> Iterator[list[Phrase]]:
+    """Yield the phrases under the label on the first line that has a digit there, or with `everything` on each line."""
     x0, x1, upper = match.words[0].x0, match.words[-1].x1, match.line
     nearest: list[Phrase] = []
     for line in islice(lines, at + 1, None):
@@ -190,26 +195,28 @@ def _below(lines: Sequence[Line], at: int, match: Match, everything: bool) -> It
 
 def _values(type: Type, locator: Locator, phrases: Sequence[Phrase], notation: Notation) -> Iterator[Sequence[Word]]:
     if locator.pattern:
-        phrases = [words for phrase in phrases for words in _narrowed(locator, phrase)]
-    return iter(phrases) if type == "text" else _typed(type, phrases, notation)
+        phrases = [words for phrase in phrases for words in _pattern_matches(locator, phrase)]
+    return iter(phrases) if type == "text" else _runs_of_type(type, phrases, notation)
 
 
-def _narrowed(locator: Locator, phrase: Phrase) -> Iterator[Phrase]:
+def _pattern_matches(locator: Locator, phrase: Phrase) -> Iterator[Phrase]:
     for found in locator.pattern.finditer(text_of(phrase)) if locator.pattern else ():
         if text := found[1 if found.re.groups else 0]:
             yield (phrase[0]._replace(text=text, x1=phrase[-1].x1, stored=None),)
 
 
-def _typed(type: Type, phrases: Sequence[Phrase], notation: Notation) -> Iterator[Sequence[Word]]:
-    """The runs of words that read as the type, from the left, each as long as it can be."""
-    words = [word for phrase in phrases for word in _pieces(phrase)]
+def _runs_of_type(type: Type, phrases: Sequence[Phrase], notation: Notation) -> Iterator[Sequence[Word]]:
+    """Yield the runs of words that can be read as the type, from left to right, each as long as it can be."""
+    words = [word for phrase in phrases for word in _split_words(phrase)]
     gaps = {phrase[0].x0 for phrase in phrases}
     start = 0
     while start < len(words):
         for end in range(min(start + MAX_VALUE_WORDS, len(words)), start, -1):
             run = words[start:end]
             # A sign may stand apart from its number, but two numbers apart are two values.
-            fused = any(word.x0 in gaps and _digits(run[:at]) and _digits(run[at:]) for at, word in enumerate(run))
+            fused = any(
+                word.x0 in gaps and _has_digits(run[:at]) and _has_digits(run[at:]) for at, word in enumerate(run)
+            )
             if not fused and notation.accepts(type, text_of(run), run[0].stored if len(run) == 1 else None):
                 yield run
                 start = end - 1
@@ -217,13 +224,13 @@ def _typed(type: Type, phrases: Sequence[Phrase], notation: Notation) -> Iterato
         start += 1
 
 
-def _pieces(phrase: Phrase) -> Iterator[Word]:
-    """A whole cell of a sheet is searched word by word, and a value may be followed by a colon."""
+def _split_words(phrase: Phrase) -> Iterator[Word]:
+    """Yield the phrase's words without a final colon. A spreadsheet's text cell is split into its words."""
     for word in phrase:
         for text in word.text.split() if word.stored is None else [word.text]:
             text = text.rstrip(":;") or text
             yield word if text == word.text else word._replace(text=text)
 
 
-def _digits(words: Sequence[Word]) -> bool:
+def _has_digits(words: Sequence[Word]) -> bool:
     return any(map(str.isdigit, text_of(words)))

@@ -1,4 +1,4 @@
-"""Page furniture: running heads and feet, overprinted text and page numbers."""
+"""Find page furniture, which is running heads and feet, overprinted text and page numbers."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ EDGE_LINES = 4
 
 
 def erase(lines: Sequence[Line], label: Label) -> list[Line]:
-    """The lines without the label's words."""
+    """Return the lines without the words that match the label."""
     kept = []
     for line in lines:
         rest: Line | None = line
@@ -29,7 +29,7 @@ def erase(lines: Sequence[Line], label: Label) -> list[Line]:
 
 
 def margins(lines: Sequence[Line], furniture: Furniture) -> list[Line]:
-    """One page's running head and its foot."""
+    """Return the lines of one page's running head and foot."""
     head, foot = 0, len(lines)
     if furniture.footer:
         foot = next((at for at, line in enumerate(lines) if line.has(furniture.footer)), foot)
@@ -39,7 +39,7 @@ def margins(lines: Sequence[Line], furniture: Furniture) -> list[Line]:
 
 
 def page_gaps(pages: Sequence[Sequence[Line]]) -> Iterator[str]:
-    """Say where the printed page numbers skip. Pages that print none count as they lie."""
+    """Yield a sentence for each place where the printed page numbers skip. An unnumbered page counts as one page."""
     numbered = [
         (lines[0].page.number, int(match[1]), int(match[2] or 0))
         for lines in pages

@@ -1,4 +1,4 @@
-"""Find a table's header, and so the bands of its columns."""
+"""Find a table's header, and measure the bands of its columns from it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,11 +14,11 @@ from .bands import Band, Bands
 from .lines import Line, Phrase, box_of, gap_between, text_of
 
 MAX_LINES = 6
-"""The tallest header, in lines."""
+"""A header has at most this many lines."""
 LINE_GAP = 0.75
-"""In text heights. The lines of one header are closer than this."""
+"""The lines of one header are less than this many text heights apart."""
 MIN_QUOTED = 0.6
-"""The share of their phrases' letters that headings must quote. Less is prose that happens to use the words."""
+"""The headings must make up this share of their phrases' letters, or the line is prose that uses the same words."""
 _MONEY = re.compile(r"(?<![\d.,])\d[\d']*(?:[.,]\d{3})*[.,]\d\d(?![\d.,])(?! ?%)")
 """A line with an amount is a row or a summary, never a line of headings."""
 _TOUCH = 1e-6
@@ -26,19 +26,21 @@ _TOUCH = 1e-6
 
 class Header(NamedTuple):
     bands: list[Band]
-    """Of the columns that have headings. A printed heading that no column names gets an ignored band."""
+    """Each column that has a heading has a band. A printed heading that no column names gets an ignored band."""
     lines: int
+    """The header takes this many lines."""
     unnamed: list[Phrase]
+    """These printed headings belong to no column of the template."""
 
 
-def cue(table: Table) -> Label:
-    """What a line must hold to be the first of the table's header."""
+def first_words_label(table: Table) -> Label:
+    """Return a label that matches the first word of any heading. A header's first line must hold it."""
     headings = [heading for column in table.columns for heading in column.headings]
     return Label([heading.split()[0] if isinstance(heading, str) else heading for heading in headings])
 
 
-def possible(table: Table, lines: Sequence[Line]) -> bool:
-    """Do these lines hold the words of every heading that is required? It rules most lines out at once."""
+def may_hold_header(table: Table, lines: Sequence[Line]) -> bool:
+    """Return whether the lines hold the words of every required heading. This quick test rules out most lines."""
     page = lines[0].page
     text = "".join([line.squeezed for line in lines if line.page is page])
     for column in table.columns:
@@ -51,36 +53,38 @@ def possible(table: Table, lines: Sequence[Line]) -> bool:
     return True
 
 
-Known = dict[tuple[str, tuple[tuple[Phrase, ...], ...]], Header | None]
-"""The headers measured so far. Most pages repeat one word for word and in the same place."""
+HeaderCache = dict[tuple[str, tuple[tuple[Phrase, ...], ...]], Header | None]
+"""This holds the headers measured so far, because most pages repeat one word for word and in the same place."""
 
 
-def find_header(table: Table, lines: Sequence[Line], known: Known) -> Header | None:
-    """The header that begins at the first of these lines, if one does."""
-    block = _block(lines)
+def find_header(table: Table, lines: Sequence[Line], known: HeaderCache) -> Header | None:
+    """Return the header that begins at the first of these lines, or None."""
+    block = _adjacent_lines(lines)
     key = table.name, tuple(line.phrases for line in block)
     if key not in known:
-        known[key] = _measure(table, block)
+        known[key] = _measure_header(table, block)
     return known[key]
 
 
-def _measure(table: Table, block: Sequence[Line]) -> Header | None:
-    claims = _claim(table.columns, block)
-    if _lacking(table, claims):
+def _measure_header(table: Table, block: Sequence[Line]) -> Header | None:
+    matched = _match_headings(table.columns, block)
+    if _missing_columns(table, matched):
         return None
-    used = [index for pieces in claims.values() for index, _ in pieces]
+    used = [index for pieces in matched.values() for index, _ in pieces]
     if min(used) > 0:
         return None
     count = max(used) + 1
     # A label such as "Description:" just above the header is no part of it.
-    if count > 1 and _quoted(_claim(table.columns, block[1:])) >= _quoted(claims):
+    if count > 1 and _count_matched_letters(_match_headings(table.columns, block[1:])) >= _count_matched_letters(
+        matched
+    ):
         return None
-    spans = {name: _span(pieces, claims) for name, pieces in claims.items()}
+    spans = {name: _span(pieces, matched) for name, pieces in matched.items()}
     if any(x0 < (left + right) / 2 < x1 for (x0, x1), (left, right) in permutations(spans.values(), 2)):
         return None
-    while count < len(block) and _continues(block[count], table, spans):
+    while count < len(block) and _continues_header(block[count], table, spans):
         count += 1
-    loose = _widen(spans, block[:count], claims)
+    loose = _widen(spans, block[:count], matched)
     if loose is None:
         return None
     columns = {column.name: column for column in table.columns}
@@ -96,19 +100,24 @@ def _measure(table: Table, block: Sequence[Line]) -> Header | None:
 
 
 def near_miss(tables: Sequence[Table], lines: Sequence[Line]) -> tuple[Line, list[Label]] | None:
-    """The line that comes nearest to beginning a header, with the headings that it lacks. It must have half."""
+    """Return the line that is most like the start of a header, with the headings that it lacks.
+
+    Return None if no line has at least half of the headings.
+    """
     misses = []
     for table in tables:
-        label = cue(table)
+        label = first_words_label(table)
         for at, line in enumerate(lines):
-            claims = _claim(table.columns, _block(lines[at : at + MAX_LINES])) if line.has(label) else {}
-            if len(claims) >= max(len(lacking := _lacking(table, claims)), 2):
+            matched = (
+                _match_headings(table.columns, _adjacent_lines(lines[at : at + MAX_LINES])) if line.has(label) else {}
+            )
+            if len(matched) >= max(len(lacking := _missing_columns(table, matched)), 2):
                 misses.append((line, [Label(column.headings) for column in lacking]))
     return min(misses, key=lambda miss: len(miss[1]), default=None)
 
 
 def bands_of(table: Table, header: Header | None, fit: tuple[float, float], notation: Notation) -> Bands:
-    """The header's bands and the table's fixed ones, which are scaled and moved as the page's anchors are."""
+    """Return the header's bands together with the table's fixed ones, which are scaled and shifted by `fit`."""
     scale, shift = fit
     fixed = [
         Band(column, column.x[0] * scale + shift, column.x[1] * scale + shift) for column in table.columns if column.x
@@ -117,7 +126,10 @@ def bands_of(table: Table, header: Header | None, fit: tuple[float, float], nota
 
 
 def fit_anchors(anchors: Sequence[tuple[Label, float]], lines: Sequence[Line]) -> tuple[float, float] | None:
-    """The scale and shift from the template's x positions to this page's. One anchor gives only a shift."""
+    """Return the scale and shift that map the template's x positions to this page's, or None if it has no anchor.
+
+    A single anchor gives only a shift.
+    """
     found = sorted(
         (x, match.words[0].x0)
         for label, x in anchors
@@ -130,8 +142,8 @@ def fit_anchors(anchors: Sequence[tuple[Label, float]], lines: Sequence[Line]) -
     return scale, seen - x * scale
 
 
-Pieces = list[tuple[int, Phrase]]
-"""A heading's words, on each of the header's lines that it takes."""
+HeadingParts = list[tuple[int, Phrase]]
+"""A heading is held as its words on each line that it takes, with that line's index in the header."""
 
 
 @cache
@@ -139,8 +151,8 @@ def _words(heading: str | Regex) -> list[str]:
     return [squeeze(word.removesuffix(ELLIPSIS)) for word in heading.split()] if isinstance(heading, str) else []
 
 
-def _block(lines: Sequence[Line]) -> list[Line]:
-    """The first of these lines that may be one header."""
+def _adjacent_lines(lines: Sequence[Line]) -> list[Line]:
+    """Return as many of the first lines as could form one header: they are close together and hold no amount."""
     block: list[Line] = []
     for line in lines[:MAX_LINES]:
         apart = block and (line.page is not block[0].page or gap_between(block[-1], line) > LINE_GAP)
@@ -150,33 +162,38 @@ def _block(lines: Sequence[Line]) -> list[Line]:
     return block
 
 
-def _lacking(table: Table, claims: dict[str, Pieces]) -> list[Column]:
-    return [column for column in table.columns if column.headings and not column.optional and column.name not in claims]
+def _missing_columns(table: Table, matched: dict[str, HeadingParts]) -> list[Column]:
+    return [
+        column for column in table.columns if column.headings and not column.optional and column.name not in matched
+    ]
 
 
-def _claim(columns: Sequence[Column], block: Sequence[Line]) -> dict[str, Pieces]:
-    """Longer headings choose first, so Date does not take Value date. Equal ones go left to right."""
+def _match_headings(columns: Sequence[Column], block: Sequence[Line]) -> dict[str, HeadingParts]:
+    """Return where each column's heading stands, by column name.
+
+    Longer headings are matched first, so that Date does not take part of Value date. Equal ones go from left to right.
+    """
     wanted = [(column, heading) for column in columns for heading in column.headings]
     wanted.sort(key=lambda pair: -len(pair[1] if isinstance(pair[1], str) else pair[1].source))
-    claims: dict[str, Pieces] = {}
+    matched: dict[str, HeadingParts] = {}
     for column, heading in wanted:
-        if column.name in claims:
+        if column.name in matched:
             continue
         free = [
             (not whole, pieces[0][0] if whole else 0, pieces[0][1][0].x0, pieces)
-            for pieces, whole in _places(heading, block, 0, None)
-            if not any(_collide(pieces, other) or _collide(other, pieces) for other in claims.values())
+            for pieces, whole in _find_heading(heading, block, 0, None)
+            if not any(_collide(pieces, other) or _collide(other, pieces) for other in matched.values())
         ]
         if free:
             repeated = sum(heading in other.headings for other in columns) > 1
-            claims[column.name] = min(free, key=lambda place: place[2] if repeated else place[:3])[3]
-    return claims
+            matched[column.name] = min(free, key=lambda place: place[2] if repeated else place[:3])[3]
+    return matched
 
 
-def _places(
+def _find_heading(
     heading: str | Regex, block: Sequence[Line], first: int, under: tuple[float, float] | None
-) -> Iterator[tuple[Pieces, bool]]:
-    """Each place where the heading stands, on one line or stacked, and whether it fills its phrase there."""
+) -> Iterator[tuple[HeadingParts, bool]]:
+    """Yield each place where the heading stands, on one line or stacked, and whether it fills its phrase there."""
     parts = heading.split() if isinstance(heading, str) else []
     cuts: list[tuple[Label, str]] = [
         (quoted(" ".join(parts[:at])), " ".join(parts[at:])) for at in range(len(parts), 0, -1)
@@ -195,27 +212,27 @@ def _places(
                 if not rest:
                     yield [(index, match.words)], whole
                     continue
-                for pieces, _ in _places(rest, block, index + 1, (x0, x1)):
+                for pieces, _ in _find_heading(rest, block, index + 1, (x0, x1)):
                     yield [(index, match.words), *pieces], whole
 
 
-def _collide(pieces: Pieces, other: Pieces) -> bool:
-    """Headings may share an upper line, which then spans them both, but never their lowest."""
+def _collide(pieces: HeadingParts, other: HeadingParts) -> bool:
+    """Return whether the first heading's lowest line overlaps the other heading. They may share an upper line."""
     index, words = pieces[-1]
     x0, x1 = words[0].x0 + _TOUCH, words[-1].x1 - _TOUCH
     return any(at == index and taken[0].x0 < x1 and x0 < taken[-1].x1 for at, taken in other)
 
 
-def _span(pieces: Pieces, claims: dict[str, Pieces]) -> tuple[float, float]:
-    """A heading's reach, without the lines that may span other columns too."""
-    shared = [piece for other in claims.values() if other is not pieces for piece in other]
+def _span(pieces: HeadingParts, matched: dict[str, HeadingParts]) -> tuple[float, float]:
+    """Return a heading's left and right edge, leaving out any line that it shares with other headings."""
+    shared = [piece for other in matched.values() if other is not pieces for piece in other]
     words = [word for piece in pieces if piece not in shared for word in piece[1]]
     box = box_of(words if words[0].size else pieces[-1][1])
     return box[0], box[2]
 
 
-def _continues(line: Line, table: Table, spans: dict[str, tuple[float, float]]) -> bool:
-    """A further line of headings has no digits, and stands under more than the text columns."""
+def _continues_header(line: Line, table: Table, spans: dict[str, tuple[float, float]]) -> bool:
+    """Return whether the line is more of the header: it has no digits, and is not only under text columns."""
     if line.ruled or any(map(str.isdigit, line.text)):
         return False
     texts = [
@@ -227,13 +244,16 @@ def _continues(line: Line, table: Table, spans: dict[str, tuple[float, float]]) 
 
 
 def _widen(
-    spans: dict[str, tuple[float, float]], block: Sequence[Line], claims: dict[str, Pieces]
+    spans: dict[str, tuple[float, float]], block: Sequence[Line], matched: dict[str, HeadingParts]
 ) -> list[Phrase] | None:
-    """Stretch each heading over the unquoted words of its phrase. Gives the phrases that no heading touches."""
+    """Stretch each span over the other words of its heading's phrase, and return the phrases that hold no heading.
+
+    Return None if the headings are too small a part of their phrases for this to be a header.
+    """
     loose = []
     letters = 0
     for index, line in enumerate(block):
-        here = [(name, words) for name, pieces in claims.items() for at, words in pieces if at == index]
+        here = [(name, words) for name, pieces in matched.items() for at, words in pieces if at == index]
         for phrase in line.phrases:
             inside = sorted(
                 (words[0].x0, words[-1].x1, name)
@@ -243,17 +263,17 @@ def _widen(
             if not inside:
                 loose.append(phrase)
                 continue
-            letters += _letters(phrase)
+            letters += _count_letters(phrase)
             for word in phrase if phrase[0].size else ():
                 if not any(x0 < word.x1 and word.x0 < x1 for x0, x1, _ in inside):
                     name = next((name for x0, _, name in reversed(inside) if x0 < word.x0), inside[0][2])
                     spans[name] = min(spans[name][0], word.x0), max(spans[name][1], word.x1)
-    return loose if _quoted(claims) >= MIN_QUOTED * letters else None
+    return loose if _count_matched_letters(matched) >= MIN_QUOTED * letters else None
 
 
-def _quoted(claims: dict[str, Pieces]) -> int:
-    return sum(_letters(words) for pieces in claims.values() for _, words in pieces)
+def _count_matched_letters(matched: dict[str, HeadingParts]) -> int:
+    return sum(_count_letters(words) for pieces in matched.values() for _, words in pieces)
 
 
-def _letters(words: Sequence[Word]) -> int:
+def _count_letters(words: Sequence[Word]) -> int:
     return sum(char.isalnum() for word in words for char in word.text)

@@ -6,24 +6,26 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ..reading.page import MAX_KERNING, Page, Word
-from ..template.labels import Label, Span, squeeze
+from ..template.labels import Label, LabelSpan, squeeze
 from ..validators.records import Box, Cell
 
 BASELINE_SLACK = 0.35
-"""In text heights. Cells of one row differ by a point or two; the next line is a whole height away."""
+"""Baselines within this many text heights are one line. Cells of a row differ by a point or two."""
 PHRASE_GAP = 0.8
-"""In text heights. A space, even in monospaced type, is narrower; the gap between two cells is wider."""
+"""A gap of this many text heights ends a phrase. A space is narrower, even in monospaced type."""
 DOUBLE_STRIKE = 0.15
-"""In text heights. The same word twice within this distance is fake bold."""
+"""A word that is printed twice within this many text heights is one word in fake bold."""
 SAME_SIZE = 0.05
-"""Words of one text differ in height by less than this share."""
+"""The words of one text differ in height by less than this share."""
 _LEFT = attrgetter("x0")
 
 Phrase = tuple[Word, ...]
-"""Words with ordinary spaces between them."""
+"""A phrase is a run of words with ordinary spaces between them."""
 
 
 class Line(NamedTuple):
+    """A line is the phrases that share a baseline. `squeezed` is its text without case or spaces."""
+
     page: Page
     phrases: tuple[Phrase, ...]
     text: str
@@ -41,11 +43,11 @@ class Line(NamedTuple):
 
     @property
     def ruled(self) -> bool:
-        """Is this a row of a grid or sheet, whose cells are whole already?"""
+        """Return whether this is a row of a grid or spreadsheet, in which each word is a whole cell."""
         return not self.phrases[0][0].size
 
     def cell(self, words: Sequence[Word] = ()) -> Cell:
-        """Some of this line's words, or else all of them, as a cell."""
+        """Return the given words of this line as one cell, or the whole line if none are given."""
         if len(words) == 1:
             word = words[0]
             return Cell(word.text, self.page.number, word[1:5], self.page.method, word.stored)
@@ -61,7 +63,11 @@ class Line(NamedTuple):
 
 
 class Match(NamedTuple):
-    """A label in a line. `head` and `tail` are the rest of the phrases in which it begins and ends."""
+    """A match is a line cut around a label, whose own words are `words`.
+
+    `head` and `tail` are the rest of the phrases in which the label begins and ends, and `before` and `after` are the
+    other phrases. `open` is true if the label allows other words to run on from it.
+    """
 
     line: Line
     before: tuple[Phrase, ...]
@@ -72,6 +78,7 @@ class Match(NamedTuple):
     open: bool
 
     def rest(self) -> tuple[Phrase, ...]:
+        """Return the line's phrases without the label."""
         return tuple(phrase for phrase in (*self.before, self.head, self.tail, *self.after) if phrase)
 
 
@@ -88,7 +95,7 @@ def box_of(words: Sequence[Word]) -> Box:
 
 
 def gap_between(upper: Line, lower: Line) -> float:
-    """The white space between two lines of a page, in heights of the smaller one."""
+    """Return the white space between two lines of a page, in heights of the smaller one."""
     return (lower.top - upper.bottom) / min(upper.height, lower.height)
 
 
@@ -99,7 +106,10 @@ def make_line(page: Page, phrases: Sequence[Phrase]) -> Line:
 
 
 def group_lines(page: Page) -> list[Line]:
-    """Each word is compared with its line's first word: with the word before, two lines would chain together."""
+    """Return the page's lines from top to bottom.
+
+    Each word is compared with its line's first word. Comparing it with the word before would chain two lines together.
+    """
     words = page.words
     baselines = [word.baseline for word in words]
     groups: list[list[int]] = []
@@ -128,7 +138,10 @@ def _phrases(drawn: list[Word]) -> list[Phrase]:
 
 
 def _overprinted_phrases(drawn: list[Word], words: list[Word]) -> list[Phrase]:
-    """Where two texts share a stretch of line, a word follows the one of its own size, drawn just before it."""
+    """Return the phrases of a line on which two texts are printed over each other.
+
+    A word continues the phrase that has its size and was drawn just before it.
+    """
     successor = {id(before): word for before, word in pairwise(drawn) if _continues(before, word)}
     phrases: list[list[Word]] = []
     for word in words:
@@ -153,7 +166,7 @@ def _continues(before: Word, word: Word) -> bool:
     return adjoins and abs(before.size - word.size) < SAME_SIZE * size
 
 
-def _cut(line: Line, span: Span) -> Match:
+def _cut(line: Line, span: LabelSpan) -> Match:
     before, after = [], []
     head: list[Word] = []
     words: list[Word] = []
@@ -178,7 +191,7 @@ def _cut(line: Line, span: Span) -> Match:
 
 
 def _part(word: Word, start: int, end: int) -> list[Word]:
-    """The word's characters from start to end, placed as if all were equally wide."""
+    """Return the word's characters from start to end as a word, placed as if all characters were equally wide."""
     start, end = max(start, 0), min(end, len(word.text))
     if start >= end or not word.text[start:end].strip():
         return []

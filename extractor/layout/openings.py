@@ -8,54 +8,56 @@ from ..template.model import Table, Template
 from ..validators.records import Box, Cell
 from . import header
 from .bands import Bands
-from .entries import announcement, classify
+from .entries import classify, find_standalone_label
 from .lines import Line, make_line, text_of
 
 HEADER_REACH = 6
-"""How many lines may lie between a section's title and its header."""
+"""At most this many lines lie between a section's title and its header."""
 
 
 class Opening(NamedTuple):
-    """The title is the lines from `first` to `header`, and the header those from there to `end`."""
+    """An opening is the lines that start a table: its title from `first` to `header`, and its header up to `end`."""
 
     table: Table
     zones: Sequence[Bands | None]
-    """The bands in each of the table's zones. A zone that prints no header has none."""
+    """Each of the table's zones has its bands here, or None if it prints no header."""
     first: int
     header: int
     end: int
     unnamed: Sequence[Cell] = ()
 
 
-class Openings:
+class OpeningFinder:
     def __init__(self, lines: Sequence[Line], template: Template, fits: Mapping[int, tuple[float, float]], pages: int):
         self._lines, self._fits, self._pages = lines, fits, pages
         self._tables, self._notation = template.tables, template.notation
-        self._cues = {table.name: header.cue(table) for table in self._tables}
+        self._cues = {table.name: header.first_words_label(table) for table in self._tables}
         labels = [*self._cues.values(), *(table.start for table in self._tables)]
         self._any_cue = Label(list(dict.fromkeys(wording for label in labels for wording in label.wordings)))
         self._headers: dict[tuple[str, int], Opening | None] = {}
-        self._known: header.Known = {}
+        self._known: header.HeaderCache = {}
 
     def allows(self, table: Table, line: Line) -> bool:
+        """Return whether the template allows the table on this line's page."""
         number = line.page.number
         return not table.pages or number in table.pages or number - self._pages - 1 in table.pages
 
     def at(self, at: int, current: Table | None, last: Opening | None) -> Opening | None:
+        """Return the opening that starts at the line with this index, or None."""
         line = self._lines[at]
         if not self._any_cue.may_stand_in(line.squeezed):
             return None
         tables = [table for table in self._tables if self.allows(table, line)]
-        titled = self._titled(line, tables)
-        if titled and (opening := self._section(titled, at, last, current)):
+        titled = self._table_with_title(line, tables)
+        if titled and (opening := self._open_section(titled, at, last, current)):
             return opening
         if current and current.ignore:
             return None
         candidates = ([current] if current else []) + [table for table in tables if not table.start]
         return next(filter(None, (self._header(table, at) for table in candidates)), None)
 
-    def _titled(self, line: Line, tables: Sequence[Table]) -> Table | None:
-        """A line that prints an amount beside the title is a summary of the section, and does not start it."""
+    def _table_with_title(self, line: Line, tables: Sequence[Table]) -> Table | None:
+        """Return the table whose title the line prints. With an amount beside it, the title is only in a summary."""
         found = [
             (len(text_of(match.words)), -index, table)
             for index, table in enumerate(tables)
@@ -69,9 +71,9 @@ class Openings:
     def _is_money(self, text: str) -> bool:
         return not text.isdigit() and self._notation.accepts("amount", text)
 
-    def _section(self, table: Table, at: int, last: Opening | None, current: Table | None) -> Opening | None:
+    def _open_section(self, table: Table, at: int, last: Opening | None, current: Table | None) -> Opening | None:
         line = self._lines[at]
-        alone = bool(announcement(line, table.start, self._notation))
+        alone = bool(find_standalone_label(line, table.start, self._notation))
         if table.ignore:
             return Opening(table, (), at, at + 1, at + 1) if alone else None
         if not table.has_header:
@@ -80,7 +82,7 @@ class Openings:
         for below in range(at, min(at + HEADER_REACH + 1, len(self._lines))):
             if opening := self._header(table, below):
                 return opening._replace(first=at)
-            if below > at and self._titled(self._lines[below], self._tables):
+            if below > at and self._table_with_title(self._lines[below], self._tables):
                 return None
             if earlier and below > at and classify(table, earlier, self._lines[below], self._notation).has_amount:
                 # Sections may share one header, printed above the first of them.
@@ -91,7 +93,7 @@ class Openings:
     def _header(self, table: Table, at: int) -> Opening | None:
         if (table.name, at) not in self._headers:
             lines = self._lines[at : at + header.MAX_LINES]
-            if not (header.possible(table, lines) and table.has_header and lines[0].has(self._cues[table.name])):
+            if not (header.may_hold_header(table, lines) and table.has_header and lines[0].has(self._cues[table.name])):
                 return None
             self._headers[table.name, at] = self._find_header(table, at)
         return self._headers[table.name, at]
@@ -116,7 +118,7 @@ class Openings:
 
 
 def in_zone(line: Line, zone: Box | None) -> Line | None:
-    """The part of a line that lies in a zone, which is given in fractions of the page."""
+    """Return the part of a line that lies in a zone, or None. The zone is given in fractions of the page."""
     if zone is None:
         return line
     page = line.page

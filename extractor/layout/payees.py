@@ -1,4 +1,4 @@
-"""Tell a page's rows from the rest before a template is known: a bank that the rows name is only a payee."""
+"""Tell a page's rows from its other lines before a template is known, since a bank named in a row is only a payee."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ _AMOUNT = re.compile(r"\d[.,]\d\d(?![.,/-]?\d|\.)")
 
 
 def around_rows(page: Sequence[Line]) -> list[Line]:
-    """The lines above the first that has a date and an amount, and those below the last amount."""
+    """Return the lines above the first one that has a date and an amount, and those below the last amount."""
     amounts = [at for at, line in enumerate(page) if _AMOUNT.search(line.text)]
     first = next((at for at in amounts if _DATE.match(page[at].text)), None)
     return list(page) if first is None else [*page[:first], *page[amounts[-1] + 1 :]]

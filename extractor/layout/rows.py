@@ -8,29 +8,29 @@ from typing import NamedTuple
 from ..reading.page import Word
 from ..template.model import Table
 from ..validators.records import Cell, FigureKind, enclose
-from .breaks import attached
+from .breaks import are_adjacent
 from .entries import Entry
 from .lines import Line, text_of
 
 
-class Item(NamedTuple):
-    """A row, or a line of figures, as cells by column."""
+class CellRow(NamedTuple):
+    """A row of a table, or a line of carried figures or totals, is held as its cells by column name."""
 
     role: FigureKind | None
-    """None for a row."""
+    """This is the kind of figure that the line prints, or None if it is a row."""
     table: Table
     cells: Mapping[str, Cell]
     above: Mapping[str, Cell] = MappingProxyType({})
-    """Dates to inherit, from the skipped and carried lines since the row before."""
+    """The row may inherit these dates, which stand on skipped and carried lines since the row before."""
 
 
 @dataclass(slots=True)
-class _Group:
-    """The lines of a row so far."""
+class _RowLines:
+    """This collects the lines of one row."""
 
     entries: list[Entry]
     place: int
-    """In the run. A row that a page break splits stands where its amount does, before or after the carried figure."""
+    """This is the row's index in the run. A row that a page break splits is placed where its amount is."""
     leads: bool = False
 
     def add(self, entry: Entry, place: int) -> None:
@@ -38,8 +38,8 @@ class _Group:
         if not self.leads and entry.leads:
             self.leads, self.place = True, place
 
-    def typed(self, name: str) -> list[Word]:
-        """Its words in a column, unless that is text."""
+    def typed_words(self, name: str) -> list[Word]:
+        """Return the row's words in a column, or none if the column holds text."""
         return [
             word
             for entry in self.entries
@@ -48,34 +48,34 @@ class _Group:
         ]
 
 
-def join_rows(run: Sequence[Entry], spreadsheet_rows: bool) -> tuple[list[Item], list[Line]]:
-    """The run's rows and figures in printed order, and the lines that are neither.
+def join_rows(run: Sequence[Entry], spreadsheet_rows: bool) -> tuple[list[CellRow], list[Line]]:
+    """Return the rows and figures of one printed table in order, and the lines that are neither.
 
     With `spreadsheet_rows`, a line of a grid or sheet is a row even if its numbers are blank.
     """
     run = [_notes_as_text(entry) if entry.table.notes and entry.role == "body" else entry for entry in run]
-    groups = list(_groups(run, spreadsheet_rows))
+    groups = list(_group_entries(run, spreadsheet_rows))
     if run and run[0].table.wrap == "around":
-        _share_between(groups)
+        _move_text_to_nearest_row(groups)
     if run and run[0].table.notes:
         groups = _fold_notes(groups)
     items, unexplained = [], []
     groups.reverse()
     while groups:
-        group = groups.pop()  # Its memory serves for the items.
+        group = groups.pop()  # Popping frees each group's memory as the rows are made.
         first = group.entries[0]
         if first.role in ("carried", "subtotal", "total"):
-            items.append((group.place, Item(first.role, first.table, _cells(group.entries))))
-        elif group.leads or group.typed("balance"):
-            items.append((group.place, Item(None, first.table, _cells(group.entries))))
+            items.append((group.place, CellRow(first.role, first.table, _cells(group.entries))))
+        elif group.leads or group.typed_words("balance"):
+            items.append((group.place, CellRow(None, first.table, _cells(group.entries))))
         elif not first.table.notes:
             unexplained += [entry.line for entry in group.entries if _has_read_cell(entry)]
     items.sort(key=lambda pair: pair[0])
     return list(_with_dates_above(run, items)), unexplained
 
 
-def _with_dates_above(run: Sequence[Entry], placed: Sequence[tuple[int, Item]]) -> Iterator[Item]:
-    """A date that is printed once a day may stand on a line that is no row."""
+def _with_dates_above(run: Sequence[Entry], placed: Sequence[tuple[int, CellRow]]) -> Iterator[CellRow]:
+    """Yield each row with the dates on the skipped and carried lines above it. Some banks print a day's date there."""
     names = [column.name for column in run[0].table.columns if column.inherit and column.type == "date"] if run else []
     start = 0
     for at, item in placed:
@@ -90,27 +90,27 @@ def _with_dates_above(run: Sequence[Entry], placed: Sequence[tuple[int, Item]]) 
         start = at + 1
 
 
-def _groups(run: Sequence[Entry], spreadsheet_rows: bool) -> Iterator[_Group]:
-    current: _Group | None = None
+def _group_entries(run: Sequence[Entry], spreadsheet_rows: bool) -> Iterator[_RowLines]:
+    current: _RowLines | None = None
     previous: Line | None = None
     for place, entry in enumerate(run):
         if entry.role in ("carried", "subtotal", "total"):
-            yield _Group([entry], place)
+            yield _RowLines([entry], place)
             current = current if entry.role == "carried" else None
         elif entry.role == "body":
-            if current and current.leads and entry.table.wrap == "below" and (names := _run_into(entry)):
+            if current and current.leads and entry.table.wrap == "below" and (names := _overrun_columns(entry)):
                 entry = _as_text(entry, names)
-            near = current and (entry.table.notes or attached(previous or entry.line, entry.line))
-            own_row = spreadsheet_rows and entry.line.ruled and not _is_tail(entry, current)
+            near = current and (entry.table.notes or are_adjacent(previous or entry.line, entry.line))
+            own_row = spreadsheet_rows and entry.line.ruled and not _continues_split_row(entry, current)
             if current is None or not near or own_row or _opens_row(entry, current):
-                current = _Group([], place, leads=own_row)
+                current = _RowLines([], place, leads=own_row)
                 yield current
             current.add(entry, place)
         previous = entry.line if entry.role in ("body", "skip") else None
 
 
-def _run_into(entry: Entry) -> list[str]:
-    """The columns of numbers that a line with no amount only runs into, as "for the year 2025" may into a quantity."""
+def _overrun_columns(entry: Entry) -> list[str]:
+    """Return the numeric columns into which a line of text overflows, as "for the year 2025" may into a quantity."""
     columns = entry.bands.columns
     names = [name for name in entry.cells if columns[name].type not in ("text", "date") and name != "balance"]
     if not names or entry.leads or entry.has_date:
@@ -119,7 +119,7 @@ def _run_into(entry: Entry) -> list[str]:
     return [] if any(entry.cells[name][0] in starts for name in names) else names
 
 
-def _opens_row(entry: Entry, current: _Group) -> bool:
+def _opens_row(entry: Entry, current: _RowLines) -> bool:
     if current.leads and (
         entry.leads
         or (entry.table.wrap == "above" and set(entry.cells) != {"balance"} and not _ends_date(entry, current))
@@ -128,31 +128,34 @@ def _opens_row(entry: Entry, current: _Group) -> bool:
     for name in entry.cells:
         type = entry.bands.columns[name].type
         if type == "date":
-            if (current.leads or current.typed(name)) and not _ends_date(entry, current):
+            if (current.leads or current.typed_words(name)) and not _ends_date(entry, current):
                 return True
-        elif type != "text" and current.typed(name):
+        elif type != "text" and current.typed_words(name):
             return True
     return False
 
 
-def _ends_date(entry: Entry, current: _Group) -> bool:
-    """Is this line's date cell a further piece of a date that is stacked over lines?"""
+def _ends_date(entry: Entry, current: _RowLines) -> bool:
+    """Return whether this line's date cell continues a date that is stacked over several lines."""
     for name, words in entry.cells.items():
-        if entry.bands.columns[name].type == "date" and (so_far := current.typed(name)):
+        if entry.bands.columns[name].type == "date" and (so_far := current.typed_words(name)):
             accepts = entry.bands.accepts
             return accepts(name, [*so_far, *words]) or not (accepts(name, so_far) or accepts(name, words))
     return False
 
 
-def _is_tail(entry: Entry, current: _Group | None) -> bool:
-    """The rest of a grid row that the page break cut: the page's first, with no numbers and no first cell."""
+def _continues_split_row(entry: Entry, current: _RowLines | None) -> bool:
+    """Return whether the line is the rest of a grid row that a page break cut.
+
+    Such a line is the first on its page, and has no numbers and no first cell.
+    """
     if current is None or current.entries[-1].line.page is entry.line.page:
         return False
     return not entry.leads and entry.bands.bands[0].column.name not in entry.cells
 
 
-def _share_between(groups: list[_Group]) -> None:
-    """In cells centred on their row, a line of text belongs to the nearest amount, above it or below."""
+def _move_text_to_nearest_row(groups: list[_RowLines]) -> None:
+    """Move each line of text to the row with the nearest amount, above or below, as vertically centred cells need."""
     rows = [group for group in groups if group.leads]
     anchors = [next(entry.line for entry in group.entries if entry.leads or entry.line.ruled) for group in rows]
     on_page: dict[int, list[int]] = {}
@@ -166,7 +169,7 @@ def _share_between(groups: list[_Group]) -> None:
             )
             if nearest is None or rows[nearest] is group:
                 continue
-            if attached(*sorted((anchors[nearest], line), key=lambda line: line.top)):
+            if are_adjacent(*sorted((anchors[nearest], line), key=lambda line: line.top)):
                 group.entries.remove(entry)
                 rows[nearest].entries.append(entry)
     for group in rows:
@@ -175,7 +178,7 @@ def _share_between(groups: list[_Group]) -> None:
 
 
 def _notes_as_text(entry: Entry) -> Entry:
-    """In a table with notes, words that stray into the columns of numbers are more description."""
+    """Return the entry with any words in its numeric columns moved to the description, for a table with notes."""
     columns = entry.bands.columns
     wordy = [
         name
@@ -189,9 +192,9 @@ def _notes_as_text(entry: Entry) -> Entry:
     return _as_text(entry, wordy if entry.leads and not any(columns[name].leads for name in wordy) else None)
 
 
-def _fold_notes(groups: list[_Group]) -> list[_Group]:
-    """Lines that seemed to open a row, and never came to an amount, are notes on the row before."""
-    kept: list[_Group] = []
+def _fold_notes(groups: list[_RowLines]) -> list[_RowLines]:
+    """Return the groups with each one that has no amount joined to the row before it, as a note."""
+    kept: list[_RowLines] = []
     for group in groups:
         if kept and kept[-1].leads and not group.leads and group.entries[0].role == "body":
             kept[-1].entries += [_as_text(entry) for entry in group.entries]
@@ -201,7 +204,7 @@ def _fold_notes(groups: list[_Group]) -> list[_Group]:
 
 
 def _as_text(entry: Entry, names: Sequence[str] | None = None) -> Entry:
-    """Move the words of these columns, or of all that are not text, into the description."""
+    """Return the entry with the words of these columns, or of all that are not text, moved into the description."""
     columns = entry.bands.columns
     moved = names or [name for name in entry.cells if columns[name].type != "text"]
     texts = [name for name, column in columns.items() if column.type == "text" and not column.ignore]

@@ -1,4 +1,4 @@
-"""Lines outside every table that look like rows."""
+"""Find strays, which are lines outside every table that look like rows."""
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -7,13 +7,13 @@ from ..notation.types import Notation
 from ..validators.totals import MONEY_COLUMNS
 from .bands import Bands
 from .lines import Line, text_of
-from .tables import Tables
+from .tables import FoundTables
 
 Stray = tuple[Line, Bands | None]
 
 
-def find_strays(tables: Tables, furniture: Sequence[Line], notation: Notation) -> list[Stray]:
-    """The page furniture is searched too, since a row's own text may have been taken for the footer."""
+def find_strays(tables: FoundTables, furniture: Sequence[Line], notation: Notation) -> list[Stray]:
+    """Return the strays. Footers are searched too, since a row's own text may have been taken for the footer."""
     last = {entry.line.page.number: entry for run in tables.runs for entry in run}
     feet = [
         (line, entry.bands) for line in furniture if (entry := last.get(line.page.number)) and line.top > entry.line.top
@@ -21,8 +21,8 @@ def find_strays(tables: Tables, furniture: Sequence[Line], notation: Notation) -
     return [(line, bands) for line, bands in (*tables.outside, *feet) if _looks_like_a_row(line, bands, notation)]
 
 
-def cancel(strays: Sequence[Stray], notation: Notation) -> bool:
-    """Would the sums hold as well if all of them, or a pair, were rows?"""
+def amounts_cancel(strays: Sequence[Stray], notation: Notation) -> bool:
+    """Return whether the amounts of all the strays, or of any two, add up to zero. No sum would then miss them."""
     amounts = [amount for line, bands in strays if bands for amount in _amounts(line, bands, notation) if amount]
     return bool(amounts) and (not sum(amounts) or not {-amount for amount in amounts}.isdisjoint(amounts))
 
@@ -39,7 +39,7 @@ def _amounts(line: Line, bands: Bands, notation: Notation) -> Iterator[Decimal]:
 
 
 def _looks_like_a_row(line: Line, bands: Bands | None, notation: Notation) -> bool:
-    """A date and an amount in the table's columns, or at the line's two ends if no table was found before it."""
+    """Return whether the line has a date and an amount in the table's columns, or at its ends if there are no bands."""
     if bands:
         read = [name for name, words in bands.cells(line.phrases).items() if bands.accepts(name, words)]
         return "date" in read and any(bands.columns[name].leads for name in read)

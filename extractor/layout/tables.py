@@ -7,44 +7,45 @@ from itertools import groupby
 from ..template.model import Table, Template
 from ..validators.records import Cell
 from .bands import Bands
-from .breaks import best_shift, first_of_table, without_foot
-from .entries import Entry, announcement, classify
+from .breaks import best_shift, count_lines_before_table, drop_small_print
+from .entries import Entry, classify, find_standalone_label
 from .lines import Line, make_line
-from .openings import Opening, Openings, in_zone
+from .openings import Opening, OpeningFinder, in_zone
 
 
 @dataclass(slots=True)
-class Tables:
+class FoundTables:
     runs: list[list[Entry]] = field(default_factory=list)
-    """For each table as it is printed, its lines in reading order."""
+    """Each run is the lines of one printed table, in reading order."""
     outside: list[tuple[Line, Bands | None]] = field(default_factory=list)
-    """The lines outside every table, with the bands last in force. An ignored table's lines are in neither."""
+    """These lines are outside every table, each with the bands last in force. An ignored table's are left out."""
     unnamed: list[Cell] = field(default_factory=list)
-    """Printed headings that the template neither maps nor ignores."""
+    """The template neither maps nor ignores these printed headings."""
 
 
 def find_tables(
     lines: Sequence[Line], template: Template, fits: Mapping[int, tuple[float, float]], pages: int
-) -> Tables:
-    walk = _Walk(lines, template, Openings(lines, template, fits, pages))
+) -> FoundTables:
+    """Return the lines sorted into tables. `fits` holds each page's scale and shift, and `pages` is their number."""
+    reader = _TableReader(lines, template, OpeningFinder(lines, template, fits, pages))
     for _, indexes in groupby(range(len(lines)), key=lambda at: lines[at].page.number):
         page = list(indexes)
-        walk.read_page(page[0], page[-1] + 1)
-    return walk.found
+        reader.read_page(page[0], page[-1] + 1)
+    return reader.found
 
 
-class _Walk:
-    def __init__(self, lines: Sequence[Line], template: Template, openings: Openings) -> None:
+class _TableReader:
+    def __init__(self, lines: Sequence[Line], template: Template, openings: OpeningFinder) -> None:
         self.lines, self.notation, self.openings = lines, template.notation, openings
-        self.found = Tables()
+        self.found = FoundTables()
         self.last: Opening | None = None
-        """What opened the current table, or the one before if none is open."""
+        """This opened the current table, or the previous table if none is open."""
         self.table: Table | None = None
         self.zones: Sequence[Bands | None] = ()
         self.margin = 0.0
-        """The left edge of the text on the page where the bands were measured."""
+        """This is the left edge of the text on the page where the bands were measured."""
         self.block: list[tuple[int, Entry]] = []
-        """The open table's entries since its last header or page break, each with its zone."""
+        """These are the open table's entries since its last header or page break, each with its zone."""
         self.at = 0
 
     def read_page(self, first: int, end: int) -> None:
@@ -72,8 +73,8 @@ class _Walk:
             shift = best_shift(lines, self.last.zones, margin - self.margin)
             self.zones = [bands and bands.shifted(shift) for bands in self.last.zones]
         entries = [self._entries(table, line) for line in lines]
-        first = first_of_table([found[0][1] if found else None for found in entries], repeated)
-        self._leave(lines[:first])
+        first = count_lines_before_table([found[0][1] if found else None for found in entries], repeated)
+        self._record_outside(lines[:first])
         self.at += first
 
     def _open(self, opening: Opening) -> None:
@@ -82,7 +83,7 @@ class _Walk:
             self.found.runs.append([])
         self.last, self.table, self.zones = opening, opening.table, opening.zones
         self.found.unnamed += opening.unnamed
-        self._leave(self.lines[opening.first : opening.header])
+        self._record_outside(self.lines[opening.first : opening.header])
         for bands in filter(None, self.zones):
             lines = self.lines[opening.header : opening.end]
             self.found.runs[-1] += [Entry("header", opening.table, bands, line, {}) for line in lines]
@@ -91,24 +92,24 @@ class _Walk:
     def _read(self, line: Line) -> None:
         table = self.table
         if table is None:
-            self._leave([line])
+            self._record_outside([line])
         elif table.ignore:
-            if announcement(line, table.end, self.notation):
+            if find_standalone_label(line, table.end, self.notation):
                 self.table = None
         else:
             entries = self._entries(table, line)
             self.block += [(zone, entry) for zone, entry in entries if entry.role != "end"]
             if not entries or entries[-1][1].role == "end":
-                self._leave([line])
+                self._record_outside([line])
             if entries and (entries[-1][1].role in ("total", "end") or self._closes(entries[-1][1])):
                 self._flush(at_foot=False)
                 self.table = None
 
     def _closes(self, entry: Entry) -> bool:
-        return entry.role != "body" and bool(announcement(entry.line, entry.table.end, self.notation))
+        return entry.role != "body" and bool(find_standalone_label(entry.line, entry.table.end, self.notation))
 
     def _entries(self, table: Table, line: Line) -> list[tuple[int, Entry]]:
-        """The line's entry in each zone. A total runs from its label's zone to the last, and closes them all."""
+        """Return the line's entry in each zone. A total runs from its label's zone to the last, and closes them all."""
         if not table.zones:
             return [(0, classify(table, bands, line, self.notation)) for bands in self.zones if bands]
         parts = [
@@ -122,23 +123,23 @@ class _Walk:
                 rest = make_line(line.page, [phrase for _, _, later in filled[index:] for phrase in later.phrases])
                 whole = classify(table, last, rest, self.notation)
                 labels = (table.end, table.skip, *table.figures.values())
-                if whole.role != "body" and any(announcement(part, label, self.notation) for label in labels):
+                if whole.role != "body" and any(find_standalone_label(part, label, self.notation) for label in labels):
                     brought_forward = whole.role == "carried" and not self.block
                     return [*entries, (zone if brought_forward else len(parts), whole)]
             entries.append((zone, classify(table, bands, part, self.notation)))
         return entries
 
     def _flush(self, at_foot: bool) -> None:
-        """Close the block. Side-by-side zones are read one after the other."""
+        """Move the block's entries to the current run. Zones that stand side by side are read one after the other."""
         if not self.block:
             return
         for _, pairs in groupby(sorted(self.block, key=lambda pair: pair[0]), key=lambda pair: pair[0]):
             entries = [entry for _, entry in pairs]
-            kept = without_foot(entries) if at_foot or entries[-1].role == "body" else entries
+            kept = drop_small_print(entries) if at_foot or entries[-1].role == "body" else entries
             self.found.runs[-1] += kept
-            self._leave([entry.line for entry in entries[len(kept) :]])
+            self._record_outside([entry.line for entry in entries[len(kept) :]])
         self.block = []
 
-    def _leave(self, lines: Sequence[Line]) -> None:
+    def _record_outside(self, lines: Sequence[Line]) -> None:
         bands = self.zones[0] if self.zones else None
         self.found.outside += [(line, bands) for line in lines]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from ..layout.rows import Item
+from ..layout.rows import CellRow
 from ..notation.numbers import split_unit
 from ..template.model import Column, Template
 from ..template.names import unit_column
@@ -20,7 +20,7 @@ _IDENTITY = ("account", "period_end", "statement_date", "number", "opening_balan
 
 
 def read_items(
-    items: Sequence[Item], template: Template, fields: Mapping[str, Value], reader: CellReader
+    items: Sequence[CellRow], template: Template, fields: Mapping[str, Value], reader: CellReader
 ) -> tuple[list[Row], list[Figure]]:
     rows: list[Row] = []
     figures: list[Figure] = []
@@ -51,7 +51,7 @@ def read_items(
     return rows, figures
 
 
-def _is_bare_balance(item: Item, reader: CellReader) -> bool:
+def _is_bare_balance(item: CellRow, reader: CellReader) -> bool:
     """A line with a balance and nothing that moves it: no amount, or zeros and no date."""
     amounts = [cell for name, cell in item.cells.items() if name in MONEY_COLUMNS]
     if "balance" not in item.cells or (amounts and "date" in item.cells):
@@ -63,7 +63,7 @@ def _is_bare_balance(item: Item, reader: CellReader) -> bool:
     return all(reader.notation.number("amount", cell.text, cell.stored) == 0 for cell in amounts)
 
 
-def _number(item: Item, column: Column, cell: Cell, row: int | None, reader: CellReader) -> Decimal | None:
+def _number(item: CellRow, column: Column, cell: Cell, row: int | None, reader: CellReader) -> Decimal | None:
     money = column.name in MONEY_COLUMNS
     if column.name == "amount" and (sign := item.cells.get("sign")):
         cell = cell._replace(text=f"{cell.text} {sign.text}", stored=None)
@@ -72,7 +72,7 @@ def _number(item: Item, column: Column, cell: Cell, row: int | None, reader: Cel
 
 
 def _values(
-    item: Item, earlier: Sequence[Row], above: Mapping[str, Cell], statement: bool, reader: CellReader
+    item: CellRow, earlier: Sequence[Row], above: Mapping[str, Cell], statement: bool, reader: CellReader
 ) -> dict[str, Value | None]:
     index = len(earlier)
     before = earlier[-1].values if earlier and earlier[-1].table == item.table.name else {}
@@ -94,7 +94,7 @@ def _values(
     return values
 
 
-def _complete_transaction(item: Item, values: dict[str, Value | None], index: int, reader: CellReader) -> None:
+def _complete_transaction(item: CellRow, values: dict[str, Value | None], index: int, reader: CellReader) -> None:
     place = next(iter(item.cells.values()))
     sides = {name: values.get(name) for name in ("debit", "credit") if name in item.cells}
     if "amount" not in values:
@@ -119,7 +119,7 @@ def _complete_transaction(item: Item, values: dict[str, Value | None], index: in
             )
 
 
-def _figures(item: Item, position: int, statement: bool, reader: CellReader) -> list[Figure]:
+def _figures(item: CellRow, position: int, statement: bool, reader: CellReader) -> list[Figure]:
     """A statement's carried figure is a balance, whichever column it is printed in."""
     assert item.role
     figures = []

@@ -1,1 +1,1 @@
-"""Templates: finding, validating and compiling them."""
+"""This package finds, validates and compiles templates."""

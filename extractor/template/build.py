@@ -31,16 +31,16 @@ _ROUNDING = {
 
 
 def build(name: str, data: Json) -> Template:
-    """Raises TemplateError with the key at fault. The caller adds the file's name."""
+    """Return the compiled template, or raise TemplateError with the key at fault. The caller adds the file's name."""
     kind: Kind = data["kind"]
     card, page = data.get("card", False), data.get("page", {})
     languages = tuple(as_list(data.get("language", "en")))
     fields = tuple(field for key, spec in data.get("fields", {}).items() for field in _fields(key, spec, kind, card))
     tables = tuple(_table(key, spec, data) for key, spec in (data.get("tables") or {"rows": {}}).items())
-    with _at("page"):
+    with _errors_under_key("page"):
         anchors = tuple((label(text), x) for text, x in page.get("anchors", {}).items())
         furniture = Furniture(label(page.get("header")), label(page.get("footer")), label(page.get("erase")), anchors)
-    with _at("taxes"):
+    with _errors_under_key("taxes"):
         taxes = TaxLines(label(data["taxes"]["at"]), tuple(data["taxes"]["values"])) if "taxes" in data else None
     return Template(
         name=name,
@@ -68,12 +68,14 @@ def label(spec: Any) -> Label:
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
+    """Return a sentence that suggests the known word closest to a misspelt one, or an empty string."""
     close = difflib.get_close_matches(word, list(known), n=1)
     return f" Did you mean {close[0]!r}?" if close else ""
 
 
 @contextmanager
-def _at(key: str) -> Iterator[None]:
+def _errors_under_key(key: str) -> Iterator[None]:
+    """Turn a ValueError into a TemplateError that names the template's key."""
     try:
         yield
     except ValueError as error:
@@ -88,14 +90,14 @@ def _regex(source: str) -> Regex:
 def _notation(data: Json, languages: tuple[str, ...]) -> Notation:
     spec = {key: as_list(value) for key, value in data.get("numbers", {}).items()}
     spec["symbols"] = spec.get("symbols", []) + as_list(data.get("currency"))
-    with _at("numbers"):
+    with _errors_under_key("numbers"):
         numbers = NumberFormat(**spec)
-    with _at("dates"):
+    with _errors_under_key("dates"):
         return Notation(numbers, DateFormat(as_list(data.get("dates", "YYYY-MM-DD")), languages))
 
 
 def _split(spec: Json, fields: tuple[Field, ...]) -> Split:
-    with _at("split"):
+    with _errors_under_key("split"):
         known = [field.name for field in fields]
         if "by" in spec and spec["by"] not in known:
             raise ValueError(f"there is no field {spec['by']!r}.{suggest(spec['by'], known)}")
@@ -103,7 +105,10 @@ def _split(spec: Json, fields: tuple[Field, ...]) -> Split:
 
 
 def _type(name: str, given: str | None, known: dict[str, Any], checked: bool = True) -> Any:
-    """Where checks hang on the well-known names, one that is a slip away would switch a check off in silence."""
+    """Return the type of a field or column: the one given, or the one that its well-known name brings.
+
+    Checks depend on the well-known names, so a near miss is refused: it would silently switch a check off.
+    """
     if checked and known.get(name) in ("amount", "date", "text") and given not in (None, known[name]):
         raise ValueError(f"this name has the type {known[name]}. Choose another name for a {given}.")
     if name not in known and not given and checked and difflib.get_close_matches(name, known, cutoff=0.85):
@@ -114,7 +119,7 @@ def _type(name: str, given: str | None, known: dict[str, Any], checked: bool = T
 def _fields(name: str, spec: Any, kind: Kind, card: bool) -> list[Field]:
     specs = as_list(spec)
     options = {key: value for one in specs for key, value in one.items()}
-    with _at(f"fields.{name}"):
+    with _errors_under_key(f"fields.{name}"):
         type = _type(name, options.get("type"), names.FIELDS[kind])
         locators = tuple(_locator(one, card and name in names.BALANCE_FIELDS) for one in specs)
         if any(locator.balance for locator in locators) and name not in names.BALANCE_FIELDS:
@@ -151,7 +156,7 @@ def _table(name: str, spec: Json, data: Json) -> Table:
     specs: Json = {} if ignore else spec.get("columns") or data.get("columns", {})
     where = f"tables.{name}.columns" if "columns" in spec else "columns"
     columns = _columns(where, specs, data["kind"], data.get("card", False)) if not ignore else ()
-    with _at(f"tables.{name}"):
+    with _errors_under_key(f"tables.{name}"):
         table = Table(
             name,
             columns,
@@ -176,10 +181,10 @@ def _table(name: str, spec: Json, data: Json) -> Table:
 def _columns(where: str, specs: Json, kind: Kind, card: bool) -> tuple[Column, ...]:
     columns = []
     for name, spec in specs.items():
-        with _at(f"{where}.{name}"):
+        with _errors_under_key(f"{where}.{name}"):
             columns.append(_column(name, spec, kind, card))
     read = [column for column in columns if not column.ignore]
-    with _at(where):
+    with _errors_under_key(where):
         if not read:
             raise ValueError("a table needs at least one column.")
         if kind == "table":
@@ -240,7 +245,7 @@ def _rules(data: Json, fields: tuple[Field, ...], tables: tuple[Table, ...]) -> 
 
 
 def _formula(index: int, spec: Json, known: set[str]) -> Formula:
-    with _at(f"checks.{index}"):
+    with _errors_under_key(f"checks.{index}"):
         if ("sum" in spec) == ("product" in spec):
             raise ValueError('give either a "sum" or a "product".')
         terms = tuple(spec.get("sum") or spec["product"])

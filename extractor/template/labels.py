@@ -1,4 +1,4 @@
-"""Labels: quoted text that matches whatever its case and spacing, or a regular expression."""
+"""A label is quoted text, which matches whatever its case and spacing, or a regular expression."""
 
 import math
 import re
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import regex
 
 SECONDS_A_LINE = 0.002
-"""A regular expression's share of time for each line. Sound ones take microseconds."""
+"""A regular expression may take this long on each line without penalty. A sound one takes microseconds."""
 ELLIPSIS = "..."
 _ALIKE = {char: f"[{group}]" for group in ("'’‘", '"“”', "-–—−‐") for char in group}
 _COUNTED = re.compile(r"(\)?)\{(\d{1,18})")
@@ -26,7 +26,11 @@ class Regex(NamedTuple):
     source: str
 
     def finditer(self, text: str) -> "list[regex.Match[str]]":
-        """Time beyond a line's share is carried over, so that being slow on every line runs into the limit too."""
+        """Return every match in the text, or raise TemplateError if the expression runs past its time limit.
+
+        Time beyond a line's allowance is carried over, so an expression that is slow on every line reaches the limit
+        too.
+        """
         pattern, overrun = compile_regex(self.source), _overruns.pop(self.source, 0.0)
         start = time.thread_time()
         try:
@@ -38,15 +42,15 @@ class Regex(NamedTuple):
         return found
 
 
-class Span(NamedTuple):
+class LabelSpan(NamedTuple):
     start: int
     end: int
     open: bool
-    """Other words may run on from the label: it ends in an ellipsis, or is a regular expression."""
+    """This is true if other words may run on from the label: it ends in an ellipsis, or is a regular expression."""
 
 
 class Label:
-    """Any one of several wordings. With none it is false, and matches nothing."""
+    """A label matches any one of several wordings. With no wordings it is false, and matches nothing."""
 
     def __init__(self, wordings: Sequence[str | Regex] = ()) -> None:
         self.wordings = tuple(wordings)
@@ -61,22 +65,22 @@ class Label:
         return " or ".join(f'"{w}"' if isinstance(w, str) else f"/{w.source}/" for w in self.wordings)
 
     def may_stand_in(self, squeezed: str) -> bool:
-        """False rules the text out, at a fraction of the cost of `spans`."""
+        """Return False if the label cannot be in the squeezed text. This is much quicker than `spans`."""
         for key in self._keys:
             if key in squeezed:
                 return True
         return bool(self._regexes)
 
-    def spans(self, text: str, squeezed: str) -> list[Span]:
-        """Where the label stands in a text. `squeezed` is squeeze(text), which rules most texts out at once."""
+    def spans(self, text: str, squeezed: str) -> list[LabelSpan]:
+        """Return each place where the label stands in a text. `squeezed` must be `squeeze(text)`."""
         spans = []
         for key in self._keys:
             if key in squeezed:
                 for match in self._pattern.finditer(text):
-                    spans.append(Span(*match.span(), self._quoted[(match.lastindex or 1) - 1].endswith(ELLIPSIS)))
+                    spans.append(LabelSpan(*match.span(), self._quoted[(match.lastindex or 1) - 1].endswith(ELLIPSIS)))
                 break
         for wording in self._regexes:
-            spans += [Span(*found.span(), True) for found in wording.finditer(text)]
+            spans += [LabelSpan(*found.span(), True) for found in wording.finditer(text)]
         return spans
 
     @cached_property
@@ -108,13 +112,16 @@ _PLAIN_MARKS = str.maketrans({char: group[1] for char, group in _ALIKE.items()})
 
 
 def squeeze(text: str) -> str:
-    """Text without case, spacing or typographic quotes and dashes."""
+    """Return the text without case or spaces, and with plain quotes and dashes for typographic ones."""
     text = "".join(text.split()).casefold()
     return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_PLAIN_MARKS)
 
 
 def _pattern(wording: str) -> str:
-    """Whole words only: Total is not found in Subtotal or Totals. Scripts without spaces have no such edges."""
+    """Return a regular expression that matches the wording as whole words, so Total is not found in Subtotal.
+
+    Scripts that are written without spaces have no word edges, and match anywhere.
+    """
     chars = "".join(unicodedata.normalize("NFC", wording.removesuffix(ELLIPSIS)).split())
     body = r"\s*".join(_ALIKE.get(char, re.escape(char)) for char in chars)
     edges = [

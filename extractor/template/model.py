@@ -1,4 +1,4 @@
-"""A template, compiled. templates/schema.json describes each key."""
+"""These records hold a compiled template. templates/schema.json describes each key."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Column:
     negate: bool = False
     ignore: bool = False
     leads: bool = False
-    """A line with a cell in this column is a row, not a row's further text."""
+    """If this is true, a line with a cell in this column starts a row, and does not continue the row above."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,7 @@ class Table:
 
 @dataclass(frozen=True, slots=True)
 class Locator:
-    """One way to find a field's value."""
+    """A locator is one way to find a field's value."""
 
     direction: Direction
     label: Label

@@ -1,4 +1,4 @@
-"""Well-known field and column names, and the types that they bring."""
+"""These are the well-known names of fields and columns, with the type that each one implies."""
 
 from ..notation.types import Type
 from ..validators.records import Kind
@@ -64,7 +64,7 @@ LEADING_COLUMNS: dict[Kind, tuple[str, ...]] = {
     "invoice": ("description", "quantity", "unit", "unit_price", "amount"),
     "table": (),
 }
-"""Every row of the kind has these, printed or not."""
+"""Every output row of the kind begins with these columns, whether or not the document prints them."""
 
 _ORIGIN = frozenset({"id", "origin", "count", "status", "file", "page", "template", "sha256", "corrected"})
 RESERVED_COLUMNS: dict[Kind, frozenset[str]] = {
@@ -72,13 +72,14 @@ RESERVED_COLUMNS: dict[Kind, frozenset[str]] = {
     "invoice": _ORIGIN | {"currency", "number", "date"},
     "table": _ORIGIN,
 }
-"""The outputs use these names for something else."""
+"""A template may not give a column one of these names, because the outputs use them for something else."""
 
 TAX_TYPES: dict[str, Type] = {"rate": "percent", "base": "amount", "amount": "amount"}
 BALANCE_FIELDS = ("opening_balance", "closing_balance")
 MAGNITUDES = {"money_in": 1, "money_out": -1, "discount": 1, "paid": 1}
-"""Publishers print these with or without a minus. Their names say which way they go."""
+"""Publishers print these fields with or without a minus, so each takes the sign that is given here."""
 
 
 def unit_column(quantity_column: str) -> str:
+    """Return the name of the output column that holds a quantity column's unit."""
     return "unit" if quantity_column == "quantity" else f"{quantity_column}_unit"
