@@ -17,9 +17,11 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from proofsum import Document, InputError
-from proofsum.formats.flat import flat_rows, plain
+from proofsum.document import flat_rows
+from proofsum.extraction import process
 from proofsum.formats.verdict import describe
-from proofsum.pipeline import Options, process
+from proofsum.notation.plain import plain
+from proofsum.pipeline import Options
 from proofsum.reading.source import Source
 from proofsum.template.library import Library
 from samples.drawing import SERIES, render, tamper

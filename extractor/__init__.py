@@ -4,8 +4,8 @@ The names in `__all__` are the public API. Everything else is private and may ch
 """
 
 from .api import extract
-from .document import Document
-from .errors import InputError, NotReconciledError, ProofsumError, TemplateError
+from .document import Document, NotReconciledError
+from .errors import InputError, ProofsumError, TemplateError
 from .validators.checks import Check
 from .validators.records import Finding, Row
 from .version import __version__

@@ -4,10 +4,10 @@ import os
 from collections.abc import Sequence
 
 from .corrections.file import find
-from .document import Document
-from .errors import NotReconciledError
+from .document import Document, NotReconciledError
+from .extraction import process
 from .formats.verdict import describe
-from .pipeline import Options, process
+from .pipeline import Options
 from .reading.pdf import Ocr, Reader
 from .reading.source import Input, load
 

@@ -1,18 +1,19 @@
-"""One file's way through the stages: bytes, words, lines, cells, typed rows, findings."""
+"""The stages of one file: bytes, words, lines, cells, typed rows, findings.
+
+They read each thing once. Second readings, corrections and learning stand above them, and call them with proposals.
+"""
 
 import os
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import TYPE_CHECKING
 
-from .corrections.model import Corrections
 from .document import Document
 from .errors import InputError
 from .layout.arrange import Layout, arrange
 from .layout.lines import Line, group_lines
 from .layout.payees import around_rows
-from .parsing.record import parse
 from .reading.page import Page
 from .reading.pdf import Ocr, Reader, open_pdf, read_pages
 from .reading.source import Source, file_type
@@ -24,6 +25,9 @@ from .validators.records import OCR_METHODS, Finding, Record
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+    from .ocr.languages import Languages
+    from .ocr.scanner import Scanner
 
 IDENTIFYING_PAGES = 5
 """A template is identified by the text of the first pages, so a long file costs no more than a short one."""
@@ -59,34 +63,12 @@ class Reading:
     """About the file as a whole."""
 
 
-def process(
-    source: Source, options: Options, library: Library | None = None, corrections: Corrections | None = None
-) -> list[Document]:
-    """Raises InputError for a file that cannot be read or corrections that do not fit it.
-
-    Raises TemplateError for a template that is invalid.
-    """
-    reading = lay_out(source, options, library or Library(options.folders))
-    if corrections is None:
-        reading = _cells_alone(reading)
-    read = [(layout, parse(layout, reading.template)) for layout in reading.layouts]
-    if corrections is None:
-        return [conclude(source, reading, layout, record) for layout, record in read]
-    from .corrections.apply import correct
-
-    corrected = correct(corrections, source.sha256, reading.template, read)
-    return [
-        replace(conclude(source, reading, layout, record), corrections=made)
-        for layout, (record, made) in zip(reading.layouts, corrected, strict=True)
-    ]
-
-
 def error_document(name: str, error: InputError, source: Source | None = None) -> Document:
     return Document(file=name, status="error", error=str(error), sha256=source.sha256 if source else None)
 
 
-def survey(source: Source, options: Options) -> list[Page]:
-    """The pages without OCR. Those that need it have the method "scan" and no words."""
+def read_without_ocr(source: Source, options: Options) -> list[Page]:
+    """Return the file's pages. Those that need OCR have the method "scan" and no words."""
     kind = file_type(source.data)
     if kind == "image":
         from .reading import image
@@ -102,13 +84,73 @@ def survey(source: Source, options: Options) -> list[Page]:
 
 
 def read(source: Source, options: Options) -> list[Page]:
-    """The pages, with a first reading of the scanned ones. Second readings need a template: see `lay_out`."""
-    pages = survey(source, options)
-    if not _needs_ocr(pages, options):
-        return pages
-    from .ocr import scans
+    """Return the file's pages, with a first reading of the scanned ones. No template is needed."""
+    pages = read_without_ocr(source, options)
+    return read_scans(source, options, pages) if needs_ocr(pages, options) else pages
 
-    return scans.read(source, options, pages)
+
+def read_scans(source: Source, options: Options, pages: Sequence[Page]) -> list[Page]:
+    """Return the pages with words on the scanned ones, read in the language of the options or else in English."""
+    if not (scans := _scans(pages)):
+        return list(pages)
+    with scanner_for(source, options) as scanner:
+        return _with_pages(pages, scanner.read(scans, _languages(None, options).names))
+
+
+def scanner_for(source: Source, options: Options) -> AbstractContextManager["Scanner"]:
+    from .ocr.scanner import open_scanner
+
+    return open_scanner(source, options.passwords, options.jobs, options.progress)
+
+
+def read_and_identify(
+    scanner: "Scanner", pages: Sequence[Page], options: Options, library: Library
+) -> tuple[list[Page], Template, "Languages"]:
+    """Return the first reading of a scanned file, its template, and the template's languages, in which it was read."""
+
+    def read_in(languages: "Languages") -> list[Page]:
+        layers = [scanner.adopt(page, languages.names) for page in pages if page.method == "ocr-layer"]
+        return _with_pages(pages, [*layers, *scanner.read(_scans(pages), languages.names)])
+
+    guessed = _languages(_guess_template(scanner, pages, options, library), options)
+    recognised = read_in(guessed)
+    template = choose_template(lines_of(recognised), options, library)
+    languages = _languages(template, options)
+    return recognised if languages.names == guessed.names else read_in(languages), template, languages
+
+
+def _guess_template(scanner: "Scanner", pages: Sequence[Page], options: Options, library: Library) -> Template | None:
+    """The template gives the language, so it is looked for in the first page before the others are read."""
+    if options.template:
+        return library.find(options.template).template
+    if options.language or not _scans(pages):
+        return None
+    first = scanner.read(pages[:1], _languages(None, options).names) if pages[0].method == "scan" else []
+    try:
+        return choose_template(lines_of(_with_pages(pages, first)), options, library)
+    except InputError:
+        return None
+
+
+def _languages(template: Template | None, options: Options) -> "Languages":
+    from .ocr import languages, tesseract
+
+    if options.language or not template:
+        return languages.asked_for(options.language or "en")
+    return languages.of_template(template.languages, tesseract.installed())
+
+
+def _scans(pages: Sequence[Page]) -> list[Page]:
+    return [page for page in pages if page.method == "scan"]
+
+
+def _with_pages(pages: Sequence[Page], replacements: Sequence[Page]) -> list[Page]:
+    numbered = {page.number: page for page in replacements}
+    return [numbered.get(page.number, page) for page in pages]
+
+
+def lines_of(pages: Sequence[Page]) -> list[list[Line]]:
+    return [group_lines(page) for page in pages]
 
 
 def picture(source: Source, options: Options, page: Page, dpi: float) -> "Image":
@@ -116,19 +158,6 @@ def picture(source: Source, options: Options, page: Page, dpi: float) -> "Image"
     from .ocr import sheets
 
     return sheets.picture(source, options.passwords, page, dpi)
-
-
-def lay_out(source: Source, options: Options, library: Library) -> Reading:
-    """A scan's cells come back with their second readings made, and with the doubts that remain."""
-    pages = survey(source, options)
-    if not _needs_ocr(pages, options):
-        lines = [group_lines(page) for page in pages]
-        return _arranged(source, options, pages, lines, choose_template(lines, options, library))
-    from .ocr import scans
-
-    named = library.find(options.template).template if options.template else None
-    choose = partial(choose_template, options=options, library=library)
-    return scans.lay_out(source, options, pages, named, choose, partial(_arranged, source, options))
 
 
 def choose_template(lines: Sequence[Sequence[Line]], options: Options, library: Library) -> Template:
@@ -149,13 +178,7 @@ def _text_of(pages: Sequence[Sequence[Line]]) -> Text:
     return Text("\n".join(line.text for line in lines), any(line.page.method in OCR_METHODS for line in lines))
 
 
-def _cells_alone(reading: Reading) -> Reading:
-    """Without its words and lines, which are most of a long file's memory."""
-    pages = [replace(page, words=()) for page in reading.pages]
-    return replace(reading, pages=pages, lines=(), layouts=[replace(layout, entries=()) for layout in reading.layouts])
-
-
-def _needs_ocr(pages: Sequence[Page], options: Options) -> bool:
+def needs_ocr(pages: Sequence[Page], options: Options) -> bool:
     if options.ocr != "never":
         return any(page.method in ("scan", *OCR_METHODS) for page in pages)
     if scans := [str(page.number) for page in pages if page.method == "scan"]:
@@ -163,7 +186,7 @@ def _needs_ocr(pages: Sequence[Page], options: Options) -> bool:
     return False
 
 
-def _arranged(
+def arrange_pages(
     source: Source, options: Options, pages: Sequence[Page], lines: Sequence[Sequence[Line]], template: Template
 ) -> Reading:
     if template.grid and file_type(source.data) == "pdf":
@@ -172,9 +195,8 @@ def _arranged(
         texts = [page for page in pages if page.method == "text"]
         with open_pdf(source.data, options.passwords) as pdf:
             texts = gather_cells(pdf.data, pdf.password, texts, template.grid.snap, template.grid.join)
-        gathered = {page.number: page for page in texts}
-        pages = [gathered.get(page.number, page) for page in pages]
-        lines = [group_lines(page) for page in pages]
+        pages = _with_pages(pages, texts)
+        lines = lines_of(pages)
     return Reading(pages, lines, template, arrange(lines, template))
 
 

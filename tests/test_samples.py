@@ -7,7 +7,8 @@ from decimal import Decimal
 import pytest
 
 import proofsum
-from proofsum.formats.flat import flat_rows, plain
+from proofsum.document import flat_rows
+from proofsum.notation.plain import plain
 from samples.drawing import SERIES, render, tamper
 from tests.paper import SAMPLES, expected_rows
 

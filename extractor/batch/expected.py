@@ -11,12 +11,12 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from ..document import Document
+from ..document import PROVENANCE, Document, flat_columns, flat_rows
 from ..errors import InputError
 from ..formats.destination import write
-from ..formats.flat import PROVENANCE, flat_columns, flat_rows, plain
 from ..formats.registry import render
 from ..formats.settings import Settings
+from ..notation.plain import plain
 from ..validators.records import Value
 
 MAX_DIFFERENCES = 5

@@ -8,7 +8,8 @@ from pathlib import Path
 from ..corrections.model import Corrections
 from ..document import Document
 from ..errors import InputError, ProofsumError
-from ..pipeline import Options, error_document, process
+from ..extraction import process
+from ..pipeline import Options, error_document
 from ..reading.source import Source
 from ..template.library import Library
 from ..version import __version__

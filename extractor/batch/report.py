@@ -10,7 +10,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from ..formats.destination import write
-from ..formats.flat import plain
+from ..notation.plain import plain
 from ..validators.series import Entry, Notice
 from ..version import __version__
 from .audit import Audit

@@ -7,11 +7,12 @@ import typer
 
 from ..batch.inputs import expand
 from ..errors import InputError, NoTemplateError, ProofsumError
+from ..extraction import lay_out
 from ..formats.destination import refuse_to_overwrite, write
 from ..inspection.marks import View
 from ..layout.lines import group_lines
 from ..parsing.record import parse
-from ..pipeline import Options, conclude, lay_out, picture, read
+from ..pipeline import Options, conclude, picture, read
 from ..reading.source import Source
 from ..template.library import Library
 from .options import asking_for_password, with_options

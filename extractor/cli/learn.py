@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from ..batch.inputs import MAX_DOWNLOAD, Item, expand
-from ..errors import InputError, NotReconciledError, ProofsumError
+from ..document import NotReconciledError
+from ..errors import InputError, ProofsumError
 from ..formats.destination import check_writable, make_folder, refuse_to_overwrite, write
 from ..formats.verdict import shell_path
-from ..pipeline import Options, survey
+from ..pipeline import Options, read_without_ocr
 from ..reading.source import Source
 from ..template.files import SHIPPED, user_folder
 from ..template.library import Library
@@ -128,7 +129,7 @@ def _ask(question: "Question") -> str:
 
 def _unlocked(item: Item, options: Options, max_download: int) -> tuple[Source, Options]:
     def opened(source: Source, tried: Options) -> tuple[Source, Options]:
-        survey(source, tried)
+        read_without_ocr(source, tried)
         return source, tried
 
     try:

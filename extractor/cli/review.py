@@ -9,9 +9,10 @@ import typer
 from ..batch.given import GivenCorrections
 from ..batch.inputs import MAX_DOWNLOAD, expand
 from ..errors import InputError, ProofsumError
+from ..extraction import lay_out
 from ..formats.destination import Originals, check_writable, write
 from ..formats.verdict import headline, shell_path
-from ..pipeline import Options, Reading, error_document, lay_out
+from ..pipeline import Options, Reading, error_document
 from ..reading.source import Source
 from ..template.library import Library
 from .input_options import Inputs, MaxDownload

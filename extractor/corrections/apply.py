@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from ..document import CORRECTED, Correction
 from ..errors import InputError
 from ..layout.arrange import Layout
 from ..parsing.record import parse
 from ..template.model import Template
 from ..validators.records import Cell, Record, Row
 from .edits import Edits
-from .model import CORRECTED, Correction, Corrections, Request
+from .model import Corrections, Request
 from .rewrite import rewrite
 from .spots import Spots
 

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from ..document import Correction
 from ..errors import InputError
-from ..formats.flat import plain
 from ..layout.lines import Line
+from ..notation.plain import plain
 from ..template.build import suggest
 from ..validators.records import Value
-from .model import LISTS, Correction, Request
+from .model import LISTS, Request
 from .spots import Printed, Spot, Spots
 from .values import read_value
 

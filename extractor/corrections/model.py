@@ -1,14 +1,12 @@
-"""What a corrections file asks for, and what is reported of a correction that was made."""
+"""What a corrections file asks for."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-CORRECTED = "corrected"
-"""The method of a cell whose value came from the user."""
+from ..document import CorrectionKind
 
-Kind = Literal["cell", "field", "figure", "added row", "struck row", "struck line"]
-LISTS: dict[str, Kind] = {
+LISTS: dict[str, CorrectionKind] = {
     "cells": "cell",
     "fields": "field",
     "figures": "figure",
@@ -39,21 +37,3 @@ class Corrections:
     sha256: str
     """Of the file that is corrected."""
     requests: tuple[Request, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Correction:
-    """A correction that was made, with its old and new value as text. A blank is empty."""
-
-    kind: Kind
-    was: str
-    now: str
-    name: str = ""
-    """Of the column or field."""
-    page: int | None = None
-    row: int | None = None
-    """The row's number as it was read, from 1."""
-    note: str = ""
-
-    def as_json(self) -> dict[str, Any]:
-        return {key: value for key, value in asdict(self).items() if value or key in ("was", "now")}

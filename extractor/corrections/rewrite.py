@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
 
+from ..document import CORRECTED
 from ..errors import InputError
 from ..layout.arrange import Layout
 from ..layout.rows import CellRow
@@ -12,7 +13,6 @@ from ..template.model import Column
 from ..validators.records import Cell, Value, enclose
 from ..validators.totals import MONEY_COLUMNS
 from .edits import Edits, NewRow
-from .model import CORRECTED
 from .spots import SIDES, Spots, place, printed_side
 
 Origin = int | None

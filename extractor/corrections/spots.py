@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ..formats.flat import plain
 from ..layout.arrange import Layout
+from ..notation.plain import plain
 from ..notation.types import Type
 from ..template.model import Template
 from ..template.names import COLUMNS, TAX_TYPES

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..errors import InputError
 from ..layout.lines import group_lines
-from ..pipeline import Options, survey
+from ..pipeline import Options, read_scans, read_without_ocr
 from ..reading.page import Page
 from ..reading.pdf import Pdf, open_pdf
 from ..reading.source import Source, file_type
@@ -23,7 +23,7 @@ from .structure import structure
 def read_dump(source: Source, options: Options, wanted: Sequence[slice] = (), keep_headers: bool = False) -> Dump:
     """`wanted` holds page numbers from `start` up to and with `stop`. Raises InputError."""
     kind = file_type(source.data)
-    pages = survey(source, replace(options, ocr="auto"))
+    pages = read_without_ocr(source, replace(options, ocr="auto"))
     needs_ocr = [page.number for page in pages if page.method == "scan"]
     chosen = _with_ocr(source, options, _choose(pages, wanted))
     with open_pdf(source.data, options.passwords) if kind == "pdf" else nullcontext() as pdf:
@@ -53,9 +53,7 @@ def _with_ocr(source: Source, options: Options, pages: Sequence[Page]) -> Sequen
         pages = [page if page.method == "cells" else replace(page, method="scan", words=()) for page in pages]
     if options.ocr == "never" or all(page.method != "scan" for page in pages):
         return pages
-    from ..ocr import scans
-
-    return scans.read(source, options, pages)
+    return read_scans(source, options, pages)
 
 
 def _sheet(pdf: Pdf, page: Page) -> Sheet:

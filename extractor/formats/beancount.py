@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import zip_longest
 
-from ..document import Document
+from ..document import Document, corrected_columns
 from ..errors import ProofsumError
 from .accounts import DAY
 from .books import EQUITY, Book, Chapter, Entry, chart, encode, given_names, open_books
-from .marks import corrected_columns, one_line
+from .marks import one_line
 from .settings import Settings
 
 

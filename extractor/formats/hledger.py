@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from ..document import Document
+from ..document import Document, corrected_columns
 from ..errors import ProofsumError
 from .accounts import DAY
 from .books import EQUITY, Book, Chapter, Entry, chart, encode, given_names, open_books
-from .marks import corrected_columns, one_line
+from .marks import one_line
 from .settings import Settings
 
 # hledger has no escapes. A semicolon would start a comment and a comma end a tag, so their wide forms stand in.

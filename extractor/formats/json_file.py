@@ -4,11 +4,9 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..corrections.model import CORRECTED
-from ..document import Document
+from ..document import CORRECTED, Document, corrected_columns
+from ..notation.plain import plain
 from ..validators.records import Box, Finding, Row
-from .flat import plain
-from .marks import corrected_columns
 
 FORMAT = 1
 

@@ -2,16 +2,11 @@
 
 import re
 
-from ..corrections.model import CORRECTED
-from ..document import Document
+from ..document import Document, corrected_columns
 from ..validators.records import Row
 
 _BREAKS = re.compile(r"[\t-\r\x85\u2028\u2029]+")
 _UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-
-
-def corrected_columns(row: Row) -> list[str]:
-    return [name for name, cell in row.cells.items() if cell.method == CORRECTED]
 
 
 def marked_description(document: Document, row: Row) -> str:

@@ -5,12 +5,11 @@ from itertools import chain, islice
 from sys import maxsize
 from typing import NamedTuple
 
-from ..document import Document
+from ..document import Document, sides
 from ..validators.records import Row, Value
 from .accounts import by_account, transactions
 from .csv_file import CsvLines, Dialect
 from .date_pattern import ISO
-from .flat import sides
 from .marks import marked_description
 from .settings import CannotHoldError, Settings
 

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from pathlib import Path
 
-from ..corrections.model import Correction
-from ..document import Document
+from ..document import Correction, Document
 from ..validators.checks import Check
 from ..validators.records import Finding, Row, Value
 

@@ -17,11 +17,11 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 from openpyxl.writer.excel import ExcelWriter
 
-from ..document import Document
+from ..document import Document, provenance
 from ..validators.records import Value
 from .csv_file import FORMULA_STARTS
 from .date_pattern import ISO, DatePattern
-from .flat import choose_columns, chosen_rows, provenance
+from .flat import choose_columns, chosen_rows
 from .marks import one_line
 from .settings import CannotHoldError, Columns, Settings
 from .verdict import status_in_words

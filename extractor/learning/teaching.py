@@ -7,8 +7,9 @@ from pathlib import Path
 
 from ..document import Document
 from ..errors import InputError, ProofsumError
+from ..extraction import process
 from ..layout.lines import group_lines
-from ..pipeline import Options, choose_template, error_document, process, read
+from ..pipeline import Options, choose_template, error_document, read
 from ..reading.source import Source
 from ..template.library import Library
 from .lesson import Lesson, learn

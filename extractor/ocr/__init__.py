@@ -1,1 +1,1 @@
-"""Scans: pictures to words, and second readings of the cells that the checks doubt."""
+"""First readings of a scan: its pictures are cleaned, and Tesseract turns them into words."""

@@ -8,7 +8,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
@@ -23,9 +22,6 @@ from .sheets import ScannedPage
 from .tesseract import TextLine
 from .untangling import untangled
 
-if TYPE_CHECKING:
-    from ..pipeline import Options
-
 LETTER_POINTS = 612.0
 PAGES_A_JOB = 2
 """Pages are read in batches of so many for each job, so that memory does not grow with the file."""
@@ -39,10 +35,10 @@ def scale_of(page: Page) -> float:
 
 
 @contextmanager
-def open_scanner(source: Source, options: "Options") -> Iterator["Scanner"]:
+def open_scanner(source: Source, passwords: Sequence[str], jobs: int | None, progress: bool) -> Iterator["Scanner"]:
     """The pictures are of users' statements. They are removed however the block ends."""
-    with TemporaryDirectory(prefix="proofsum-") as folder, page_bar(source.name, options.progress) as advance:
-        yield Scanner(source, options.passwords, options.jobs or os.cpu_count() or 1, Path(folder), advance)
+    with TemporaryDirectory(prefix="proofsum-") as folder, page_bar(source.name, progress) as advance:
+        yield Scanner(source, passwords, jobs or os.cpu_count() or 1, Path(folder), advance)
 
 
 class Scanner:

@@ -7,11 +7,12 @@ from typing import Any
 
 from ..corrections.apply import correct
 from ..corrections.file import FORMAT, beside
-from ..corrections.model import Correction, Corrections
+from ..corrections.model import Corrections
 from ..corrections.spots import Spots
+from ..document import Correction
 from ..errors import InputError
-from ..formats.flat import plain
 from ..formats.verdict import shell_path, status_in_words
+from ..notation.plain import plain
 from ..parsing.record import parse
 from ..pipeline import Options, Reading, conclude
 from ..reading.source import Source

@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 from ..corrections.spots import SIDES, Place, Printed, Spot, Spots, place, printed_side
 from ..corrections.values import decimals
-from ..formats.flat import plain
 from ..layout.lines import Line as PrintedLine
 from ..layout.lines import text_of
+from ..notation.plain import plain
 from ..notation.types import Type
 from ..parsing.cells import CellReader
 from ..template.model import Field, Table

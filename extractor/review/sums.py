@@ -6,7 +6,7 @@ Each has the name of the check that it stands in for. The first is the one that 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ..formats.flat import plain
+from ..notation.plain import plain
 from ..validators.checks import Check
 from ..validators.formulas import CONSTANT
 from ..validators.invoice import tax_of

@@ -11,8 +11,9 @@ from random import Random
 import pytest
 
 import proofsum
-from proofsum.formats.flat import flat_rows, plain
+from proofsum.document import flat_rows
 from proofsum.formats.verdict import describe
+from proofsum.notation.plain import plain
 from samples.drawing import SERIES, Text, render
 from tests.paper import faults, paper, read_all, values
 from tests.statements import HEADER, TEMPLATE, changed, summary

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import proofsum
-from proofsum.formats.flat import plain
+from proofsum.notation.plain import plain
 from proofsum.template.files import SCHEMA, SHIPPED
 from samples.drawing import SERIES, Text, render
 from tests.fuzz import examples, report

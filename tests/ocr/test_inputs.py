@@ -9,7 +9,8 @@ import pytest
 from PIL import Image
 
 import proofsum
-from proofsum.formats.flat import flat_rows, plain
+from proofsum.document import flat_rows
+from proofsum.notation.plain import plain
 from samples.drawing import SERIES, render
 from samples.drawing.scan import Scanner
 from tests.ocr.slip import COLUMNS, HEIGHT, LINES, ROWS, SCANNER, outcome, picture, read, slip

@@ -12,12 +12,12 @@ from proofsum.layout.lines import group_lines
 from proofsum.notation.dates import DateFormat
 from proofsum.notation.numbers import NumberFormat
 from proofsum.notation.types import Notation
-from proofsum.ocr.crops import Crop
-from proofsum.ocr.forms import well_formed
-from proofsum.ocr.shapes import typeface_of
-from proofsum.ocr.spelling import respell
-from proofsum.pipeline import Options, survey
+from proofsum.pipeline import Options, read_without_ocr
 from proofsum.reading.source import Source
+from proofsum.rereading.crops import Crop
+from proofsum.rereading.forms import well_formed
+from proofsum.rereading.shapes import typeface_of
+from proofsum.rereading.spelling import respell
 from proofsum.template.build import build
 from proofsum.template.library import Library, Text
 from tests.paper import faults, paper
@@ -46,7 +46,7 @@ GERMAN = Notation(NumberFormat(["1.234,56"], ["1 S", "-1"], ["1", "1+"]), DateFo
     ],
 )
 def test_only_a_near_label_is_respelled(read, spelled):
-    (page,) = survey(Source("page", paper(read)), Options())
+    (page,) = read_without_ocr(Source("page", paper(read)), Options())
     (line,) = group_lines(respell(page, build("labelled", {"format": 1} | LABELLED)))
     assert line.text == (spelled or " ".join(read.split()))
 

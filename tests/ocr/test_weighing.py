@@ -4,14 +4,14 @@ import pytest
 
 from proofsum.layout.arrange import arrange
 from proofsum.layout.lines import group_lines
-from proofsum.ocr.ballots import Ballots
-from proofsum.ocr.crops import VIEWS
-from proofsum.ocr.draft import Draft
-from proofsum.ocr.settling import settle
-from proofsum.ocr.slots import slots_of
 from proofsum.parsing.record import parse
-from proofsum.pipeline import Options, survey
+from proofsum.pipeline import Options, read_without_ocr
 from proofsum.reading.source import Source
+from proofsum.rereading.ballots import Ballots
+from proofsum.rereading.crops import VIEWS
+from proofsum.rereading.draft import Draft
+from proofsum.rereading.settling import settle
+from proofsum.rereading.slots import slots_of
 from proofsum.template.build import build
 from proofsum.validators.proof import prove
 from tests.ocr.slip import LINES, slip
@@ -23,7 +23,7 @@ WITHOUT_BALANCES = (("Account", "40512"), *(line[:3] for line in LINES))
 
 def weigh(first, seconds):
     """`first` replaces texts of the slip. `seconds` gives some cells their readings; the others read the same."""
-    (page,) = survey(Source("slip", slip(layer=first, lines=WITHOUT_BALANCES)), Options())
+    (page,) = read_without_ocr(Source("slip", slip(layer=first, lines=WITHOUT_BALANCES)), Options())
     (layout,) = arrange([group_lines(page)], TEMPLATE)
     ballots = Ballots(None, TEMPLATE.notation, ["eng"])  # With every view filled in, no scanner is called on.
     slots = slots_of(layout, TEMPLATE, {1: page}, ballots)

@@ -9,7 +9,8 @@ import pypdfium2
 from PIL import Image
 
 from proofsum.corrections.file import find
-from proofsum.pipeline import Options, lay_out
+from proofsum.extraction import lay_out
+from proofsum.pipeline import Options
 from proofsum.reading.source import load
 from proofsum.review.dossier import Dossier
 from proofsum.review.page import render

@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from ..ocr.ink import INK, runs
 from .crops import Crop
-from .ink import INK, runs
 
 GRID = (14, 18)
 """A glyph is compared as so many cells across and down."""

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from ..layout.lines import box_of, text_of
 from ..notation.types import Notation
+from ..ocr import tesseract
+from ..ocr.scanner import Scanner, scale_of
 from ..reading.page import Page, Word
 from ..validators.records import Box, Cell
-from . import tesseract
 from .crops import VIEWS, Crop, View, crop
 from .forms import Form, alphabet, meaning, well_formed
-from .scanner import Scanner, scale_of
 from .shapes import Typeface, typeface_of
 
 CROPS_A_CALL = 300

@@ -8,12 +8,12 @@ from ..layout.bands import Bands, Cells
 from ..layout.fields import unread_beside
 from ..layout.lines import Line, box_of, text_of
 from ..notation.types import Notation
+from ..ocr.words import ILLEGIBLE
 from ..reading.page import Page, Word
 from ..template.model import Column, Template
 from ..validators.records import OCR_METHODS
 from .ballots import Ballot, Ballots
 from .forms import Form, meaning
-from .words import ILLEGIBLE
 
 NEAR_TABLE = 2
 """In lines. A row with a misread date and amount may have been left out at the head or foot of its table."""

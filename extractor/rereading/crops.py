@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
+from ..ocr.ink import INK, Patch, Shades, runs
+from ..ocr.words import SIZE
 from ..reading.page import Page, Word
-from .ink import INK, Patch, Shades, runs
-from .words import SIZE
 
 ABOVE, BELOW = 1.25, 0.4
 """In heights of a capital: how far print reaches from its baseline."""

@@ -1,0 +1,1 @@
+"""Second readings of a scan: doubtful cells are read again, and the checks choose among the readings."""
