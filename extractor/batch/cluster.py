@@ -7,25 +7,25 @@ from functools import partial
 from typing import Any
 
 from ..errors import InputError, ProofsumError
-from .job import Job, Result, failure
-from .worker import Crew
+from .job import Job, JobResult, error_result
+from .worker import WorkerPool
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60
 """How long a cluster may be without workers: time enough for one to be restarted, or for the first to start."""
 _POLL_SECONDS = 5
-_CREW = Crew()
+_WORKERS = WorkerPool()
 """On a Dask worker. PDFium is not thread-safe and Dask cannot stop a task, so each thread has its own process."""
 
 
-def _task(job: Job, library: bytes, seconds: float) -> Result | ProofsumError:
+def _task(job: Job, library: bytes, seconds: float) -> JobResult | ProofsumError:
     try:
-        return _CREW.run(job, library, seconds)
+        return _WORKERS.run(job, library, seconds)
     except ProofsumError as error:
         return error
 
 
-class Cluster:
+class DaskExecutor:
     def __init__(self, address: str) -> None:
         try:
             import distributed
@@ -47,7 +47,7 @@ class Cluster:
             self.close()
             raise
 
-    def submit(self, job: Job, library: bytes, seconds: float) -> Callable[[], Result]:
+    def submit(self, job: Job, library: bytes, seconds: float) -> Callable[[], JobResult]:
         try:
             # A partial, because Dask would search plain arguments for its own collections and rebuild them.
             future = self._client.submit(partial(_task, job, library, seconds), pure=False)
@@ -58,16 +58,16 @@ class Cluster:
     def close(self) -> None:
         self._client.close()
 
-    def _result(self, future: Any, job: Job) -> Result:
+    def _result(self, future: Any, job: Job) -> JobResult:
         while True:
             try:
-                answer: Result | ProofsumError = future.result(_POLL_SECONDS)
+                answer: JobResult | ProofsumError = future.result(_POLL_SECONDS)
                 break
             except TimeoutError:
                 self._wait_for_a_worker()
             except self._dask.KilledWorker:
                 error = InputError("each Dask worker that took it died. Check their memory, and try the file alone.")
-                return failure(job.source.name, error, job.source)
+                return error_result(job.source.name, error, job.source)
             except Exception as error:
                 raise _broken(error) from None
         if isinstance(answer, ProofsumError):

@@ -21,7 +21,7 @@ _URL = re.compile(r"\s*([a-z][a-z0-9+.-]+://)(?:[^/?#]*@)?([^?#]*)", re.IGNORECA
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class InputFile:
     """One thing to read. With no path, URL or fault, it is standard input."""
 
     name: str
@@ -48,7 +48,7 @@ class Item:
         return Source(self.name, load(sys.stdin.buffer).data)
 
 
-def expand(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> list[Item]:
+def expand(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> list[InputFile]:
     """In the order given, and within a folder by name. `leave_out` holds folders that are not to be searched."""
     if arguments.count(STANDARD_INPUT) > 1:
         raise ProofsumError("standard input can be read only once. Give - once.")
@@ -56,21 +56,21 @@ def expand(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> list[I
     addresses: Counter[str] = Counter()
     for argument in arguments:
         if argument == STANDARD_INPUT:
-            items.append(Item(argument))
+            items.append(InputFile(argument))
         elif match := _URL.match(argument):
             address = _address(match)
             addresses[address] += 1
             name = address if addresses[address] == 1 else f"{address}#{addresses[address]}"
             if match[1].lower() in ("http://", "https://"):
-                items.append(Item(name, url=argument.strip()))
+                items.append(InputFile(name, url=argument.strip()))
             else:
-                items.append(Item(name, fault="only http and https addresses are read. Download the file first."))
+                items.append(InputFile(name, fault="only http and https addresses are read. Download the file first."))
         elif os.path.isdir(argument):  # noqa: PTH112 (Path raises for a name that is too long, and takes "" for ".")
             fault = f"the folder holds no file that ends in {', '.join(EXTENSIONS)}. Check the path."
             found = list(_search(Path(argument), {folder.resolve() for folder in leave_out}))
-            items += [replace(item, folder=Path(argument)) for item in found] or [Item(argument, fault=fault)]
+            items += [replace(item, folder=Path(argument)) for item in found] or [InputFile(argument, fault=fault)]
         else:
-            items.append(Item(argument, Path(argument)))
+            items.append(InputFile(argument, Path(argument)))
     return items
 
 
@@ -82,17 +82,17 @@ def _address(match: re.Match[str]) -> str:
     return match[1] + match[2]
 
 
-def _search(folder: Path, closed: set[Path]) -> Iterator[Item]:
+def _search(folder: Path, closed: set[Path]) -> Iterator[InputFile]:
     """`closed` gains every folder that is entered, so that a link cannot lead round in a circle."""
     closed.add(folder.resolve())
     try:
         paths = sorted((path for path in folder.iterdir() if not path.name.startswith(_PASSED_OVER)), key=str)
         listing = [(path, path.is_dir()) for path in paths]
     except OSError as error:
-        yield Item(str(folder), fault=f"cannot list the folder: {error.strerror}. Check its permissions.")
+        yield InputFile(str(folder), fault=f"cannot list the folder: {error.strerror}. Check its permissions.")
         return
     for path, is_folder in listing:
         if is_folder and path.resolve() not in closed:
             yield from _search(path, closed)
         elif not is_folder and path.suffix.lower() in EXTENSIONS and not path.is_fifo():
-            yield Item(str(path), path)
+            yield InputFile(str(path), path)

@@ -13,7 +13,7 @@ from ..pipeline import Options, error_document
 from ..reading.source import Source
 from ..template.library import Library
 from ..version import __version__
-from .audit import Audit, audit_of
+from .audit import Audit
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,31 +33,31 @@ class Job:
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class JobResult:
     documents: Sequence[Document]
     """Empty for a file that an earlier run has done."""
     audits: Sequence[Audit]
     error: InputError | None = None
 
 
-def work(job: Job, library: Library) -> Result:
+def run_job(job: Job, library: Library) -> JobResult:
     """Raises only for what is no fault of the file's, such as an invalid template."""
     if job.version != __version__:
         raise ProofsumError(f"a worker has proofsum {__version__}, and this is {job.version}. Install the same on all.")
     try:
         documents = process(job.source, job.options, library, job.corrections)
     except InputError as error:
-        return failure(job.source.name, error, job.source)
+        return error_result(job.source.name, error, job.source)
     except ProofsumError:
         raise
     except Exception as error:
-        return failure(job.source.name, _unforeseen(error), job.source)
-    return Result(documents, [audit_of(document) for document in documents])
+        return error_result(job.source.name, _unforeseen(error), job.source)
+    return JobResult(documents, [Audit.of(document, position) for position, document in enumerate(documents)])
 
 
-def failure(name: str, error: InputError, source: Source | None = None) -> Result:
+def error_result(name: str, error: InputError, source: Source | None = None) -> JobResult:
     document = error_document(name, error, source)
-    return Result([document], [audit_of(document)], error)
+    return JobResult([document], [Audit.of(document)], error)
 
 
 def _unforeseen(error: Exception) -> InputError:

@@ -7,7 +7,7 @@ from ..formats.destination import write
 from ..formats.registry import format_of, is_written, render
 from ..formats.selection import Selection
 from ..formats.settings import Settings
-from .complaints import Complaints, refusals
+from .output_errors import OutputErrors, refusals
 from .runner import Outcome
 from .spool import Spool
 from .tally import Tally
@@ -19,7 +19,7 @@ class Merged:
         self._documents: Spool[Document] = Spool()
         self._has_rows = False
 
-    def objections(self, outcome: Outcome) -> Complaints:
+    def output_errors(self, outcome: Outcome) -> OutputErrors:
         return refusals(outcome.result, self._settings)
 
     def add(self, outcome: Outcome) -> None:

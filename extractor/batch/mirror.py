@@ -13,9 +13,9 @@ from ..formats.destination import Originals, make_folder, remove, write
 from ..formats.registry import format_of, render_parts
 from ..formats.settings import CannotHoldError, Settings
 from .audit import Audit
-from .complaints import Complaints, complaints, refusals
-from .inputs import Item
-from .job import Job, Result
+from .inputs import InputFile
+from .job import Job, JobResult
+from .output_errors import OutputErrors, refusals
 from .places import numbered, places
 from .receipts import Receipt, Receipts
 from .runner import Outcome, Runner
@@ -36,9 +36,9 @@ class Mirror:
         self._extension = format_of(settings).extension
         make_folder(folder)
         self._receipts = Receipts(folder, self._extension)
-        self._stems: dict[Item, PurePath] = {}
-        self._claims: dict[str, Item] = {}
-        self._delivered: dict[Item, tuple[range, list[int]]] = {}
+        self._stems: dict[InputFile, PurePath] = {}
+        self._claims: dict[str, InputFile] = {}
+        self._delivered: dict[InputFile, tuple[range, list[int]]] = {}
         self._rendered: tuple[Sequence[Document], _Parts] = (), []
         self._stale: list[Path] = []
         """Outputs of earlier runs that were left alone, although their inputs now give no rows."""
@@ -46,14 +46,14 @@ class Mirror:
             self._stems[item] = self._choose_stem(item, place)
             originals.protect(folder / f"{self._stems[item]}{self._extension}")
 
-    def recall(self, item: Item, job: Job) -> Result | None:
+    def recall(self, item: InputFile, job: Job) -> JobResult | None:
         receipt = self._receipts.load(self._stems[item])
         if not receipt or not receipt.fingerprint or receipt.fingerprint != self._fingerprint(job, receipt.audits):
             return None
         paths = {self._beside(item, name): digest for name, digest in receipt.outputs.items()}
-        return Result((), receipt.audits) if all(_digest(path) == digest for path, digest in paths.items()) else None
+        return JobResult((), receipt.audits) if all(_digest(path) == digest for path, digest in paths.items()) else None
 
-    def objections(self, outcome: Outcome) -> Complaints:
+    def output_errors(self, outcome: Outcome) -> OutputErrors:
         """An input that its outputs cannot hold must not stop the others."""
         documents = outcome.result.documents
         parts, reason = self._render(documents)
@@ -81,8 +81,8 @@ class Mirror:
             if (copies := self._tally.copies(numbers)) != written_as:
                 receipt = self._receipts.load(self._stems[item])
                 audits = [self._tally.audits[number] for number in numbers]
-                result = Result((), audits) if len(copies) == len(numbers) else self._runner.read(item)
-                if [audit["sha256"] for audit in result.audits] != [audit["sha256"] for audit in audits]:
+                result = JobResult((), audits) if len(copies) == len(numbers) else self._runner.read(item)
+                if [audit.entry.sha256 for audit in result.audits] != [audit.entry.sha256 for audit in audits]:
                     raise ProofsumError(f"{item.name} could not be read a second time. Run the command again.")
                 self._deliver(item, replace(result, audits=audits), copies, receipt.fingerprint if receipt else None)
         left = "is from an earlier run, and was left alone"
@@ -93,7 +93,7 @@ class Mirror:
         """Outputs that an input got under another name, before it was moved or renamed."""
         names = {entry.sha256: entry.file for entry in self._tally.series.entries if entry.reconciled}
         for receipt in self._receipts.other_than(self._stems.values()):
-            if receipt.audits and (name := names.get(receipt.audits[0]["sha256"])):
+            if receipt.audits and (name := names.get(receipt.audits[0].entry.sha256)):
                 paths = ((self._folder / receipt.stem).with_name(output) for output in receipt.outputs)
                 yield from ((path, name) for path in paths if path.exists())
 
@@ -103,7 +103,7 @@ class Mirror:
         except CannotHoldError as error:
             return [], str(error)
 
-    def _deliver(self, item: Item, result: Result, copies: list[int], fingerprint: str | None) -> None:
+    def _deliver(self, item: InputFile, result: JobResult, copies: list[int], fingerprint: str | None) -> None:
         stem = self._stems[item]
         earlier = receipt.outputs if (receipt := self._receipts.load(stem)) else {}
         documents = [document for position, document in enumerate(result.documents) if position not in copies]
@@ -125,12 +125,12 @@ class Mirror:
         else:
             self._stale += filter(Path.exists, left_over)
             outputs = earlier
-        done = all(audit["status"] == "reconciled" and not complaints(audit) for audit in result.audits)
+        done = all(audit.exit_status == 0 for audit in result.audits)
         fingerprint, audits = (fingerprint, result.audits) if done else (None, ())
         origin = self._origin(item)
         self._receipts.save(Receipt(origin, stem.as_posix(), self._extension, fingerprint, outputs, copies, audits))
 
-    def _choose_stem(self, item: Item, place: PurePath) -> PurePath:
+    def _choose_stem(self, item: InputFile, place: PurePath) -> PurePath:
         """`march`, or where another input has that, in this run or an earlier one, `march.pdf` or `march (2)`."""
         stems = map(place.with_name, chain([place.stem, place.name], numbered(place.stem)))
         return next(
@@ -139,17 +139,17 @@ class Mirror:
             if not self._is_anothers(stem, item) and self._claim(stem.with_name(stem.name + self._extension), item)
         )
 
-    def _is_anothers(self, stem: PurePath, item: Item) -> bool:
+    def _is_anothers(self, stem: PurePath, item: InputFile) -> bool:
         receipt = self._receipts.load(stem)
         if not receipt or receipt.input == self._origin(item):
             return False
         return os.path.exists(self._folder.resolve() / receipt.input)  # noqa: PTH110 (Path raises for a URL that is too long)
 
-    def _claim(self, name: PurePath, item: Item) -> bool:
+    def _claim(self, name: PurePath, item: InputFile) -> bool:
         """Without regard to case, as on Windows and macOS."""
         return self._claims.setdefault(str(name).casefold(), item) == item
 
-    def _origin(self, item: Item) -> str:
+    def _origin(self, item: InputFile) -> str:
         if not item.path:
             return item.name
         path, folder = item.path.resolve(), self._folder.resolve()
@@ -157,14 +157,14 @@ class Mirror:
 
     def _fingerprint(self, job: Job, audits: Sequence[Audit]) -> str | None:
         """Only the template that was used counts, so that adding one does not redo an archive."""
-        names = {audit["template"]["name"] for audit in audits if audit["template"]}
+        names = {audit.entry.template for audit in audits if audit.entry.template}
         try:
             templates = [self._runner.library.find(job.options.template or name).data for name in sorted(names)]
         except TemplateError:
             return None
         return hashlib.sha256(ascii((job.fingerprint, self._settings, templates)).encode()).hexdigest()
 
-    def _beside(self, item: Item, name: str) -> Path:
+    def _beside(self, item: InputFile, name: str) -> Path:
         return self._folder / self._stems[item].with_name(name)
 
 

@@ -7,13 +7,13 @@ from itertools import count
 from pathlib import Path, PurePath
 from urllib.parse import unquote
 
-from .inputs import Item
+from .inputs import InputFile
 
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"\\|?*]|^\.+')
 """What some file system refuses in a name, and the dots that would hide a file or lead out of the folder."""
 
 
-def places(items: Sequence[Item]) -> dict[Item, PurePath]:
+def places(items: Sequence[InputFile]) -> dict[InputFile, PurePath]:
     """Relative to the deepest folder that holds all the arguments. A URL's place is its host and path."""
     roots: dict[str, set[str]] = {}
     for item in items:
@@ -22,7 +22,7 @@ def places(items: Sequence[Item]) -> dict[Item, PurePath]:
             roots.setdefault(root.anchor, set()).add(str(root))
     common = {anchor: os.path.commonpath(list(paths)) for anchor, paths in roots.items()}
 
-    def place(item: Item) -> PurePath:
+    def place(item: InputFile) -> PurePath:
         if item.path:
             path = _absolute(item.path)
             return path.relative_to(common[path.anchor]) if path.name else PurePath("_")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..formats.destination import Originals, make_folder, remove, write
 from ..formats.verdict import describe
-from .inputs import Item
+from .inputs import InputFile
 from .places import numbered, places
 from .runner import Outcome
 
@@ -15,8 +15,8 @@ FINDINGS = ".findings.txt"
 
 
 class Quarantine:
-    def __init__(self, folder: Path, items: Sequence[Item], originals: Originals) -> None:
-        self._paths: dict[Item, Path] = {}
+    def __init__(self, folder: Path, items: Sequence[InputFile], originals: Originals) -> None:
+        self._paths: dict[InputFile, Path] = {}
         taken = set()
         for item, place in places(items).items():
             suffix = place.suffix or ("" if item.path else ".pdf")  # A folder is searched by extension.

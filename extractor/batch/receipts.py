@@ -4,11 +4,11 @@ import hashlib
 import json
 import os
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path, PurePath
 
 from ..formats.destination import make_folder, write
-from .audit import Audit, entry_of
+from .audit import Audit
 
 FORMAT = 1
 
@@ -42,7 +42,8 @@ class Receipts:
         return _read(self._path(stem))
 
     def save(self, receipt: Receipt) -> None:
-        write(self._path(PurePath(receipt.stem)), json.dumps(asdict(receipt)).encode())
+        data = asdict(replace(receipt, audits=())) | {"audits": [audit.as_json() for audit in receipt.audits]}
+        write(self._path(PurePath(receipt.stem)), json.dumps(data).encode())
 
     def other_than(self, stems: Collection[PurePath]) -> Iterator[Receipt]:
         paths = sorted(set(self._folder.glob("*.json")) - set(map(self._path, stems)))
@@ -56,8 +57,8 @@ class Receipts:
 def _read(path: Path) -> Receipt | None:
     """A receipt that is missing, damaged or of another format only costs the work of doing the input again."""
     try:
-        receipt = Receipt(**json.loads(path.read_bytes()))
-        _ = [entry_of(audit, 0) for audit in receipt.audits]
+        data = json.loads(path.read_bytes())
+        receipt = Receipt(**data | {"audits": [Audit.from_json(one, at) for at, one in enumerate(data["audits"])]})
         _ = [PurePath(receipt.stem).with_name(name) for name in receipt.outputs]
     except (OSError, ValueError, TypeError, KeyError, AttributeError, ArithmeticError):
         return None

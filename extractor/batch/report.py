@@ -11,10 +11,10 @@ from xml.etree import ElementTree
 
 from ..formats.destination import write
 from ..notation.plain import plain
+from ..validators.records import Finding
 from ..validators.series import Entry, Notice
 from ..version import __version__
 from .audit import Audit
-from .complaints import messages
 from .tally import Tally
 
 FORMAT = 1
@@ -35,7 +35,7 @@ def _json(tally: Tally) -> Iterator[str]:
         "series": [_notice(notice) for notice in tally.notices],
     }
     yield _dumps(head).removesuffix("\n}") + ',\n "documents": ['
-    for number, (audit, _, original) in enumerate(tally):
+    for number, (audit, original) in enumerate(tally):
         yield ("," if number else "") + "\n" + textwrap.indent(_dumps(_document(audit, original)), "  ")
     yield "\n ]\n}\n"
 
@@ -44,8 +44,8 @@ def _dumps(data: object) -> str:
     return json.dumps(data, indent=1)
 
 
-def _document(audit: Audit, original: Entry | None) -> Audit:
-    return audit | {"duplicate_of": original and original.file}
+def _document(audit: Audit, original: Entry | None) -> dict[str, Any]:
+    return audit.as_json() | {"duplicate_of": original and original.file}
 
 
 def _notice(notice: Notice) -> dict[str, Any]:
@@ -55,17 +55,19 @@ def _notice(notice: Notice) -> dict[str, Any]:
 def _junit(tally: Tally) -> Iterator[str]:
     """A test for each document, and one for each warning about the series, which fails only with --strict."""
     errors = tally.statuses["error"]
-    failures = sum(audit["status"] != "error" and bool(_faults(audit)) for audit in tally.audits)
+    failures = sum(audit.status != "error" and bool(_failure_reasons(audit)) for audit in tally.audits)
     failures += len(tally.notices) if tally.strict else 0
     tests = len(tally.audits) + len(tally.notices)
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites>\n'
     yield f'<testsuite name="proofsum" tests="{tests}" failures="{failures}" errors="{errors}" skipped="0">\n'
     yield f'<properties><property name="proofsum" value="{__version__}"/>'
     yield f'<property name="format" value="{FORMAT}"/></properties>\n'
-    for audit, entry, original in tally:
+    for audit, original in tally:
+        entry = audit.entry
         name = f"{entry.file} #{entry.position + 1}" if entry.position else entry.file
-        fault = "error" if audit["status"] == "error" else "failure"
-        yield _case(entry.template or "unread", name, fault, _faults(audit), _dumps(_document(audit, original)))
+        fault = "error" if audit.status == "error" else "failure"
+        details = _dumps(_document(audit, original))
+        yield _case(entry.template or "unread", name, fault, _failure_reasons(audit), details)
     for notice in tally.notices:
         name = f"{notice.name}: {' and '.join(notice.files)}"
         yield _case("series", name, "failure", [notice.message] if tally.strict else [], notice.message)
@@ -80,15 +82,15 @@ def _case(group: str, name: str, fault: str, reasons: list[str], details: str) -
     return _NOT_XML.sub("\ufffd", ElementTree.tostring(case, "unicode")) + "\n"
 
 
-def _faults(audit: Audit) -> list[str]:
-    others = messages(audit)
-    if audit["status"] == "reconciled":
-        return others
-    checks = [_check(check) for check in audit["checks"] if not check["passed"] and not check.get("warning")]
-    return (checks or [audit["error"] or audit["status"]]) + others
+def _failure_reasons(audit: Audit) -> list[str]:
+    """Return the lines that say why a document's test fails, or none if it passes."""
+    if audit.status == "reconciled":
+        return audit.output_messages
+    return (list(map(_describe, audit.failed_findings)) or [audit.error or audit.status]) + audit.output_messages
 
 
-def _check(check: dict[str, Any]) -> str:
-    place = "".join(f", {key} {check[key]}" for key in ("page", "row") if key in check)
-    text = check.get("message") or f"printed {check['printed']}, computed {check['computed']}. {check.get('cause', '')}"
-    return f"{check['name']}{place}: {text.rstrip()}"
+def _describe(finding: Finding) -> str:
+    page = f", page {finding.cell.page}" if finding.cell and finding.cell.page else ""
+    row = "" if finding.row is None else f", row {finding.row + 1}"
+    text = finding.message or f"printed {plain(finding.printed)}, computed {plain(finding.computed)}. {finding.cause}"
+    return f"{finding.name}{page}{row}: {text.rstrip()}"

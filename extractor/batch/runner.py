@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..errors import InputError
 from ..pipeline import Options
 from ..template.library import Library
-from .given import GivenCorrections
-from .inputs import MAX_DOWNLOAD, Item
-from .job import Job, Result, failure, work
+from .corrections_lookup import CorrectionsLookup
+from .inputs import MAX_DOWNLOAD, InputFile
+from .job import Job, JobResult, error_result, run_job
 
 if TYPE_CHECKING:
-    from .pools import Pool
+    from .executors import Executor
 
 TIMEOUT = 600
 """Seconds for one file: enough for a scan of a hundred pages."""
@@ -27,7 +27,7 @@ BYTES_AHEAD = 100_000_000
 
 
 @dataclass(frozen=True, slots=True)
-class Limits:
+class RunLimits:
     jobs: int | None = None
     timeout: float | None = None
     scheduler: str | None = None
@@ -35,28 +35,28 @@ class Limits:
 
 
 class Outcome(NamedTuple):
-    item: Item
+    item: InputFile
     job: Job | None
     """None if the input could not be loaded."""
-    result: Result
+    result: JobResult
 
 
-Recall = Callable[[Item, Job], Result | None]
+Recall = Callable[[InputFile, Job], JobResult | None]
 """Gives the result of an earlier run, if it still holds."""
 
 
 class _Started(NamedTuple):
-    item: Item
+    item: InputFile
     job: Job | None
-    wait: Callable[[], Result]
+    wait: Callable[[], JobResult]
 
 
 class Runner:
     def __init__(
-        self, items: Sequence[Item], options: Options, limits: Limits, corrections: Sequence[Path] = ()
+        self, items: Sequence[InputFile], options: Options, limits: RunLimits, corrections: Sequence[Path] = ()
     ) -> None:
         self.items, self._limits = items, limits
-        self.corrections = GivenCorrections(corrections, len(items))
+        self.corrections = CorrectionsLookup(corrections, len(items))
         # One file has no others to protect, and a second process would double its time.
         self._alone = len(items) == 1 and limits.timeout is None and not limits.scheduler
         self._cores = limits.jobs or _cores()
@@ -65,7 +65,7 @@ class Runner:
         else:
             pages_at_once = 1 if limits.scheduler else max(1, self._cores // len(items))
             self.options = replace(options, jobs=pages_at_once, progress=False)
-        self._pool: Pool | None = None
+        self._executor: Executor | None = None
         self.load_templates()
 
     def load_templates(self) -> None:
@@ -84,51 +84,51 @@ class Runner:
         while flight:
             yield _finish(flight.popleft())
 
-    def run(self, job: Job) -> Result:
+    def run(self, job: Job) -> JobResult:
         """One job out of turn, such as a second try."""
         return self._submit(job)()
 
-    def read(self, item: Item) -> Result:
+    def read(self, item: InputFile) -> JobResult:
         return self._start(item, None).wait()
 
     def close(self) -> None:
-        if self._pool:
-            self._pool.close()
+        if self._executor:
+            self._executor.close()
 
-    def _start(self, item: Item, recall: Recall | None) -> _Started:
+    def _start(self, item: InputFile, recall: Recall | None) -> _Started:
         """Everything that a job needs from this machine is read here."""
         job = None
         try:
             job = Job(item.load(self._limits.max_download), self.options)
             job = replace(job, corrections=self.corrections.of(item, job.source))
         except InputError as error:
-            return _Started(item, job, partial(failure, item.name, error, job.source if job else None))
+            return _Started(item, job, partial(error_result, item.name, error, job.source if job else None))
         if recall and (earlier := recall(item, job)):
             return _Started(item, job, lambda: earlier)
         return _Started(item, job, self._submit(job))
 
-    def _submit(self, job: Job) -> Callable[[], Result]:
+    def _submit(self, job: Job) -> Callable[[], JobResult]:
         if self._alone:
-            return partial(work, job, self.library)
-        from .parcel import pack_library
+            return partial(run_job, job, self.library)
+        from .serialise import pack_library
 
         self._packed = self._packed or pack_library(self.options)
-        self._pool = self._pool or self._open_pool()
-        return self._pool.submit(job, self._packed, self._limits.timeout or TIMEOUT)
+        self._executor = self._executor or self._open_executor()
+        return self._executor.submit(job, self._packed, self._limits.timeout or TIMEOUT)
 
-    def _open_pool(self) -> "Pool":
+    def _open_executor(self) -> "Executor":
         if self._limits.scheduler:
-            from .cluster import Cluster
+            from .cluster import DaskExecutor
 
-            return Cluster(self._limits.scheduler)
-        from .pools import Processes
+            return DaskExecutor(self._limits.scheduler)
+        from .executors import LocalExecutor
 
-        return Processes(self._cores)
+        return LocalExecutor(self._cores)
 
     def _is_full(self, flight: Sequence[_Started]) -> bool:
-        if not self._pool:
+        if not self._executor:
             return True
-        workers = self._limits.jobs or self._pool.size
+        workers = self._limits.jobs or self._executor.size
         size = sum(len(started.job.source.data) for started in flight if started.job)
         return len(flight) >= workers * (FILES_AHEAD if size < BYTES_AHEAD else 1)
 

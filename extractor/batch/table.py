@@ -7,7 +7,6 @@ from ..document import EXIT_STATUS
 from ..formats.verdict import printable
 from ..validators.series import Entry
 from .audit import Audit
-from .complaints import complaints
 from .tally import Tally
 
 HEADINGS = ("FILE", "TEMPLATE", "ACCOUNT", "PERIOD", "ROWS", "VERDICT")
@@ -17,9 +16,9 @@ _ROWS = HEADINGS.index("ROWS")
 def table(tally: Tally) -> Iterator[tuple[str, str | None]]:
     """Each line, with the status that colours it."""
     rows: list[tuple[tuple[str, ...], str | None]] = [(HEADINGS, None)]
-    for audit, entry, original in tally:
-        cells = tuple(printable(cell).replace("\n", " ") for cell in _cells(audit, entry, original))
-        rows.append((cells, "failed" if complaints(audit) else audit["status"]))
+    for audit, original in tally:
+        cells = tuple(printable(cell).replace("\n", " ") for cell in _cells(audit, original))
+        rows.append((cells, "failed" if audit.output_errors else audit.status))
     widths = [max(_width(cells[at]) for cells, _ in rows) for at in range(len(HEADINGS))]
     for cells, status in rows:
         gaps = (" " * (width - _width(cell)) for cell, width in zip(cells, widths, strict=True))
@@ -37,15 +36,14 @@ def summary(tally: Tally) -> str:
     return text
 
 
-def _cells(audit: Audit, entry: Entry, original: Entry | None) -> tuple[str, ...]:
+def _cells(audit: Audit, original: Entry | None) -> tuple[str, ...]:
+    entry, status, corrections = audit.entry, audit.status, audit.correction_count
     period = " to ".join(str(date) for date in (entry.start, entry.end) if date)
-    status = audit["status"]
-    verdict = [f"{status} with {_counted(audit['corrections'], 'correction')}" if audit["corrections"] else status]
-    warnings = sum(bool(check.get("warning")) for check in audit["checks"])
-    verdict += [_counted(warnings, "warning")] if warnings else []
+    verdict = [f"{status} with {_counted(corrections, 'correction')}" if corrections else status]
+    verdict += [_counted(audit.warning_count, "warning")] if audit.warning_count else []
     verdict += [f"copy of {original.file}"] if original else []
-    verdict += complaints(audit).keys()
-    rows = "" if status == "error" else str(audit["row_count"])
+    verdict += audit.output_errors.keys()
+    rows = "" if status == "error" else str(audit.row_count)
     return entry.file, entry.template or "", entry.account or entry.number, period, rows, ", ".join(verdict)
 
 

@@ -4,11 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ..document import EXIT_STATUS
 from ..validators.series import Entry, Notice, Series
-from .audit import Audit, entry_of
-from .complaints import complaints
-from .job import Result
+from .audit import Audit
+from .job import JobResult
 from .spool import Spool
 
 
@@ -26,15 +24,15 @@ class Tally:
     """Files that an earlier run had done."""
     exit_status: int = 0
 
-    def add(self, result: Result) -> range:
+    def add(self, result: JobResult) -> range:
         """Returns the numbers of the file's documents."""
         first = len(self.audits)
         self.skipped += not result.documents
-        for position, audit in enumerate(result.audits):
+        for audit in result.audits:
             self.audits.append(audit)
-            self.series.add(entry_of(audit, position))
-            self.statuses[audit["status"]] += 1
-            self.exit_status = max(self.exit_status, EXIT_STATUS[audit["status"]], bool(complaints(audit)))
+            self.series.add(audit.entry)
+            self.statuses[audit.status] += 1
+            self.exit_status = max(self.exit_status, audit.exit_status)
         return range(first, len(self.audits))
 
     def conclude(self) -> None:
@@ -45,7 +43,7 @@ class Tally:
         """The positions in their file of those documents that are copies. A later file can add to them."""
         return [position for position, number in enumerate(numbers) if self.series.original_of(number)]
 
-    def __iter__(self) -> Iterator[tuple[Audit, Entry, Entry | None]]:
+    def __iter__(self) -> Iterator[tuple[Audit, Entry | None]]:
         """Each document, and the one that it is a copy of."""
         for number, audit in enumerate(self.audits):
-            yield audit, self.series.entries[number], self.series.original_of(number)
+            yield audit, self.series.original_of(number)

@@ -17,8 +17,8 @@ from dataclasses import replace
 from typing import NoReturn
 
 from ..errors import InputError, ProofsumError
-from .job import Job, Result, failure, work
-from .parcel import pack_document, unpack_library
+from .job import Job, JobResult, error_result, run_job
+from .serialise import pack_document, unpack_library
 
 
 class Worker:
@@ -43,7 +43,7 @@ class Worker:
     def alive(self) -> bool:
         return not self._overdue and self._process.poll() is None
 
-    def run(self, job: Job, library: bytes, seconds: float) -> Result:
+    def run(self, job: Job, library: bytes, seconds: float) -> JobResult:
         process = self._process
         assert process.stdin and process.stdout
         timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), self._time_out)
@@ -51,10 +51,10 @@ class Worker:
         try:
             pickle.dump((job, library), process.stdin)
             process.stdin.flush()
-            answer: Result | ProofsumError = pickle.load(process.stdout)
+            answer: JobResult | ProofsumError = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             self.kill()
-            return failure(job.source.name, self._cause_of_death(seconds), job.source)
+            return error_result(job.source.name, self._cause_of_death(seconds), job.source)
         finally:
             timer.cancel()
         if isinstance(answer, ProofsumError):
@@ -87,17 +87,17 @@ class Worker:
         )
 
 
-class Crew:
+class WorkerPool:
     """A worker for each thread that asks, started when it is first needed and again after it has died."""
 
     def __init__(self) -> None:
         self._workers: dict[int, Worker] = {}
         self._lock = threading.Lock()
-        self._dismissed = False
+        self._stopped = False
 
-    def run(self, job: Job, library: bytes, seconds: float) -> Result:
+    def run(self, job: Job, library: bytes, seconds: float) -> JobResult:
         with self._lock:
-            if self._dismissed:
+            if self._stopped:
                 raise ProofsumError("the run was stopped.")
             worker = self._workers.get(threading.get_ident())
             if not (worker and worker.alive):
@@ -106,10 +106,10 @@ class Crew:
                 worker = self._workers[threading.get_ident()] = Worker()
         return worker.run(job, library, seconds)
 
-    def dismiss(self) -> None:
+    def stop(self) -> None:
         """Makes every `run` return at once."""
         with self._lock:
-            self._dismissed = True
+            self._stopped = True
             for worker in self._workers.values():
                 worker.kill()
 
@@ -142,9 +142,9 @@ def _serve(scratch: str) -> NoReturn:
     threading.Thread(target=listen, daemon=True).start()
     while True:
         job, library = jobs.get()
-        answer: Result | ProofsumError
+        answer: JobResult | ProofsumError
         try:
-            result = work(job, unpack_library(library))
+            result = run_job(job, unpack_library(library))
             answer = replace(result, documents=list(map(pack_document, result.documents)))
         except ProofsumError as error:
             answer = error

@@ -7,14 +7,14 @@ from typing import Annotated, Any
 import typer
 
 from ..batch.inputs import MAX_DOWNLOAD
-from ..batch.runner import TIMEOUT, Limits
+from ..batch.runner import TIMEOUT, RunLimits
 from .flags import gathered
 from .input_options import MaxDownload
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    limits: Limits
+    limits: RunLimits
     corrections: tuple[Path, ...]
     strict: bool
     report: Path | None
@@ -48,7 +48,7 @@ def _gather(
     scheduler: Annotated[str | None, _option("--scheduler", "ADDRESS", "Read the files on this Dask cluster.")] = None,
     max_download: MaxDownload = MAX_DOWNLOAD,
 ) -> Plan:
-    return Plan(Limits(jobs, timeout, scheduler, max_download), tuple(corrections or ()), strict, report, quarantine)
+    return Plan(RunLimits(jobs, timeout, scheduler, max_download), tuple(corrections or ()), strict, report, quarantine)
 
 
 with_batch_options = gathered("plan", _gather)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ..batch.complaints import Complaints
+from ..batch.output_errors import OutputErrors
 from ..batch.runner import Outcome
 from ..errors import InputError, ProofsumError
 from ..pipeline import Options
@@ -43,7 +43,7 @@ def check(
         raise ProofsumError("--update writes the files that --no-expected passes over. Give one of them.")
     run, pins = Run(inputs, options, plan), _Pins(update)
     with run.running():
-        for _ in run.outcomes((lambda outcome: {}) if no_expected else pins.objections, verbose=verbose):
+        for _ in run.outcomes((lambda outcome: {}) if no_expected else pins.output_errors, verbose=verbose):
             pass
         run.conclude(pins.notes())
 
@@ -58,7 +58,7 @@ class _Pins:
     counts: Counter[bool] = field(default_factory=Counter)
     """Comparisons, by whether the rows agreed."""
 
-    def objections(self, outcome: Outcome) -> Complaints:
+    def output_errors(self, outcome: Outcome) -> OutputErrors:
         from ..batch import expected
 
         documents = outcome.result.documents

@@ -75,7 +75,7 @@ def _merge(run: Run, file: Path | None, settings: Settings, report: Path | None)
     if file and report and file.resolve() == report.resolve():
         raise ProofsumError(f"-o and --report both name {file}. Give each a file of its own.")
     merged = Merged(file, settings, run.tally)
-    for outcome, _ in run.outcomes(merged.objections):
+    for outcome, _ in run.outcomes(merged.output_errors):
         merged.add(outcome)
     return merged.finish()
 
@@ -84,6 +84,6 @@ def _mirror(run: Run, folder: Path, settings: Settings) -> list[str]:
     from ..batch.mirror import Mirror
 
     mirror = Mirror(folder, settings, run.tally, run.runner, run.originals)
-    for outcome, numbers in run.outcomes(mirror.objections, mirror.recall):
+    for outcome, numbers in run.outcomes(mirror.output_errors, mirror.recall):
         mirror.add(outcome, numbers)
     return mirror.finish()

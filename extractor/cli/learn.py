@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ..batch.inputs import MAX_DOWNLOAD, Item, expand
+from ..batch.inputs import MAX_DOWNLOAD, InputFile, expand
 from ..document import NotReconciledError
 from ..errors import InputError, ProofsumError
 from ..formats.destination import check_writable, make_folder, refuse_to_overwrite, write
@@ -127,7 +127,7 @@ def _ask(question: "Question") -> str:
     return values.get(typed, str(typed))
 
 
-def _unlocked(item: Item, options: Options, max_download: int) -> tuple[Source, Options]:
+def _unlocked(item: InputFile, options: Options, max_download: int) -> tuple[Source, Options]:
     def opened(source: Source, tried: Options) -> tuple[Source, Options]:
         read_without_ocr(source, tried)
         return source, tried
@@ -149,7 +149,7 @@ def _save(taught: "Taught", path: Path, into_library: bool) -> None:
     write(path, taught.text.encode())
 
 
-def _report(taught: "Taught", path: Path, choice: str, first: Item) -> None:
+def _report(taught: "Taught", path: Path, choice: str, first: InputFile) -> None:
     from ..learning import summary
 
     for line in (*summary.conclusions(taught.lesson), "", *summary.first_rows(taught.documents[0]), ""):

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ..batch.given import GivenCorrections
+from ..batch.corrections_lookup import CorrectionsLookup
 from ..batch.inputs import MAX_DOWNLOAD, expand
 from ..errors import InputError, ProofsumError
 from ..extraction import lay_out
@@ -53,7 +53,7 @@ def review(
         raise ProofsumError(f"a browser would not open {output} as a page. Give -o a name that ends in .html.")
     Originals([*(item.path for item in items), options.template, *(corrections or ())]).protect(output, "-o")
     check_writable(output)
-    given = GivenCorrections(corrections or (), len(items))
+    given = CorrectionsLookup(corrections or (), len(items))
     library = Library(options.folders)
     files, errors = [], 0
     for item in items:

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import typer
 
-from ..batch.complaints import Complaints, messages, with_complaints
 from ..batch.inputs import expand
-from ..batch.job import failure
+from ..batch.job import error_result
+from ..batch.output_errors import OutputErrors, with_output_errors
 from ..batch.runner import Outcome, Recall, Runner
 from ..batch.tally import Tally
 from ..errors import InputError, LockedError, NoTemplateError, ProofsumError
@@ -53,7 +53,7 @@ class Run:
         check_writable(plan.report)
 
     def outcomes(
-        self, objections: Callable[[Outcome], Complaints], recall: Recall | None = None, verbose: bool = False
+        self, output_errors: Callable[[Outcome], OutputErrors], recall: Recall | None = None, verbose: bool = False
     ) -> Iterator[tuple[Outcome, range]]:
         """Each input's outcome, in order, with the numbers that its documents have in the tally."""
         quarantine = None
@@ -63,7 +63,7 @@ class Run:
             quarantine = Quarantine(self._plan.quarantine, self.runner.items, self.originals)
         self.bar.show()
         for outcome in map(self._second_try, self.runner.outcomes(recall)):
-            outcome = outcome._replace(result=with_complaints(outcome.result, objections(outcome)))
+            outcome = outcome._replace(result=with_output_errors(outcome.result, output_errors(outcome)))
             self._tell(outcome, verbose)
             if any(document.status in ("failed", "unchecked") for document in outcome.result.documents):
                 self._to_review.append(outcome.item.name)
@@ -143,7 +143,7 @@ class Run:
             with self.bar.hidden():
                 learner(job.source, job.options)
         except InputError as error:
-            return Outcome(item, job, failure(item.name, error, job.source))
+            return Outcome(item, job, error_result(item.name, error, job.source))
         self.runner.load_templates()
         return Outcome(item, job, self.runner.run(job))
 
@@ -166,9 +166,9 @@ class Run:
     def _tell(self, outcome: Outcome, verbose: bool) -> None:
         """In a batch, the table at the end speaks for the documents that need no attention."""
         for document, audit in zip(outcome.result.documents, outcome.result.audits, strict=False):
-            sound = document.reconciled and not messages(audit) and all(check["passed"] for check in audit["checks"])
+            sound = audit.exit_status == 0 and not audit.warning_count
             if verbose or not (sound and self._is_batch):
                 with self.bar.hidden():
                     announce(document, as_arguments(self.runner.options), verbose)
-                    for message in messages(audit):
+                    for message in audit.output_messages:
                         say(f"  {message}", "failed")

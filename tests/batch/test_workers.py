@@ -106,4 +106,4 @@ def test_a_scheduler_that_does_not_answer_is_a_clear_error(monkeypatch):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         with pytest.raises(ProofsumError, match="cannot reach the Dask scheduler"):
-            cluster.Cluster(f"tcp://127.0.0.1:{unheard.getsockname()[1]}")
+            cluster.DaskExecutor(f"tcp://127.0.0.1:{unheard.getsockname()[1]}")

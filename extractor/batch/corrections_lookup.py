@@ -7,10 +7,10 @@ from ..corrections.file import find, read
 from ..corrections.model import Corrections
 from ..errors import ProofsumError
 from ..reading.source import Source
-from .inputs import Item
+from .inputs import InputFile
 
 
-class GivenCorrections:
+class CorrectionsLookup:
     """The files named with --corrections. Each holds the hash of the input that it belongs to."""
 
     def __init__(self, paths: Sequence[Path], input_count: int) -> None:
@@ -22,7 +22,7 @@ class GivenCorrections:
         self._only = next(iter(self._by_hash.values())) if len(self._by_hash) == input_count == 1 else None
         self._unused = {} if self._only else dict(self._by_hash)
 
-    def of(self, item: Item, source: Source) -> Corrections | None:
+    def of(self, item: InputFile, source: Source) -> Corrections | None:
         """Those given, or else those beside the input. Raises InputError."""
         if not self._by_hash:
             return find(item.path)
