@@ -61,6 +61,8 @@ def read_pages(pictures: Sequence[Path], languages: Sequence[str], jobs: int) ->
     from ocrmypdf.api import _pdf_to_hocr
     from ocrmypdf.exceptions import ExitCodeException
 
+    from ..reading import ocrmypdf_lock
+
     with TemporaryDirectory(dir=pictures[0].parent) as name, _quiet("ocrmypdf"):
         folder = Path(name)
         (folder / "pages.pdf").write_bytes(img2pdf.convert([str(picture) for picture in pictures]))
@@ -75,6 +77,7 @@ def read_pages(pictures: Sequence[Path], languages: Sequence[str], jobs: int) ->
                 tesseract_pagesegmode=BLOCK,
                 tesseract_timeout=limits.OCR_TIME.value,
                 rasterizer="pypdfium",
+                plugins=[ocrmypdf_lock.__name__],
                 output_type="pdf",
                 progress_bar=False,
             )

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 Reader = Literal["pdfium", "pdfplumber"]
 Ocr = Literal["auto", "never", "force"]
-_PDFIUM = threading.RLock()
+PDFIUM_LOCK = threading.RLock()
 """No two threads may be in PDFium at once, even with different documents."""
 _MEND = "Download it again, or, if a viewer shows every page whole, print it to a new PDF."
 
@@ -41,7 +41,7 @@ def open_pdf(data: bytes, passwords: Sequence[str] = ()) -> Iterator[Pdf]:
     # PDFium mends a cut-off file as far as it can, and would pass off the first pages as the whole.
     if b"%%EOF" not in data.rstrip(b"\0 \r\n")[-8 * HEAD_BYTES :]:
         raise InputError("the PDF is cut off: its end is missing. Download it again.")
-    with _PDFIUM:
+    with PDFIUM_LOCK:
         pdf = _unlock(data, passwords)
         try:
             yield pdf
