@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from ..layout.alignment import Span, column_of, column_spans
 from ..layout.lines import Line, Phrase, gap_between, text_of
-from .kinds import is_amount, is_figure, is_number, with_whole_cells
+from ..notation.lexer import is_amount, is_figure, is_number
+from .markers import with_whole_cells
 from .model import Row, Text, is_bold
 from .rows import WRAP_GAP, Draft, Strip, fold, is_header, stacked
 from .sheet import Sheet

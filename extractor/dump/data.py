@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import Any
 
 from ..formats.verdict import printable
-from .kinds import is_number
+from ..notation.lexer import is_number
 from .model import Block, Dump, Heading, Item, ItemList, LeftOut, Row, Table, Text, plain
 
 FORMAT = 1

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .kinds import is_figure, is_number
+from ..notation.lexer import is_figure, is_number
 from .model import Block, Row, is_bold, plain
 from .passages import Passage
 from .rows import Draft, columns_of, continues, is_wordy, stacked

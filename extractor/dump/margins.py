@@ -7,7 +7,7 @@ from statistics import median
 
 from ..layout.furniture import PAGE_NUMBER
 from ..layout.lines import Line, gap_between, text_of
-from .kinds import is_figure
+from ..notation.lexer import is_figure
 
 MARGIN = 0.15
 """The share of a page's height, at its top and at its bottom, that may hold them."""

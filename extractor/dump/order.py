@@ -5,8 +5,9 @@ from itertools import groupby
 from statistics import median
 
 from ..layout.lines import Line, Phrase, gap_between, text_of
+from ..notation.lexer import is_figure
 from ..reading.page import Word
-from .kinds import is_figure, with_whole_cells
+from .markers import with_whole_cells
 from .sheet import Sheet
 
 PROSE_WORDS, PROSE_WIDTH = 4, 9

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ..layout.lines import Line, make_line
-from .kinds import has_marker, is_bullet
+from .markers import has_marker, is_bullet
 from .model import Style, Text, is_bold, usual_style
 from .sheet import Sheet
 

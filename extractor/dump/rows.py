@@ -6,7 +6,7 @@ from statistics import median
 from typing import NamedTuple
 
 from ..layout.alignment import Span
-from .kinds import is_amount, is_figure, is_number, is_year
+from ..notation.lexer import is_amount, is_figure, is_number, is_year
 from .model import Row, Table, is_bold, plain
 
 MOSTLY = 0.6

@@ -7,10 +7,11 @@ from itertools import groupby, pairwise
 
 from ..layout.alignment import Span
 from ..layout.lines import Line
+from ..notation.lexer import is_amount, is_figure, is_number
 from ..reading.page import Word
 from ..validators.records import Box
 from .grids import SNAP, around, find_grids
-from .kinds import is_amount, is_figure, is_number, with_whole_cells
+from .markers import with_whole_cells
 from .model import Row, Text
 from .order import regions
 from .rows import Draft, Strip, fold, has_figures, is_header, stacked

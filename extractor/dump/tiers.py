@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..layout.lines import Line, Phrase, gap_between, make_line
-from .kinds import with_whole_cells
+from .markers import with_whole_cells
 
 OVERLAP = 0.15
 """In text heights. Lines that reach further into each other stand side by side."""

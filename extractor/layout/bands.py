@@ -4,8 +4,9 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..notation.marks import is_sign_before, is_thousands
+from ..notation.lexer import begins_number
 from ..notation.numbers import BLANKS
+from ..notation.signs import is_sign_before
 from ..notation.types import Notation
 from ..reading.page import Word
 from ..template.model import Column
@@ -165,4 +166,4 @@ class Bands:
         before = self.bands[at - 1]
         if not head or before.column.type != "text" or head[0].x0 < before.x1:
             return False
-        return is_sign_before(text_of(head)) or is_thousands(text_of(head), text_of(number))
+        return is_sign_before(text_of(head)) or begins_number(text_of(head), text_of(number))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from ..notation.currencies import SIGN
 from ..validators.records import Cell
 from .entries import Entry
 from .lines import Line, text_of
@@ -17,7 +18,7 @@ _SENTENCE = (
 )
 # The words fill whole phrases, so "Foreign currency USD" and "Currency USD 12.00" say nothing of the document.
 _DECLARED = re.compile(rf"(?:^|\t)(?i:{_LABEL}|{_SENTENCE})[ \t:]+([A-Z]{{3}})\.?(?:$|\t(?![-\d.,]+(?:$|\t)))")
-_IN_HEADING = re.compile(r"(?:\w \(|\w |^\()([A-Z]{3}|[$€£¥₹])\)?$")
+_IN_HEADING = re.compile(rf"(?:\w \(|\w |^\()([A-Z]{{3}}|{SIGN})\)?$")
 
 
 def declared_currencies(prose: Sequence[Line], entries: Sequence[Entry]) -> Iterator[Cell]:

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from typing import TypeVar
 
-from ..notation import marks
+from ..notation import signs
+from ..notation.currencies import is_other_currency
+from ..notation.lexer import begins_number
 from ..notation.types import Notation, Type
 from ..reading.page import Word
 from ..template.model import Field, Locator, TaxLines
@@ -124,7 +126,7 @@ def _candidate_phrases(
     end = next((at for at in range(own, len(phrases)) if notation.is_prose(phrases[at][0].text)), len(phrases))
     if type != "date" and not match.open and notation.is_prose(text_of(match.tail)):
         end = 0 if not any(map(str.isdigit, match.tail[0].text)) else end
-    if 0 < end < len(phrases) and type == "amount" and text_of(phrases[end]).casefold() in marks.LETTER_SIGNS:
+    if 0 < end < len(phrases) and type == "amount" and text_of(phrases[end]).casefold() in signs.LETTER_SIGNS:
         end += 1
     return [phrases[:end]]
 
@@ -143,14 +145,14 @@ def _with_marks(
         phrases[first][: phrases[first].index(number[0])],
         phrases[last][phrases[last].index(number[-1]) + 1 :],
     )
-    if not after and last + 1 < len(phrases) and text_of(phrases[last + 1]).casefold() in marks.LETTER_SIGNS:
+    if not after and last + 1 < len(phrases) and text_of(phrases[last + 1]).casefold() in signs.LETTER_SIGNS:
         after = phrases[last + 1]
     head, tail = text_of(before), text_of(after)
     if (
-        (signed and (marks.is_sign_before(head) or marks.is_sign_after(tail)))
-        or marks.is_thousands(head, text_of(number))
-        or marks.is_other_currency(head, currency)
-        or marks.is_other_currency(tail, currency)
+        (signed and (signs.is_sign_before(head) or signs.is_sign_after(tail)))
+        or begins_number(head, text_of(number))
+        or is_other_currency(head, currency)
+        or is_other_currency(tail, currency)
     ):
         return [*before, *number, *after]
     return number

@@ -11,6 +11,8 @@ from typing import NamedTuple
 CENTURY_PIVOT = 70
 """Two-digit years from this one on are in the 1900s."""
 _ENGLISH = "january february march april may june july august september october november december"
+_BANKS_OWN = {"de": {"mrz": 3}, "fr": {"jun": 6, "jul": 7}}
+"""Short names that banks print, and that Babel lacks."""
 _TOKEN = re.compile(r"YYYY|YY|MMMM|MMM|MM|M|DD|Do|D|TIME|WEEKDAY|.")
 _NAME = r"[^\W\d_]+"
 _PATTERNS = {
@@ -51,12 +53,12 @@ class DateFormat:
         self._known: dict[str, tuple[PrintedDate, ...]] = {}
 
     def is_month(self, word: str) -> bool:
-        return _fold(word) in self.months
+        return fold(word) in self.months
 
     def readings(self, text: str) -> tuple[PrintedDate, ...]:
         """Every date that the text can mean. More than one is an ambiguity in the template."""
         if (found := self._known.get(text)) is None:
-            folded = _fold(text)
+            folded = fold(text)
             matches = (pattern.fullmatch(folded) for pattern in self._patterns)
             dates = (self._date(match) for match in matches if match)
             found = tuple(dict.fromkeys(date for date in dates if 1 <= date.month <= 12 and 1 <= date.day <= 31))
@@ -79,21 +81,21 @@ class DateFormat:
             raise ValueError(f"{form!r} needs one day and one month, as in DD.MM.YYYY, MM/DD or D MMM YY.")
         names = rf"(?P<month>{'|'.join(map(re.escape, sorted(self.months, key=len, reverse=True)))})\.?"
         return re.compile(
-            "".join(names if "MMM" in token else _PATTERNS.get(token) or re.escape(_fold(token)) for token in tokens)
+            "".join(names if "MMM" in token else _PATTERNS.get(token) or re.escape(fold(token)) for token in tokens)
         )
 
 
 @cache
 def month_names(languages: tuple[str, ...]) -> dict[str, int]:
-    """Full and short names, and their first three or four letters where only one month starts so."""
+    """Return the months by their full and short names, and by their first letters where those are unique."""
     names: dict[str, int] = {}
     for language in reversed(languages):
-        spelled = {_fold(name).rstrip("."): month for name, month in _spellings(language)}
+        spelled = {fold(name).rstrip("."): month for name, month in _spellings(language)}
         for length in (3, 4):
             for name, month in spelled.items():
                 if all(other == month for rival, other in spelled.items() if rival[:length] == name[:length]):
                     names[name[:length]] = month
-        names |= spelled
+        names |= spelled | _BANKS_OWN.get(language.split("_")[0], {})
     return names
 
 
@@ -110,7 +112,8 @@ def _spellings(language: str) -> list[tuple[str, int]]:
     return [(name, month) for context in contexts for width in widths for month, name in months[context][width].items()]
 
 
-def _fold(text: str) -> str:
+def fold(text: str) -> str:
+    """Return the text without case, spaces or accents."""
     text = "".join(text.split()).casefold()
     if text.isascii():
         return text

@@ -4,13 +4,10 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
+from .lexer import MAX_DIGITS, PLAIN
+
 BLANKS = frozenset({"-", "--", "---", "–", "—", "−"})
 """What publishers print in a cell that has no number."""
-MAX_DIGITS = 18
-"""A longer run of digits is a reference. Decimal arithmetic stays exact below it."""
-_PLAIN = str.maketrans(
-    {"−": "-", "–": "-", "‒": "-", "‐": "-", "‑": "-", "’": "'", "\xa0": " ", "\u202f": " ", "\u2009": " "}
-)
 _PARTS = re.compile(r"([^0-9]*?)([.,]?[0-9](?:[0-9.,' ]*[0-9])?)([^0-9]*)")
 _QUANTITY = re.compile(r"(.*?[0-9]) ?([^\W\d_¼-¾⅐-⅞]\S*(?: [^0-9 ]\S*)*)")
 _EXAMPLE = re.compile(r"(?:1([.,' ])234|1([.,' ])23\2(?:456)|1234)(?:([.,])([0-9]+))?")
@@ -76,7 +73,7 @@ class NumberFormat:
     def _read(self, text: str, signed: bool = False) -> tuple[str, str, str] | None:
         """Sign, whole digits and decimals. Where every amount carries a mark, only zero may go without."""
         if not text.isascii():
-            text = text.translate(_PLAIN)
+            text = text.translate(PLAIN)
         parts = _PARTS.fullmatch(self._symbols.sub("\0", text) if self._symbols else text)
         digits = parts and self._digits.fullmatch(parts[2])
         if not parts or not digits or len(parts[2]) > MAX_DIGITS + 6:
@@ -100,14 +97,14 @@ def split_unit(text: str) -> tuple[str, str]:
 
 
 def _example(example: str) -> re.Match[str]:
-    match = _EXAMPLE.fullmatch(example.translate(_PLAIN))
+    match = _EXAMPLE.fullmatch(example.translate(PLAIN))
     if not match:
         raise ValueError(f"{example!r} is no example of a number. Write 1,234.56, 1.234,56, 1 234 or 1,23,456.78.")
     return match
 
 
 def _form(text: str) -> str:
-    return text.translate(_PLAIN).replace(" ", "").replace("\0", "").casefold()
+    return text.translate(PLAIN).replace(" ", "").replace("\0", "").casefold()
 
 
 def _decimal(sign: str, whole: str, decimals: str) -> Decimal:

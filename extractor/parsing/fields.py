@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from ..layout.arrange import Layout
-from ..notation.marks import is_other_currency
+from ..notation.currencies import is_other_currency
 from ..template.model import Field, Locator, Template
 from ..template.names import MAGNITUDES, TAX_TYPES
 from ..validators.checks import Check

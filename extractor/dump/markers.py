@@ -1,43 +1,17 @@
-"""What a piece of text looks like: a number, a date, a list's marker. Nothing is parsed."""
+"""The markers that begin a list's items, and the other pieces that belong to the cell beside them."""
 
 import re
 
 from ..layout.lines import Line, Phrase, text_of
+from ..notation.currencies import SIGN
+from ..notation.lexer import is_number
 
-_UNIT = r"(?:[A-Z]{0,2}[$€£¥₹₦]|[A-Z]{3}|Rs\.?|kr\.?|zł)"
-_SIGN_AFTER = r"[-+−*]|(?<=[.,]\d\d) [-+−]| ?(?:[CD][Rr]|[CDSH])"
-_NUMBER = re.compile(
-    rf"[-+−–(]? ?{_UNIT}? ?[-+−–(]? ?[.,]?\d(?:[\d.,'’]| (?=\d{{3}}))*(?: ?(?:%|{_UNIT}))?\)?(?:{_SIGN_AFTER})?"
-)
-_DOTTED_DATE = re.compile(r"\d\d?\.\d\d?\.(?:\d\d|\d{4})?")
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_DECIMALS = re.compile(r"[.,]\d\d?(?!\d)")
-_DATE = re.compile(
-    r"\d{1,4}[-./]\d{1,2}(?:[-./]\d{0,4})?|\d\d?[-. /]{0,2}[^\W\d]{3,9}\.?(?:[-, /]{1,2}\d{2,4})?"
-    r"|[^\W\d]{3,4}\.? \d\d?(?:,? \d{4})?"
-)
 _BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·➢➤►▶✓❖◆\ue000-\uf8ff]")
 _DASH = re.compile(r"[-–—*]")
 _LABEL = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})\)|(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4}|[IVX]{2,4})\.")
-_LEADS_ON = re.compile(r"[-+(]?[$€£¥₹₦]|.*\d [-–]")
+_LEADS_ON = re.compile(rf"[-+(]?(?:{SIGN})|.*\d [-–]")
 """A currency sign at the left of its column, or the start of a range."""
 _LEADER = re.compile(r"[. ]+")
-
-
-def is_number(text: str) -> bool:
-    return bool(_NUMBER.fullmatch(text)) and not _DOTTED_DATE.fullmatch(text)
-
-
-def is_amount(text: str) -> bool:
-    return is_number(text) and bool(_DECIMALS.search(text))
-
-
-def is_year(text: str) -> bool:
-    return bool(_YEAR.fullmatch(text))
-
-
-def is_figure(text: str) -> bool:
-    return bool(_NUMBER.fullmatch(text) or _DATE.fullmatch(text))
 
 
 def is_bullet(text: str) -> bool:
