@@ -34,7 +34,7 @@ sys.exit(any([loop.wait() for loop in loops]))
 
 
 def statements(count: int) -> Path:
-    """A folder of different statements, of every sample bank in turn."""
+    """Return a folder of different statements, drawn for every sample bank in turn."""
     folder = FOLDER / f"batch-{count}"
     folder.mkdir(parents=True, exist_ok=True)
     for number in range(count):
@@ -48,17 +48,18 @@ def statements(count: int) -> Path:
 
 
 def cost(folder: Path, jobs: int, output: str) -> Cost:
-    """It starts with no output, so that it does not resume."""
+    """Measure one run. Its output is removed first, so that it does not resume an earlier run."""
     shutil.rmtree(output, ignore_errors=True)
     return measure(*PROOFSUM, "extract", folder, "--jobs", str(jobs), "-o", output)
 
 
 def peer(folder: Path, processes: int) -> Cost:
+    """Measure plain Python processes that share out the files and only call the API."""
     return measure(sys.executable, "-c", _DEALER, folder, str(processes))
 
 
 def quickest(runs: int, *trials: Callable[[], Cost]) -> list[Cost]:
-    """Each one's quickest run. They take turns, so that a busy spell of the machine falls on all."""
+    """Return each trial's quickest run. The trials take turns, so that a busy machine slows them all alike."""
     turns = [[trial() for trial in trials] for _ in range(runs)]
     return [min(costs, key=lambda cost: cost.wall) for costs in zip(*turns, strict=True)]
 

@@ -65,7 +65,7 @@ class Audit:
             row_count=len(document.rows),
             correction_count=len(document.corrections),
             warning_count=sum(finding.warning for finding in document.findings),
-            failed_findings=[finding for finding in document.findings if finding.fails],
+            failed_findings=tuple(finding for finding in document.findings if finding.fails),
             details=details,
         )
 

@@ -1,4 +1,4 @@
-"""Jobs on a Dask cluster. Dask places them, and does them again when a machine is lost."""
+"""Run jobs on a Dask cluster. Dask places them, and runs them again when a machine is lost."""
 
 import logging
 import warnings
@@ -12,13 +12,14 @@ from .worker import WorkerPool
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60
-"""How long a cluster may be without workers: time enough for one to be restarted, or for the first to start."""
+"""A cluster may be without workers for this long, which is enough for one to start or to be restarted."""
 _POLL_SECONDS = 5
 _WORKERS = WorkerPool()
-"""On a Dask worker. PDFium is not thread-safe and Dask cannot stop a task, so each thread has its own process."""
+"""Dask tasks run their jobs in these processes, because PDFium is not thread-safe and Dask cannot stop a task."""
 
 
 def _task(job: Job, library: bytes, seconds: float) -> JobResult | ProofsumError:
+    """Run one job on a Dask worker. Our own errors are returned, to tell them from a failure of the cluster."""
     try:
         return _WORKERS.run(job, library, seconds)
     except ProofsumError as error:
@@ -52,7 +53,7 @@ class DaskExecutor:
             # A partial, because Dask would search plain arguments for its own collections and rebuild them.
             future = self._client.submit(partial(_task, job, library, seconds), pure=False)
         except Exception as error:
-            raise _broken(error) from None
+            raise _cluster_error(error) from None
         return partial(self._result, future, job)
 
     def close(self) -> None:
@@ -69,7 +70,7 @@ class DaskExecutor:
                 error = InputError("each Dask worker that took it died. Check their memory, and try the file alone.")
                 return error_result(job.source.name, error, job.source)
             except Exception as error:
-                raise _broken(error) from None
+                raise _cluster_error(error) from None
         if isinstance(answer, ProofsumError):
             raise answer
         return answer
@@ -80,10 +81,10 @@ class DaskExecutor:
         except TimeoutError:
             raise ProofsumError(f"the cluster has had no worker for {WORKER_SECONDS} seconds. Start one.") from None
         except Exception as error:
-            raise _broken(error) from None
+            raise _cluster_error(error) from None
 
 
-def _broken(error: BaseException) -> ProofsumError:
+def _cluster_error(error: BaseException) -> ProofsumError:
     return ProofsumError(
         f"the cluster failed ({type(error).__name__}). Check that the scheduler still runs, "
         "and that it and its workers have this version of proofsum."

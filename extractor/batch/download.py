@@ -4,24 +4,34 @@ import base64
 import http.client
 import string
 import time
+from typing import IO, Any
 from urllib.error import HTTPError, URLError
 from urllib.parse import quote, unquote, urlsplit
-from urllib.request import Request, urlopen
+from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from ..errors import InputError
 from ..version import __version__
 
 SILENCE_SECONDS = 30.0
-"""A server that says nothing for this long is not going to."""
+"""A download is given up when the server has sent nothing for this long."""
 SECONDS_A_MEGABYTE = 20.0
-"""The time that each megabyte received adds to the allowance, so that only a trickle runs out of it."""
+"""Each megabyte received adds this much to the time allowed, so only a very slow download runs out of time."""
 MEGABYTE = 1_000_000
 
 
+class _RedirectHandler(HTTPRedirectHandler):
+    """Follows a redirect without reading its body, which urllib would read whole, past any limit on size or time."""
+
+    def redirect_request(self, req: Request, fp: IO[bytes], *args: Any, **kwargs: Any) -> Request | None:
+        fp.close()
+        return super().redirect_request(req, fp, *args, **kwargs)
+
+
 def download(url: str, max_megabytes: int) -> bytes:
+    """Return the bytes at the URL, or raise InputError."""
     try:
-        with urlopen(_request(url), timeout=SILENCE_SECONDS) as response:
-            return _body(response, max_megabytes)
+        with build_opener(_RedirectHandler).open(_request(url), timeout=SILENCE_SECONDS) as response:
+            return _read_body(response, max_megabytes)
     except HTTPError as error:
         error.close()
         remedy = "Sign in and download the file." if error.code in (401, 403) else "Check the address."
@@ -38,6 +48,7 @@ def download(url: str, max_megabytes: int) -> bytes:
 
 
 def _request(url: str) -> Request:
+    """Return a request that carries the URL's user and password as basic authentication."""
     parts = urlsplit(url)
     _ = parts.port  # Raises ValueError before a piece of a password can be looked up as a host.
     bare = parts._replace(
@@ -52,7 +63,8 @@ def _request(url: str) -> Request:
     return request
 
 
-def _body(response: http.client.HTTPResponse, max_megabytes: int) -> bytes:
+def _read_body(response: http.client.HTTPResponse, max_megabytes: int) -> bytes:
+    """Return the response's bytes, unless they are too many or come too slowly."""
     promised = getattr(response, "length", None) or 0
     data, start = bytearray(), time.monotonic()
     while max(promised, len(data)) <= max_megabytes * MEGABYTE:

@@ -1,4 +1,4 @@
-"""Where jobs are done: in processes on this machine, or on a Dask cluster."""
+"""An executor runs jobs, either in processes on this machine or on a Dask cluster."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +10,7 @@ from .worker import WorkerPool
 
 class Executor(Protocol):
     size: int
-    """How many jobs it does at once."""
+    """It runs this many jobs at once."""
 
     def submit(self, job: Job, library: bytes, seconds: float) -> Callable[[], JobResult]:
         """Start the job, and return a function that waits for its result."""
@@ -19,7 +19,7 @@ class Executor(Protocol):
 
 
 class LocalExecutor:
-    """Each thread only waits for its worker process."""
+    """Runs jobs in worker processes on this machine. Each of its threads only waits for one worker."""
 
     def __init__(self, size: int) -> None:
         self.size = size

@@ -1,4 +1,4 @@
-"""INPUT arguments, as a list of things to read: files, the files in folders, standard input and URLs."""
+"""Turn INPUT arguments into a list of things to read: files, the files in folders, standard input and URLs."""
 
 import os
 import re
@@ -13,28 +13,28 @@ from ..reading.source import Source, load
 
 STANDARD_INPUT = "-"
 MAX_DOWNLOAD = 50
-"""Megabytes. A year of scanned statements is smaller, and a wrong address must not fill the memory."""
+"""The limit is in megabytes. A year of scanned statements is smaller, and a wrong address must not fill the memory."""
 EXTENSIONS = (".pdf", ".docx", ".xlsx", ".png", ".jpg", ".jpeg", ".tif", ".tiff")
-_PASSED_OVER = (".", "~$")
-"""Hidden files, which include the `._march.pdf` that macOS leaves on other disks, and Office's lock files."""
+_SKIPPED_PREFIXES = (".", "~$")
+"""Names that start so are skipped: hidden files, such as macOS's `._march.pdf`, and Office's lock files."""
 _URL = re.compile(r"\s*([a-z][a-z0-9+.-]+://)(?:[^/?#]*@)?([^?#]*)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class InputFile:
-    """One thing to read. With no path, URL or fault, it is standard input."""
+    """One file to read, from a path or a URL. With no path, URL or fault, it is standard input."""
 
     name: str
-    """Safe to show and to store: a URL's has no user, password or query."""
+    """The name is safe to show and to store: a URL's has no user, password or query."""
     path: Path | None = None
     url: str | None = field(default=None, repr=False)
     fault: str | None = None
-    """Why an argument gave no files. It is reported as any unreadable input is."""
+    """This says why an argument gave no files. It is reported like any input that cannot be read."""
     folder: Path | None = None
-    """The argument under which the file was found."""
+    """This is the folder argument under which the file was found."""
 
     def load(self, max_download: int = MAX_DOWNLOAD) -> Source:
-        """Raises InputError. `max_download` is in megabytes."""
+        """Return the file's contents, or raise InputError. `max_download` is in megabytes."""
         if self.fault:
             raise InputError(self.fault)
         if self.path:
@@ -49,7 +49,7 @@ class InputFile:
 
 
 def expand(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> list[InputFile]:
-    """In the order given, and within a folder by name. `leave_out` holds folders that are not to be searched."""
+    """Return the inputs in the order given, and a folder's by name. Folders in `leave_out` are not searched."""
     if arguments.count(STANDARD_INPUT) > 1:
         raise ProofsumError("standard input can be read only once. Give - once.")
     items = []
@@ -75,6 +75,7 @@ def expand(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> list[I
 
 
 def _address(match: re.Match[str]) -> str:
+    """Return the URL without its user, password and query."""
     # A password with a bare / ? or # in it hides the @ from the pattern, and would pass for the host.
     host = match[2].partition("/")[0]
     if "@" in match.string and not re.fullmatch(r"(\[.*\]|[^:]*)(:\d+)?", host):
@@ -82,17 +83,17 @@ def _address(match: re.Match[str]) -> str:
     return match[1] + match[2]
 
 
-def _search(folder: Path, closed: set[Path]) -> Iterator[InputFile]:
-    """`closed` gains every folder that is entered, so that a link cannot lead round in a circle."""
-    closed.add(folder.resolve())
+def _search(folder: Path, visited: set[Path]) -> Iterator[InputFile]:
+    """Yield the documents below a folder. Each folder entered joins `visited`, so links cannot lead in a circle."""
+    visited.add(folder.resolve())
     try:
-        paths = sorted((path for path in folder.iterdir() if not path.name.startswith(_PASSED_OVER)), key=str)
+        paths = sorted((path for path in folder.iterdir() if not path.name.startswith(_SKIPPED_PREFIXES)), key=str)
         listing = [(path, path.is_dir()) for path in paths]
     except OSError as error:
         yield InputFile(str(folder), fault=f"cannot list the folder: {error.strerror}. Check its permissions.")
         return
     for path, is_folder in listing:
-        if is_folder and path.resolve() not in closed:
-            yield from _search(path, closed)
+        if is_folder and path.resolve() not in visited:
+            yield from _search(path, visited)
         elif not is_folder and path.suffix.lower() in EXTENSIONS and not path.is_fifo():
             yield InputFile(str(path), path)

@@ -1,4 +1,4 @@
-"""The work on one file. It is the same in this process, in a worker and on a cluster."""
+"""A job is the reading of one file. It runs alike in this process, in a worker and on a cluster."""
 
 import hashlib
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from .audit import Audit
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """All that the work needs, as plain data: a worker may have no disk in common with us."""
+    """A job holds all that it needs as plain data, because a worker may share no disk with the command."""
 
     source: Source
     options: Options
@@ -27,7 +27,7 @@ class Job:
 
     @property
     def fingerprint(self) -> str:
-        """Changes with the file's bytes and with whatever shows in the job's repr, as corrections do."""
+        """Return a hash that changes with the file's bytes, the options, the corrections and proofsum's version."""
         settled = replace(self, options=replace(self.options, jobs=None, progress=False))
         return hashlib.sha256(f"{self.source.sha256} {settled!a}".encode()).hexdigest()
 
@@ -35,13 +35,13 @@ class Job:
 @dataclass(frozen=True, slots=True)
 class JobResult:
     documents: Sequence[Document]
-    """Empty for a file that an earlier run has done."""
+    """There are no documents, only audits, for a file that was skipped because an earlier run had read it."""
     audits: Sequence[Audit]
     error: InputError | None = None
 
 
 def run_job(job: Job, library: Library) -> JobResult:
-    """Raises only for what is no fault of the file's, such as an invalid template."""
+    """Read the file. A bad file gives an error result; other faults, such as an invalid template, are raised."""
     if job.version != __version__:
         raise ProofsumError(f"a worker has proofsum {__version__}, and this is {job.version}. Install the same on all.")
     try:
@@ -51,17 +51,18 @@ def run_job(job: Job, library: Library) -> JobResult:
     except ProofsumError:
         raise
     except Exception as error:
-        return error_result(job.source.name, _unforeseen(error), job.source)
+        return error_result(job.source.name, _internal_error(error), job.source)
     return JobResult(documents, [Audit.of(document, position) for position, document in enumerate(documents)])
 
 
 def error_result(name: str, error: InputError, source: Source | None = None) -> JobResult:
+    """Return the result for a file that could not be read: one document with the status `error`."""
     document = error_document(name, error, source)
     return JobResult([document], [Audit.of(document)], error)
 
 
-def _unforeseen(error: Exception) -> InputError:
-    """The error's own text is left out, since it could quote a password."""
+def _internal_error(error: Exception) -> InputError:
+    """Return an error that says where a bug struck. The exception's text is left out, as it could quote a password."""
     import traceback
 
     frame = traceback.extract_tb(error.__traceback__)[-1]

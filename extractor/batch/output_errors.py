@@ -1,4 +1,4 @@
-"""What fails a run even for a reconciled document: the format cannot hold it, or other rows are expected."""
+"""An output error fails a run even for a reconciled document: the format cannot hold it, or other rows are expected."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ from ..formats.settings import Settings
 from .job import JobResult
 
 OutputErrors = dict[int, dict[str, list[str]]]
-"""By a document's position in its file: a few words for the table, and the messages."""
+"""This maps a document's position in its file to its errors, each a short label for the table with its messages."""
 
 
 def with_output_errors(result: JobResult, errors: OutputErrors) -> JobResult:
@@ -17,6 +17,9 @@ def with_output_errors(result: JobResult, errors: OutputErrors) -> JobResult:
 
 
 def refusals(result: JobResult, settings: Settings, of_the_rest: str | None = None) -> OutputErrors:
-    """`of_the_rest` is why the documents that the format takes one by one cannot be written together."""
+    """Return an error for each document that the output format cannot hold.
+
+    `of_the_rest` says why the other documents, which the format accepts one by one, cannot be written together.
+    """
     reasons = (of_the_rest if is_written(one, settings) else refusal(one, settings) for one in result.documents)
     return {position: {"not written": [reason]} for position, reason in enumerate(reasons) if reason}

@@ -1,4 +1,4 @@
-"""The audit report, as JSON or as JUnit XML. Both are written a document at a time."""
+"""Write the audit report, as JSON or as JUnit XML. Both are written one document at a time."""
 
 import json
 import re
@@ -53,7 +53,7 @@ def _notice(notice: Notice) -> dict[str, Any]:
 
 
 def _junit(tally: Tally) -> Iterator[str]:
-    """A test for each document, and one for each warning about the series, which fails only with --strict."""
+    """Yield a test for each document, and one for each series warning, which fails only with --strict."""
     errors = tally.statuses["error"]
     failures = sum(audit.status != "error" and bool(_failure_reasons(audit)) for audit in tally.audits)
     failures += len(tally.notices) if tally.strict else 0

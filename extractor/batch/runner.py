@@ -1,4 +1,4 @@
-"""Do the inputs' jobs, several at once, and give their results in the inputs' order."""
+"""Run the inputs' jobs, several at once, and return their results in the order of the inputs."""
 
 import os
 from collections import deque
@@ -19,11 +19,11 @@ if TYPE_CHECKING:
     from .executors import Executor
 
 TIMEOUT = 600
-"""Seconds for one file: enough for a scan of a hundred pages."""
+"""One file may take this many seconds, which is enough for a scan of a hundred pages."""
 FILES_AHEAD = 16
-"""Files in flight for each worker, so that the others have work while a slow one holds up the order."""
+"""This many files are submitted for each worker, so that the others have work while one reads a slow file."""
 BYTES_AHEAD = 100_000_000
-"""Beyond this many bytes in flight, each worker gets only one file."""
+"""When the submitted files hold more bytes than this, each worker is given only one file at a time."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,14 +35,16 @@ class RunLimits:
 
 
 class Outcome(NamedTuple):
+    """An input, with the job that was made for it and the result of that job."""
+
     item: InputFile
     job: Job | None
-    """None if the input could not be loaded."""
+    """There is no job if the input could not be loaded."""
     result: JobResult
 
 
 Recall = Callable[[InputFile, Job], JobResult | None]
-"""Gives the result of an earlier run, if it still holds."""
+"""Such a function returns an earlier run's result for the input, or None if the input must be read again."""
 
 
 class _Started(NamedTuple):
@@ -58,9 +60,9 @@ class Runner:
         self.items, self._limits = items, limits
         self.corrections = CorrectionsLookup(corrections, len(items))
         # One file has no others to protect, and a second process would double its time.
-        self._alone = len(items) == 1 and limits.timeout is None and not limits.scheduler
+        self._in_process = len(items) == 1 and limits.timeout is None and not limits.scheduler
         self._cores = limits.jobs or _cores()
-        if self._alone:
+        if self._in_process:
             self.options = replace(options, jobs=limits.jobs)
         else:
             pages_at_once = 1 if limits.scheduler else max(1, self._cores // len(items))
@@ -69,26 +71,28 @@ class Runner:
         self.load_templates()
 
     def load_templates(self) -> None:
-        """Call it again after saving a template. Jobs that are already in flight do not see the new one."""
+        """Read the templates, as is needed again after one is saved. Jobs already submitted do not see the new one."""
         self.library = Library(self.options.folders)
-        self._packed: bytes | None = None
+        self._packed_library: bytes | None = None
         if self.options.template:
             _ = self.library.find(self.options.template).template  # An invalid one is reported before any file is read.
 
     def outcomes(self, recall: Recall | None = None) -> Iterator[Outcome]:
-        flight: deque[_Started] = deque()
+        """Yield each input's outcome in order, while later inputs are already being read."""
+        pending: deque[_Started] = deque()
         for item in self.items:
-            flight.append(self._start(item, recall))
-            while flight and self._is_full(flight):
-                yield _finish(flight.popleft())
-        while flight:
-            yield _finish(flight.popleft())
+            pending.append(self._start(item, recall))
+            while pending and self._is_full(pending):
+                yield _finish(pending.popleft())
+        while pending:
+            yield _finish(pending.popleft())
 
     def run(self, job: Job) -> JobResult:
-        """One job out of turn, such as a second try."""
+        """Run one job out of turn, such as a second try, and return its result."""
         return self._submit(job)()
 
     def read(self, item: InputFile) -> JobResult:
+        """Load and read one input out of turn, and return its result."""
         return self._start(item, None).wait()
 
     def close(self) -> None:
@@ -96,7 +100,7 @@ class Runner:
             self._executor.close()
 
     def _start(self, item: InputFile, recall: Recall | None) -> _Started:
-        """Everything that a job needs from this machine is read here."""
+        """Load the input and its corrections, which a worker may be unable to reach, and submit its job."""
         job = None
         try:
             job = Job(item.load(self._limits.max_download), self.options)
@@ -108,13 +112,13 @@ class Runner:
         return _Started(item, job, self._submit(job))
 
     def _submit(self, job: Job) -> Callable[[], JobResult]:
-        if self._alone:
+        if self._in_process:
             return partial(run_job, job, self.library)
         from .serialise import pack_library
 
-        self._packed = self._packed or pack_library(self.options)
+        self._packed_library = self._packed_library or pack_library(self.options)
         self._executor = self._executor or self._open_executor()
-        return self._executor.submit(job, self._packed, self._limits.timeout or TIMEOUT)
+        return self._executor.submit(job, self._packed_library, self._limits.timeout or TIMEOUT)
 
     def _open_executor(self) -> "Executor":
         if self._limits.scheduler:
@@ -125,12 +129,13 @@ class Runner:
 
         return LocalExecutor(self._cores)
 
-    def _is_full(self, flight: Sequence[_Started]) -> bool:
+    def _is_full(self, pending: Sequence[_Started]) -> bool:
+        """Return whether the oldest job must be finished before another is submitted."""
         if not self._executor:
             return True
         workers = self._limits.jobs or self._executor.size
-        size = sum(len(started.job.source.data) for started in flight if started.job)
-        return len(flight) >= workers * (FILES_AHEAD if size < BYTES_AHEAD else 1)
+        size = sum(len(started.job.source.data) for started in pending if started.job)
+        return len(pending) >= workers * (FILES_AHEAD if size < BYTES_AHEAD else 1)
 
 
 def _finish(started: _Started) -> Outcome:

@@ -1,4 +1,4 @@
-"""Templates and documents, packed to cross to another process."""
+"""Serialise templates and documents, so that they can be sent to another process."""
 
 import pickle
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ _T = TypeVar("_T")
 
 
 def pack_library(options: Options) -> bytes:
-    """With the contents of every template that the options can lead to, so that a worker reads no file."""
+    """Return the pickled library with every template that the options can lead to, so that a worker reads no file."""
     library = Library(options.folders)
     for file in [library.find(options.template)] if options.template else library.files.values():
         _ = file.data
@@ -23,19 +23,21 @@ def pack_library(options: Options) -> bytes:
 
 @lru_cache(maxsize=1)
 def unpack_library(packed: bytes) -> Library:
-    """Cached, so that a worker compiles each template once."""
+    """Return the library. It is cached, so that a worker compiles each template only once."""
     library: Library = pickle.loads(packed)
     return library
 
 
 def pack_document(document: Document) -> Document:
+    """Return the document with its rows and findings pickled until they are first used."""
     return replace(document, rows=_Packed(document.rows), findings=_Packed(document.findings))
 
 
 class _Packed(Sequence[_T]):
-    """Records that stay pickled until one is looked at.
+    """A sequence that stays pickled until one of its records is used.
 
-    The parent handles each document several times and reads its records once. More workers cannot speed that up.
+    The parent process passes each document on several times but reads its rows only once. Unpickling them each time
+    would be work that more workers cannot share.
     """
 
     def __init__(self, records: Sequence[_T]) -> None:

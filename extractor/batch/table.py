@@ -1,4 +1,4 @@
-"""A batch's verdicts: a line for each document, and the count."""
+"""Lay out a batch's verdicts for the terminal: a line for each document, and a summary."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ _ROWS = HEADINGS.index("ROWS")
 
 
 def table(tally: Tally) -> Iterator[tuple[str, str | None]]:
-    """Each line, with the status that colours it."""
+    """Yield each line of the table, with the status that decides its colour."""
     rows: list[tuple[tuple[str, ...], str | None]] = [(HEADINGS, None)]
     for audit, original in tally:
         cells = tuple(printable(cell).replace("\n", " ") for cell in _cells(audit, original))
@@ -27,6 +27,7 @@ def table(tally: Tally) -> Iterator[tuple[str, str | None]]:
 
 
 def summary(tally: Tally) -> str:
+    """Return the closing line, which counts the documents by status, the warnings and the skipped files."""
     counts = [f"{tally.statuses[status]} {status}" for status in EXIT_STATUS if tally.statuses[status]]
     text = f"{_counted(len(tally.audits), 'document')}: {', '.join(counts)}."
     if tally.notices:
@@ -52,7 +53,7 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _width(text: str) -> int:
-    """In a terminal's columns. macOS spells the accents of file names as characters of their own."""
+    """Return the text's width in terminal columns. An accent stored as its own character, as on macOS, takes none."""
     if text.isascii():
         return len(text)
     return sum(1 + (unicodedata.east_asian_width(one) in "WF") for one in text if not unicodedata.combining(one))

@@ -1,4 +1,4 @@
-"""What a run has found so far."""
+"""The tally collects what a run has found so far, and works out its exit status."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -12,20 +12,20 @@ from .spool import Spool
 
 @dataclass
 class Tally:
-    """Documents are numbered from 0 through the whole run."""
+    """The audits of a run's documents, which are numbered from 0 through the whole run."""
 
     strict: bool = False
     series: Series = field(default_factory=Series)
     audits: Spool[Audit] = field(default_factory=Spool)
     statuses: Counter[str] = field(default_factory=Counter)
     notices: list[Notice] = field(default_factory=list)
-    """Filled by `conclude`."""
+    """These are the warnings of the series checks. The list is empty until `conclude` is called."""
     skipped: int = 0
-    """Files that an earlier run had done."""
+    """This many files were not read, because an earlier run had read them."""
     exit_status: int = 0
 
     def add(self, result: JobResult) -> range:
-        """Returns the numbers of the file's documents."""
+        """Record a file's documents, and return the numbers that they were given."""
         first = len(self.audits)
         self.skipped += not result.documents
         for audit in result.audits:
@@ -36,14 +36,15 @@ class Tally:
         return range(first, len(self.audits))
 
     def conclude(self) -> None:
+        """Run the series checks, once every file has been added."""
         self.notices = list(self.series.check())
         self.exit_status = int(max(self.exit_status, self.strict and bool(self.notices)))
 
     def copies(self, numbers: range) -> list[int]:
-        """The positions in their file of those documents that are copies. A later file can add to them."""
+        """Return the positions in their file of the documents that are copies. A later file can add to them."""
         return [position for position, number in enumerate(numbers) if self.series.original_of(number)]
 
     def __iter__(self) -> Iterator[tuple[Audit, Entry | None]]:
-        """Each document, and the one that it is a copy of."""
+        """Yield each document's audit, with the document that it is a copy of, if any."""
         for number, audit in enumerate(self.audits):
             yield audit, self.series.original_of(number)

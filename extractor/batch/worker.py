@@ -1,6 +1,11 @@
-"""A process that does jobs, so that a file which crashes or hangs a native library takes nothing else with it.
+"""Worker processes, so that a file which crashes or hangs a native library costs no other file.
 
-It is a plain subprocess: a Dask worker may have no multiprocessing children, and a pool cannot end one of its own.
+They are plain subprocesses, because the libraries for this fall short:
+
+- Pebble has time-outs and survives a crash, but it signals only the worker itself. The Tesseract that a hung or
+  crashed worker started runs on. Here each worker leads a process group, and the whole group is killed.
+- concurrent.futures cannot end one task, and one crash breaks its whole pool.
+- Both use multiprocessing, and Dask's workers are daemon processes, which multiprocessing allows no children.
 """
 
 import contextlib
@@ -25,7 +30,7 @@ class Worker:
     """The parent's handle on one process. It does one job at a time, and is not used again once it has died."""
 
     def __init__(self) -> None:
-        self._overdue = False
+        self._timed_out = False
         try:
             # OCR keeps page pictures in temporary files, which a killed process would leave behind.
             self._scratch = tempfile.mkdtemp(prefix="proofsum-")
@@ -41,9 +46,10 @@ class Worker:
 
     @property
     def alive(self) -> bool:
-        return not self._overdue and self._process.poll() is None
+        return not self._timed_out and self._process.poll() is None
 
     def run(self, job: Job, library: bytes, seconds: float) -> JobResult:
+        """Return the job's result, which is an error if the process dies or takes more than `seconds`."""
         process = self._process
         assert process.stdin and process.stdout
         timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), self._time_out)
@@ -54,7 +60,7 @@ class Worker:
             answer: JobResult | ProofsumError = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             self.kill()
-            return error_result(job.source.name, self._cause_of_death(seconds), job.source)
+            return error_result(job.source.name, self._exit_error(seconds), job.source)
         finally:
             timer.cancel()
         if isinstance(answer, ProofsumError):
@@ -62,7 +68,7 @@ class Worker:
         return answer
 
     def kill(self) -> None:
-        """May be called from any thread."""
+        """End the process and all that it started. Any thread may call this."""
         if self._process.returncode is None:
             _kill_group(self._process.pid)
             self._process.wait()
@@ -74,11 +80,11 @@ class Worker:
         shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _time_out(self) -> None:
-        self._overdue = True
+        self._timed_out = True
         self.kill()
 
-    def _cause_of_death(self, seconds: float) -> InputError:
-        if self._overdue:
+    def _exit_error(self, seconds: float) -> InputError:
+        if self._timed_out:
             return InputError(f"reading it took more than {seconds:g} seconds. Raise the limit with --timeout.")
         status = self._process.returncode
         how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
@@ -88,7 +94,7 @@ class Worker:
 
 
 class WorkerPool:
-    """A worker for each thread that asks, started when it is first needed and again after it has died."""
+    """Each calling thread gets its own worker, which is started when first needed and replaced if it dies."""
 
     def __init__(self) -> None:
         self._workers: dict[int, Worker] = {}
@@ -107,7 +113,7 @@ class WorkerPool:
         return worker.run(job, library, seconds)
 
     def stop(self) -> None:
-        """Makes every `run` return at once."""
+        """Kill every worker, so that each call of `run` returns at once, and refuse further jobs."""
         with self._lock:
             self._stopped = True
             for worker in self._workers.values():
@@ -119,6 +125,7 @@ class WorkerPool:
 
 
 def _kill_group(leader: int) -> None:
+    """Kill a process and its descendants. Windows has no such groups, so there only the process itself ends."""
     with contextlib.suppress(OSError):
         if sys.platform == "win32":
             os.kill(leader, signal.SIGTERM)
@@ -127,15 +134,16 @@ def _kill_group(leader: int) -> None:
 
 
 def _serve(scratch: str) -> NoReturn:
+    """Be the worker: read pickled jobs from standard input, and write their results to standard output."""
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must not get among the answers.
     jobs: queue.SimpleQueue[tuple[Job, bytes]] = queue.SimpleQueue()
 
     def listen() -> None:
-        """The pipe closes when the parent dies, however it dies. Then this process goes too, even in mid-job."""
-        with contextlib.suppress(EOFError, pickle.UnpicklingError), open(0, "rb", closefd=False) as orders:
+        """Queue each job that arrives. When the parent dies the pipe closes, and this ends the worker at once."""
+        with contextlib.suppress(EOFError, pickle.UnpicklingError), open(0, "rb", closefd=False) as incoming:
             while True:
-                jobs.put(pickle.load(orders))
+                jobs.put(pickle.load(incoming))
         shutil.rmtree(scratch, ignore_errors=True)
         _kill_group(os.getpid())
 

@@ -1,4 +1,4 @@
-"""One run of `extract` or `check`: read each input, say what needs attention, and keep the account."""
+"""Drive one run of `extract` or `check`: read each input, say what needs attention, and sum up."""
 
 import signal
 import sys
@@ -27,7 +27,7 @@ from .terminal import announce, interactive, say
 INTERRUPTED = 130
 
 Learner = Callable[[Source, Options], None]
-"""Saves a template for the file, or raises InputError."""
+"""Such a function learns and saves a template for the file, or raises InputError."""
 
 
 class Run:
@@ -46,7 +46,7 @@ class Run:
         self.originals = Originals([*(item.path for item in items), options.template, *plan.corrections])
         self.bar = Bar(len(items))
         self._plan, self._is_batch = plan, len(items) > 1
-        self._typed: tuple[str, ...] = ()
+        self._typed_passwords: tuple[str, ...] = ()
         self._arguments, self._learner = arguments, learner
         self._to_review: list[str] = []
         self.originals.protect(plan.report, "--report")
@@ -55,7 +55,7 @@ class Run:
     def outcomes(
         self, output_errors: Callable[[Outcome], OutputErrors], recall: Recall | None = None, verbose: bool = False
     ) -> Iterator[tuple[Outcome, range]]:
-        """Each input's outcome, in order, with the numbers that its documents have in the tally."""
+        """Yield each input's outcome in order, with the numbers that its documents have in the tally."""
         quarantine = None
         if self._plan.quarantine:
             from ..batch.quarantine import Quarantine
@@ -64,7 +64,7 @@ class Run:
         self.bar.show()
         for outcome in map(self._second_try, self.runner.outcomes(recall)):
             outcome = outcome._replace(result=with_output_errors(outcome.result, output_errors(outcome)))
-            self._tell(outcome, verbose)
+            self._print_verdicts(outcome, verbose)
             if any(document.status in ("failed", "unchecked") for document in outcome.result.documents):
                 self._to_review.append(outcome.item.name)
             if quarantine:
@@ -76,7 +76,7 @@ class Run:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """However the block ends, no worker and no half-written file is left."""
+        """Stop the workers however the block ends, and turn Ctrl-C into a message and an exit status."""
         if self._is_batch:
             signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
         try:
@@ -119,14 +119,17 @@ class Run:
             say(f"Review and correct: {self._review_command()}")
 
     def _review_command(self) -> str:
-        """Names the inputs that need attention, unless their folders are shorter. A URL may hold a password."""
+        """Return the `review` command for the inputs that need attention.
+
+        It repeats the run's own arguments if they are fewer, unless one is a URL, which may hold a password.
+        """
         inputs, options = self._to_review, as_arguments(self.runner.options)
         if len(inputs) > len(self._arguments) and not any(item.url for item in self.runner.items):
             inputs, options = list(self._arguments), f"{options} --skip-reconciled"
         return review_command(inputs, options, self._plan.corrections)
 
     def _second_try(self, outcome: Outcome) -> Outcome:
-        """An input that could not be read gets another chance here, by the kind of its error."""
+        """Try an input again after asking for its password or learning its template, if either would help."""
         if isinstance(outcome.result.error, LockedError) and interactive():
             outcome = self._unlock(outcome)
         if isinstance(outcome.result.error, NoTemplateError) and self._learner:
@@ -134,7 +137,7 @@ class Run:
         return outcome
 
     def _learn(self, outcome: Outcome, learner: Learner) -> Outcome:
-        """A template that an earlier input taught, while this one was in flight, is tried first."""
+        """Learn a template and read the input with it, unless one that was just learned from another input fits."""
         item, job, result = outcome
         assert job
         if self._is_batch and not isinstance((result := self.runner.run(job)).error, NoTemplateError):
@@ -148,26 +151,26 @@ class Run:
         return Outcome(item, job, self.runner.run(job))
 
     def _unlock(self, outcome: Outcome) -> Outcome:
-        """A password that opened one file is tried on the later ones before the user is asked again."""
+        """Ask for a password and read the input again. Passwords that opened earlier files are tried first."""
         item, job, result = outcome
         assert job
-        for attempt in range(0 if self._typed else 1, PASSWORD_TRIES + 1):
+        for attempt in range(0 if self._typed_passwords else 1, PASSWORD_TRIES + 1):
             with self.bar.hidden():
-                passwords = (ask_for_password(item.name, again=attempt > 1),) if attempt else self._typed
+                passwords = (ask_for_password(item.name, again=attempt > 1),) if attempt else self._typed_passwords
             if not any(passwords):
                 break
             job = replace(job, options=replace(job.options, passwords=passwords))
             result = self.runner.run(job)
             if not isinstance(result.error, LockedError):
-                self._typed = tuple(dict.fromkeys(self._typed + passwords))
+                self._typed_passwords = tuple(dict.fromkeys(self._typed_passwords + passwords))
                 break
         return Outcome(item, job, result)
 
-    def _tell(self, outcome: Outcome, verbose: bool) -> None:
-        """In a batch, the table at the end speaks for the documents that need no attention."""
+    def _print_verdicts(self, outcome: Outcome, verbose: bool) -> None:
+        """Print each document's verdict. In a batch, those that need no attention appear only in the final table."""
         for document, audit in zip(outcome.result.documents, outcome.result.audits, strict=False):
-            sound = audit.exit_status == 0 and not audit.warning_count
-            if verbose or not (sound and self._is_batch):
+            needs_no_attention = audit.exit_status == 0 and not audit.warning_count
+            if verbose or not (needs_no_attention and self._is_batch):
                 with self.bar.hidden():
                     announce(document, as_arguments(self.runner.options), verbose)
                     for message in audit.output_messages:

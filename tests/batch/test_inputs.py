@@ -62,6 +62,27 @@ def test_the_size_limit_holds_whether_or_not_the_size_is_announced(server, lengt
     assert len(fetch(f"http://{server.host}/", max_download=2).data) == 1_000_001
 
 
+@pytest.mark.parametrize("code", [301, 302, 303, 307, 308])
+def test_the_body_of_a_redirect_is_not_downloaded(server, code):
+    megabytes, sent = 100, []
+
+    def redirect(page):
+        page.answer(code, Location="/there", Content_Length=None)
+        with contextlib.suppress(OSError):
+            for _ in range(megabytes):
+                sent.append(page.wfile.write(bytes(download.MEGABYTE)))
+
+    server.pages |= {"/moved": redirect, "/there": b"the file"}
+    assert fetch(f"http://{server.host}/moved", max_download=1).data == b"the file"
+    assert len(sent) < megabytes / 2  # The system's socket buffers take a few megabytes that nobody reads.
+
+
+def test_a_circle_of_redirects_is_a_clear_error(server):
+    server.pages["/"] = lambda page: page.answer(302, Location="/")
+    with pytest.raises(InputError, match=r"302 Found\. Check the address"):
+        fetch(f"http://{server.host}/")
+
+
 def trickle(page):
     page.answer(200, Content_Length=1000)
     with contextlib.suppress(OSError):

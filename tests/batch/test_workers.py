@@ -1,11 +1,14 @@
 """Real processes that crash, hang and are interrupted."""
 
+import contextlib
 import json
 import os
+import shutil
 import signal
 import socket
 import threading
 
+import psutil
 import pytest
 
 from tests.batch.month_end import (
@@ -40,6 +43,25 @@ def test_a_lost_worker_costs_only_its_own_file(tmp_path, mishap, flags, message)
     assert f"{JANUARY}: error: " in said
     assert message in said
     assert is_gone(worker)
+
+
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="needs Tesseract")
+def test_tesseract_is_ended_with_the_worker_that_started_it(tmp_path):
+    def suspend_tesseract():
+        for child in worker.children(recursive=True):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                if child.name() == "tesseract" and "-l" in child.cmdline():
+                    child.suspend()  # It can then not end by finishing its page.
+                    return child
+        return None
+
+    with start(tmp_path, "check", SAMPLES / "scanned/2025-04.pdf", "--timeout", 600, "--jobs", 1) as run:
+        (worker,) = workers_of(run.pid)
+        tesseract = wait_for(suspend_tesseract)
+        worker.kill()
+        run.communicate()
+    assert run.returncode == 3
+    wait_for(lambda: is_gone(tesseract))
 
 
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)])
