@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from ..template.build import Json
+from ..vocabulary.meanings import Meaning
 from . import identity
 from .columns import columns_of
 from .dates import Calendar, shape
@@ -17,7 +18,6 @@ from .study import Study
 from .sums import readings
 from .tokens import Printed, Token
 from .trial import Trial, judge, reads, same_text
-from .vocabulary import Meaning
 
 MOST_READINGS = 16
 _MORE_OF_NUMBER = r"(?: [/-] \S*\d\S*| \d+(?!\S))*"

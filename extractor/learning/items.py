@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ..vocabulary.meanings import Meaning
 from .headers import Header, find_headers
 from .labels import Labelled, label_of
 from .roles import Content, contents, with_other_names
 from .study import Study
 from .tokens import Printed, Token
-from .vocabulary import Meaning
 
 
 @dataclass

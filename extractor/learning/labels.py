@@ -9,9 +9,9 @@ from ..layout.fields import BELOW_REACH, SAME_ROW
 from ..layout.header import LINE_GAP
 from ..layout.lines import gap_between
 from ..template.build import Json
+from ..vocabulary.meanings import Meaning
 from .study import Study
 from .tokens import Printed, Token
-from .vocabulary import Meaning
 
 Wording = str | Json
 LONGEST_LABEL = 9

@@ -5,12 +5,12 @@ from decimal import Decimal
 
 from ..template.build import Json
 from ..validators.records import ZERO
+from ..vocabulary.meanings import Meaning
 from .balances import Balance
 from .labels import Labelled
 from .sections import Section
 from .signs import title_of
 from .study import Study
-from .vocabulary import Meaning
 
 SUMMARY_LINES = 16
 """The tallest summary box."""

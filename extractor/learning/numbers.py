@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ..template.build import Json
+from ..vocabulary.meanings import CURRENCY_CODES
 from .study import Study
 from .tokens import SYMBOL, Token
-from .vocabulary import CURRENCY_CODES
 
 MINUS_FORMS = ("-1", "1-", "(1)")
 _CURRENCIES = {

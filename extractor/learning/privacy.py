@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from ..vocabulary.meanings import words_of
 from .labels import closed, quotable
 from .study import Study
 from .tokens import Printed, Token
-from .vocabulary import words_of
 
 ADDRESS_LINES = 6
 ADDRESS_GAP = 1.5

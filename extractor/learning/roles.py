@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from ..template.names import COLUMNS, RESERVED_COLUMNS
 from ..validators.records import Kind
+from ..vocabulary.meanings import Meaning, words_of
 from .headers import Header
 from .questions import Question
 from .study import Study
 from .tokens import Printed, Token
-from .vocabulary import Meaning, words_of
 
 SAMPLE = 40
 """How many lines under each header are looked at."""

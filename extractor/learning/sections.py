@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ..vocabulary.meanings import Meaning
 from .headers import Header
 from .labels import Labelled
 from .roles import MOVES
 from .tokens import Printed, Token
-from .vocabulary import Meaning
 
 ALIGNED = 16
 """In points. Cells of one column have their left edges, right edges or middles this near."""

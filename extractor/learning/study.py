@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from ..layout.lines import Line, gap_between
+from ..vocabulary.meanings import Vocabulary, language_of, languages
 from .questions import Answers
 from .tokens import Printed, Tokenizer
-from .vocabulary import Vocabulary, language_of, languages
 
 File = Sequence[Sequence[Line]]
 """Each page's lines."""

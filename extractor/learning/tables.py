@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ..layout.lines import gap_between
 from ..template.build import Json
+from ..vocabulary.meanings import words_of
 from .columns import columns_of, zones_of
 from .labels import closed, distinct
 from .privacy import Privacy
@@ -12,7 +13,6 @@ from .sections import Row, Section
 from .signs import Signs, printed_sign, title_of
 from .study import Study
 from .table_lines import TableLines
-from .vocabulary import words_of
 
 
 class Tables:

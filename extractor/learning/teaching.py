@@ -12,10 +12,10 @@ from ..layout.lines import group_lines
 from ..pipeline import Options, choose_template, error_document, read
 from ..reading.source import Source
 from ..template.library import Library
+from ..vocabulary.meanings import language_of, words_of
 from .lesson import Lesson, learn
 from .questions import Answers
 from .study import File
-from .vocabulary import language_of, words_of
 from .writing import written
 
 LONGEST_NAME = 4

@@ -10,7 +10,7 @@ from typing import Literal
 
 from ..layout.lines import Line, Phrase, text_of
 from ..notation.dates import month_names
-from .vocabulary import CURRENCY_CODES, Vocabulary, words_of
+from ..vocabulary.meanings import CURRENCY_CODES, Vocabulary, words_of
 
 SYMBOL = rf"(?:[A-Z]{{0,2}}\$|[€£¥₹₦₱₩₪₺]|Rs\.?|Fr\.|kr\.?|zł|Kč|RM|{'|'.join(sorted(CURRENCY_CODES))})"
 _PLAIN = str.maketrans("−–‒‐‑’\xa0\u202f\u2009", "-----'   ")

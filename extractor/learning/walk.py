@@ -5,13 +5,13 @@ from decimal import Decimal
 from itertools import pairwise
 
 from ..layout.breaks import WRAP_GAP
+from ..vocabulary.meanings import words_of
 from .headers import Header
 from .labels import Labelled, label_after, label_of, labelled_values, period_side, quotable
 from .roles import DATES, MOVES, contents, stands_in, statement_roles
 from .sections import Figure, Row, Section
 from .study import Study
 from .tokens import Printed, Token
-from .vocabulary import words_of
 
 TITLE_GAP = 3.0
 """In text heights. A title is this near to its header."""

@@ -1,0 +1,133 @@
+"""Align pieces into columns, and find the header that stands over them."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+
+from ..layout.header import LINE_GAP, MAX_LINES
+from ..template.labels import squeeze
+from .pieces import CutLine, Piece, Span, gap, overlap
+
+HEADER_REACH = 5
+"""At most so many lines stand between a header and its first row, such as a balance or a section's title."""
+
+Move = Callable[[Span], Span]
+"""Takes a span on one page to where it would lie on the table's first."""
+
+
+def align(spans: Iterable[tuple[Span, int]]) -> list[Span]:
+    """Return the columns that the spans form, from left to right. Each span comes with the index of its line.
+
+    Narrow spans are placed first. A wide one that would join two columns is a total or an overflow, and is left out.
+    """
+    columns: list[Span] = []
+    for span in sorted({span for span, _ in spans}, key=lambda span: span[1] - span[0]):
+        touched = [column for column in columns if overlap(column, span) > 0]
+        if len(touched) < 2:
+            columns = [column for column in columns if column not in touched]
+            columns.append((min(x0 for x0, _ in (span, *touched)), max(x1 for _, x1 in (span, *touched))))
+    return sorted(columns)
+
+
+def column_of(columns: Sequence[Span], span: Span) -> int | None:
+    """Return the index of the column that the span overlaps most, or None if it overlaps none."""
+    best, most = None, 0.0
+    for index, column in enumerate(columns):
+        if (shared := overlap(column, span)) > most:
+            best, most = index, shared
+    return best
+
+
+def is_headings(line: CutLine) -> bool:
+    """Return whether the line may be part of a header: it has words, and no date or amount."""
+    return bool(line.texts) and not line.dates and not any(piece.is_money and piece.last for piece in line.pieces)
+
+
+def header_above(lines: Sequence[CutLine], row: Sequence[Piece], floor: int) -> list[CutLine]:
+    """Return the header of the row that has these cells. No line before `floor` is part of it.
+
+    The header's main line is the one whose words stand over most of the cells.
+    """
+    first = lines[row[0].at]
+    above = [line for line in lines[max(floor, first.at - HEADER_REACH - 3) : first.at] if line.page == first.page]
+    choices = [line for line in above if is_headings(line) and _phrases(line) > 1 and headed_cells([line], row)]
+    blocks = [_whole_header(lines, line, floor, first.at) for line in choices]
+    blocks = [block for block in blocks if first.at - block[-1].at <= HEADER_REACH + 1]
+    return max(blocks, key=lambda block: (headed_cells(block, row), block[0].at), default=[])
+
+
+def headed_cells(header: Sequence[CutLine], row: Sequence[Piece]) -> int:
+    """Count the header's phrases that stand over some cell of the row, or begin just before one."""
+    spans = [(phrase[0].x0, phrase[-1].x1, phrase[0].size) for line in header for phrase in line.line.phrases]
+    over = [((x0, x1), 0) for x0, x1, size in spans if any(overlap((x0, x1), cell.span) > -size for cell in row)]
+    return len(align(over))
+
+
+def header_key(header: Sequence[CutLine]) -> str:
+    return squeeze("".join(line.line.text for line in header))
+
+
+def move_between(header: Sequence[CutLine], reference: Sequence[CutLine]) -> Move:
+    """Return the move that lays a header on an earlier print of itself. Pages may be shifted or stretched."""
+    here, there = ([word.x0 for line in each for word in line.line.words] for each in (header, reference))
+    pairs = (
+        sorted(dict(zip(here, there, strict=False)).items()) if len(here) == len(there) else [(min(here), min(there))]
+    )
+    if all(abs(x - to) < 1 for x, to in pairs):
+        return stay
+    edges = [x for x, _ in pairs]
+
+    def move(span: Span) -> Span:
+        x, to = pairs[max(bisect_right(edges, span[1]) - 1, 0)]
+        return span[0] + to - x, span[1] + to - x
+
+    return move
+
+
+def stay(span: Span) -> Span:
+    return span
+
+
+def repeats(header: Sequence[CutLine]) -> list[float]:
+    """Return how far each copy of a header that is printed several times side by side lies from the first."""
+    words = max((line.line.words for line in header), key=len, default=[])
+    for count in (4, 3, 2):
+        step = len(words) // count
+        if step > 1 and [word.text for word in words] == [word.text for word in words[:step]] * count:
+            return [word.x0 - words[0].x0 for word in words[::step]]
+    return [0.0]
+
+
+def _phrases(line: CutLine) -> int:
+    """Count the line's phrases, leaving out any that is a number, as an account's number beside a name is."""
+    wordy = [piece for piece in line.texts if piece.first and sum(map(str.isdigit, piece.text)) < 4]
+    return len(wordy) + line.line.text.count("....") // 2
+
+
+def _whole_header(lines: Sequence[CutLine], main: CutLine, floor: int, row: int) -> list[CutLine]:
+    """Add the lines above and below that are further lines of the same headings."""
+    block = [main]
+    for step in (-1, 1):
+        edge = main
+        while len(block) < MAX_LINES and floor <= edge.at + step < row:
+            line = lines[edge.at + step]
+            if gap(*sorted((edge, line), key=lambda each: each.at)) > LINE_GAP or not _continues(line, block, step):
+                break
+            block.append(edge := line)
+    return sorted(block, key=lambda line: line.at)
+
+
+def _continues(line: CutLine, block: Sequence[CutLine], step: int) -> bool:
+    """A further line has short phrases, none of which runs across two headings. A title at the left margin is none."""
+    if not is_headings(line) or any(sum(map(str.isdigit, piece.text)) > 2 for piece in line.pieces):
+        return False
+    headings = align(((phrase[0].x0, phrase[-1].x1), 0) for each in block for phrase in each.line.phrases)
+    own = [(phrase[0].x0, phrase[-1].x1) for phrase in line.line.phrases]
+    if len(own) > 1:
+        return all(len(phrase) <= 5 for phrase in line.line.phrases)
+    if len(line.line.words) > 3 or sum(overlap(own[0], heading) > 0 for heading in headings) > 1:
+        return False
+    widest = max(pairwise([*headings, (headings[-1][1], 0)]), key=lambda pair: pair[1][0] - pair[0][0])[0]
+    if overlap(own[0], headings[0]) > 0 or own[0][1] < headings[0][0]:
+        return len(line.line.words) == 1 and own[0][1] - own[0][0] < 1.6 * (headings[0][1] - headings[0][0])
+    return step < 0 or overlap(own[0], widest) <= 0
