@@ -1,33 +1,55 @@
-"""The Python way in."""
+"""These are the public functions. Each checks its arguments, and calls what the command of the same job calls."""
 
+import json
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any, BinaryIO, Literal, get_args
 
 from .corrections.file import find
 from .document import Document, NotReconciledError
+from .errors import ProofsumError
 from .extraction import process
+from .formats.settings import Columns, Settings, delimiter_of
 from .formats.verdict import describe
 from .pipeline import Options
 from .reading.pdf import Ocr, Reader
 from .reading.source import Input, load
+from .template.library import Library
+
+FilePath = str | os.PathLike[str]
+LearnedKind = Literal["statement", "invoice"]
+DateOrder = Literal["day-first", "month-first"]
+Signs = Literal["holder", "card"]
+BookingDate = Literal["first", "second"]
+DecimalMark = Literal[".", ","]
+AccountType = Literal["checking", "savings"]
+
+_ARGUMENTS = {f"--{name.replace('_', '-')}": name for name in (field.name for field in fields(Settings))}
+_ARGUMENTS |= {"-f": "format", "-o": "target", "--language": "language", "--templates": "templates"}
+"""For each flag that a message may name, this gives the argument that does the same job."""
 
 
 def extract(
     source: Input,
-    template: str | os.PathLike[str] | None = None,
+    template: FilePath | Mapping[str, Any] | None = None,
     *,
-    templates: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] = (),
+    name: str | None = None,
+    templates: FilePath | Sequence[FilePath] = (),
     passwords: str | Sequence[str] = (),
     reader: Reader = "pdfium",
     ocr: Ocr = "auto",
     language: str | None = None,
-    corrections: str | os.PathLike[str] | None = None,
+    corrections: FilePath | None = None,
     allow_unreconciled: bool = False,
 ) -> list[Document]:
     """Read a file, given as a path, bytes or a binary file object, and prove each document in it.
 
-    `template` is a name or the path of a .json file; without it the template is identified from the text.
-    `templates` are further folders to look in.
+    `template` is a name, the path of a .json file or a mapping; without it the template is identified from the text.
+    `name` is what the results call the file. `templates` are further folders to look in.
     Scanned pages are read by OCR in `language`, or else the template's. `ocr` may be "never" or "force".
     `corrections` is the path of a corrections file. Without it, NAME.corrections.json beside NAME.pdf is applied.
 
@@ -35,12 +57,169 @@ def extract(
     InputError if the file cannot be read, no template fits or the corrections do not fit;
     TemplateError if a template is invalid.
     """
-    folders = (templates,) if isinstance(templates, str | os.PathLike) else tuple(templates)
-    passwords = (passwords,) if isinstance(passwords, str) else tuple(passwords)
-    options = Options(template, folders, passwords, reader, ocr, language)
-    path = source if isinstance(source, str | os.PathLike) else None
-    documents = process(load(source), options, corrections=find(path, corrections))
-    held = [document for document in documents if not document.reconciled]
-    if held and not allow_unreconciled:
-        raise NotReconciledError("\n".join(line for document in held for line in describe(document)), documents)
+    with _worded_for_python():
+        options = _reading_options(passwords, reader, ocr, language)
+        loaded = load(source) if name is None else replace(load(source), name=name)
+        found = find(source if isinstance(source, str | os.PathLike) else None, corrections)
+        folders = (templates,) if isinstance(templates, str | os.PathLike) else tuple(templates)
+        library = Library(folders)
+        chosen = library.add(template) if isinstance(template, Mapping) else template
+        documents = process(loaded, replace(options, template=chosen, folders=folders), library, found)
+    if not allow_unreconciled:
+        _require_reconciled(documents)
     return documents
+
+
+def learn(
+    source: Input | Iterable[Input],
+    *,
+    locale: str | None = None,
+    kind: LearnedKind | None = None,
+    dates: DateOrder | None = None,
+    signs: Signs | None = None,
+    booking_date: BookingDate | None = None,
+    passwords: str | Sequence[str] = (),
+    reader: Reader = "pdfium",
+    ocr: Ocr = "auto",
+    language: str | None = None,
+    allow_unreconciled: bool = False,
+) -> dict[str, Any]:
+    """Return a template that reconciles a file, or several of one series. Nothing is saved.
+
+    `extract` takes the template as it is, and `json.dump` makes a template's file of it.
+
+    Raises OpenQuestionError if the files leave something open that one of the arguments must settle;
+    NotReconciledError if the best draft does not reconcile them, unless `allow_unreconciled` asks for that draft;
+    InputError if a file cannot be read or has no table.
+    """
+    from .learning.questions import Answers, checked_locale
+    from .learning.teaching import teach
+
+    said = {
+        "--kind": _choice("kind", kind, LearnedKind),
+        "--dates": _choice("dates", dates, DateOrder),
+        "--signs": _choice("signs", signs, Signs),
+        "--booking-date": _choice("booking_date", booking_date, BookingDate),
+    }
+    with _worded_for_python():
+        options = _reading_options(passwords, reader, ocr, language)
+        answers = Answers({flag: value for flag, value in said.items() if value}, locale and checked_locale(locale))
+        if not (sources := [(load(one), options) for one in _each_source(source)]):
+            raise ProofsumError("there is no file to learn from. Give at least one.")
+        taught = teach(sources, answers)
+    if not (taught.proved or allow_unreconciled):
+        _require_reconciled(taught.documents)
+        raise NotReconciledError("the best draft reads no rows. Learn from a file that has some.", taught.documents)
+    template: dict[str, Any] = json.loads(taught.text)
+    return template
+
+
+def export(
+    documents: Document | Iterable[Document],
+    target: FilePath | BinaryIO,
+    *,
+    format: str | None = None,
+    allow_unreconciled: bool = False,
+    columns: Sequence[str] | Mapping[str, str] | None = None,
+    delimiter: str | None = None,
+    decimal_mark: DecimalMark | None = None,
+    date_format: str | None = None,
+    ledger_account: str | Mapping[str, str] | None = None,
+    expense_account: str | None = None,
+    income_account: str | None = None,
+    no_opening: bool = False,
+    bank_id: str | None = None,
+    account_type: AccountType | None = None,
+) -> None:
+    """Write all of the documents, or nothing, to a path or a binary file object.
+
+    `format` is by default the path's extension, or else CSV. The other arguments are those of `proofsum extract`.
+
+    Raises NotReconciledError if a document is failed or unchecked, unless `allow_unreconciled` is set;
+    ProofsumError if the format cannot hold a document or the path cannot be written.
+    """
+    from .formats import destination, registry
+
+    listed = [documents] if isinstance(documents, Document) else list(documents)
+    if not listed:
+        raise ProofsumError("there are no documents to write. Give at least one.")
+    if not all(isinstance(document, Document) for document in listed):
+        raise ProofsumError("`documents` takes documents. Join the lists that `extract` gives into one.")
+    accounts = {"": ledger_account} if isinstance(ledger_account, str) else ledger_account
+    settings = Settings(
+        format=format,
+        allow_unreconciled=allow_unreconciled,
+        columns=None if columns is None else _columns(columns),
+        delimiter=None if delimiter is None else delimiter_of(delimiter),
+        decimal_mark=_choice("decimal_mark", decimal_mark, DecimalMark),
+        date_format=date_format,
+        ledger_account=tuple(accounts.items()) if accounts else None,
+        expense_account=expense_account,
+        income_account=income_account,
+        no_opening=no_opening or None,
+        bank_id=bank_id,
+        account_type=_choice("account_type", account_type, AccountType),
+    )
+    if not allow_unreconciled:
+        _require_reconciled(listed)
+    with _worded_for_python():
+        settings = registry.settle(settings, Path(target) if isinstance(target, str | os.PathLike) else None)
+        for document in listed:
+            if reason := registry.refusal(document, settings):
+                raise ProofsumError(f"{document.file}: {reason}")
+        pieces = registry.render(listed, settings)
+        if isinstance(target, str | os.PathLike):
+            destination.refuse_to_overwrite(Path(target), [document.file for document in listed])
+            destination.write(Path(target), pieces)
+        else:
+            _write_to_file_object(target, b"".join(pieces))
+
+
+def _write_to_file_object(file: BinaryIO, data: bytes) -> None:
+    try:
+        file.write(b"")
+    except (AttributeError, TypeError) as error:
+        raise ProofsumError("`target` takes a path, or a file object in binary mode ('wb').") from error
+    file.write(data)
+
+
+def _columns(columns: Sequence[str] | Mapping[str, str]) -> Columns:
+    if isinstance(columns, str) or not columns:
+        raise ProofsumError("`columns` takes a list of names, or a mapping of names to headings.")
+    return tuple(columns.items()) if isinstance(columns, Mapping) else tuple((name, name) for name in columns)
+
+
+def _each_source(source: Any) -> list[Input]:
+    """Text, bytes and file objects can be iterated too, and yet each is one source."""
+    is_one = isinstance(source, str | bytes | bytearray | memoryview) or hasattr(source, "read")
+    return list(source) if isinstance(source, Iterable) and not is_one else [source]
+
+
+def _reading_options(passwords: str | Sequence[str], reader: Reader, ocr: Ocr, language: str | None) -> Options:
+    _choice("reader", reader, Reader)
+    _choice("ocr", ocr, Ocr)
+    tried = (passwords,) if isinstance(passwords, str) else tuple(passwords)
+    return Options(passwords=tried, reader=reader, ocr=ocr, language=language)
+
+
+def _choice(argument: str, value: str | None, literal: object) -> str | None:
+    """Return the value if it is None or one of those that the Literal type lists."""
+    if value is not None and value not in get_args(literal):
+        raise ProofsumError(f"`{argument}` cannot be {value!r}. Use one of: {', '.join(map(repr, get_args(literal)))}.")
+    return value
+
+
+def _require_reconciled(documents: Sequence[Document]) -> None:
+    if held := [document for document in documents if not document.reconciled]:
+        raise NotReconciledError("\n".join(line for document in held for line in describe(document)), documents)
+
+
+@contextmanager
+def _worded_for_python() -> Iterator[None]:
+    """Let an error name the function's arguments, where the command's message names flags."""
+    try:
+        yield
+    except ProofsumError as error:
+        flags = rf"(?<!\S)(?:{'|'.join(_ARGUMENTS)})(?![\w-])"
+        error.args = (error.in_python or re.sub(flags, lambda flag: f"`{_ARGUMENTS[flag[0]]}`", str(error)),)
+        raise

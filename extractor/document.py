@@ -1,11 +1,13 @@
 """The result of reading one statement, invoice or table, and its rows as a flat table."""
 
+import datetime
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeVar, overload
 
 from .errors import ProofsumError
-from .template.names import LEADING_COLUMNS
+from .template.names import COLUMNS, LEADING_COLUMNS
 from .validators.records import Finding, Kind, Row, Status, Value
 
 if TYPE_CHECKING:
@@ -35,7 +37,7 @@ class Correction:
     was: str
     now: str
     name: str = ""
-    """Of the column or field."""
+    """This is the name of the column or field."""
     page: int | None = None
     row: int | None = None
     """The row's number as it was read, from 1."""
@@ -43,6 +45,29 @@ class Correction:
 
     def as_json(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if value or key in ("was", "now")}
+
+
+_V = TypeVar("_V", Decimal, datetime.date, str)
+
+
+class _TypedField(Generic[_V]):
+    """An attribute that gives the field of its own name, or None if the document has no such field of that type."""
+
+    def __init__(self, value_type: type[_V]) -> None:
+        self._type: type[_V] = value_type
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    @overload
+    def __get__(self, document: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, document: "Document", owner: type) -> _V | None: ...
+    def __get__(self, document: "Document | None", owner: type) -> Self | _V | None:
+        if document is None:
+            return self
+        value = document.fields.get(self._name)
+        return value if isinstance(value, self._type) else None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -60,7 +85,7 @@ class Document:
     columns: Sequence[str] = ()
     """The names of the rows' values, in the order in which they are written."""
     rows: Sequence[Row] = ()
-    """In printed order."""
+    """The rows are in printed order."""
     newest_first: bool = False
     card: bool = False
     """The statement is a credit card's. Its signs are already the holder's."""
@@ -70,15 +95,46 @@ class Document:
     corrections: Sequence[Correction] = ()
     """What the user changed before the checks ran. A corrected cell has the method "corrected"."""
 
+    account = _TypedField(str)
+    currency = _TypedField(str)
+    number = _TypedField(str)
+    period_start = _TypedField(datetime.date)
+    period_end = _TypedField(datetime.date)
+    statement_date = _TypedField(datetime.date)
+    date = _TypedField(datetime.date)
+    due_date = _TypedField(datetime.date)
+    opening_balance = _TypedField(Decimal)
+    closing_balance = _TypedField(Decimal)
+    money_in = _TypedField(Decimal)
+    money_out = _TypedField(Decimal)
+    subtotal = _TypedField(Decimal)
+    discount = _TypedField(Decimal)
+    freight = _TypedField(Decimal)
+    adjustment = _TypedField(Decimal)
+    net = _TypedField(Decimal)
+    tax = _TypedField(Decimal)
+    rounding = _TypedField(Decimal)
+    total = _TypedField(Decimal)
+    paid = _TypedField(Decimal)
+    amount_due = _TypedField(Decimal)
+
     @property
     def reconciled(self) -> bool:
         return self.status == "reconciled"
 
-    def to_dataframe(self) -> "pandas.DataFrame":
-        """The rows, with the CSV's columns. Money stays Decimal and dates stay datetime.date."""
+    def to_dataframe(self, *, datetimes: bool = False) -> "pandas.DataFrame":
+        """Return the rows, with the CSV's columns. Money stays Decimal.
+
+        Dates stay datetime.date, unless `datetimes` asks for datetime64 columns, in which a blank is NaT.
+        """
+        import numpy
         import pandas
 
-        return pandas.DataFrame(list(flat_rows(self)), columns=flat_columns([self]), dtype=object)
+        frame = pandas.DataFrame(list(flat_rows(self)), columns=flat_columns([self]), dtype=object)
+        for name in frame.columns if datetimes else ():
+            if _holds_dates(name, values := frame[name].tolist()):
+                frame[name] = numpy.array(values, dtype="datetime64[s]")  # Nanoseconds would end in 2262.
+        return frame
 
 
 class NotReconciledError(ProofsumError):
@@ -92,7 +148,7 @@ class NotReconciledError(ProofsumError):
 
 
 def flat_columns(documents: Sequence[Document]) -> list[str]:
-    """Documents of several templates share the columns of the same name."""
+    """Return the columns of one table for all the documents. Several templates share columns of the same name."""
     names: dict[str, None] = {}
     corrected = False
     for document in documents:
@@ -104,7 +160,7 @@ def flat_columns(documents: Sequence[Document]) -> list[str]:
 
 
 def flat_rows(document: Document) -> Iterator[Flat]:
-    """All that can be a column, of which `flat_columns` names the usual part."""
+    """Yield each row with every value that can be a column. `flat_columns` names those written by default."""
     names = (*_FIELDS_BEFORE[document.kind], *_FIELDS_AFTER[document.kind]) if document.kind else ()
     common: Flat = {name: document.fields.get(name) for name in names}
     common |= provenance(document)
@@ -125,7 +181,7 @@ def provenance(document: Document) -> Flat:
 
 
 def sides(row: Row) -> Flat:
-    """The amount as money out and money in, both unsigned."""
+    """Return the amount as money out and money in, both unsigned."""
     amount = row.amount
     if amount is None:
         return {"debit": None, "credit": None}
@@ -138,3 +194,10 @@ def corrected_columns(row: Row) -> list[str]:
 
 def has_corrected_rows(document: Document) -> bool:
     return bool(document.corrections) and any(map(corrected_columns, document.rows))
+
+
+def _holds_dates(column: str, values: Sequence[object]) -> bool:
+    """Return whether the values are dates. A column with no value at all is judged by its name."""
+    if filled := [value for value in values if value is not None]:
+        return all(isinstance(value, datetime.date) for value in filled)
+    return any(types.get(column) == "date" for types in COLUMNS.values())

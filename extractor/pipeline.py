@@ -169,7 +169,10 @@ def choose_template(lines: Sequence[Sequence[Line]], options: Options, library: 
         return library.identify(text, lambda: _text_of([around_rows(page) for page in first])).template
     named = library.find(options.template)
     if misfit := named.misfit(text):
-        raise InputError(f"the template {named.name} does not fit: {misfit}. Leave out -t to try the others.")
+        cause = f"the template {named.name} does not fit: {misfit}."
+        raise InputError(
+            f"{cause} Leave out -t to try the others.", in_python=f"{cause} Leave out `template` to try the others."
+        )
     return named.template
 
 
@@ -182,7 +185,10 @@ def needs_ocr(pages: Sequence[Page], options: Options) -> bool:
     if options.ocr != "never":
         return any(page.method in ("scan", *OCR_METHODS) for page in pages)
     if scans := [str(page.number) for page in pages if page.method == "scan"]:
-        raise InputError(f"page {', '.join(scans)} is a scan, with no usable text. Leave out --ocr never to read it.")
+        cause = f"page {', '.join(scans)} is a scan, with no usable text."
+        raise InputError(
+            f"{cause} Leave out --ocr never to read it.", in_python=f'{cause} Leave out ocr="never" to read it.'
+        )
     return False
 
 

@@ -1,6 +1,7 @@
 """The manual's examples are run as they are written."""
 
 import doctest
+import inspect
 import json
 import re
 import shlex
@@ -62,16 +63,25 @@ def test_the_commands_in_the_reference_run(cli, tmp_path):
 
 def test_the_python_in_the_reference_prints_what_it_shows(monkeypatch):
     monkeypatch.chdir(SAMPLES.parent)
-    failed, tried = doctest.testfile(str(DOCS / "commands.md"), module_relative=False, encoding="utf-8")
+    failed, tried = doctest.testfile(str(DOCS / "python.md"), module_relative=False, encoding="utf-8")
     assert tried and not failed
 
 
-def test_the_reference_names_every_command_option_and_public_name():
+def unnamed_in(page, names):
+    reference = (DOCS / page).read_text(encoding="utf-8")
+    return {name for name in names if not re.search(rf"[` ]{name}[` (]", reference)}
+
+
+def test_the_python_reference_names_every_public_name_and_argument():
+    functions = proofsum.extract, proofsum.learn, proofsum.export
+    arguments = {name for function in functions for name in inspect.signature(function).parameters}
+    assert unnamed_in("python.md", {*proofsum.__all__, *arguments} - {"__version__"}) == set()
+
+
+def test_the_reference_names_every_command_and_option():
     commands = typer.main.get_command(app).commands
     flags = {flag for command in commands.values() for option in command.params for flag in option.opts}
-    names = {*commands, *(flag for flag in flags if flag.startswith("--")), *proofsum.__all__} - {"__version__"}
-    reference = (DOCS / "commands.md").read_text(encoding="utf-8")
-    assert {name for name in names if not re.search(rf"[` ]{name}[` (]", reference)} == set()
+    assert unnamed_in("commands.md", {*commands, *(flag for flag in flags if flag.startswith("--"))}) == set()
 
 
 def test_the_readme_prints_what_it_shows(cli):

@@ -6,7 +6,7 @@ import typer
 
 from ..errors import ProofsumError
 from ..formats.registry import FORMATS
-from ..formats.settings import Settings
+from ..formats.settings import Settings, delimiter_of
 from .flags import gathered
 
 
@@ -52,7 +52,7 @@ def _gather(
         format=format,
         allow_unreconciled=allow_unreconciled,
         columns=None if columns is None else tuple(map(_column, columns.split(","))),
-        delimiter=None if delimiter is None else _delimiter(delimiter),
+        delimiter=None if delimiter is None else delimiter_of(delimiter),
         decimal_mark=decimal_mark,
         date_format=date_format,
         ledger_account=tuple(map(_ledger_account, ledger_accounts or ())) or None,
@@ -72,13 +72,6 @@ def _column(text: str) -> tuple[str, str]:
     if not name:
         raise ProofsumError("--columns has an empty name. Write it like date,description,amount=Total.")
     return name, heading or name
-
-
-def _delimiter(text: str) -> str:
-    character = "\t" if text.lower() in ("tab", r"\t") else text
-    if len(character) != 1 or character.isalnum() or character in '"\r\n':
-        raise ProofsumError(f"{text!r} cannot be the delimiter. Give one character such as ';', or the word tab.")
-    return character
 
 
 def _ledger_account(text: str) -> tuple[str, str]:

@@ -29,3 +29,11 @@ class Settings:
     no_opening: bool | None = None
     bank_id: str | None = None
     account_type: str | None = None
+
+
+def delimiter_of(text: str) -> str:
+    """Return the character that the user named as the delimiter."""
+    character = "\t" if text.lower() in ("tab", r"\t") else text
+    if len(character) != 1 or character.isalnum() or character in '"\r\n':
+        raise ProofsumError(f"{text!r} cannot be the delimiter. Give one character such as ';', or the word tab.")
+    return character

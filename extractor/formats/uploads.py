@@ -13,7 +13,12 @@ from .date_pattern import ISO
 from .marks import marked_description
 from .settings import CannotHoldError, Settings
 
-_IN_PARTS = "Name a folder, as in -o out/, to get a file for each statement and account."
+
+def _needs_several_files(cause: str) -> CannotHoldError:
+    return CannotHoldError(
+        f"{cause} Name a folder, as in -o out/, to get a file for each statement and account.",
+        in_python=f"{cause} Export fewer documents at a time.",
+    )
 
 
 class Upload(NamedTuple):
@@ -31,11 +36,11 @@ class Upload(NamedTuple):
         accounts = by_account(documents)
         if len(accounts) > 1:
             names = " and ".join(map(str, accounts))
-            raise CannotHoldError(f"{self.service} takes one account a file, not {names}. {_IN_PARTS}")
+            raise _needs_several_files(f"{self.service} takes one account a file, not {names}.")
         first, *more = islice(self._files(next(iter(accounts.values()), ()), settings), 2)
         if more:
             size = f" and {self.max_bytes // 1000} KB" if self.max_bytes < maxsize else ""
-            raise CannotHoldError(f"{self.service} takes at most {self.max_lines:,} lines{size} a file. {_IN_PARTS}")
+            raise _needs_several_files(f"{self.service} takes at most {self.max_lines:,} lines{size} a file.")
         yield first
 
     def parts(self, documents: Sequence[Document], settings: Settings) -> Iterator[tuple[str, bytes]]:

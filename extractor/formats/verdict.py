@@ -25,7 +25,7 @@ def describe(document: Document, every_check: bool = False) -> list[str]:
     for finding in faults[:MAX_FINDINGS]:
         lines += [f"  {line}" for line in _fault(document, finding)]
     if len(faults) > MAX_FINDINGS:
-        lines.append(f"  and {len(faults) - MAX_FINDINGS} more; --format json lists them all")
+        lines.append(f"  and {len(faults) - MAX_FINDINGS} more; the JSON output lists them all")
     return [printable(line) for line in lines]
 
 

@@ -49,7 +49,8 @@ _CHECK_COLUMNS = ("file", "document", "check", "result", "printed", "computed", 
 
 def write_xlsx(documents: Sequence[Document], settings: Settings) -> Iterator[bytes]:
     if (count := sum(len(document.rows) for document in documents)) > MAX_ROWS:
-        raise CannotHoldError(f"a sheet holds {MAX_ROWS:,} rows, and these are {count:,}. Use -f csv, or -o FOLDER/.")
+        cause = f"a sheet holds {MAX_ROWS:,} rows, and these are {count:,}."
+        raise CannotHoldError(f"{cause} Use -f csv, or -o FOLDER/.", in_python=f'{cause} Use format="csv".')
     columns = choose_columns(documents, settings.columns)
     fields = dict.fromkeys(name for document in documents for name in document.fields)
     overview = list(dict.fromkeys(["file", "status", "rows", *fields, "template", "sha256"]))

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..errors import ProofsumError
+from ..errors import OpenQuestionError, ProofsumError
 
 
 class Question(NamedTuple):
@@ -16,8 +16,7 @@ class Question(NamedTuple):
 
 
 def stop(question: Question) -> str:
-    choices = " or ".join(f"{question.option} {value}" for value in question.answers)
-    raise ProofsumError(f"{question.doubt} Say which with {choices}.")
+    raise OpenQuestionError(question.doubt, question.option.removeprefix("--").replace("-", "_"), question.answers)
 
 
 def checked_locale(code: str) -> str:

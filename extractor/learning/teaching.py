@@ -1,9 +1,8 @@
 """From files to a template's text, checked as `extract` will use it."""
 
-import tempfile
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from ..document import Document
 from ..errors import InputError, ProofsumError
@@ -39,7 +38,10 @@ class Taught:
 
 
 def teach(sources: Sequence[tuple[Source, Options]], answers: Answers, name: str | None = None) -> Taught:
-    """Raises InputError for a file that cannot be read or has no table, and ProofsumError for an open question."""
+    """Learn a template and try it on the files. The commands and the Python API learn through this function alone.
+
+    Raises InputError for a file that cannot be read or has no table, and OpenQuestionError for an open question.
+    """
     files = [_lines(source, options, answers) for source, options in sources]
     lesson = learn(files, answers)
     # Two templates that match are an error, but of two with one name the user's own wins.
@@ -47,12 +49,13 @@ def teach(sources: Sequence[tuple[Source, Options]], answers: Answers, name: str
     kind = "card" if lesson.draft.get("card") else lesson.draft["kind"]
     name = name or "-".join([*words_of(lesson.publisher or "my")[:LONGEST_NAME], kind])
     text = written(lesson.draft)
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, f"{name}.json")
-        path.write_text(text, encoding="utf-8")
-        documents = [
-            document for source, options in sources for document in _documents(source, replace(options, template=path))
-        ]
+    library = Library()
+    library.add(json.loads(text), name)
+    documents = [
+        document
+        for source, options in sources
+        for document in _documents(source, replace(options, template=name), library)
+    ]
     return Taught(lesson, name, text, documents, files[0])
 
 
@@ -79,8 +82,8 @@ def identified(file: File, options: Options) -> str | None:
         return None
 
 
-def _documents(source: Source, options: Options) -> list[Document]:
+def _documents(source: Source, options: Options, library: Library) -> list[Document]:
     try:
-        return process(source, options)
+        return process(source, options, library)
     except InputError as error:
         return [error_document(source.name, error, source)]

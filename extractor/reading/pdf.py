@@ -63,7 +63,10 @@ def _unlock(data: bytes, passwords: Sequence[str]) -> Pdf:
             if error.err_code != raw.FPDF_ERR_PASSWORD:
                 raise InputError("the PDF is damaged and cannot be opened. Download it again.") from error
     cause = "none of the passwords opens it" if passwords else "it needs a password"
-    raise LockedError(f"the PDF is locked: {cause}. Give one with --password-file or PROOFSUM_PASSWORD.")
+    raise LockedError(
+        f"the PDF is locked: {cause}. Give one with --password-file or PROOFSUM_PASSWORD.",
+        in_python=f"the PDF is locked: {cause}. Give one with `passwords`.",
+    )
 
 
 def read_pages(pdf: Pdf, reader: Reader = "pdfium") -> list[Page]:

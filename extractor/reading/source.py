@@ -10,7 +10,7 @@ from typing import BinaryIO, Literal
 from .. import limits
 from ..errors import InputError
 
-Input = str | os.PathLike[str] | bytes | BinaryIO
+Input = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 FileType = Literal["pdf", "docx", "xlsx", "image"]
 
 HEAD_BYTES = 1024
@@ -29,9 +29,9 @@ class Source:
 
 
 def load(source: Input) -> Source:
-    if isinstance(source, bytes):
-        limits.FILE_SIZE.check(len(source), "the file holds")
-        return Source("<bytes>", source)
+    if isinstance(source, bytes | bytearray | memoryview):
+        limits.FILE_SIZE.check(memoryview(source).nbytes, "the file holds")
+        return Source("<bytes>", bytes(source))
     if isinstance(source, str | os.PathLike):
         try:
             with Path(source).open("rb") as file:
@@ -39,6 +39,8 @@ def load(source: Input) -> Source:
                 return Source(os.fspath(source), limits.FILE_SIZE.read(file))
         except OSError as error:
             raise InputError(f"cannot read the file: {error.strerror}. Check the path.") from error
+    if not hasattr(source, "read"):
+        raise InputError(f"cannot read a {type(source).__name__}. Give a path, bytes or a binary file object.")
     if not isinstance(source.read(0), bytes):
         raise InputError("the file object gives text. Open it in binary mode ('rb').")
     return Source(str(getattr(source, "name", "<file>")), limits.FILE_SIZE.read(source))

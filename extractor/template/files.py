@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +59,24 @@ def read_json(path: str | Path, example: str = "`proofsum templates NAME` prints
         raise TemplateError("not JSON text in UTF-8. Save the file as UTF-8.") from error
     if not isinstance(data, dict):
         raise TemplateError("the file must hold one JSON object, in braces.")
+    return _in_known_format(data)
+
+
+def from_mapping(template: Mapping[str, object]) -> dict[str, Any]:
+    """Return a copy of the template as its file would give it, with lists for tuples. Raises TemplateError."""
+    try:
+        return _in_known_format(json.loads(json.dumps(template, default=_as_dict, allow_nan=False)))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise TemplateError(f"a template may hold only what JSON can: {error}.") from error
+
+
+def _as_dict(value: object) -> dict[Any, Any]:
+    if not isinstance(value, Mapping):
+        raise TypeError(f"{value!r} is no text, int, float, list or mapping")
+    return dict(value)
+
+
+def _in_known_format(data: dict[str, Any]) -> dict[str, Any]:
     if isinstance(data.get("format"), int) and data["format"] > FORMAT:
         raise TemplateError(f"format {data['format']} is newer than this proofsum reads ({FORMAT}). Upgrade proofsum.")
     return data

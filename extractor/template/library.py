@@ -1,14 +1,15 @@
 """Find a template by name or path, or by the text of a document."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
 from ..errors import InputError, NoTemplateError, TemplateError
 from .build import Json, as_list, build, suggest
-from .files import SHIPPED, listing, peek, read_json, user_folder
+from .files import SHIPPED, from_mapping, listing, peek, read_json, user_folder
 from .labels import Label, Regex, squeeze
 from .likeness import allowance, outline, slips
 from .model import Template
@@ -116,6 +117,7 @@ class Library:
     def __init__(self, folders: Sequence[str | os.PathLike[str]] = ()) -> None:
         self._folders = [Path(folder) for folder in folders]
         self._by_path: dict[Path, TemplateFile] = {}
+        self._added: dict[str, TemplateFile] = {}
         for folder in self._folders:
             if not folder.is_dir():
                 raise TemplateError(f"{folder}: no such folder of templates. Check --templates.")
@@ -128,8 +130,17 @@ class Library:
                 found.setdefault(name, TemplateFile(name, location))
         return found
 
+    def add(self, template: Mapping[str, object], name: str | None = None) -> str:
+        """Take a template that is in no file, and return the name by which `find` gives it: by default its title's."""
+        name = name or "-".join(re.findall(r"\w+", str(template.get("title", "")).lower())) or "template"
+        self._added[name] = TemplateFile(name, name)
+        self._added[name].data = from_mapping(template)
+        return name
+
     def find(self, name: str | os.PathLike[str]) -> TemplateFile:
         """A name that ends in .json is a path. Any other is only ever looked up in the folders."""
+        if isinstance(name, str) and name in self._added:
+            return self._added[name]
         if not isinstance(name, str) or name.lower().endswith(".json"):
             return self._by_path.setdefault(Path(name), TemplateFile(Path(name).stem, os.fspath(name)))
         if name not in self.files:
@@ -140,7 +151,10 @@ class Library:
     def identify(self, text: Text, without_rows: Callable[[], Text] | None = None) -> TemplateFile:
         fitting = [file for file in self.files.values() if file.identifies(text)]
         if not fitting:
-            raise NoTemplateError("no template matches. Make one with `proofsum learn FILE`, or name one with -t.")
+            raise NoTemplateError(
+                "no template matches. Make one with `proofsum learn FILE`, or name one with -t.",
+                in_python="no template matches. Make one with `proofsum.learn`, or name one with `template`.",
+            )
         if len(fitting) > 1 and without_rows:
             prose = without_rows()
             fitting = [file for file in fitting if file.is_named_in(prose)] or fitting
@@ -149,7 +163,10 @@ class Library:
             fitting = [file for file in fitting if file.distance(text) == nearest]
         if len(fitting) > 1:
             names = " and ".join(file.name for file in fitting)
-            raise InputError(f'the templates {names} all match. Name one with -t, or narrow their "identify".')
+            raise InputError(
+                f'the templates {names} all match. Name one with -t, or narrow their "identify".',
+                in_python=f'the templates {names} all match. Name one with `template`, or narrow their "identify".',
+            )
         return fitting[0]
 
 
