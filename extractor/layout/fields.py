@@ -1,5 +1,6 @@
 """Find the cells of labelled values: balances, totals, dates, account numbers and tax lines."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
@@ -22,6 +23,10 @@ SAME_ROW = 0.4
 """A value stands beside its label if their lines overlap by this share of the smaller one's height."""
 BELOW_REACH = 2.5
 """A value may stand this many text heights under its label, or under the value before it."""
+NEAR_LINES = 3
+"""A value that is near its label is at most this many lines from it, and within `BELOW_REACH` of it."""
+LINE_COST = 4
+"""In choosing the nearest value, a point up or down counts as this many across, since lines are read sideways."""
 _SENTENCE = re.compile(r"\d\S*(?: [a-zß-ÿ]+){2}")
 """A number followed by running text, as in "Invoice number 17 is overdue", refers to another document."""
 _T = TypeVar("_T")
@@ -110,6 +115,8 @@ def _candidate_phrases(
         return [[match.head] if match.head else list(match.before[-1:])]
     if locator.direction == "below":
         return list(_phrases_below(lines, at, match, everything=locator.nth != 1))
+    if locator.direction == "near":
+        return [[phrase] for phrase in _phrases_near(lines, at, match) if _has_digits(phrase)]
     line = match.line
     beside = [
         phrase
@@ -193,6 +200,19 @@ def _phrases_below(lines: Sequence[Line], at: int, match: Match, everything: boo
             upper, nearest = line, nearest or phrases
     if nearest and not everything:
         yield nearest
+
+
+def _phrases_near(lines: Sequence[Line], at: int, match: Match) -> list[Phrase]:
+    """Return the phrases on the lines around the label, the nearest first. Of two equally near, the lower is first."""
+    own, x0, x1 = match.line, match.words[0].x0, match.words[-1].x1
+    found = []
+    for line in lines[max(at - NEAR_LINES, 0) : at + NEAR_LINES + 1]:
+        upper, lower = (line, own) if line.top < own.top else (own, line)
+        if line is not own and line.page is own.page and gap_between(upper, lower) <= BELOW_REACH:
+            for phrase in line.phrases:
+                across = max(phrase[0].x0 - x1, x0 - phrase[-1].x1, 0)
+                found.append((round(math.hypot(across, LINE_COST * (lower.top - upper.top))), line is upper, phrase))
+    return [phrase for *_, phrase in sorted(found, key=lambda each: each[:2])]
 
 
 def _values(type: Type, locator: Locator, phrases: Sequence[Phrase], notation: Notation) -> Iterator[Sequence[Word]]:

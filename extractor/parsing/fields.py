@@ -31,6 +31,8 @@ def read_fields(layout: Layout, template: Template, reader: CellReader) -> tuple
         found = _read_field(field, places, reader)
         if found:
             values[field.name], cells[field.name] = found
+        elif constants := [locator.constant for locator in field.locators if locator.constant]:
+            values[field.name] = constants[0]
         elif not places and not field.optional and not any(locator.balance for locator in field.locators):
             labels = " or ".join(str(locator.label) for locator in field.locators)
             message = f"{field.name} was not found: no {field.type} stands by {labels}"

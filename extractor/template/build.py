@@ -21,7 +21,7 @@ from .model import Column, Direction, Field, Furniture, Grid, Locator, Split, Ta
 
 Json = dict[str, Any]
 
-_DIRECTIONS: tuple[Direction, ...] = ("right_of", "left_of", "below", "match", "from")
+_DIRECTIONS: tuple[Direction, ...] = ("right_of", "left_of", "below", "near", "match", "from", "value")
 _ROUNDING = {
     "half-up": decimal.ROUND_HALF_UP,
     "half-even": decimal.ROUND_HALF_EVEN,
@@ -124,6 +124,8 @@ def _fields(name: str, spec: Any, kind: Kind, card: bool) -> list[Field]:
         locators = tuple(_locator(one, card and name in names.BALANCE_FIELDS) for one in specs)
         if any(locator.balance for locator in locators) and name not in names.BALANCE_FIELDS:
             raise ValueError('only opening_balance and closing_balance can come "from" the table.')
+        if "value" in options and (type != "text" or name == "currency"):
+            raise ValueError('only text can have a constant "value". Figures, dates and a currency must be read.')
         if options.get("sum") and type in ("text", "date"):
             raise ValueError(f'a {type} has no "sum". Give the field a numeric "type".')
     field = Field(name, type, locators, *(options.get(key, False) for key in ("optional", "shared", "sum")))
@@ -138,7 +140,7 @@ def _locator(spec: Json, negate: bool) -> Locator:
     if len(given) != 1:
         raise ValueError(f"give exactly one of {', '.join(_DIRECTIONS)}.")
     direction = given[0]
-    wording = {"match": {"regex": spec[direction]}, "from": None}.get(direction, spec[direction])
+    wording = {"match": {"regex": spec[direction]}, "from": None, "value": None}.get(direction, spec[direction])
     return Locator(
         direction,
         label(wording),
@@ -148,6 +150,7 @@ def _locator(spec: Json, negate: bool) -> Locator:
         pattern=_regex(spec["pattern"]) if "pattern" in spec else None,
         negate=spec.get("negate", negate),
         balance=spec.get("from"),
+        constant=spec.get("value"),
     )
 
 

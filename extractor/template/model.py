@@ -9,7 +9,7 @@ from ..validators.records import Box, FigureKind, Kind, Rules
 from .labels import Label, Regex
 
 Wrap = Literal["below", "above", "around"]
-Direction = Literal["right_of", "left_of", "below", "match", "from"]
+Direction = Literal["right_of", "left_of", "below", "near", "match", "from", "value"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +58,8 @@ class Locator:
     pattern: Regex | None = None
     negate: bool = False
     balance: Literal["first_balance", "last_balance"] | None = None
+    constant: str | None = None
+    """The template itself gives this text, for use where no other locator finds one."""
 
 
 @dataclass(frozen=True, slots=True)
