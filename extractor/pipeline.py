@@ -200,7 +200,7 @@ def arrange_pages(
 
         texts = [page for page in pages if page.method == "text"]
         with open_pdf(source.data, options.passwords) as pdf:
-            texts = gather_cells(pdf.data, pdf.password, texts, template.grid.snap, template.grid.join)
+            texts = gather_cells(pdf, texts, template.grid.snap, template.grid.join)
         pages = _with_pages(pages, texts)
         lines = lines_of(pages)
     return Reading(pages, lines, template, arrange(lines, template))

@@ -10,6 +10,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from ..reading.page import MAX_TILT_RADIANS, MIN_TEXT_POINTS, Page, Word, tidy, upright
+from ..reading.shapes import shown_box
 from ..validators.records import Box
 from .model import Family, Style, Token
 from .sheet import Slanted
@@ -24,13 +25,6 @@ _MONOSPACE = re.compile(r"(?i:courier|mono(?!type)|consol)|NimbusMon|^(CM|SF)TT"
 _SERIF = re.compile(r"(?i:times|roman(?!$)|(?<!sans)serif|georgia|garamond|cambria|pala|minion)|NimbusRom|^(CM|SF)")
 _ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
 """Bits of a PDF font descriptor's flags."""
-
-
-def shown_box(bounds: Box, crop: Box, turn: int) -> Box:
-    """PDFium's left, bottom, right and top, as a box on the upright page."""
-    left, bottom, right, top = crop
-    moved = bounds[0] - left, top - bounds[3], bounds[2] - left, top - bounds[1]
-    return upright(moved, turn, right - left, top - bottom)
 
 
 def read_styles(text_page: pdfium.PdfTextPage, crop: Box, page: Page) -> dict[Word, Style]:

@@ -9,13 +9,14 @@ from ..layout.lines import group_lines
 from ..pipeline import Options, read_scans, read_without_ocr
 from ..reading.page import Page
 from ..reading.pdf import Pdf, open_pdf
+from ..reading.shapes import read_shapes
 from ..reading.source import Source, file_type
 from . import office
+from .bullets import with_bullets
 from .fonts import read_slanted, read_styles
 from .margins import find_margins
 from .metadata import describe
 from .model import Dump
-from .shapes import read_shapes, with_bullets
 from .sheet import Sheet, printed_words, scanned_sheet
 from .structure import structure
 

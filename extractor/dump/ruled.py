@@ -8,9 +8,9 @@ from itertools import groupby, pairwise
 from ..layout.alignment import Span
 from ..layout.lines import Line
 from ..notation.lexer import is_amount, is_figure, is_number
+from ..reading.grid import SNAP, CellIndex, area, find_grids
 from ..reading.page import Word
-from ..validators.records import Box
-from .grids import SNAP, around, find_grids
+from ..validators.records import Box, enclose
 from .markers import with_whole_cells
 from .model import Row, Text
 from .order import regions
@@ -46,7 +46,7 @@ Band = list[_Cell]
 def find_ruled(sheet: Sheet) -> Iterator[Ruled]:
     """Smaller grids go first, so that a frame round the page does not take the words of a table inside it."""
     words, slanted = list(sheet.page.words), [text for text in sheet.slanted if text.vertical]
-    for boxes in sorted(find_grids(sheet.rules), key=lambda boxes: _area(around(boxes))):
+    for boxes in sorted(find_grids(sheet.rules, close_sides=True), key=lambda boxes: area(enclose(boxes))):
         bands = _bands(_fill(sheet, boxes, words, slanted))
         cells = [cell for band in bands for cell in band]
         if sum(len(band) > 1 for band in bands) < 2 or _hides_columns(cells):
@@ -54,7 +54,7 @@ def find_ruled(sheet: Sheet) -> Iterator[Ruled]:
         spans = _columns(bands)
         taken = dict.fromkeys(word for cell in cells for word in cell.words)
         turned = [text for cell in cells for text in cell.slanted]
-        box = around([cell.box for cell in cells])
+        box = enclose([cell.box for cell in cells])
         yield Ruled(box, _draft(sheet, bands, spans), list(taken), turned)
         words = [word for word in words if word not in taken]
         slanted = [text for text in slanted if text not in turned]
@@ -62,22 +62,14 @@ def find_ruled(sheet: Sheet) -> Iterator[Ruled]:
 
 def _fill(sheet: Sheet, boxes: Sequence[Box], words: Sequence[Word], slanted: Sequence[Slanted]) -> list[_Cell]:
     """The cells that hold text. Where cells overlap, the smaller one gets it."""
-    xs, ys = (sorted({box[side] for box in boxes for side in sides}) for sides in ((0, 2), (1, 3)))
-    owners = {
-        (column, row): box
-        for box in sorted(boxes, key=_area, reverse=True)
-        for column in range(bisect_right(xs, box[0]), bisect_right(xs, box[2]))
-        for row in range(bisect_right(ys, box[1]), bisect_right(ys, box[3]))
-    }
+    index = CellIndex(boxes)
     held: dict[Box, tuple[list[Word], list[Slanted]]] = {box: ([], []) for box in boxes}
     for word in words:
-        if box := owners.get(
-            (bisect_right(xs, (word.x0 + word.x1) / 2), bisect_right(ys, word.baseline - word.size / 4))
-        ):
+        if box := index.of(word):
             held[box][0].append(word)
     for text in slanted:
         x0, top, x1, bottom = text.box
-        if box := owners.get((bisect_right(xs, (x0 + x1) / 2), bisect_right(ys, (top + bottom) / 2))):
+        if box := index.at((x0 + x1) / 2, (top + bottom) / 2):
             held[box][1].append(text)
     return [_Cell(box, level, sheet.lines(level), turned) for box, (level, turned) in held.items() if level or turned]
 
@@ -175,7 +167,3 @@ def _is_whole_figure(text: str) -> bool:
 
 def _column(cell: _Cell, spans: Sequence[Span]) -> int:
     return bisect_right(spans, cell.box[0], key=lambda span: span[0]) - 1
-
-
-def _area(box: Box) -> float:
-    return (box[2] - box[0]) * (box[3] - box[1])

@@ -27,7 +27,7 @@ logging.getLogger("pdfminer").addHandler(logging.NullHandler())
 
 
 @contextmanager
-def open_plumber(data: bytes, password: str | None, pages: int = 0) -> Iterator[PDF]:
+def _open(data: bytes, password: str | None, pages: int) -> Iterator[PDF]:
     """`pages` is the highest page number that is needed. pdfplumber passes over a page that it finds damaged."""
     try:
         with pdfplumber.open(io.BytesIO(data), password=password) as pdf:
@@ -39,11 +39,11 @@ def open_plumber(data: bytes, password: str | None, pages: int = 0) -> Iterator[
 
 
 def read_pages(data: bytes, password: str | None, count: int) -> list[Page]:
-    with open_plumber(data, password, count) as pdf:
+    with _open(data, password, count) as pdf:
         return [_read_page(page) for page in pdf.pages]
 
 
-def place(page: PlumberPage, box: Box, turn: int) -> Box:
+def _upright_box(page: PlumberPage, box: Box, turn: int) -> Box:
     """One of pdfplumber's boxes, which follow the page's rotation flag, on the page turned upright."""
     left, top, right, bottom = page.cropbox
     moved = box[0] - left, box[1] - top, box[2] - left, box[3] - top
@@ -60,17 +60,17 @@ def _read_page(page: PlumberPage) -> Page:
     for char, angle in chars:
         if abs(math.remainder(angle - math.radians(extra), math.tau)) > MAX_TILT_RADIANS:
             continue
-        x0, top, x1, bottom = place(page, (char["x0"], char["top"], char["x1"], char["bottom"]), turn)
+        x0, top, x1, bottom = _upright_box(page, (char["x0"], char["top"], char["x1"], char["bottom"]), turn)
         x = char["matrix"][4] + page.mediabox[0]
         y = char["bottom"] - (char["matrix"][5] - char["y0"])
-        baseline = place(page, (x, y, x, y), turn)[1]
+        baseline = _upright_box(page, (x, y, x, y), turn)[1]
         if _is_flat(char):
             top, bottom = baseline - ASCENT * sizes[char["fontname"]], baseline + (1 - ASCENT) * sizes[char["fontname"]]
         if bottom - top >= MIN_TEXT_POINTS:
             glyphs.append(Word(char["text"], x0, top, x1, bottom, baseline, bottom - top))
     words = [word._replace(text=tidy(word.text)) for word in join_fragments(glyphs)]
     limits.WORDS.check(len(words), f"page {page.page_number} has")
-    _, _, width, height = place(page, page.cropbox, turn)
+    _, _, width, height = _upright_box(page, page.cropbox, turn)
     page.close()
     return Page(page.page_number, width, height, words, turn=turn)
 

@@ -10,17 +10,15 @@ from itertools import pairwise
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from ..reading.grid import RULE_POINTS
-from ..reading.page import Word
 from ..validators.records import Box
-from .fonts import shown_box
+from .page import upright
 
+RULE_POINTS = 3.0
+"""A filled shape that is thicker than this many points is shading, not a rule."""
 STRAIGHT = 1.0
 """In points. A line whose ends differ by less is level or upright."""
 DOT_POINTS = (2.0, 7.0)
 """The least and the greatest width of a bullet. A box to tick is larger."""
-DOT_REACH = 1.5
-"""In text heights. A bullet is no further than this from its item's first word."""
 
 Point = tuple[float, float]
 Outline = list[tuple[Point, bool]]
@@ -46,15 +44,11 @@ def read_shapes(drawn: pdfium.PdfPage, crop: Box, turn: int) -> tuple[list[Box],
     return [shown_box(box, crop, turn) for box in rules], [shown_box(box, crop, turn) for box in dots]
 
 
-def with_bullets(words: Sequence[Word], dots: Sequence[Box]) -> list[Word]:
-    """The words, and a bullet for each dot that has text close on its right and none close on its left."""
-    marked = list(words)
-    for x0, top, x1, bottom in dots:
-        level = [word for word in marked if word.top < top and bottom < word.baseline + STRAIGHT]
-        near = [word for word in level if x0 - DOT_REACH * word.size < word.x1 and word.x0 < x1 + DOT_REACH * word.size]
-        if near and (first := min(near, key=lambda word: word.x0)).x0 > x1:
-            marked.insert(marked.index(first), first._replace(text="•", x0=x0, x1=x1))
-    return marked
+def shown_box(bounds: Box, crop: Box, turn: int) -> Box:
+    """PDFium's left, bottom, right and top, as a box on the upright page."""
+    left, bottom, right, top = crop
+    moved = bounds[0] - left, top - bounds[3], bounds[2] - left, top - bounds[1]
+    return upright(moved, turn, right - left, top - bottom)
 
 
 def _outlines(path: pdfium.PdfObject) -> list[Outline]:
