@@ -92,7 +92,7 @@ def learn(
     NotReconciledError if the best draft does not reconcile them, unless `allow_unreconciled` asks for that draft;
     InputError if a file cannot be read or has no table.
     """
-    from .learning.questions import Answers, checked_locale
+    from .drafting.questions import Answers, checked_locale
     from .learning.teaching import teach
 
     said = {

@@ -22,7 +22,7 @@ from .run import Learner
 from .terminal import announce, interactive, say
 
 if TYPE_CHECKING:
-    from ..learning.questions import Answers, Question
+    from ..drafting.questions import Answers, Question
     from ..learning.teaching import Taught
 
 LocaleOption = Annotated[
@@ -88,7 +88,7 @@ def learn(
 
 
 def _answers(locale: str | None, given: dict[str, str | None]) -> "Answers":
-    from ..learning.questions import Answers, checked_locale, stop
+    from ..drafting.questions import Answers, checked_locale, stop
 
     said = {option: value for option, value in given.items() if value}
     return Answers(said, checked_locale(locale) if locale else None, _ask if interactive() else stop)

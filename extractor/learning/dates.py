@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from ..drafting.questions import Question
 from ..notation.dates import DateFormat, PrintedDate
 from ..template.build import Json
-from .questions import Question
 from .study import Study
 from .tokens import Token
 

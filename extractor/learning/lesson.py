@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from ..drafting.questions import Answers
 from ..errors import InputError
 from ..template.build import Json
 from . import identity
 from .invoice import learn_invoice
 from .items import find_items
 from .privacy import Privacy
-from .questions import Answers
 from .statement import learn_statement
 from .study import File, Study
 from .trial import Trial

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ..drafting.questions import Question
 from ..template.names import COLUMNS, RESERVED_COLUMNS
 from ..validators.records import Kind
 from ..vocabulary.meanings import Meaning, words_of
 from .headers import Header
-from .questions import Question
 from .study import Study
 from .tokens import Printed, Token
 

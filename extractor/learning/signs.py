@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
+from ..drafting.questions import Question
 from .labels import closed, quotable
 from .numbers import has_minus, side_of
-from .questions import Question
 from .roles import SIDES
 from .sections import Section
 from .study import Study

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from ..drafting.questions import Answers
 from ..layout.lines import Line, gap_between
 from ..vocabulary.meanings import Vocabulary, language_of, languages
-from .questions import Answers
 from .tokens import Printed, Tokenizer
 
 File = Sequence[Sequence[Line]]

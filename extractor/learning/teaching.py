@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..document import Document
+from ..drafting.questions import Answers
 from ..errors import InputError, ProofsumError
 from ..extraction import process
 from ..layout.lines import group_lines
@@ -13,7 +14,6 @@ from ..reading.source import Source
 from ..template.library import Library
 from ..vocabulary.meanings import language_of, words_of
 from .lesson import Lesson, learn
-from .questions import Answers
 from .study import File
 from .writing import written
 

@@ -2,7 +2,7 @@
 
 import json
 
-from proofsum.learning.questions import Answers
+from proofsum.drafting.questions import Answers
 from proofsum.learning.teaching import teach
 from proofsum.pipeline import Options
 from proofsum.reading.source import Source

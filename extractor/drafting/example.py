@@ -1,0 +1,43 @@
+"""The file that a template is learned from, cut into pieces, with the language that it is in."""
+
+from collections.abc import Sequence
+
+from ..layout.lines import Line
+from ..relations.labels import Caption, captions
+from ..relations.pieces import Piece, amount_style, cut_lines
+from ..vocabulary.meanings import Meaning, Vocabulary, language_of, languages
+from .privacy import Privacy
+
+File = Sequence[Sequence[Line]]
+"""A file is held as each page's lines."""
+LANGUAGE_SAMPLE = 600
+"""So many lines are enough to tell a file's language."""
+
+
+class Example:
+    def __init__(self, pages: File, locale: str | None = None, currency_decimals: int = 2) -> None:
+        self.pages, self.locale = pages, locale
+        lines = [line for page in pages for line in page]
+        local = locale.split("_")[0] if locale else None
+        self.language = language_of((line.text for line in lines[:LANGUAGE_SAMPLE]), local)
+        self.month_languages = tuple(dict.fromkeys([self.language, "en", *filter(None, [local])]))
+        self.vocabulary = Vocabulary(language for language in self.month_languages if language in languages())
+        self.meaning = self.vocabulary.meaning
+        self.style = amount_style(lines, currency_decimals)
+        self.lines = cut_lines(lines, self.style, self.month_languages)
+        self.privacy = Privacy(self.lines, self.meaning)
+        self.conclusions: dict[str, str] = {}
+        """Each subject maps to a phrase that tells the user what was concluded, and from which evidence."""
+        self._captions: dict[Piece, list[Caption]] = {}
+
+    def captions(self, figure: Piece) -> list[Caption]:
+        """Return the figure's possible labels. One that the vocabulary knows in full comes before the others."""
+        if figure not in self._captions:
+            found = captions(self.lines, figure)
+            known = [each for each in found[:2] if each.direction != "left_of" and self.meaning(each.text).exact]
+            self._captions[figure] = list(dict.fromkeys([*known, *found]))
+        return self._captions[figure]
+
+    def label_meaning(self, figure: Piece) -> Meaning:
+        """Return what the figure's likeliest label means. A figure without a label means nothing."""
+        return self.meaning(next((caption.text for caption in self.captions(figure)), ""))

@@ -1,0 +1,69 @@
+"""Write a template's `numbers` from the amounts that a file prints."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from ..notation.signs import side_of_mark
+from ..relations.chains import sign_of_form
+from ..relations.pieces import Piece
+from ..template.build import Json
+from .example import Example
+
+_MINUS_FORMS = ["-1", "1-", "(1)"]
+_DEFAULTS: Json = {"like": ["1,234.56"], "negative": ["-1"], "positive": ["1", "+1"]}
+_LAKH = re.compile(r",\d\d,")
+_SPACE_GROUPERS = ("fr", "pt", "cs", "pl", "sv", "nb", "no", "fi")
+"""These languages group thousands with a space, and many of their publishers with a point."""
+
+
+def numbers_key(example: Example, amounts: Sequence[Piece], credits_lower: bool = False) -> Json:
+    """Return the keys that read these amounts, and the signs and thousands that only another month may print.
+
+    With `credits_lower`, a credit's mark or a plus makes a number negative, as on a card.
+    """
+    forms = list(dict.fromkeys(["1", *(piece.form for piece in amounts)]))
+    marked = {side: [form for form in forms if side_of_mark(form.partition(" ")[2]) == side] for side in (1, -1)}
+    has_negative = any(sign_of_form(form, credits_lower) < 0 for form in forms)
+    forms += ["-1"] if has_negative else _MINUS_FORMS
+    for side, key in ((1, "credit_marks"), (-1, "debit_marks")):
+        is_negative = (side > 0) == credits_lower
+        if not marked[side] and (marked[-side] or (is_negative and not has_negative)):
+            forms += [f"1 {mark}" for mark in example.vocabulary.expected(key)]
+    forms += [] if credits_lower else ["+1"]
+    forms = list({form.replace(" ", "").casefold(): form for form in forms}.values())
+    keys = {
+        "like": _examples(example, amounts),
+        "negative": [form for form in forms if sign_of_form(form, credits_lower) < 0],
+        "positive": [form for form in forms if sign_of_form(form, credits_lower) > 0],
+        "symbols": sorted({piece.number.symbol for piece in amounts if piece.number} - {"", "%"}),
+    }
+    return {key: value for key, value in keys.items() if value and value != _DEFAULTS.get(key)}
+
+
+def _examples(example: Example, amounts: Sequence[Piece]) -> list[str]:
+    mark = example.style.decimal_mark
+    parts = [piece.number.digits.partition(mark) for piece in amounts if piece.number]
+    groups = Counter(char for whole, _, _ in parts for char in set(whole) if not char.isdigit())
+    styles = [f"1{group}234" for group in [group for group, _ in groups.most_common()] or _usual_groups(example)]
+    if any(_LAKH.search(whole) for whole, _, _ in parts):
+        styles = ["1,23,456"]
+    elif mark == "." and (example.locale or "").endswith("_IN"):
+        styles = ["1,23,456", "1,234"]
+    places = {len(decimals) for _, _, decimals in parts} or {example.style.decimals}
+    if min(places) < 2 and (
+        2 in places or any(piece.number and piece.number.symbol in ("$", "€", "£") for piece in amounts)
+    ):
+        places |= {0, 1, 2}  # Whoever drops the zeros of 12.00 drops that of 12.50.
+    return [
+        style + (mark + ("7890" if "456" in style else "5678")[:count] if count else "")
+        for count in sorted(places, reverse=True)
+        for style in styles
+    ]
+
+
+def _usual_groups(example: Example) -> str:
+    """Return the marks that may group thousands, for a file in which no amount reaches a thousand."""
+    if example.style.decimal_mark == ",":
+        return ". " if example.language in _SPACE_GROUPERS else "."
+    return ",'" if (example.locale or "").endswith("_CH") else ","
