@@ -17,7 +17,7 @@ from .layout.payees import around_rows
 from .reading.page import Page
 from .reading.pdf import Ocr, Reader, open_pdf, read_pages
 from .reading.source import Source, file_type
-from .template.library import Library, Text
+from .template.library import DocumentText, Library
 from .template.model import Template
 from .validators.invoice import tax_of
 from .validators.proof import prove
@@ -176,9 +176,9 @@ def choose_template(lines: Sequence[Sequence[Line]], options: Options, library: 
     return named.template
 
 
-def _text_of(pages: Sequence[Sequence[Line]]) -> Text:
+def _text_of(pages: Sequence[Sequence[Line]]) -> DocumentText:
     lines = [line for page in pages for line in page]
-    return Text("\n".join(line.text for line in lines), any(line.page.method in OCR_METHODS for line in lines))
+    return DocumentText("\n".join(line.text for line in lines), any(line.page.method in OCR_METHODS for line in lines))
 
 
 def needs_ocr(pages: Sequence[Page], options: Options) -> bool:

@@ -8,7 +8,7 @@ from ..layout.furniture import PAGE_NUMBER
 from ..layout.lines import gap_between
 from ..pipeline import IDENTIFYING_PAGES
 from ..template.build import Json, label
-from ..template.library import Text
+from ..template.library import DocumentText
 from .labels import closed, quotable
 from .privacy import Privacy
 from .study import Study
@@ -115,7 +115,7 @@ def identify(study: Study, name: str | None, trial: Trial) -> Json:
     """
     draft, fronts = trial.draft, [_front(study, file, trial) for file in range(len(study.files))]
     labels = [closed(each) for each in _labels(draft) if isinstance(each, str) and len(each) > 3]
-    labels = [each for each in dict.fromkeys(labels) if all(Text(front).has(label(each)) for front in fronts)]
+    labels = [each for each in dict.fromkeys(labels) if all(DocumentText(front).has(label(each)) for front in fronts)]
     # Without a name, any bank may print a few of these labels, and its signs may go the other way.
     return {"all": [name, *labels[:2]] if name else labels}
 

@@ -1,1 +1,1 @@
-"""Bytes to pages of words."""
+"""This package turns a file's bytes into pages of words."""

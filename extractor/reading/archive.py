@@ -33,7 +33,7 @@ def office_type(data: bytes) -> OfficeType:
 
 
 def check_cells(data: bytes) -> None:
-    """The libraries make an object for every cell, and for every place that a merged cell covers."""
+    """Refuse a file with too many cells. The libraries make an object for each, and for each place in a merged one."""
     count = 0
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from .. import limits
 
 DICTIONARY_BYTES = 2048
-"""How far before a stream its dictionary is looked for."""
+"""A stream's dictionary is looked for within this many bytes before it."""
 _STREAM = re.compile(rb"stream\r?\n")
 _FILTERS = re.compile(rb"/Filter\s*(?:\[\s*(/ASCII85Decode\s*)?/FlateDecode\s*\]|/FlateDecode)")
 _HOLDS_NO_TEXT = re.compile(rb"/(?:Image|Length1|Type1C|CIDFontType0C|OpenType|EmbeddedFile|Metadata|N\s+[134]\s*/Alt)")
@@ -26,7 +26,10 @@ _ENCODING_NAMES = (b"Encoding", b"WinAnsiEncoding", b"MacRomanEncoding", b"Stand
 
 
 def fonts_are_whole(data: bytes) -> bool:
-    """A font's dictionary has no checksum, and with its encoding spoilt the accents come out as other letters."""
+    """Return whether the fonts' dictionaries look undamaged.
+
+    They have no checksum, and if an encoding is spoilt, accented letters come out as other letters.
+    """
     for found in _SIMPLE_FONT.finditer(data):
         before = data[max(found.start() - DICTIONARY_BYTES, 0) : found.start()].rpartition(b" obj")[2]
         after, closed, _ = data[found.start() : found.start() + DICTIONARY_BYTES].partition(b"endobj")
@@ -40,7 +43,7 @@ def fonts_are_whole(data: bytes) -> bool:
 
 
 def are_truly_blank(data: bytes, password: str | None, numbers: Sequence[int]) -> bool:
-    """Does a stricter parser read these pages, on which PDFium found no word, without complaint?"""
+    """Return whether a stricter parser reads these pages, on which PDFium found no word, without a warning."""
     import pikepdf
 
     try:
@@ -54,7 +57,7 @@ def are_truly_blank(data: bytes, password: str | None, numbers: Sequence[int]) -
 
 
 def checksums_hold(data: bytes) -> bool:
-    """Those of the compressed streams, in a file that is not encrypted."""
+    """Return whether the compressed streams match their checksums. The file must not be encrypted."""
     at = 0
     while found := _STREAM.search(data, at):
         head = data[max(at, found.start() - DICTIONARY_BYTES) : found.start()].rpartition(b" obj")[2]
@@ -73,7 +76,10 @@ def checksums_hold(data: bytes) -> bool:
 
 
 def _inflates(body: bytes) -> bool:
-    """Some writers leave the checksum out, or only flush their last block. Neither loses any text."""
+    """Return whether the stream unpacks whole.
+
+    Some writers leave the checksum out, or only flush their last block. Neither loses any text.
+    """
     inflater = zlib.decompressobj()
     size = len(inflater.decompress(body, int(limits.DRAWING_SIZE.value) + 1))
     limits.DRAWING_SIZE.check(size, "unpacked, the drawing of a page holds")
@@ -85,7 +91,11 @@ def _inflates(body: bytes) -> bool:
 
 
 def _from_base_85(body: bytes) -> bytes:
-    """All groups at once, as the 32-bit slots of one integer: base64.a85decode costs more than reading the page."""
+    """Return the bytes that ASCII85 text encodes.
+
+    All groups are decoded at once, as the 32-bit slots of one integer, because base64.a85decode takes longer than
+    reading the page.
+    """
     text = b"".join(body.partition(b"~")[0].split()).replace(b"z", b"!!!!!")
     padding = -len(text) % 5
     digits = (text + b"u" * padding).translate(_BASE_85_DIGITS)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def draw(page: pdfium.PdfPage, number: int, dpi: float = 72, rotation: int = 0) -> "Image":
-    """PDFium unpacks each picture whole, however small it is drawn."""
+    """Return the page as a picture. Its own pictures are limited too, as PDFium unpacks each at its full size."""
     width, height = page.get_size()
     check_pixels(number, width, height, dpi)
     for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
@@ -23,5 +23,5 @@ def draw(page: pdfium.PdfPage, number: int, dpi: float = 72, rotation: int = 0) 
 
 
 def check_pixels(number: int, width: float, height: float, dpi: float) -> None:
-    """The size is in points."""
+    """Refuse a page that has too many pixels at this resolution. The width and height are in points."""
     limits.PIXELS.check(width * height * (dpi / 72) ** 2, f"drawn at {dpi:.0f} dpi, page {number} has")

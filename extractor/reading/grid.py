@@ -95,7 +95,7 @@ def _text(words: list[Word]) -> str:
 
 
 def _connected_sets(edges: Sequence[Edge]) -> list[tuple[list[Edge], list[Edge]]]:
-    """The level and the upright rules of each set that hangs together."""
+    """Return the level and the upright rules of each set of rules that touch each other."""
     networks: list[tuple[list[Edge], list[Edge]]] = [([edge], []) for edge in edges if edge["orientation"] == "h"]
     for edge in (edge for edge in edges if edge["orientation"] == "v"):
         joined: tuple[list[Edge], list[Edge]] = [], [edge]
@@ -118,7 +118,7 @@ def _closing_rules(level: Sequence[Edge], upright: Sequence[Edge]) -> list[Box]:
 
 
 def _loose_tops(level: Sequence[Edge], upright: Sequence[Edge]) -> list[float]:
-    """Where several upright rules start with no rule across them, as they do under a heading for several columns."""
+    """Return the heights where several upright rules start with no rule across them, as under a wide heading."""
     tops = Counter(
         round(edge["top"])
         for edge in upright

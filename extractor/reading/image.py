@@ -1,4 +1,4 @@
-"""PNG, JPEG and TIFF files: each frame is a scanned page."""
+"""Read PNG, JPEG and TIFF files. Each frame is a scanned page."""
 
 import io
 import warnings
@@ -12,7 +12,7 @@ from ..errors import InputError
 from .page import Page
 
 PAPER_POINTS = (380, 900)
-"""The shorter side of a sheet, from A5 to A3. A resolution that gives another size is a camera's default."""
+"""A sheet's shorter side lies in this range, from A5 to A3. A resolution that gives another is a camera's default."""
 A4_POINTS = 595.0
 _SIDEWAYS = (5, 6, 7, 8)
 _ORIENTATION_TAG = 0x0112
@@ -31,7 +31,7 @@ def read_pages(data: bytes) -> list[Page]:
 
 
 def frame(data: bytes, number: int) -> Image.Image:
-    """A page as a viewer shows it: on white, and turned as the camera noted."""
+    """Return a page as a viewer shows it: on white, and turned as the camera noted."""
     with _opened(data) as image:
         image.seek(number - 1)
         picture = ImageOps.exif_transpose(image)

@@ -1,4 +1,4 @@
-"""Word tables and Excel sheets as pages of cells. A cell's box counts columns and rows from 0."""
+"""Read Word tables and Excel sheets as pages of cells. A cell's box counts columns and rows from 0."""
 
 import io
 import warnings
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def read_workbook(data: bytes) -> list[Page]:
-    """One page a visible sheet."""
+    """Return a page for each visible sheet."""
     check_cells(data)
     import openpyxl
 
@@ -34,7 +34,7 @@ def read_workbook(data: bytes) -> list[Page]:
 
 
 def read_word_file(data: bytes) -> list[Page]:
-    """One page a table, with the paragraphs before it. Paragraphs after the last table join that one."""
+    """Return a page for each table, with the paragraphs before it. The last page also has those after it."""
     check_cells(data)
     import docx
 

@@ -1,4 +1,4 @@
-"""What every reader delivers: pages of words."""
+"""Every reader returns these records: pages of words."""
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,15 +12,15 @@ MIN_TEXT_POINTS = 2.0
 MAX_TILT_RADIANS = 0.1
 """Text that slopes more is a watermark or runs up the margin."""
 LETTER_GAP = 0.12
-"""In text heights. Glyphs closer than this are one word, whatever spaces the file puts between them."""
+"""Glyphs closer than this many text heights are one word, whatever spaces the file puts between them."""
 MAX_KERNING = 0.3
-"""In text heights. A glyph that starts further back than this is printed over its neighbour."""
+"""A glyph that starts more than this many text heights back is printed over its neighbour."""
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 
 
 class Word(NamedTuple):
-    """A word with its font box, in points from the top left of the upright page."""
+    """A word has its font's box, in points from the top left of the upright page."""
 
     text: str
     x0: float
@@ -29,7 +29,7 @@ class Word(NamedTuple):
     bottom: float
     baseline: float
     size: float
-    """The text's height. 0 marks a whole cell of a grid or sheet, which never joins its neighbours."""
+    """This is the text's height. It is 0 for a whole cell of a grid or sheet, which never joins its neighbours."""
     stored: Value | None = None
 
     @property
@@ -43,11 +43,11 @@ class Page:
     width: float
     height: float
     words: Sequence[Word]
-    """In drawing order."""
+    """The words are in the order in which they are drawn."""
     method: str = "text"
-    """How the words were read: text, cells, or scan for a page whose words need OCR."""
+    """This says how the words were read, such as "text" or "cells". It is "scan" while the page still needs OCR."""
     turn: int = 0
-    """Degrees clockwise by which the PDF's unrotated page is turned to make its text upright."""
+    """Turning the PDF's unrotated page clockwise by this many degrees makes its text upright."""
 
 
 def tidy(text: str) -> str:
@@ -56,7 +56,7 @@ def tidy(text: str) -> str:
 
 
 def upright(box: Box, turn: int, width: float, height: float) -> Box:
-    """Where a box on an unrotated page of this size lies once the page is turned clockwise."""
+    """Return where a box on an unrotated page of this size lies once the page is turned clockwise."""
     x0, top, x1, bottom = box
     if turn == 90:
         return height - bottom, x0, height - top, x1

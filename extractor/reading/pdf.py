@@ -29,7 +29,7 @@ _MEND = "Download it again, or, if a viewer shows every page whole, print it to 
 
 @dataclass(frozen=True, slots=True)
 class Pdf:
-    """An open PDF."""
+    """This is an open PDF, with its bytes and the password that opened it."""
 
     data: bytes = field(repr=False)
     document: pdfium.PdfDocument
@@ -88,6 +88,6 @@ def read_pages(pdf: Pdf, reader: Reader = "pdfium") -> list[Page]:
 
 
 def render(pdf: Pdf, page: Page, dpi: float) -> "Image":
-    """The page as a picture, turned as its words are."""
+    """Return the page as a picture, turned as its words are."""
     source = pdf.document[page.number - 1]
     return draw(source, page.number, dpi, (page.turn - source.get_rotation()) % 360)

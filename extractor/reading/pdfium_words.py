@@ -1,7 +1,7 @@
-"""Words from PDFium: the default reader.
+"""Read a PDF's words with PDFium, which is the default reader.
 
-A box for every character costs more than all the rest of a run. So a word drawn in one piece is
-measured by its first and last characters, and only a word drawn in several is read glyph by glyph.
+A box for every character costs more than all the rest of a run. So a word drawn in one piece is measured by its first
+and last characters, and only a word drawn in several is read glyph by glyph.
 """
 
 import ctypes
@@ -20,14 +20,14 @@ from .. import limits
 from .page import MAX_TILT_RADIANS, MIN_TEXT_POINTS, Page, Word, join_fragments, tidy, upright
 
 ANGLE_SAMPLES = 15
-"""How many characters vote on which way up a page's text is."""
+"""This many characters are sampled to find which way up a page's text is."""
 WIDEST_GLYPH = 1.05
-"""In text heights. A word that is wider than this for each character has a gap inside."""
+"""A word that is wider than this many text heights for each character has a gap inside."""
 _WORD = re.compile(r"[^\s\x00]+")
 
 
 def _untyped(function: Any, result: Any) -> Callable[..., Any]:
-    """The same C function without ctypes' argument conversion, which takes longer than the call."""
+    """Return the same C function without ctypes' argument conversion, which takes longer than the call."""
     bare = type(function)(ctypes.cast(function, ctypes.c_void_p).value)
     bare.restype = result
     return bare  # type: ignore[no-any-return]
@@ -38,7 +38,7 @@ _text_object = _untyped(raw.FPDFText_GetTextObject, ctypes.c_void_p)
 _origin = _untyped(raw.FPDFText_GetCharOrigin, ctypes.c_int)
 _matrix = _untyped(raw.FPDFText_GetMatrix, ctypes.c_int)
 _word: Callable[[tuple[Any, ...]], Word] = partial(tuple.__new__, Word)
-"""Word's constructor without the Python function around it."""
+"""This makes a Word, and is quicker than its constructor because no Python function is called."""
 
 
 def read_pages(document: pdfium.PdfDocument) -> list[Page]:
@@ -70,7 +70,7 @@ def read_page(document: pdfium.PdfDocument, index: int) -> Page:
 
 
 def _text(text_page: pdfium.PdfTextPage) -> str:
-    """The page's text, with one code unit for each of PDFium's character indexes."""
+    """Return the page's text, with one code unit for each of PDFium's character indexes."""
     count = text_page.count_chars()
     text: str = text_page.get_text_range(errors="surrogatepass") if count else ""
     if len(text) != count:
@@ -145,6 +145,6 @@ def _fragments(text_page: pdfium.PdfTextPage, text: str, turn: int, bounds: tupl
 
 
 def _glyphs(text: str, start: int, end: int) -> list[tuple[int, int]]:
-    """The spans of single characters, last first. A surrogate pair is one character."""
+    """Return the start and end of each character, last first. A surrogate pair is one character."""
     starts = [index for index in range(start, end) if index == start or not "\udc00" <= text[index] <= "\udfff"]
     return list(zip(starts, [*starts[1:], end], strict=True))[::-1]

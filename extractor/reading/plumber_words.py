@@ -1,4 +1,4 @@
-"""Words from pdfplumber: a slower second opinion."""
+"""Read a PDF's words with pdfplumber, which is slower and serves as a second opinion."""
 
 import io
 import logging
@@ -20,7 +20,7 @@ from ..validators.records import Box
 from .page import MAX_TILT_RADIANS, MIN_TEXT_POINTS, Page, Word, join_fragments, tidy, upright
 
 ASCENT = 0.8
-"""The share of a font's height that lies above its baseline."""
+"""This share of a font's height lies above its baseline."""
 
 # pdfminer remarks on harmless oddities of fonts, which would otherwise land among the verdicts.
 logging.getLogger("pdfminer").addHandler(logging.NullHandler())
@@ -28,7 +28,7 @@ logging.getLogger("pdfminer").addHandler(logging.NullHandler())
 
 @contextmanager
 def _open(data: bytes, password: str | None, pages: int) -> Iterator[PDF]:
-    """`pages` is the highest page number that is needed. pdfplumber passes over a page that it finds damaged."""
+    """Open the PDF, and refuse it if it has fewer than `pages` pages: pdfplumber skips those it finds damaged."""
     try:
         with pdfplumber.open(io.BytesIO(data), password=password) as pdf:
             if len(pdf.pages) < pages:
@@ -44,7 +44,7 @@ def read_pages(data: bytes, password: str | None, count: int) -> list[Page]:
 
 
 def _upright_box(page: PlumberPage, box: Box, turn: int) -> Box:
-    """One of pdfplumber's boxes, which follow the page's rotation flag, on the page turned upright."""
+    """Return one of pdfplumber's boxes, which follow the page's rotation flag, as a box on the upright page."""
     left, top, right, bottom = page.cropbox
     moved = box[0] - left, box[1] - top, box[2] - left, box[3] - top
     return upright(moved, (turn - page.rotation) % 360, right - left, bottom - top)
@@ -76,14 +76,14 @@ def _read_page(page: PlumberPage) -> Page:
 
 
 def _is_flat(char: dict[str, Any]) -> bool:
-    """Some fonts report a size of a fraction of a point, while their glyphs are as wide as any."""
+    """Return whether the font reports a size of a fraction of a point, although the glyph has an ordinary width."""
     return bool(
         char["upright"] and char["height"] < MIN_TEXT_POINTS < char["width"] + 1 and char["width"] > 3 * char["height"]
     )
 
 
 def _misreported_sizes(chars: list[dict[str, Any]]) -> dict[str, float]:
-    """The true size of each such font: its usual glyph is half as wide as that."""
+    """Return the true size of each font that reports a tiny one, which is twice the width of its usual glyph."""
     widths: dict[str, list[float]] = {}
     for char in filter(_is_flat, chars):
         widths.setdefault(char["fontname"], []).append(char["width"])

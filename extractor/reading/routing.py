@@ -13,11 +13,11 @@ from .page import Page
 STAMP_WORDS = 25
 """A page with fewer words than this may be a picture with a stamp or page number on it."""
 SCAN_COVER = 0.4
-"""The share of a page that pictures must cover for it to be a scan, and not a letterhead."""
+"""Pictures that cover this share of a page make it a scan. A letterhead covers less."""
 OUTLINE_PATHS = 400
-"""So many shapes on a page with hardly any words are letters drawn as outlines."""
+"""On a page with hardly any words, this many shapes are taken for letters drawn as outlines."""
 BLANK_INK = 0.002
-"""The share of dark pixels under which a picture is an empty sheet."""
+"""A picture with less than this share of dark pixels is an empty sheet."""
 _MONEY = re.compile(r"\D{0,4}\d+(?:[,.']\d{2,3})*?(?<!^\d\d\.\d\d)[.,]\d\d\D{0,4}")
 """A stamp holds no amount, so a page with one is text on letterhead paper."""
 _UNMAPPED = re.compile(r"[\x00-\x1f\ufffd\ue000-\uf8ff]|\(cid:\d+\)")
@@ -26,7 +26,10 @@ _TALL_PICTURE = re.compile(rb"/Height\s+(?:[6-9]\d\d|\d{4}|\d+ \d+ R)")
 
 
 def route(data: bytes, document: pdfium.PdfDocument, pages: Sequence[Page]) -> list[Page]:
-    """A scan gets the method "scan" and loses its words. One with an OCR layer keeps them, as "ocr-layer"."""
+    """Return the pages, each with the method by which it is to be read.
+
+    A scan gets the method "scan" and loses its words. One with an OCR layer keeps them, as "ocr-layer".
+    """
     may_have_layers = bool(_TALL_PICTURE.search(data))
     layers = {page.number for page in pages if may_have_layers and _has_layer(document[page.number - 1], page)}
     written = next((page for page in pages if page.number not in layers and not _is_sparse(page)), None)
@@ -48,7 +51,7 @@ def bounds_on_page(item: pdfium.PdfObject) -> tuple[float, float, float, float]:
 
 
 def _is_garbled(page: Page) -> bool:
-    """Its font has no character map."""
+    """Return whether most of the page's text is unreadable, as it is when a font has no character map."""
     sample = page.words[:: len(page.words) // STAMP_WORDS + 1]
     garbled = sum(len(found) for word in sample for found in _UNMAPPED.findall(word.text))
     return garbled >= STAMP_WORDS and 2 * garbled > sum(len(word.text) for word in sample)
@@ -59,14 +62,17 @@ def _is_sparse(page: Page) -> bool:
 
 
 def _shows_more(document: pdfium.PdfDocument, page: Page, written: Page | None) -> bool:
-    """Does the page show print that its words do not hold? A picture that a `written` page has too is stationery."""
+    """Return whether the page shows print that its words do not hold.
+
+    A picture that is also on `written`, a page with ordinary text, is stationery and does not count.
+    """
     drawn = document[page.number - 1]
     pictures = list(drawn.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     if pictures and written:
         others = document[written.number - 1].get_objects([raw.FPDF_PAGEOBJ_IMAGE])
         stationery = {bytes(picture.get_data()) for picture in others}
         pictures = [picture for picture in pictures if bytes(picture.get_data()) not in stationery]
-    if not _cover(pictures, page) and len(list(drawn.get_objects([raw.FPDF_PAGEOBJ_PATH]))) < OUTLINE_PATHS:
+    if not _covers_page(pictures, page) and len(list(drawn.get_objects([raw.FPDF_PAGEOBJ_PATH]))) < OUTLINE_PATHS:
         return False
     shades: list[int] = draw(drawn, page.number).convert("L").histogram()
     paper = max(range(256), key=shades.__getitem__)
@@ -74,21 +80,21 @@ def _shows_more(document: pdfium.PdfDocument, page: Page, written: Page | None) 
 
 
 def _has_layer(drawn: pdfium.PdfPage, page: Page) -> bool:
-    """Is most of the text hidden, by its ink or under a picture, on a page that a picture fills?"""
+    """Return whether a picture fills the page, and most of the text is invisible or lies under the picture."""
     pictures: list[pdfium.PdfObject] = []
     texts = hidden = 0
     for item in drawn.get_objects([raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_IMAGE]):
         if item.type == raw.FPDF_PAGEOBJ_IMAGE:
             pictures.append(item)
-            hidden = texts if _cover([item], page) else hidden
+            hidden = texts if _covers_page([item], page) else hidden
             continue
         texts += 1
         hidden += raw.FPDFTextObj_GetTextRenderMode(item) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
-        if texts - hidden > STAMP_WORDS and _cover(pictures, page):
+        if texts - hidden > STAMP_WORDS and _covers_page(pictures, page):
             return False
-    return 2 * hidden > texts and _cover(pictures, page)
+    return 2 * hidden > texts and _covers_page(pictures, page)
 
 
-def _cover(pictures: Sequence[pdfium.PdfObject], page: Page) -> bool:
+def _covers_page(pictures: Sequence[pdfium.PdfObject], page: Page) -> bool:
     areas = ((right - left) * (top - bottom) for left, bottom, right, top in map(bounds_on_page, pictures))
     return sum(areas) >= SCAN_COVER * page.width * page.height

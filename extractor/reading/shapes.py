@@ -1,4 +1,4 @@
-"""From PDFium: the rules on a page, and the bullets that are drawn as shapes.
+"""Read the rules on a page, and the bullets that are drawn as shapes, with PDFium.
 
 pdfplumber would find the same rules, but only by parsing every character of the page again.
 """
@@ -16,17 +16,17 @@ from .page import upright
 RULE_POINTS = 3.0
 """A filled shape that is thicker than this many points is shading, not a rule."""
 STRAIGHT = 1.0
-"""In points. A line whose ends differ by less is level or upright."""
+"""A line whose ends differ by less than this many points is level or upright."""
 DOT_POINTS = (2.0, 7.0)
-"""The least and the greatest width of a bullet. A box to tick is larger."""
+"""A bullet's width lies in this range of points. A box to tick is larger."""
 
 Point = tuple[float, float]
 Outline = list[tuple[Point, bool]]
-"""Each point, and whether a curve leads to it."""
+"""An outline lists its points, each with whether a curve leads to it."""
 
 
 def read_shapes(drawn: pdfium.PdfPage, crop: Box, turn: int) -> tuple[list[Box], list[Box]]:
-    """The rules and the dots. A thick filled shape is shading, whose edges would cut phantom cells."""
+    """Return the rules and the dots. A thick filled shape is shading, whose edges are not the edges of cells."""
     rules, dots = [], []
     fill, stroke = ctypes.c_int(), ctypes.c_int()
     for path in drawn.get_objects([raw.FPDF_PAGEOBJ_PATH]):
@@ -45,7 +45,7 @@ def read_shapes(drawn: pdfium.PdfPage, crop: Box, turn: int) -> tuple[list[Box],
 
 
 def shown_box(bounds: Box, crop: Box, turn: int) -> Box:
-    """PDFium's left, bottom, right and top, as a box on the upright page."""
+    """Return PDFium's left, bottom, right and top as a box on the upright page."""
     left, bottom, right, top = crop
     moved = bounds[0] - left, top - bounds[3], bounds[2] - left, top - bounds[1]
     return upright(moved, turn, right - left, top - bottom)

@@ -1,4 +1,4 @@
-"""An input's bytes, and what kind of file they are."""
+"""Load an input's bytes, and tell what type of file they are."""
 
 import hashlib
 import os

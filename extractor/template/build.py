@@ -104,16 +104,16 @@ def _split(spec: Json, fields: tuple[Field, ...]) -> Split:
         return Split(label(spec["at"]), spec.get("whole_pages", False), spec.get("by"))
 
 
-def _type(name: str, given: str | None, known: dict[str, Any], checked: bool = True) -> Any:
-    """Return the type of a field or column: the one given, or the one that its well-known name brings.
+def _type(name: str, declared: str | None, known: dict[str, Any], checked: bool = True) -> Any:
+    """Return the type of a field or column: the declared one, or the one that its well-known name brings.
 
     Checks depend on the well-known names, so a near miss is refused: it would silently switch a check off.
     """
-    if checked and known.get(name) in ("amount", "date", "text") and given not in (None, known[name]):
-        raise ValueError(f"this name has the type {known[name]}. Choose another name for a {given}.")
-    if name not in known and not given and checked and difflib.get_close_matches(name, known, cutoff=0.85):
+    if checked and known.get(name) in ("amount", "date", "text") and declared not in (None, known[name]):
+        raise ValueError(f"this name has the type {known[name]}. Choose another name for a {declared}.")
+    if name not in known and not declared and checked and difflib.get_close_matches(name, known, cutoff=0.85):
         raise ValueError(f'unknown name.{suggest(name, known)} If not, give it a "type".')
-    return given or known.get(name, "text")
+    return declared or known.get(name, "text")
 
 
 def _fields(name: str, spec: Any, kind: Kind, card: bool) -> list[Field]:
@@ -136,10 +136,10 @@ def _fields(name: str, spec: Any, kind: Kind, card: bool) -> list[Field]:
 
 
 def _locator(spec: Json, negate: bool) -> Locator:
-    given = [direction for direction in _DIRECTIONS if direction in spec]
-    if len(given) != 1:
+    directions = [direction for direction in _DIRECTIONS if direction in spec]
+    if len(directions) != 1:
         raise ValueError(f"give exactly one of {', '.join(_DIRECTIONS)}.")
-    direction = given[0]
+    direction = directions[0]
     wording = {"match": {"regex": spec[direction]}, "from": None, "value": None}.get(direction, spec[direction])
     return Locator(
         direction,

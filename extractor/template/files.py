@@ -1,4 +1,4 @@
-"""Where templates live, and reading one from its file."""
+"""Find the folders of templates, and read a template from its file or from a mapping."""
 
 import json
 import os
@@ -18,7 +18,7 @@ _DECODER = json.JSONDecoder()
 
 
 def user_folder() -> Path:
-    """The folder of the user's own templates, in the place where the system keeps settings."""
+    """Return the folder of the user's own templates, in the place where the system keeps settings."""
     if base := os.environ.get("XDG_CONFIG_HOME"):
         settings = Path(base)
     elif sys.platform == "win32":
@@ -29,7 +29,7 @@ def user_folder() -> Path:
 
 
 def listing(folder: Path) -> list[tuple[str, str]]:
-    """Each template's name and path, as text: making a Path takes as long as reading the file."""
+    """Return each template's name and path. The path is text, as making a Path takes as long as reading the file."""
     try:
         entries = [entry for entry in os.scandir(folder) if entry.name != SCHEMA.name and entry.name[0] != "."]
     except (FileNotFoundError, NotADirectoryError):
@@ -40,7 +40,7 @@ def listing(folder: Path) -> list[tuple[str, str]]:
 
 
 def read_json(path: str | Path, example: str = "`proofsum templates NAME` prints") -> dict[str, Any]:
-    """Raises TemplateError. The caller adds the file's name."""
+    """Return the JSON object in the file, or raise TemplateError. The caller adds the file's name."""
     try:
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (see `listing`)
             data = json.loads(limits.JSON_SIZE.read(file, TemplateError), object_pairs_hook=_without_repeats)
@@ -83,7 +83,10 @@ def _in_known_format(data: dict[str, Any]) -> dict[str, Any]:
 
 
 def peek(path: str, key: str) -> Any:
-    """The value of a key that stands once in a file of ordinary size. Raises OSError or ValueError."""
+    """Return a key's value without parsing the rest of the file.
+
+    Raises OSError or ValueError unless the key stands exactly once in a file of ordinary size.
+    """
     with open(path, "rb", buffering=0) as file:  # noqa: PTH123
         head = file.read(PEEK_BYTES)
     _, rest = head.decode().split(f'"{key}"')

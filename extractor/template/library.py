@@ -18,8 +18,8 @@ NEAR_LENGTH = 7
 """A shorter label would come near to something on any page, so even a scan must have it exactly."""
 
 
-class Text:
-    """The text by which a document is identified."""
+class DocumentText:
+    """This holds the text of a document's first pages, by which its template is identified."""
 
     def __init__(self, text: str, scanned: bool = False) -> None:
         self.text, self.squeezed, self.scanned = text, squeeze(text), scanned
@@ -34,7 +34,7 @@ class Text:
         return self.distance(wanted) is not None
 
     def distance(self, wanted: Label) -> int | None:
-        """0 if the label is in the text, more if a scan only comes near it, and None if it is not there."""
+        """Return 0 if the label is in the text, more if a scan only comes near it, and None if it is not there."""
         if self.has(wanted):
             return 0
         outlines = [outline(wording) for wording in wanted.wordings if self.scanned and isinstance(wording, str)]
@@ -58,21 +58,21 @@ class TemplateFile:
 
     @cached_property
     def data(self) -> Json:
-        with self._blamed():
+        with self._errors_naming_file():
             return read_json(self._location)
 
     @cached_property
     def template(self) -> Template:
         data = self.data
-        with self._blamed():
+        with self._errors_naming_file():
             if self.path.parent != SHIPPED:  # The tests validate those, which spares users jsonschema's start-up.
                 from .schema import validate
 
                 validate(data)
             return build(self.name, data)
 
-    def misfit(self, text: Text) -> str | None:
-        """Why the template is not for this text, or None if it is."""
+    def misfit(self, text: DocumentText) -> str | None:
+        """Return the reason why the template is not for this text, or None if it is."""
         try:
             identify = self.data.get("identify", {})
             labels = [_label(spec) for spec in list.copy(identify.get("all", []))]  # Anything but a list raises here.
@@ -89,22 +89,22 @@ class TemplateFile:
             raise TemplateError(f"{self.path}: identify: {error}") from error
         return None
 
-    def identifies(self, text: Text) -> bool:
-        """Of hundreds of templates, most are ruled out before the rest of their JSON is parsed."""
+    def identifies(self, text: DocumentText) -> bool:
+        """Return whether the template claims this text. Most are ruled out before their whole JSON is parsed."""
         if "data" not in self.__dict__ and not all(map(text.may_have, _peek_at_labels(self._location))):
             return False
         return "identify" in self.data and not self.misfit(text)
 
-    def is_named_in(self, text: Text) -> bool:
-        """Does the text have the first label, which is the publisher's name?"""
+    def is_named_in(self, text: DocumentText) -> bool:
+        """Return whether the text has the first label, which is the publisher's name."""
         return all(text.shows(_label(spec)) for spec in self.data["identify"].get("all", [])[:1])
 
-    def distance(self, text: Text) -> int:
-        """How far a text that fits is from the template's exact words."""
+    def distance(self, text: DocumentText) -> int:
+        """Return how far a text that fits is from the template's exact words, in misread letters and labels."""
         return sum(text.distance(_label(spec)) or 0 for spec in self.data["identify"].get("all", []))
 
     @contextmanager
-    def _blamed(self) -> Iterator[None]:
+    def _errors_naming_file(self) -> Iterator[None]:
         try:
             yield
         except TemplateError as error:
@@ -112,7 +112,10 @@ class TemplateFile:
 
 
 class Library:
-    """The templates in the given folders, the user's folder and the shipped ones. The first of a name wins."""
+    """A library holds the templates of the named folders, the user's folder and the shipped ones.
+
+    Where several have the same name, the first in that order wins.
+    """
 
     def __init__(self, folders: Sequence[str | os.PathLike[str]] = ()) -> None:
         self._folders = [Path(folder) for folder in folders]
@@ -131,14 +134,14 @@ class Library:
         return found
 
     def add(self, template: Mapping[str, object], name: str | None = None) -> str:
-        """Take a template that is in no file, and return the name by which `find` gives it: by default its title's."""
+        """Add a template that is in no file, and return the name to `find` it by. The default name is its title."""
         name = name or "-".join(re.findall(r"\w+", str(template.get("title", "")).lower())) or "template"
         self._added[name] = TemplateFile(name, name)
         self._added[name].data = from_mapping(template)
         return name
 
     def find(self, name: str | os.PathLike[str]) -> TemplateFile:
-        """A name that ends in .json is a path. Any other is only ever looked up in the folders."""
+        """Return the template of this name. A name that ends in .json is a path, and no other name is."""
         if isinstance(name, str) and name in self._added:
             return self._added[name]
         if not isinstance(name, str) or name.lower().endswith(".json"):
@@ -148,7 +151,7 @@ class Library:
             raise TemplateError(f"there is no template called {name!r}.{remedy} `proofsum templates` lists them.")
         return self.files[name]
 
-    def identify(self, text: Text, without_rows: Callable[[], Text] | None = None) -> TemplateFile:
+    def identify(self, text: DocumentText, without_rows: Callable[[], DocumentText] | None = None) -> TemplateFile:
         fitting = [file for file in self.files.values() if file.identifies(text)]
         if not fitting:
             raise NoTemplateError(
@@ -171,12 +174,12 @@ class Library:
 
 
 def _label(spec: object) -> Label:
-    """A regular expression is compiled only if it comes to be tried."""
+    """Return the label that a template's JSON states. A regular expression is compiled only once it is tried."""
     return Label([wording if isinstance(wording, str) else Regex(wording["regex"]) for wording in as_list(spec)])
 
 
 def _peek_at_labels(location: str) -> list[Label]:
-    """Those of `identify.all`. If anything is amiss there are none, and reading the whole file says what."""
+    """Return the labels of `identify.all`, or none if anything is amiss. Reading the whole file then says what."""
     try:
         return [_label(spec) for spec in list.copy(peek(location, "identify")["all"])]
     except (OSError, KeyError, TypeError, ValueError, RecursionError):

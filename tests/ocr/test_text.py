@@ -19,7 +19,7 @@ from proofsum.rereading.forms import well_formed
 from proofsum.rereading.shapes import typeface_of
 from proofsum.rereading.spelling import respell
 from proofsum.template.build import build
-from proofsum.template.library import Library, Text
+from proofsum.template.library import DocumentText, Library
 from tests.paper import faults, paper
 from tests.statements import TEMPLATE, changed, statement
 
@@ -55,9 +55,9 @@ def test_a_scan_is_identified_by_the_nearest_template(tmp_path):
     for name in ("Northern", "Nordhern"):
         identify = {"identify": {"all": [f"{name} Savings Society"]}}
         (tmp_path / f"{name}.json").write_text(json.dumps({"format": 1} | TEMPLATE | identify))
-    assert Library([tmp_path]).identify(Text("Northem Savinqs Society", scanned=True)).name == "Northern"
+    assert Library([tmp_path]).identify(DocumentText("Northem Savinqs Society", scanned=True)).name == "Northern"
     with pytest.raises(NoTemplateError):
-        Library([tmp_path]).identify(Text("Northem Savinqs Society"))
+        Library([tmp_path]).identify(DocumentText("Northem Savinqs Society"))
 
 
 @pytest.mark.parametrize(
