@@ -15,6 +15,7 @@ from .fields import find_field, find_taxes
 from .header import fit_anchors, near_miss
 from .lines import Line
 from .rows import CellRow, join_rows
+from .sign_marks import lift_marks
 from .strays import Stray, amounts_cancel, find_strays
 from .tables import FoundTables, find_tables
 
@@ -54,6 +55,7 @@ def arrange(pages: Sequence[Sequence[Line]], template: Template) -> list[Layout]
     gaps = list(furniture.page_gaps(pages))
     if template.furniture.erase:
         pages = [furniture.erase(lines, template.furniture.erase) for lines in pages]
+    pages = [lift_marks(lines, template.notation.numbers) for lines in pages]
     margins = {id(line) for lines in pages for line in furniture.margins(lines, template.furniture)}
     fits = _anchor_fits(pages, template)
     lines = [line for page in pages for line in page]

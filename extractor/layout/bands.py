@@ -72,6 +72,11 @@ class Bands:
         stored = words[0].stored if len(words) == 1 else None
         return self._notation.accepts(self.columns[name].type, text_of(words), stored)
 
+    def is_label(self, words: Sequence[Word]) -> bool:
+        """Return whether the words are prose with no digit, and so not even part of a number or date."""
+        text = text_of(words)
+        return not any(map(str.isdigit, text)) and self._notation.is_prose(text)
+
     def _is_sign(self, text: str) -> bool:
         return text in BLANKS or text.casefold() in self._notation.numbers.symbols
 

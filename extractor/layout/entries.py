@@ -44,6 +44,37 @@ class Entry(NamedTuple):
         return any(columns[name].leads and self.bands.accepts(name, words) for name, words in self.cells.items())
 
     @property
+    def has_money(self) -> bool:
+        """Return whether the line has an amount or a balance."""
+        return self.has_amount or ("balance" in self.cells and self.bands.accepts("balance", self.cells["balance"]))
+
+    @property
+    def is_bare(self) -> bool:
+        """Return whether the line has sums of money and nothing else."""
+        summed = {*self.bands.leading, "balance", "sign"}
+        return summed.issuperset(self.cells) and self.has_money and self.is_readable
+
+    @property
+    def is_readable(self) -> bool:
+        return all(self.bands.accepts(name, words) for name, words in self.cells.items())
+
+    @property
+    def indent(self) -> float | None:
+        """Return how far from the table's left edge the line's text begins, or None if it has no text."""
+        columns = self.bands.columns
+        texts = [name for name in self.cells if columns[name].type == "text" and name != "sign"]
+        name = "description" if "description" in texts else next(iter(texts), None)
+        return None if name is None else self.cells[name][0].x0 - self.bands.bands[0].x0
+
+    @property
+    def may_have_date(self) -> bool:
+        """Return whether the line has a date, a part of one that is stacked, or one that cannot be read."""
+        columns = self.bands.columns
+        return any(
+            columns[name].type == "date" and not self.bands.is_label(words) for name, words in self.cells.items()
+        )
+
+    @property
     def has_date(self) -> bool:
         columns = self.bands.columns
         return any(
@@ -78,6 +109,8 @@ def classify(table: Table, bands: Bands, line: Line, notation: Notation) -> Entr
             return entry._replace(role=kind, cells=figures)
     if table.end and find_standalone_label(line, table.end, notation) and not entry.is_row:
         return entry._replace(role="end")
+    if table.unlabelled and entry.is_bare:
+        return entry._replace(role=table.unlabelled)
     return entry
 
 

@@ -1,6 +1,7 @@
-"""Recognise the lines that open a table: a section's title, a header, or both."""
+"""Recognise the lines that open a table: a section's title, a header, both, or else its first row."""
 
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..template.labels import Label
@@ -9,10 +10,13 @@ from ..validators.records import Box, Cell
 from . import header
 from .bands import Bands
 from .entries import classify, find_standalone_label
+from .extent import begins_rows
 from .lines import Line, make_line, text_of
 
 HEADER_REACH = 6
 """At most this many lines lie between a section's title and its header."""
+ROW_REACH = 8
+"""The amount of a table's first row is among this many of its lines."""
 
 
 class Opening(NamedTuple):
@@ -36,6 +40,7 @@ class OpeningFinder:
         self._any_cue = Label(list(dict.fromkeys(wording for label in labels for wording in label.wordings)))
         self._headers: dict[tuple[str, int], Opening | None] = {}
         self._known: header.HeaderCache = {}
+        self._bare = [table for table in self._tables if not table.start and not table.has_header]
 
     def allows(self, table: Table, line: Line) -> bool:
         """Return whether the template allows the table on this line's page."""
@@ -55,6 +60,21 @@ class OpeningFinder:
             return None
         candidates = ([current] if current else []) + [table for table in tables if not table.start]
         return next(filter(None, (self._header(table, at) for table in candidates)), None)
+
+    def at_first_row(self, at: int, ended: Sequence[Table]) -> Opening | None:
+        """Return the opening of a table with no title and no header, if its rows begin at this line.
+
+        The tables in `ended` have ended on this page, and do not take up the lines after their own end.
+        """
+        line = self._lines[at]
+        for table in self._bare:
+            if self.allows(table, line) and table not in ended:
+                bands = self._bands(table, None, line)
+                lines = takewhile(lambda other: other.page is line.page, self._lines[at : at + ROW_REACH])
+                parts = (part for other in lines if (part := in_zone(other, table.zones[0] if table.zones else None)))
+                if begins_rows(classify(table, bands, part, self._notation) for part in parts):
+                    return Opening(table, [bands] * (len(table.zones) or 1), at, at, at)
+        return None
 
     def _table_with_title(self, line: Line, tables: Sequence[Table]) -> Table | None:
         """Return the table whose title the line prints. With an amount beside it, the title is only in a summary."""

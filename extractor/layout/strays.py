@@ -18,7 +18,8 @@ def find_strays(tables: FoundTables, furniture: Sequence[Line], notation: Notati
     feet = [
         (line, entry.bands) for line in furniture if (entry := last.get(line.page.number)) and line.top > entry.line.top
     ]
-    return [(line, bands) for line, bands in (*tables.outside, *feet) if _looks_like_a_row(line, bands, notation)]
+    dated = [(line, bands) for line, bands in (*tables.outside, *feet) if _looks_like_a_row(line, bands, notation)]
+    return [*dated, *((entry.line, entry.bands) for entry in tables.undated)]
 
 
 def amounts_cancel(strays: Sequence[Stray], notation: Notation) -> bool:

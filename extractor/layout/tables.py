@@ -9,8 +9,12 @@ from ..validators.records import Cell
 from .bands import Bands
 from .breaks import best_shift, count_lines_before_table, drop_small_print
 from .entries import Entry, classify, find_standalone_label
+from .extent import Stop, find_running_head, find_stop
 from .lines import Line, make_line
 from .openings import Opening, OpeningFinder, in_zone
+
+EARLIER_ENTRIES = 20
+"""This many entries from the page before show how the table's rows are set."""
 
 
 @dataclass(slots=True)
@@ -19,6 +23,8 @@ class FoundTables:
     """Each run is the lines of one printed table, in reading order."""
     outside: list[tuple[Line, Bands | None]] = field(default_factory=list)
     """These lines are outside every table, each with the bands last in force. An ignored table's are left out."""
+    undated: list[Entry] = field(default_factory=list)
+    """These lines follow a table's rows, and lack only a date to be rows."""
     unnamed: list[Cell] = field(default_factory=list)
     """The template neither maps nor ignores these printed headings."""
 
@@ -37,6 +43,8 @@ def find_tables(
 class _TableReader:
     def __init__(self, lines: Sequence[Line], template: Template, openings: OpeningFinder) -> None:
         self.lines, self.notation, self.openings = lines, template.notation, openings
+        self.has_summaries = template.kind != "table"
+        """A statement or invoice prints sums around its rows. In any other table, a line with a number is a row."""
         self.found = FoundTables()
         self.last: Opening | None = None
         """This opened the current table, or the previous table if none is open."""
@@ -46,6 +54,8 @@ class _TableReader:
         """This is the left edge of the text on the page where the bands were measured."""
         self.block: list[tuple[int, Entry]] = []
         """These are the open table's entries since its last header or page break, each with its zone."""
+        self.ended: list[Table] = []
+        """These tables have ended on the current page."""
         self.at = 0
 
     def read_page(self, first: int, end: int) -> None:
@@ -54,11 +64,15 @@ class _TableReader:
             self.table = None
         if self.table and not self.table.ignore and self.at == first:
             self._resume(self.table, end, margin)
+        self.ended = []
         while self.at < end:
             if opening := self.openings.at(self.at, self.table, self.last):
                 self._open(opening)
                 self.margin = margin
             else:
+                if self.table is None and (opening := self.openings.at_first_row(self.at, self.ended)):
+                    self._open(opening)
+                    self.margin = margin
                 self._read(self.lines[self.at])
                 self.at += 1
         self._flush(at_foot=True)
@@ -72,8 +86,12 @@ class _TableReader:
         if not repeated and self.last:
             shift = best_shift(lines, self.last.zones, margin - self.margin)
             self.zones = [bands and bands.shifted(shift) for bands in self.last.zones]
-        entries = [self._entries(table, line) for line in lines]
-        first = count_lines_before_table([found[0][1] if found else None for found in entries], repeated)
+        entries = [found[0][1] if (found := self._entries(table, line)) else None for line in lines]
+        if self.has_summaries and not repeated:
+            head, undated = find_running_head(list(filter(None, entries)), self._earlier())
+            entries = [None if any(entry is other for other in head) else entry for entry in entries]
+            self.found.undated += undated
+        first = count_lines_before_table(entries, repeated)
         self._record_outside(lines[:first])
         self.at += first
 
@@ -102,8 +120,9 @@ class _TableReader:
             if not entries or entries[-1][1].role == "end":
                 self._record_outside([line])
             if entries and (entries[-1][1].role in ("total", "end") or self._closes(entries[-1][1])):
-                self._flush(at_foot=False)
+                self._flush(at_foot=False, labelled=True)
                 self.table = None
+                self.ended.append(table)
 
     def _closes(self, entry: Entry) -> bool:
         return entry.role != "body" and bool(find_standalone_label(entry.line, entry.table.end, self.notation))
@@ -129,16 +148,26 @@ class _TableReader:
             entries.append((zone, classify(table, bands, part, self.notation)))
         return entries
 
-    def _flush(self, at_foot: bool) -> None:
-        """Move the block's entries to the current run. Zones that stand side by side are read one after the other."""
+    def _flush(self, at_foot: bool, labelled: bool = False) -> None:
+        """Move the block's entries to the current run. Zones that stand side by side are read one after the other.
+
+        Unless a label ends the block, it ends where its rows stop.
+        """
         if not self.block:
             return
         for _, pairs in groupby(sorted(self.block, key=lambda pair: pair[0]), key=lambda pair: pair[0]):
             entries = [entry for _, entry in pairs]
-            kept = drop_small_print(entries) if at_foot or entries[-1].role == "body" else entries
+            stop = find_stop(entries, self._earlier()) if self.has_summaries and not labelled else Stop(len(entries))
+            kept: Sequence[Entry] = entries[: stop.at]
+            if kept and (at_foot or kept[-1].role == "body"):
+                kept = drop_small_print(kept)
+            self.found.undated += stop.undated
             self.found.runs[-1] += kept
             self._record_outside([entry.line for entry in entries[len(kept) :]])
         self.block = []
+
+    def _earlier(self) -> list[Entry]:
+        return self.found.runs[-1][-EARLIER_ENTRIES:]
 
     def _record_outside(self, lines: Sequence[Line]) -> None:
         bands = self.zones[0] if self.zones else None

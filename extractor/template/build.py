@@ -173,8 +173,10 @@ def _table(name: str, spec: Json, data: Json) -> Table:
             notes=spec.get("notes", False),
             pages=tuple(spec.get("pages", ())),
             zones=tuple(tuple(zone) for zone in spec.get("zones", ())),
+            unlabelled=spec.get("unlabelled"),
+            needs_date=data["kind"] == "statement" and not specs.get("date", {}).get("inherit"),
         )
-        if not table.start and not table.has_header:
+        if not table.start and not table.has_header and (ignore or not all(column.x for column in columns)):
             raise ValueError('nothing says where this table begins. Give it a "start", or its columns a "heading".')
         if any(zone[0] >= zone[2] or zone[1] >= zone[3] for zone in table.zones):
             raise ValueError("a zone is [left, top, right, bottom], with left before right and top before bottom.")

@@ -40,6 +40,10 @@ class Table:
     notes: bool = False
     pages: tuple[int, ...] = ()
     zones: tuple[Box, ...] = ()
+    unlabelled: FigureKind | None = None
+    """A line with sums of money and nothing else is this kind of figure."""
+    needs_date: bool = False
+    """Each row prints its own date."""
 
     @property
     def has_header(self) -> bool:
