@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ..template.labels import Label
 from ..template.model import Field, Locator, Template
@@ -43,6 +43,10 @@ class Layout:
     entries: Sequence[Entry]
     """These record how each line of the tables was classified, so that the user can be shown."""
     pages: Sequence[int]
+    prose: Sequence[Line]
+    """These are the document's lines that are no part of a row."""
+    front: Sequence[Line]
+    """These lines stand above the document's first row, where its title is."""
     missed_header: tuple[Line, Sequence[Label]] | None = None
     """If no table was found, this is the line most like a header, and the headings that it lacks."""
     currencies: Sequence[Cell] = ()
@@ -76,7 +80,7 @@ def arrange(pages: Sequence[Sequence[Line]], template: Template) -> list[Layout]
                 )
         numbers = list(dict.fromkeys(line.page.number for line in lines[own:end]))
         strays = find_strays(tables, [line for line in prose if id(line) in margins], template.notation)
-        layouts.append(_layout(template, fields, prose, tables, strays, gaps, numbers))
+        layouts.append(_layout(template, fields, prose, _front(rest, own, end), tables, strays, gaps, numbers))
     return layouts
 
 
@@ -84,6 +88,7 @@ def _layout(
     template: Template,
     fields: Mapping[str, Sequence[tuple[Locator, Cell]]],
     prose: Sequence[Line],
+    front: Sequence[Line],
     tables: FoundTables,
     strays: Sequence[Stray],
     gaps: Sequence[str],
@@ -102,6 +107,8 @@ def _layout(
         page_gaps=gaps,
         entries=entries,
         pages=pages,
+        prose=prose,
+        front=front,
         missed_header=None if any(tables.runs) else near_miss(template.tables, prose),
         currencies=list(declared_currencies(prose, entries)) if _fixed_currency(template) else (),
     )
@@ -111,6 +118,16 @@ def _without_rows(lines: Sequence[Line], found: Sequence[FoundTables]) -> list[L
     """Return the lines with None in place of each row, so that a shop called NEW BALANCE is not read as a field."""
     rows = {id(entry.line) for tables in found for run in tables.runs for entry in run if entry.role == "body"}
     return [None if id(line) in rows else line for line in lines]
+
+
+def _front(rest: Sequence[Line | None], own: int, end: int) -> list[Line]:
+    """Return the lines above a document's first row, from the top of its page if no other's rows stand there."""
+    first, start = rest[own] if own < end else None, own
+    while first and start and (above := rest[start - 1]) and above.page is first.page:
+        start -= 1
+    if start and rest[start - 1] is None:
+        start = own
+    return list(filter(None, takewhile(bool, rest[start:end])))
 
 
 def _fixed_currency(template: Template) -> str | None:

@@ -1,6 +1,8 @@
 """The one list of currency signs. The codes, and each currency's decimals, come from Babel."""
 
 import re
+import unicodedata
+from collections.abc import Sequence
 from functools import cache
 
 _DOLLARS = "USD CAD AUD NZD SGD HKD MXN ARS CLP COP TWD UYU DOP JMD TTD BBD BSD BZD XCD FJD NAD BND"
@@ -17,6 +19,10 @@ _OLDEST_YEAR = 2000
 
 SIGN = "|".join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))
 """A regular expression for any currency sign."""
+_SYMBOL = re.compile(rf"(?:(?<![^\W\d_])|(?=[^\w\s]))(?:{SIGN}|[A-Z]{{3}})(?:(?![^\W\d_])|(?<=[^\w\s]))")
+_ALSO_WORDS = frozenset({"ALL", "BOB", "CUP", "GEL", "MAD", "MOP", "PEN", "RON", "RUB", "SOS", "TOP", "TRY"})
+"""These codes are also words or names, so among other capitals they are no currency."""
+_ALSO_CALLED = {"sterling": "GBP", "renminbi": "CNY", "rmb": "CNY"}
 
 
 def currencies_of(symbol: str) -> tuple[str, ...]:
@@ -24,6 +30,23 @@ def currencies_of(symbol: str) -> tuple[str, ...]:
     if symbol in _SIGNS:
         return tuple(_SIGNS[symbol].split())
     return (symbol,) if is_code(symbol) else ()
+
+
+def currencies_in(text: str) -> list[tuple[str, ...]]:
+    """Return the codes that each sign or code in the text can stand for."""
+    shouted = text.isupper() and len(re.findall(r"[A-Z]{2,}", text)) > 1 and "(" not in text
+    symbols = (symbol for symbol in _SYMBOL.findall(text) if not (shouted and symbol in _ALSO_WORDS))
+    return list(filter(None, map(currencies_of, symbols)))
+
+
+def currencies_named(text: str, languages: Sequence[str]) -> frozenset[str]:
+    """Return the codes of the longest name of a currency in the text: one for "U.S. Dollar", and many for "Dollar"."""
+    words = _words(text)
+    for length in range(len(words), 0, -1):
+        runs = [" ".join(words[at : at + length]) for at in range(len(words) - length + 1)]
+        if codes := {code for language in languages for run in runs for code in _names(language).get(run, ())}:
+            return frozenset(codes)
+    return frozenset()
 
 
 def is_code(text: str) -> bool:
@@ -51,3 +74,24 @@ def _codes() -> frozenset[str]:
         for code, _, end, is_tender in history
         if is_tender and (end is None or end[0] >= _OLDEST_YEAR)
     )
+
+
+@cache
+def _names(language: str) -> dict[str, set[str]]:
+    """Return the codes by each name that the language has for them, and by the unit alone, such as "dollar"."""
+    from babel.numbers import get_currency_name
+
+    names = {name: {code} for name, code in _ALSO_CALLED.items()}
+    for code in _codes():
+        unit = _words(get_currency_name(code, locale="en"))[-1]
+        for count in (None, 1, 2):
+            words = _words(get_currency_name(code, count, language))
+            for name in {" ".join(words), *(word for word in words if word.startswith(unit))} - {code.lower()}:
+                names.setdefault(name, set()).add(code)
+    return names
+
+
+def _words(text: str) -> list[str]:
+    """Return the words without case, accents or full stops."""
+    plain = unicodedata.normalize("NFKD", text.casefold().replace(".", "").replace("united states", "us"))
+    return re.findall(r"[^\W\d_]+", "".join(char for char in plain if not unicodedata.combining(char)))

@@ -55,11 +55,13 @@ class Vocabulary:
 
     def expected(self, key: str) -> list[str]:
         """Wordings that another month may print, in the first language."""
-        return list(_file(self.languages[0])["expected"].get(key, ()))
+        return list(read_language(self.languages[0])["expected"].get(key, ()))
 
     def marks(self, side: str) -> set[str]:
         """The letters that stand beside an amount for `debit` or `credit`, in capitals."""
-        return {mark.upper() for language in self.languages for mark in _file(language)["expected"][f"{side}_marks"]}
+        return {
+            mark.upper() for language in self.languages for mark in read_language(language)["expected"][f"{side}_marks"]
+        }
 
     def _meaning(self, text: str) -> Meaning:
         words, at, unknown = words_of(text), 0, 0
@@ -117,14 +119,14 @@ def languages() -> list[str]:
 
 
 @cache
-def _file(language: str) -> dict[str, Any]:
+def read_language(language: str) -> dict[str, Any]:
     return tomllib.loads((Path(__file__).with_name("words") / f"{language}.toml").read_text(encoding="utf-8"))
 
 
 @cache
 def _entries(language: str) -> dict[str, frozenset[str]]:
     entries: dict[str, frozenset[str]] = {}
-    for concept, listed in _file(language)["meanings"].items():
+    for concept, listed in read_language(language)["meanings"].items():
         for entry in listed.split(","):
             key = "".join(words_of(entry))
             entries[key] = entries.get(key, frozenset()) | {concept}
