@@ -21,15 +21,15 @@ class Limit(NamedTuple):
     @property
     def value(self) -> float:
         """Return the limit in the things counted: in bytes, for example, and not in megabytes."""
-        given = os.environ.get(self.variable)
-        if not given:
+        setting = os.environ.get(self.variable)
+        if not setting:
             return self.default * self.scale
         try:
-            number = float(given)
+            number = float(setting)
         except ValueError:
             number = math.nan
         if not 0 < number < 1e12:
-            raise ProofsumError(f"{self.variable} is {given!r}. Set it to a number above 0, such as {self.default}.")
+            raise ProofsumError(f"{self.variable} is {setting!r}. Set it to a number above 0, such as {self.default}.")
         return number * self.scale
 
     def refusal(self, subject: str) -> str:

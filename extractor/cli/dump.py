@@ -21,8 +21,8 @@ from .terminal import say
 if TYPE_CHECKING:
     from ..dump.model import Dump
 
-Format = Literal["markdown", "json", "html", "csv"]
-_EXTENSIONS: dict[str, Format] = {".json": "json", ".html": "html", ".htm": "html", ".csv": "csv"}
+DumpFormat = Literal["markdown", "json", "html", "csv"]
+_EXTENSIONS: dict[str, DumpFormat] = {".json": "json", ".html": "html", ".htm": "html", ".csv": "csv"}
 _PAGES = re.compile(r"\s*([1-9]\d{0,8})\s*(?:([-–])\s*([1-9]\d{0,8})?\s*)?")
 
 
@@ -37,7 +37,7 @@ def dump(
         ),
     ] = None,
     format: Annotated[
-        Format | None, typer.Option("--format", "-f", help="By default the output's extension, or markdown.")
+        DumpFormat | None, typer.Option("--format", "-f", help="By default the output's extension, or markdown.")
     ] = None,
     pages: Annotated[
         str | None, typer.Option("--pages", "-p", metavar="LIST", help="Only these pages, such as 1,3-5,9-.")
@@ -57,7 +57,7 @@ def dump(
       proofsum dump report.pdf --pages 2-4 --ocr auto -o report.html
       proofsum dump report.pdf --tables-only -f csv -o tables.csv
     """
-    from ..dump.model import LeftOut, Table
+    from ..dump.model import SkippedPages, TableBlock
     from ..dump.read import read_dump
 
     chosen = format or _EXTENSIONS.get(output.suffix.lower() if output else "", "markdown")
@@ -72,9 +72,11 @@ def dump(
             say(f"{item.name}: {error}", "error")
             continue
         if tables_only or chosen == "csv":
-            found = replace(found, blocks=[block for block in found.blocks if isinstance(block, Table | LeftOut)])
+            found = replace(
+                found, blocks=[block for block in found.blocks if isinstance(block, TableBlock | SkippedPages)]
+            )
         for block in found.blocks:
-            if isinstance(block, LeftOut):
+            if isinstance(block, SkippedPages):
                 say(f"{item.name}: {block.notice}")
         if not found.blocks:
             say(f"{item.name}: no {'table' if tables_only or chosen == 'csv' else 'text'} was found.")
@@ -95,19 +97,19 @@ def _page_ranges(text: str | None) -> list[slice]:
     return ranges
 
 
-def _write(dumps: Sequence["Dump"], chosen: Format, output: Path | None) -> None:
-    from ..dump import data, html, markdown
-    from ..dump.model import Table
+def _write(dumps: Sequence["Dump"], chosen: DumpFormat, output: Path | None) -> None:
+    from ..dump import html, json_and_csv, markdown
+    from ..dump.model import TableBlock
 
     if chosen == "csv" and output and output.is_dir():
-        tables = [block for found in dumps for block in found.blocks if isinstance(block, Table)]
+        tables = [block for found in dumps for block in found.blocks if isinstance(block, TableBlock)]
         files: dict[Path | None, str] = {
-            output / f"table-{number:0{len(str(len(tables)))}}.csv": data.table_csv(table)
+            output / f"table-{number:0{len(str(len(tables)))}}.csv": json_and_csv.table_csv(table)
             for number, table in enumerate(tables, 1)
         }
     else:
-        writers = {"markdown": markdown.write_markdown, "html": html.write_html, "json": data.write_json}
-        files = {output: writers.get(chosen, data.write_csv)(dumps)}
+        writers = {"markdown": markdown.write_markdown, "html": html.write_html, "json": json_and_csv.write_json}
+        files = {output: writers.get(chosen, json_and_csv.write_csv)(dumps)}
     for path, text in files.items():
         if text:
             write(path, text.encode(errors="replace"))

@@ -12,9 +12,9 @@ def gathered(name: str, gather: Callable[..., object], left_out: Collection[str]
     flags = [flag for flag in signature(gather).parameters.values() if flag.name not in left_out]
 
     def decorate(command: Command) -> Command:
-        def run(**given: Any) -> None:
-            value = gather(**{flag.name: given.pop(flag.name) for flag in flags})
-            command(**given, **{name: value})
+        def run(**arguments: Any) -> None:
+            value = gather(**{flag.name: arguments.pop(flag.name) for flag in flags})
+            command(**arguments, **{name: value})
 
         own = [parameter for parameter in signature(command).parameters.values() if parameter.name != name]
         parameters = [parameter.replace(kind=Parameter.KEYWORD_ONLY) for parameter in (*own, *flags)]

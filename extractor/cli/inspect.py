@@ -9,7 +9,7 @@ from ..batch.inputs import expand
 from ..errors import InputError, NoTemplateError, ProofsumError
 from ..extraction import lay_out
 from ..formats.destination import refuse_to_overwrite, write
-from ..inspection.marks import View
+from ..inspection.marks import InspectedFile
 from ..layout.lines import group_lines
 from ..parsing.record import parse
 from ..pipeline import Options, conclude, picture, read
@@ -54,17 +54,17 @@ def inspect(
         raise InputError(f"{item.name}: {error}") from error
 
 
-def _view(source: Source, options: Options, lines_alone: bool) -> View:
+def _view(source: Source, options: Options, lines_alone: bool) -> InspectedFile:
     if lines_alone:
         pages = read(source, options)
-        return View(pages, [group_lines(page) for page in pages])
+        return InspectedFile(pages, [group_lines(page) for page in pages])
     try:
         reading = lay_out(source, options, Library(options.folders))
     except NoTemplateError:
         say("No template matches, so these are the lines alone.")
         return _view(source, options, lines_alone=True)
     documents = [conclude(source, reading, layout, parse(layout, reading.template)) for layout in reading.layouts]
-    return View(reading.pages, reading.lines, reading.layouts, documents)
+    return InspectedFile(reading.pages, reading.lines, reading.layouts, documents)
 
 
 def _show(source: Source, options: Options, number: int | None, drawn: bool, lines_alone: bool) -> bytes:

@@ -87,10 +87,10 @@ def learn(
     _report(taught, path, "" if found else f" -t {shell_path(str(path))}", items[0])
 
 
-def _answers(locale: str | None, given: dict[str, str | None]) -> "Answers":
+def _answers(locale: str | None, by_option: dict[str, str | None]) -> "Answers":
     from ..drafting.questions import Answers, checked_locale, stop
 
-    said = {option: value for option, value in given.items() if value}
+    said = {option: value for option, value in by_option.items() if value}
     return Answers(said, checked_locale(locale) if locale else None, _ask if interactive() else stop)
 
 

@@ -17,10 +17,10 @@ def beside(path: str | os.PathLike[str]) -> Path:
     return Path(path).parent / (Path(path).stem + SUFFIX)
 
 
-def find(path: str | os.PathLike[str] | None, given: str | os.PathLike[str] | None = None) -> Corrections | None:
+def find(path: str | os.PathLike[str] | None, named: str | os.PathLike[str] | None = None) -> Corrections | None:
     """The corrections that were given, or else those beside the input, if it has a path."""
-    if given is not None:
-        return read(Path(given))
+    if named is not None:
+        return read(Path(named))
     return read(beside(path)) if path is not None and os.path.lexists(beside(path)) else None
 
 

@@ -1,1 +1,1 @@
-"""Any document as Markdown, JSON, HTML or CSV, with no template. Only `proofsum dump` imports this."""
+"""This package writes any document as Markdown, JSON, HTML or CSV, with no template. Only `dump` imports it."""

@@ -1,4 +1,4 @@
-"""Tables with no grid: runs of lines whose phrases stand in columns."""
+"""Find tables that have no grid. They are runs of lines whose phrases stand in columns."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -6,49 +6,49 @@ from itertools import pairwise
 from ..layout.alignment import Span, column_of, column_spans
 from ..layout.lines import Line, Phrase, gap_between, text_of
 from ..notation.lexer import is_amount, is_figure, is_number
+from .line_groups import LineGroup, find_line_groups
 from .markers import with_whole_cells
-from .model import Row, Text, is_bold
-from .rows import WRAP_GAP, Draft, Strip, fold, is_header, stacked
-from .sheet import Sheet
-from .tiers import Tier, find_tiers
+from .model import Text, TextRow, is_bold
+from .rows import WRAP_GAP, TableDraft, TableLine, is_header, join_wrapped, stacked
+from .styled_page import StyledPage
 
 ROW_GAP = 2.5
-"""In text heights. A wider gap ends a table, unless the next line is just like a row."""
+"""A gap of more than this many text heights ends a table, unless the next line is just like a row."""
 WIDEST_ROW_GAP = 6
 WIDE_GAP = 1.6
-"""In text heights. Justified text has no wider space."""
+"""Justified text has no space wider than this many text heights."""
 WIDE_SPACE = 0.6
-"""In text heights. More than an ordinary space, though too little to end a phrase."""
+"""A gap of this many text heights is more than an ordinary space, though too little to end a phrase."""
 FLUSH = 1.5
-"""In points. Edges this close are aligned."""
+"""Edges within this many points of each other are aligned."""
 LARGER = 1.15
-"""A line in type so many times the size of a table's is a title."""
+"""A line whose type is this many times the size of a table's is a title."""
 MAX_HEADER_LINES = 4
-MEMORY = 40
-"""A line is compared with the columns of so many lines before it."""
+RECENT_LINES = 40
+"""A line is compared with the columns of this many lines before it."""
 
 
-def find_borderless(sheet: Sheet, lines: Sequence[Line]) -> Iterator[Draft | list[Line]]:
-    """The tables, and the runs of other lines between them."""
-    tiers = list(find_tiers(lines))
-    cells = [tier.outline for tier in tiers]
+def find_borderless(styled: StyledPage, lines: Sequence[Line]) -> Iterator[TableDraft | list[Line]]:
+    """Yield the tables, and the runs of other lines between them."""
+    groups = list(find_line_groups(lines))
+    cells = [group.outline for group in groups]
     done = at = 0
     while at < len(cells):
-        end = _reach(sheet, cells, at)
+        end = _table_end(styled, cells, at)
         if not _is_table(cells[at:end]):
             at += 1
             continue
         spans = column_spans(cells[at:end])
-        while at > done and _heads(sheet, cells[at - 1], cells[at], spans):
+        while at > done and _belongs_above(styled, cells[at - 1], cells[at], spans):
             at -= 1
-        yield [line for tier in tiers[done:at] for line in tier.lines]
-        yield _draft(sheet, tiers[at:end])
+        yield [line for group in groups[done:at] for line in group.lines]
+        yield _draft(styled, groups[at:end])
         done = at = end
-    yield [line for tier in tiers[done:] for line in tier.lines]
+    yield [line for group in groups[done:] for line in group.lines]
 
 
-def _reach(sheet: Sheet, lines: Sequence[Line], start: int) -> int:
-    """Where a table that starts here would end. A lone phrase in its first column counts only if rows follow."""
+def _table_end(styled: StyledPage, lines: Sequence[Line], start: int) -> int:
+    """Return where a table that starts here would end. A lone phrase in its first column counts only if rows follow."""
     if len(lines[start].phrases) < 2:
         return start
     if any(_stands_alone(lines[start], below) for below in lines[start + 1 : start + 2]):
@@ -57,7 +57,7 @@ def _reach(sheet: Sheet, lines: Sequence[Line], start: int) -> int:
     spans = column_spans(rows)
     for at in range(start + 1, len(lines)):
         line, gap = lines[at], gap_between(lines[at - 1], lines[at])
-        if (gap > ROW_GAP and not _is_like(line, rows[-1], gap)) or _is_larger(sheet, line, rows[-1]):
+        if (gap > ROW_GAP and not _is_like(line, rows[-1], gap)) or _is_larger(styled, line, rows[-1]):
             break
         if len(line.phrases) > 1:
             if not _fits(line, rows[-1], spans, gap) or _starts_anew(line, rows, gap > WRAP_GAP or at > end):
@@ -67,10 +67,10 @@ def _reach(sheet: Sheet, lines: Sequence[Line], start: int) -> int:
             if not all(
                 any(left <= each[0].x0 and each[-1].x1 <= right for left, right in spans) for each in line.phrases
             ):
-                spans = column_spans([rows[0], *rows[1:][-MEMORY:]])
+                spans = column_spans([rows[0], *rows[1:][-RECENT_LINES:]])
         elif len(touched := _touched(spans, line.phrases[0])) > 1 and touched[-1] == len(spans) - 1:
             break
-        elif at == end and gap < WRAP_GAP and _hangs(sheet, line, rows[-1], spans, gap):
+        elif at == end and gap < WRAP_GAP and _continues_cell(styled, line, rows[-1], spans, gap):
             end = at + 1
         elif at - end >= MAX_HEADER_LINES:
             break
@@ -78,14 +78,14 @@ def _reach(sheet: Sheet, lines: Sequence[Line], start: int) -> int:
 
 
 def _stands_alone(line: Line, below: Line) -> bool:
-    """Two titles at the ends of a line, such as a letterhead, are no header for the columns below."""
+    """Return whether the line is two titles at its two ends, as in a letterhead, and so not a header."""
     if len(line.phrases) > 2 or is_figure(text_of(line.phrases[-1])) or gap_between(line, below) < WRAP_GAP:
         return False
     return not _is_flush(column_spans([below]), line.phrases[-1]) or abs(line.words[0].x0 - below.words[0].x0) > FLUSH
 
 
 def _is_like(line: Line, row: Line, gap: float) -> bool:
-    """Figures, in three columns or more that are all flush with the row's."""
+    """Return whether the line ends in a figure, and has three or more phrases that are all flush with the row's."""
     if gap > WIDEST_ROW_GAP or len(line.phrases) < 3 or not is_figure(text_of(line.phrases[-1])):
         return False
     return all(_is_flush(column_spans([row]), phrase) for phrase in line.phrases)
@@ -101,7 +101,7 @@ def _is_flush(spans: Sequence[Span], phrase: Phrase) -> bool:
 
 
 def _fits(line: Line, above: Line, spans: Sequence[Span], gap: float) -> bool:
-    """Its phrases lie in a column each. A row whose label overflows is known by its aligned figure."""
+    """Return whether each phrase lies in its own column. A row whose label overflows is known by its aligned figure."""
     touched = [_touched(spans, phrase) for phrase in line.phrases]
     hit = [at for columns in touched for at in columns]
     edges = [*spans, *column_spans([above])]
@@ -113,27 +113,27 @@ def _fits(line: Line, above: Line, spans: Sequence[Span], gap: float) -> bool:
 
 
 def _starts_anew(line: Line, rows: Sequence[Line], set_off: bool) -> bool:
-    """Is this another table's header: words alone, set off from rows that have figures?"""
+    """Return whether the line is another table's header: words alone, set off from rows that have figures."""
     if not set_off or len(line.phrases) < min(3, len(rows[-1].phrases)) or any(map(str.isdigit, line.text)):
         return False
     return any(is_figure(text_of(phrase)) for phrase in rows[-1].phrases)
 
 
-def _hangs(sheet: Sheet, line: Line, row: Line, spans: Sequence[Span], gap: float) -> bool:
-    """Is a lone phrase the next line of a cell?"""
+def _continues_cell(styled: StyledPage, line: Line, row: Line, spans: Sequence[Span], gap: float) -> bool:
+    """Return whether a lone phrase is the next line of a cell."""
     if line.phrases[0][0].x0 > spans[0][1]:
         return True
-    snug = gap < WRAP_GAP / 3 and len(_touched(spans, line.phrases[0])) == 1 and not is_bold(sheet.text(line.words))
+    snug = gap < WRAP_GAP / 3 and len(_touched(spans, line.phrases[0])) == 1 and not is_bold(styled.text(line.words))
     return snug and is_number(text_of(row.phrases[-1])) and line.phrases[0][0].x0 > row.phrases[0][0].x0 - FLUSH
 
 
-def _is_larger(sheet: Sheet, line: Line, row: Line) -> bool:
-    sizes = [[token.style.size for token in sheet.text(each.words)] for each in (line, row)]
+def _is_larger(styled: StyledPage, line: Line, row: Line) -> bool:
+    sizes = [[word.style.size for word in styled.text(each.words)] for each in (line, row)]
     return not is_number(line.words[-1].text) and min(sizes[0]) > LARGER * max(sizes[1])
 
 
 def _is_table(lines: Sequence[Line]) -> bool:
-    """Two rows at least, whose gaps are not the wide spaces of justified text."""
+    """Return whether there are at least two rows, whose gaps are not just the wide spaces of justified text."""
     rows = [line for line in lines if len(line.phrases) > 1]
     if len(rows) < 2 or len(column_spans(rows)) < 2:
         return False
@@ -145,31 +145,32 @@ def _is_table(lines: Sequence[Line]) -> bool:
     return wide >= 2 and 2 * wide >= len(rows)
 
 
-def _heads(sheet: Sheet, line: Line, below: Line, spans: Sequence[Span]) -> bool:
-    """Is this line, just above a table, part of it: a heading over several columns, or the end of a cell?"""
-    if gap_between(line, below) > WRAP_GAP or _is_larger(sheet, line, below):
+def _belongs_above(styled: StyledPage, line: Line, below: Line, spans: Sequence[Span]) -> bool:
+    """Return whether a line just above a table is part of it: a heading over several columns, or the end of a cell."""
+    if gap_between(line, below) > WRAP_GAP or _is_larger(styled, line, below):
         return False
     if len(line.phrases) == 1:
-        fused = is_bold(sheet.text(line.words)) and len(list(_pieces(line.phrases[0], spans))) == len(spans)
+        fused = is_bold(styled.text(line.words)) and len(list(_pieces(line.phrases[0], spans))) == len(spans)
         return fused or spans[0][1] < line.phrases[0][0].x0 < spans[-1][1]
     named = any(is_figure(text_of(phrase)) for phrase in line.phrases)
     return not named and len(line.phrases) <= len(spans) + 1 and len(_touched(spans, line.phrases[0])) < 3
 
 
-def _draft(sheet: Sheet, tiers: Sequence[Tier]) -> Draft:
-    lines = [tier.outline for tier in tiers]
+def _draft(styled: StyledPage, groups: Sequence[LineGroup]) -> TableDraft:
+    lines = [group.outline for group in groups]
     depth = _header_depth(lines)
     spans = _spans(lines[:depth], lines[depth:])
-    strips = [
-        Strip(stacked([_cells(sheet, line, spans) for line in each]), whole.top, whole.bottom) for whole, each in tiers
+    table_lines = [
+        TableLine(stacked([_cells(styled, line, spans) for line in each]), whole.top, whole.bottom)
+        for whole, each in groups
     ]
-    header, body = stacked([strip.cells for strip in strips[: depth or 1]]), fold(strips[depth or 1 :])
+    header, body = stacked([line.cells for line in table_lines[: depth or 1]]), join_wrapped(table_lines[depth or 1 :])
     headed = is_header(header, body)
-    return Draft((sheet.page.number,), spans, [header, *body] if headed else fold(strips), headed)
+    return TableDraft((styled.page.number,), spans, [header, *body] if headed else join_wrapped(table_lines), headed)
 
 
 def _header_depth(lines: Sequence[Line]) -> int:
-    """How many lines come before the first figure, less any that begin the first row."""
+    """Return how many lines come before the first figure, less any that begin the first row."""
     first = next((at for at, line in enumerate(lines) if any(is_figure(text_of(each)) for each in line.phrases)), 0)
     if first > MAX_HEADER_LINES:
         return 1
@@ -182,10 +183,10 @@ def _header_depth(lines: Sequence[Line]) -> int:
 
 
 def _spans(header: Sequence[Line], body: Sequence[Line]) -> list[Span]:
-    """The headings say which stretches are one column.
+    """Return the columns. The headings show which stretches of the page are one column.
 
-    A heading may miss its column, as a left-aligned one over short numbers does. And wide spaces in a
-    description may line up, in a stretch that has no heading.
+    A heading may miss its column, as a left-aligned one over short numbers does. And wide spaces in a description may
+    line up, in a stretch that has no heading.
     """
     spans = column_spans([line for line in (*header, *body) if len(line.phrases) > 1])
     spans = sorted(
@@ -213,23 +214,28 @@ def _texts(lines: Sequence[Line], spans: Sequence[Span]) -> list[list[str]]:
 
 
 def _is_overflow(cells: Sequence[Sequence[str]], owner: int, at: int) -> bool:
-    """It follows a column of text, and holds no amounts, nor a figure for most rows."""
+    """Return whether a stretch continues the text column before it: it has no amounts, and no figure in most rows."""
     if any(map(is_amount, cells[at])) or 2 * sum(map(is_figure, cells[owner])) > len(cells[owner]):
         return False
     return 2 * sum(map(is_figure, cells[at])) < max(map(len, cells))
 
 
-def _cells(sheet: Sheet, line: Line, spans: Sequence[Span]) -> Row:
+def _cells(styled: StyledPage, line: Line, spans: Sequence[Span]) -> TextRow:
     cells: list[Text] = [()] * len(spans)
     for phrase in with_whole_cells(line).phrases:
         for piece in _pieces(phrase, spans):
             flush = [at for at in _touched(spans, piece) if abs(spans[at][0] - piece[0].x0) < FLUSH]
-            cells[flush[0] if flush and not is_number(text_of(piece)) else column_of(spans, piece)] += sheet.text(piece)
+            cells[flush[0] if flush and not is_number(text_of(piece)) else column_of(spans, piece)] += styled.text(
+                piece
+            )
     return tuple(cells)
 
 
 def _pieces(phrase: Phrase, spans: Sequence[Span]) -> Iterator[Phrase]:
-    """Part cells that nearly touch: where a word starts a column, a number ends one, or a wide space parts two."""
+    """Split a phrase into cells that nearly touch.
+
+    A cell ends where a word starts a column, where a number ends one, or at a wide space between two columns.
+    """
     start = 0
     for at, (last, word) in enumerate(pairwise(phrase), 1):
         wide = word.x0 - last.x1 > WIDE_SPACE * word.size

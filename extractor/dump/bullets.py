@@ -7,11 +7,11 @@ from ..reading.shapes import STRAIGHT
 from ..validators.records import Box
 
 DOT_REACH = 1.5
-"""In text heights. A bullet is no further than this from its item's first word."""
+"""A bullet is at most this many text heights from its item's first word."""
 
 
 def with_bullets(words: Sequence[Word], dots: Sequence[Box]) -> list[Word]:
-    """The words, and a bullet for each dot that has text close on its right and none close on its left."""
+    """Return the words, with a bullet for each dot that has text close on its right and none close on its left."""
     marked = list(words)
     for x0, top, x1, bottom in dots:
         level = [word for word in marked if word.top < top and bottom < word.baseline + STRAIGHT]

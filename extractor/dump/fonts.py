@@ -1,4 +1,4 @@
-"""From PDFium: the style of each word, and the slanted text that the readers pass over."""
+"""Read the style of each word, and the slanted text that the readers pass over, with PDFium."""
 
 import ctypes
 import math
@@ -12,11 +12,11 @@ import pypdfium2.raw as raw
 from ..reading.page import MAX_TILT_RADIANS, MIN_TEXT_POINTS, Page, Word, tidy, upright
 from ..reading.shapes import shown_box
 from ..validators.records import Box
-from .model import Family, Style, Token
-from .sheet import Slanted
+from .model import Family, Style, StyledWord
+from .styled_page import SlantedText
 
 PLAUSIBLE_SIZE = (0.5, 1.5)
-"""In heights of the word's box. A font that reports a size outside these scales its glyphs itself."""
+"""A font's size lies in this range of its words' heights. A font that reports another scales its glyphs itself."""
 FAKE_ITALIC = 0.15
 """Upright letters that are sheared by more than this pass for italic."""
 _BOLD = re.compile(r"(?i:bold|black|heavy|demi)|-(Bd|Blk|Medi(?!um))|^(CM|SF)(SS)?BX")
@@ -24,11 +24,11 @@ _ITALIC = re.compile(r"(?i:ital|obli)|-\w*It$|^(CM|SF)(BX)?(TI|SL)")
 _MONOSPACE = re.compile(r"(?i:courier|mono(?!type)|consol)|NimbusMon|^(CM|SF)TT")
 _SERIF = re.compile(r"(?i:times|roman(?!$)|(?<!sans)serif|georgia|garamond|cambria|pala|minion)|NimbusRom|^(CM|SF)")
 _ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
-"""Bits of a PDF font descriptor's flags."""
+"""These are bits of a PDF font descriptor's flags."""
 
 
 def read_styles(text_page: pdfium.PdfTextPage, crop: Box, page: Page) -> dict[Word, Style]:
-    """A word has the style of the character at its middle."""
+    """Return each word's style, which is that of the character at its middle."""
     styles = {}
     for word in page.words:
         x, y = (word.x0 + word.x1) / 2, word.baseline - word.size / 4
@@ -41,8 +41,8 @@ def read_styles(text_page: pdfium.PdfTextPage, crop: Box, page: Page) -> dict[Wo
     return styles
 
 
-def read_slanted(text_page: pdfium.PdfTextPage, crop: Box, turn: int) -> Iterator[Slanted]:
-    """A stretch ends where the angle changes, or at a jump to another line."""
+def read_slanted(text_page: pdfium.PdfTextPage, crop: Box, turn: int) -> Iterator[SlantedText]:
+    """Yield each stretch of slanted text. A stretch ends where the angle changes, or at a jump to another line."""
     codes = {index: raw.FPDFText_GetUnicode(text_page, index) for index in range(text_page.count_chars())}
     inked = [index for index, code in codes.items() if 0 < code <= 0x10FFFF and not chr(code).isspace()]
     for angle, group in groupby(inked, lambda index: _angle(text_page, index, turn)):
@@ -55,11 +55,11 @@ def read_slanted(text_page: pdfium.PdfTextPage, crop: Box, turn: int) -> Iterato
             if min(box[2] - box[0], box[3] - box[1]) >= MIN_TEXT_POINTS / 2:
                 words = tidy(re.sub("[\r\n\0]", "", letters).replace("\x02", "-")).split()
                 vertical = abs(math.cos(angle)) < MAX_TILT_RADIANS
-                yield Slanted(tuple(Token(word, style) for word in words), box, vertical)
+                yield SlantedText(tuple(StyledWord(word, style) for word in words), box, vertical)
 
 
 def _angle(text_page: pdfium.PdfTextPage, index: int, turn: int) -> float:
-    """In radians on the upright page. It is 0 for all that the readers take as level."""
+    """Return a character's angle on the upright page, in radians. It is 0 for all that the readers take as level."""
     matrix = raw.FS_MATRIX()
     raw.FPDFText_GetMatrix(text_page, index, matrix)
     angle = math.atan2(matrix.b, matrix.a) - math.radians(turn)

@@ -1,17 +1,30 @@
-"""A dump as one HTML file, styled with the document's own sizes and colours."""
+"""Write a dump as one HTML file, styled with the document's own sizes and colours."""
 
 from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import groupby
 
 from ..formats.verdict import printable
-from .model import Block, Dump, Heading, Item, ItemList, LeftOut, Row, Style, Table, Text, plain, usual_style
+from .model import (
+    Block,
+    Dump,
+    Heading,
+    ItemList,
+    ListItem,
+    SkippedPages,
+    Style,
+    TableBlock,
+    Text,
+    TextRow,
+    plain,
+    usual_style,
+)
 
 SCREEN_SCALE = 1.15
-"""Print is set smaller than is pleasant on a screen."""
+"""Type is enlarged by this factor, because print is set smaller than is pleasant on a screen."""
 MIN_SCREEN_POINTS = 10.0
 TOO_LIGHT = 170
-"""Of 255. Lighter text was printed on a dark ground, which the dump does not have."""
+"""Text lighter than this, out of 255, was printed on a dark ground. The dump has none, so it is shown in black."""
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _BASE = """\
 body { max-width: 62rem; margin: 2rem auto; padding: 0 1rem; background: #fff; color: #000; line-height: 1.45 }
@@ -55,7 +68,7 @@ def _rules(scope: str, dump: Dump) -> Iterator[str]:
     yield f"{scope} {{ font: {size:.1f}pt/1.45 {body.family}; color: {_colour(body)} }}"
     headings = [block for block in dump.blocks if isinstance(block, Heading)]
     for level in sorted({heading.level for heading in headings}):
-        style = usual_style(token for heading in headings if heading.level == level for token in heading.text)
+        style = usual_style(word for heading in headings if heading.level == level for word in heading.text)
         face = f"{'italic ' * style.italic}{'bold ' * style.bold}{style.size / (body.size or 1):.2f}em/1.2"
         yield f"{scope} h{level} {{ font: {face} {style.family}; color: {_colour(style)} }}"
 
@@ -80,24 +93,24 @@ def _block(block: Block, body: Style) -> str:
         return f"<h{block.level}>{_escape(plain(block.text))}</h{block.level}>"
     if isinstance(block, ItemList):
         return _list(block.items, body)
-    if isinstance(block, Table):
+    if isinstance(block, TableBlock):
         head = f"<thead>\n{_row('th', block.header, block, body)}</thead>\n" if block.header else ""
         rows = "".join(_row("td", row, block, body) for row in block.rows)
         return f"<figure><table>\n{head}<tbody>\n{rows}</tbody>\n</table></figure>"
-    if isinstance(block, LeftOut):
+    if isinstance(block, SkippedPages):
         return f'<p class="left-out" role="note">{block.notice}</p>'
     tag = "p" if block.role == "paragraph" else block.role
     return f"<{tag}>" + "<br>\n".join(_inline(line, body) for line in block.lines) + f"</{tag}>"
 
 
-def _row(tag: str, row: Row, table: Table, body: Style) -> str:
+def _row(tag: str, row: TextRow, table: TableBlock, body: Style) -> str:
     openings = [tag + ' scope="col"' * (tag == "th") + ' class="number"' * numeric for numeric in table.numeric]
     cells = (f"<{opening}>{_inline(cell, body)}</{tag}>" for opening, cell in zip(openings, row, strict=True))
     return f"<tr>{' '.join(cells)}</tr>\n"
 
 
-def _list(items: Sequence[Item], body: Style) -> str:
-    """Labels are written as text, so that they stay the printed ones."""
+def _list(items: Sequence[ListItem], body: Style) -> str:
+    """Return the items as HTML lists. Labels are written as text, so that they stay the printed ones."""
     lines = []
     for labelled, run in groupby(items, lambda item: item.labelled):
         lines.append("<ol>" if labelled else "<ul>")
@@ -111,7 +124,7 @@ def _list(items: Sequence[Item], body: Style) -> str:
 
 def _inline(text: Text, body: Style) -> str:
     runs = []
-    for (bold, italic, colour), run in groupby(text, lambda token: (*token.style[1:3], _colour(token.style))):
+    for (bold, italic, colour), run in groupby(text, lambda word: (*word.style[1:3], _colour(word.style))):
         html = _escape(plain(tuple(run)))
         html = f"<em>{html}</em>" if italic else html
         html = f"<strong>{html}</strong>" if bold else html

@@ -5,25 +5,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..notation.lexer import is_figure, is_number
-from .model import Block, Row, is_bold, plain
+from .model import Block, TextRow, is_bold, plain
 from .passages import Passage
-from .rows import Draft, columns_of, continues, is_wordy, stacked
+from .rows import TableDraft, columns_of, continues, lacks_figures, stacked
 
 BETWEEN_WORDS = 40
 """More text than this between two tables makes them two, even under the same header."""
 RECENT_ROWS = 50
-"""So many rows tell the columns' kinds. To read all of them at every page would be quadratic."""
+"""The columns' kinds are judged from this many rows. To read all of them at every page would be quadratic."""
 _CONTINUED = re.compile(r"\b(cont(inued|'?d|\.)|fortsetzung|suite|vervolg|continua)", re.IGNORECASE)
 
-Part = Draft | Passage | Block
+DraftBlock = TableDraft | Passage | Block
 
 
-def join_tables(parts: Sequence[Part], keep_headers: bool) -> list[Part]:
-    """Notes that stood at the page break, such as "continued overleaf", follow the joined table."""
-    joined: list[Part] = []
+def join_tables(parts: Sequence[DraftBlock], keep_headers: bool) -> list[DraftBlock]:
+    """Return the parts with tables joined across pages. Notes at the break, such as "continued", follow the table."""
+    joined: list[DraftBlock] = []
     last: int | None = None
     for part in parts:
-        if isinstance(part, Draft):
+        if isinstance(part, TableDraft):
             if last is not None and (
                 whole := _join(joined[:last], joined[last], joined[last + 1 :], part, keep_headers)
             ):
@@ -35,9 +35,13 @@ def join_tables(parts: Sequence[Part], keep_headers: bool) -> list[Part]:
 
 
 def _join(
-    before: Sequence[Part], first: Part, between: Sequence[Part], second: Draft, keep_headers: bool
-) -> Draft | None:
-    if not isinstance(first, Draft) or second.pages[0] != first.pages[-1] + 1:
+    before: Sequence[DraftBlock],
+    first: DraftBlock,
+    between: Sequence[DraftBlock],
+    second: TableDraft,
+    keep_headers: bool,
+) -> TableDraft | None:
+    if not isinstance(first, TableDraft) or second.pages[0] != first.pages[-1] + 1:
         return None
     notes = [part for part in between if isinstance(part, Passage) and part.page >= first.pages[-1]]
     if not all(isinstance(part, Passage) for part in between):
@@ -50,7 +54,7 @@ def _join(
     if keep_headers if repeated else second.headed or (notes and not first.headed):
         return None
     same = repeated and len(first.spans) == len(second.spans)
-    if not (places := list(range(len(first.spans))) if same else _places(first, second)):
+    if not (places := list(range(len(first.spans))) if same else _matching_columns(first, second)):
         return None
     rows = [_spread(row, places, len(first.spans)) for row in second.rows[repeated:]]
     kept = list(first.rows)
@@ -59,21 +63,21 @@ def _join(
     return replace(first, pages=first.pages + second.pages, rows=kept + rows, headed=first.headed or repeated)
 
 
-def _wording(row: Row) -> str:
-    return "".join(token.text for cell in row for token in cell).casefold()
+def _wording(row: TextRow) -> str:
+    return "".join(word.text for cell in row for word in cell).casefold()
 
 
-def _is_new_title(note: Passage, before: Sequence[Part], first: Draft) -> bool:
-    """Does a line above the second table announce another one? It does if it stands out, and is not said again."""
+def _is_new_title(note: Passage, before: Sequence[DraftBlock], first: TableDraft) -> bool:
+    """Return whether a line above the second table is a new title: it stands out, and was not printed before."""
     text = plain(note.text)
-    size = max(token.style.size for cell in first.rows[-1] for token in cell)
+    size = max(word.style.size for cell in first.rows[-1] for word in cell)
     if _CONTINUED.search(text) or not (is_bold(note.text) or note.style.size > size):
         return False
     return not any(isinstance(part, Passage) and plain(part.text) == text for part in before)
 
 
-def _places(first: Draft, second: Draft) -> list[int] | None:
-    """The first table's column for each of the second's, which may lack a blank one or have split a wide one."""
+def _matching_columns(first: TableDraft, second: TableDraft) -> list[int] | None:
+    """Return the first table's column for each of the second's, which may lack a blank one or split a wide one."""
     places = []
     for left, right in second.spans:
         shared = [min(right, other[1]) - max(left, other[0]) for other in first.spans]
@@ -84,11 +88,11 @@ def _places(first: Draft, second: Draft) -> list[int] | None:
     return places if len(set(numeric)) == len(numeric) and 2 * len(set(places)) > len(first.spans) else None
 
 
-def _spread(row: Row, places: Sequence[int], width: int) -> Row:
+def _spread(row: TextRow, places: Sequence[int], width: int) -> TextRow:
     return tuple(sum((cell for cell, place in zip(row, places, strict=True) if place == at), ()) for at in range(width))
 
 
-def _is_rest(rows: Sequence[Row], row: Row) -> bool:
-    """Was the last row split by the page break?"""
+def _is_rest(rows: Sequence[TextRow], row: TextRow) -> bool:
+    """Return whether the row is the rest of the last one, which the page break split."""
     figures = columns_of(is_figure, rows[1:][-RECENT_ROWS:] or rows)
-    return continues(rows[-1], row, figures) or (is_wordy(row, figures) and not is_bold(sum(row, ())))
+    return continues(rows[-1], row, figures) or (lacks_figures(row, figures) and not is_bold(sum(row, ())))

@@ -1,4 +1,4 @@
-"""Running headers and footers: lines at a page's edge that other pages repeat, and page numbers."""
+"""Find running headers and footers. They are page numbers, and lines at a page's edge that other pages repeat."""
 
 import re
 from collections import defaultdict
@@ -10,24 +10,24 @@ from ..layout.lines import Line, gap_between, text_of
 from ..notation.lexer import is_figure
 
 MARGIN = 0.15
-"""The share of a page's height, at its top and at its bottom, that may hold them."""
+"""Headers and footers lie within this share of a page's height from its top or bottom."""
 EDGE_LINES = 6
-"""The most lines that a header or a footer has."""
+"""A header or a footer has at most this many lines."""
 DRIFT = 4.0
-"""In points. A running line is this close to its place on other pages."""
+"""A running line is within this many points of its place on other pages."""
 SET_OFF = 0.5
-"""In text heights. The least gap between a running line and the body."""
+"""A running line is at least this many text heights from the body."""
 LARGE = 1.3
-"""A line in type so many times the usual size is a title where it first appears."""
+"""A line whose type is this many times the usual size is a title where it first appears."""
 ENOUGH_PAGES = 3
-"""A line on so many pages is running. In a shorter file, two will do."""
+"""A line that is repeated on this many pages is running. In a shorter file, two will do."""
 _FOLIO = re.compile(r"[-–—\[ ]*(\d{1,3}|[ivx]{1,5})(?: ?(?:/|of) ?\d{1,3})?[-–—\] ]*")
 
-Sightings = Mapping[Hashable, Sequence[Line]]
+LinesByKey = Mapping[Hashable, Sequence[Line]]
 
 
 def find_margins(pages: Sequence[Sequence[Line]]) -> list[tuple[Sequence[Line], Sequence[Line]]]:
-    """Each page's header and footer."""
+    """Return each page's header and footer."""
     seen: dict[Hashable, list[Line]] = defaultdict(list)
     for lines in pages:
         for line in filter(
@@ -46,8 +46,8 @@ def find_margins(pages: Sequence[Sequence[Line]]) -> list[tuple[Sequence[Line], 
     return margins
 
 
-def _depth(inwards: Sequence[Line], most: int, seen: Sightings, usual: float, needed: int) -> int:
-    """How many lines are running, counted from the page's edge."""
+def _depth(inwards: Sequence[Line], most: int, seen: LinesByKey, usual: float, needed: int) -> int:
+    """Return how many lines are running, counted from the page's edge."""
     depth = 0
     for at, line in enumerate(inwards[: min(most, EDGE_LINES)]):
         following = inwards[at + 1] if at + 1 < len(inwards) else None
@@ -69,7 +69,7 @@ def _is_page_number(line: Line, usual: float) -> bool:
     return line.height < LARGE * usual and bool(_FOLIO.fullmatch(line.text) or PAGE_NUMBER.fullmatch(line.text))
 
 
-def _repeats(line: Line, seen: Sightings, usual: float, needed: int) -> bool:
+def _repeats(line: Line, seen: LinesByKey, usual: float, needed: int) -> bool:
     for key in _keys(line):
         pages = {other.page.number for other in seen[key] if abs(other.top - line.top) < DRIFT}
         title = line.height > LARGE * usual and (key != line.squeezed or line.page.number == min(pages))
@@ -79,7 +79,7 @@ def _repeats(line: Line, seen: Sightings, usual: float, needed: int) -> bool:
 
 
 def _keys(line: Line) -> Iterator[Hashable]:
-    """What a running line has in common with its fellows. Only a number that counts the pages may differ."""
+    """Yield keys that a running line shares with its copies. Only a number that counts the pages may differ."""
     yield line.squeezed
     if PAGE_NUMBER.search(line.text):
         yield PAGE_NUMBER.sub("", line.text), "numbered"
@@ -92,7 +92,7 @@ def _keys(line: Line) -> Iterator[Hashable]:
 
 
 def _heads_table(line: Line, following: Line) -> bool:
-    """A table's header is repeated too, but is dropped only where the table is joined."""
+    """Return whether the line is a table's header. That repeats too, but is dropped only where the table is joined."""
     if following.top < line.top or len(line.phrases) < 2 or any(map(str.isdigit, line.text)):
         return False
     return len(line.phrases) > 2 or any(is_figure(text_of(phrase)) for phrase in following.phrases[1:])

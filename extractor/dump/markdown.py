@@ -1,4 +1,4 @@
-"""A dump as CommonMark, with pipe tables and the metadata as front matter."""
+"""Write a dump as CommonMark, with pipe tables and the metadata as front matter."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ..formats.verdict import printable
-from .model import Block, Dump, Heading, Item, ItemList, LeftOut, Row, Table, Text, plain
+from .model import Block, Dump, Heading, ItemList, ListItem, SkippedPages, TableBlock, Text, TextRow, plain
 
 _INLINE = re.compile(r"[\\`*\[\]|~]|(?<![^\W_])_|_(?![^\W_])")
 _ENTITY = re.compile(r"&(?=#?\w+;)")
@@ -19,7 +19,7 @@ def write_markdown(dumps: Sequence[Dump]) -> str:
 
 
 def _front_matter(dump: Dump) -> str:
-    """JSON's strings are YAML too. Markup is spelled in escapes, for renderers that know no front matter."""
+    """Return the metadata as YAML. Markup in it is escaped, for renderers that do not know front matter."""
     entries = {"file": dump.file, **dump.metadata}
     lines = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in entries.items() if value is not None]
     escaped = (re.sub(r"[<\[\x7f-\x9f\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", line) for line in lines)
@@ -31,21 +31,21 @@ def _block(block: Block) -> str:
         return "#" * block.level + " " + re.sub(r"#$", r"\\#", _escape(plain(block.text)))
     if isinstance(block, ItemList):
         return "\n".join(_items(block.items))
-    if isinstance(block, Table):
+    if isinstance(block, TableBlock):
         header = [_escape(plain(cell)) for cell in block.header] if block.header else [""] * len(block.numeric)
         rule = ["---:" if numeric else "---" for numeric in block.numeric]
         return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, rule, *map(_cells, block.rows)))
-    if isinstance(block, LeftOut):
+    if isinstance(block, SkippedPages):
         return f"> {block.notice}"
     return "  \n".join(map(_line, block.lines))
 
 
-def _cells(row: Row) -> list[str]:
+def _cells(row: TextRow) -> list[str]:
     return [_inline(cell) for cell in row]
 
 
-def _items(items: Sequence[Item]) -> Iterator[str]:
-    """A renderer counts for itself, so a label that it would not arrive at is kept as text after a bullet."""
+def _items(items: Sequence[ListItem]) -> Iterator[str]:
+    """Yield a list's lines. A label that a renderer's own counting would not give is kept as text after a bullet."""
     first = _NUMBERED.fullmatch(items[0].marker)
     counted = first and all(item.marker == f"{number}{first[2]}" for number, item in enumerate(items, int(first[1])))
     for item in items:
@@ -68,7 +68,7 @@ def _guard(line: str) -> str:
 
 
 def _inline(text: Text) -> str:
-    runs = groupby(text, lambda token: "*" * (2 * token.style.bold + token.style.italic))
+    runs = groupby(text, lambda word: "*" * (2 * word.style.bold + word.style.italic))
     return " ".join(f"{stars}{_escape(plain(tuple(run)))}{stars}" for stars, run in runs)
 
 

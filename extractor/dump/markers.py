@@ -1,4 +1,4 @@
-"""The markers that begin a list's items, and the other pieces that belong to the cell beside them."""
+"""Recognise the markers that begin a list's items, and the other pieces that belong to the cell beside them."""
 
 import re
 
@@ -10,7 +10,7 @@ _BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·➢➤►▶✓❖◆
 _DASH = re.compile(r"[-–—*]")
 _LABEL = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})\)|(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4}|[IVX]{2,4})\.")
 _LEADS_ON = re.compile(rf"[-+(]?(?:{SIGN})|.*\d [-–]")
-"""A currency sign at the left of its column, or the start of a range."""
+"""This matches a currency sign at the left of its column, or the start of a range."""
 _LEADER = re.compile(r"[. ]+")
 
 
@@ -19,7 +19,7 @@ def is_bullet(text: str) -> bool:
 
 
 def has_marker(line: Line) -> bool:
-    """Does the line start as a list's item does? A dash before a number is its sign."""
+    """Return whether the line starts as a list's item does. A dash before a number is that number's sign."""
     first, *rest = line.words
     if not rest:
         return False
@@ -30,7 +30,7 @@ def has_marker(line: Line) -> bool:
 
 
 def with_whole_cells(line: Line) -> Line:
-    """The line with the phrases joined that a wide gap parts, though they are one cell or one item."""
+    """Return the line with those phrases joined that are one cell or one item, although a wide gap parts them."""
     cells: list[Phrase] = []
     for phrase in line.phrases:
         before = text_of(cells[-1]) if cells else ""

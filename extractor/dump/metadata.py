@@ -1,4 +1,4 @@
-"""What a file says about itself."""
+"""Read what a file says about itself, such as its title and author."""
 
 import datetime
 import re
@@ -11,7 +11,7 @@ from ..reading.source import Source
 _PDF_DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)?(\d\d)?(?:(\d\d)(\d\d)?(\d\d)?(Z|[-+]\d\d(?:'?\d\d)?)?)?[0']*")
 
 
-def describe(source: Source, pages: int, pdf: Pdf | None) -> dict[str, str | int | bool | None]:
+def read_metadata(source: Source, pages: int, pdf: Pdf | None) -> dict[str, str | int | bool | None]:
     return {
         "pages": pages,
         "title": _entry(pdf, "Title"),
@@ -25,7 +25,7 @@ def describe(source: Source, pages: int, pdf: Pdf | None) -> dict[str, str | int
 
 
 def iso_date(text: str) -> str | None:
-    """A PDF's date, as precisely as it is given. None for anything else."""
+    """Return a PDF's date in ISO form, as precisely as it is stated, or None if the text is not one."""
     if not (match := _PDF_DATE.fullmatch(text)):
         return None
     year, month, day, hour, minute, second, zone = match.groups("")

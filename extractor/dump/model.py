@@ -1,4 +1,4 @@
-"""What a dump holds, whichever format it is written in."""
+"""These records hold a dump, whichever format it is written in."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,22 +10,22 @@ Family = Literal["serif", "sans-serif", "monospace"]
 
 class Style(NamedTuple):
     size: float
-    """In points."""
+    """The size is in points."""
     bold: bool = False
     italic: bool = False
     colour: tuple[int, int, int] = (0, 0, 0)
     family: Family = "sans-serif"
 
 
-class Token(NamedTuple):
-    """A word that no longer needs its place on the page."""
+class StyledWord(NamedTuple):
+    """This is a word with its style, and without its place on the page."""
 
     text: str
     style: Style
 
 
-Text = tuple[Token, ...]
-Row = tuple[Text, ...]
+Text = tuple[StyledWord, ...]
+TextRow = tuple[Text, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class Heading:
 class Paragraph:
     page: int
     lines: tuple[Text, ...]
-    """Broken where the author broke them, as in an address, and not where they merely wrapped."""
+    """Lines are broken where the author broke them, as in an address, and not where they merely wrapped."""
     role: Literal["paragraph", "header", "footer", "aside"] = "paragraph"
     """An aside is text that is not level, such as a watermark."""
 
@@ -49,11 +49,11 @@ class Paragraph:
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class ListItem:
     marker: str
-    """A bullet, or a label such as 3. or (b)."""
+    """The marker is a bullet, or a label such as 3. or (b)."""
     text: Text
-    items: tuple["Item", ...] = ()
+    items: tuple["ListItem", ...] = ()
 
     @property
     def labelled(self) -> bool:
@@ -63,21 +63,21 @@ class Item:
 @dataclass(frozen=True, slots=True)
 class ItemList:
     page: int
-    items: tuple[Item, ...]
+    items: tuple[ListItem, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class TableBlock:
     pages: tuple[int, ...]
-    header: Row | None
-    rows: tuple[Row, ...]
+    header: TextRow | None
+    rows: tuple[TextRow, ...]
     numeric: tuple[bool, ...]
-    """For each column, whether it holds numbers."""
+    """This says for each column whether it holds numbers."""
 
 
 @dataclass(frozen=True, slots=True)
-class LeftOut:
-    """Pages in a row that have no usable text, and were not read by OCR."""
+class SkippedPages:
+    """These consecutive pages have no usable text, and were not read by OCR."""
 
     pages: tuple[int, ...]
 
@@ -88,7 +88,7 @@ class LeftOut:
         return f"Pages {self.pages[0]}-{self.pages[-1]} have no usable text and were left out. --ocr auto reads them."
 
 
-Block = Heading | Paragraph | ItemList | Table | LeftOut
+Block = Heading | Paragraph | ItemList | TableBlock | SkippedPages
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,21 +97,21 @@ class Dump:
     metadata: Mapping[str, str | int | bool | None]
     needs_ocr: Sequence[int]
     body: Style
-    """The style of ordinary text."""
+    """This is the style of ordinary text."""
     blocks: Sequence[Block]
 
 
 def plain(text: Text) -> str:
-    return " ".join(token.text for token in text)
+    return " ".join(word.text for word in text)
 
 
-def usual_style(tokens: Iterable[Token]) -> Style:
-    """The style of the most characters."""
+def usual_style(words: Iterable[StyledWord]) -> Style:
+    """Return the style in which the most characters are set."""
     weights: Counter[Style] = Counter()
-    for token in tokens:
-        weights[token.style] += len(token.text)
+    for word in words:
+        weights[word.style] += len(word.text)
     return max(weights, key=weights.__getitem__, default=Style(10))
 
 
 def is_bold(text: Text) -> bool:
-    return bool(text) and all(token.style.bold for token in text)
+    return bool(text) and all(word.style.bold for word in text)

@@ -1,4 +1,4 @@
-"""Reading order: part a page into regions, each of which is read from top to bottom."""
+"""Find the reading order, by splitting a page into regions that are each read from top to bottom."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -8,24 +8,27 @@ from ..layout.lines import Line, Phrase, gap_between, text_of
 from ..notation.lexer import is_figure
 from ..reading.page import Word
 from .markers import with_whole_cells
-from .sheet import Sheet
+from .styled_page import StyledPage
 
 PROSE_WORDS, PROSE_WIDTH = 4, 9
-"""A line of running text has at least so many words, and is at least so many text heights wide."""
+"""A line of running text has at least this many words, and is at least this many text heights wide."""
 PROSE_SHARE = 0.35
 """A column of text has at least this share of such lines. The rest are headings, last lines and tables."""
 MIN_LINES = 2
-"""On each side of a gutter."""
+"""A gutter between columns of text has at least this many lines on each side."""
 ADDRESS_LINES = 7
 EDGE_POINTS = 2.0
 """Phrases that start this close together start at one edge."""
 SAME_BLOCK = 0.5
-"""In text heights. Lines with less space between them belong together."""
+"""Lines with less than this many text heights between them belong together."""
 
 
-def regions(sheet: Sheet, words: Sequence[Word]) -> Iterator[Sequence[Word]]:
-    """A word of size 0 stands for a ruled table, which no gutter may cross."""
-    lines = [with_whole_cells(line) for line in sheet.lines(words)]
+def regions(styled: StyledPage, words: Sequence[Word]) -> Iterator[Sequence[Word]]:
+    """Yield the words of each region in reading order.
+
+    A word of size 0 stands for a ruled table, which no gutter may cross.
+    """
+    lines = [with_whole_cells(line) for line in styled.lines(words)]
     drawn = {word: at for at, word in enumerate(words)}
     clear = [(x, run) for x in _edges(lines) for run in _clear_runs(lines, x)]
     for x, whole in sorted(clear, key=lambda cut: -len(cut[1])):
@@ -40,13 +43,13 @@ def regions(sheet: Sheet, words: Sequence[Word]) -> Iterator[Sequence[Word]]:
                 at = place[word]
                 parts[0 if at < run.start else 3 if at >= run.stop else 1 if word.x0 < x else 2].append(word)
             for part in filter(None, parts):
-                yield from regions(sheet, part)
+                yield from regions(styled, part)
             return
     yield words
 
 
 def _edges(lines: Sequence[Line]) -> list[float]:
-    """Just left of each x at which several phrases start."""
+    """Return a position just left of each x at which several phrases start."""
     groups: list[list[float]] = []
     for x in sorted(phrase[0].x0 for line in lines for phrase in line.phrases):
         if not groups or x - groups[-1][0] > EDGE_POINTS:
@@ -56,7 +59,7 @@ def _edges(lines: Sequence[Line]) -> list[float]:
 
 
 def _clear_runs(lines: Sequence[Line], x: float) -> Iterator[range]:
-    """The runs of lines that nothing crosses at x."""
+    """Yield the runs of lines that have no text at x."""
     crossed = [any(phrase[0].x0 < x < phrase[-1].x1 for phrase in line.phrases) for line in lines]
     for blocked, group in groupby(range(len(lines)), crossed.__getitem__):
         if not blocked and len(run := list(group)) >= MIN_LINES:
@@ -64,7 +67,7 @@ def _clear_runs(lines: Sequence[Line], x: float) -> Iterator[range]:
 
 
 def _drawn_apart(lines: Sequence[Line], run: range, x: float, drawn: dict[Word, int]) -> range:
-    """Without the lines at either end that were drawn before or after the columns, such as a table's last rows."""
+    """Return the run without the lines at its ends that were drawn before or after the columns, such as table rows."""
     starts = [(at, phrase[0]) for at in run for phrase in lines[at].phrases]
     left, right = ([(at, drawn[word]) for at, word in starts if (word.x0 < x) == side] for side in (True, False))
     if not left or not right:
@@ -75,7 +78,7 @@ def _drawn_apart(lines: Sequence[Line], run: range, x: float, drawn: dict[Word, 
 
 
 def _from_right_column(lines: Sequence[Line], run: range, x: float) -> range:
-    """What stands above the right column's first line, and apart from it, stands above both columns."""
+    """Return the run without the lines that stand apart above the right column's start. They head both columns."""
     start = next((at for at in run if lines[at].phrases[-1][0].x0 > x), run.stop)
     while run.start < start < run.stop and gap_between(lines[start - 1], lines[start]) < SAME_BLOCK:
         start -= 1
@@ -83,7 +86,10 @@ def _from_right_column(lines: Sequence[Line], run: range, x: float) -> range:
 
 
 def _is_gutter(lines: Sequence[Line], x: float, drawn: dict[Word, int]) -> bool:
-    """Running text on both sides; or two panels, each drawn by itself, that are not the columns of a table."""
+    """Return whether x is a gutter between two regions.
+
+    It is if both sides are running text, or are panels that were drawn separately and are not a table's columns.
+    """
     left = [side for line in lines if (side := [phrase for phrase in line.phrases if phrase[0].x0 < x])]
     right = [side for line in lines if (side := [phrase for phrase in line.phrases if phrase[0].x0 >= x])]
     if min(len(left), len(right)) < MIN_LINES:

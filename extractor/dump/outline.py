@@ -1,14 +1,14 @@
-"""Passages into headings, lists and paragraphs, by the sizes of the whole document."""
+"""Sort passages into headings, lists and paragraphs, by the sizes of type in the whole document."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from .model import Block, Heading, Item, ItemList, Paragraph, Style, is_bold, plain
+from .model import Block, Heading, ItemList, ListItem, Paragraph, Style, is_bold, plain
 from .passages import INDENT, SAME_SIZE, Passage
 
 HEADING_SIZE, BOLD_HEADING_SIZE = 1.18, 1.08
-"""A heading is at least so many times the size of ordinary text."""
+"""A heading is at least this many times the size of ordinary text."""
 HEADING_WORDS = 20
 SENTENCE_WORDS = 4
 """More words than this, and a full stop, make a sentence."""
@@ -59,12 +59,14 @@ def _levels(sizes: Sequence[float]) -> dict[float, int]:
     return levels
 
 
-def _nested(passages: Sequence[Passage], slack: float, depth: int = 1) -> tuple[Item, ...]:
-    """An item owns those after it that are indented further."""
+def _nested(passages: Sequence[Passage], slack: float, depth: int = 1) -> tuple[ListItem, ...]:
+    """Return the list's items. Each holds those after it that are indented further."""
     families: list[list[Passage]] = []
     for passage in passages:
         if families and depth < DEEPEST and passage.indent > families[-1][0].indent + slack:
             families[-1].append(passage)
         else:
             families.append([passage])
-    return tuple(Item(head.text[0].text, head.text[1:], _nested(rest, slack, depth + 1)) for head, *rest in families)
+    return tuple(
+        ListItem(head.text[0].text, head.text[1:], _nested(rest, slack, depth + 1)) for head, *rest in families
+    )

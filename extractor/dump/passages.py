@@ -1,4 +1,4 @@
-"""Lines of prose into passages: what will be a paragraph, a heading or a list's item."""
+"""Group lines of prose into passages. Each passage becomes a paragraph, a heading or a list's item."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -8,25 +8,25 @@ from itertools import pairwise
 from ..layout.lines import Line, make_line
 from .markers import has_marker, is_bullet
 from .model import Style, Text, is_bold, usual_style
-from .sheet import Sheet
+from .styled_page import StyledPage
 
 LEADING = (1.25, 2.1)
-"""In font sizes. The distance between a paragraph's lines is taken to lie between these."""
+"""The distance between a paragraph's lines is taken to lie in this range of font sizes."""
 PARAGRAPH_GAP = 0.25
-"""In font sizes. So much more than the usual distance starts a paragraph."""
+"""A gap that is this many font sizes more than the usual one starts a paragraph."""
 INDENT = 0.7
-"""In font sizes. Lines that start closer together than this are flush."""
+"""Lines that start within this many font sizes of each other are flush."""
 SAME_SIZE = 0.07
 """Sizes that differ by less than this share are one size."""
 RAGGED = 0.12
 """A wrapped line may leave this share of its width free, beyond the room for the next word."""
 FAR = 4
-"""In text heights. No space within a sentence is this wide."""
+"""No space within a sentence is this many text heights wide."""
 MIN_MEASURE = (14, 8)
-"""In font sizes. Narrower lines were broken by hand: in a block of a few lines, and in a longer one."""
+"""Lines narrower than this many font sizes were broken by hand. The first is for a few lines, the second for more."""
 FEW_LINES = 7
 LONG_WORDS = 25
-"""So many words with no full stop at their end are an unfinished paragraph, not a label."""
+"""This many words with no full stop at their end are an unfinished paragraph, not a label."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,14 +34,14 @@ class Passage:
     page: int
     lines: tuple[Text, ...]
     marked: bool
-    """Does its first word look like a list's marker?"""
+    """This is true if the first word looks like a list's marker."""
     indent: float
-    """In points from the left of its column."""
+    """The indent is in points from the left of the column."""
     indented: bool
-    """Does its first line start further right than its second?"""
+    """This is true if the first line starts further right than the second."""
     top: float
     open: bool
-    """Is its last line full, so that it may go on in the next column?"""
+    """This is true if the last line is full, so that the passage may go on in the next column."""
 
     @property
     def text(self) -> Text:
@@ -52,23 +52,23 @@ class Passage:
         return usual_style(self.text)
 
 
-def find_passages(sheet: Sheet, lines: Sequence[Line], left: float) -> Iterator[Passage]:
-    """`left` is the edge of the column that the lines stand in."""
-    for run in _runs(sheet, [part for line in lines for part in _parted(sheet, line)]):
+def find_passages(styled: StyledPage, lines: Sequence[Line], left: float) -> Iterator[Passage]:
+    """Yield the passages of these lines. `left` is the edge of the column that they stand in."""
+    for run in _runs(styled, [part for line in lines for part in _parted(styled, line)]):
         right = max(line.words[-1].x1 for line in run)
-        if right - min(line.words[0].x0 for line in run) < MIN_MEASURE[len(run) > FEW_LINES] * _size(sheet, run[0]):
+        if right - min(line.words[0].x0 for line in run) < MIN_MEASURE[len(run) > FEW_LINES] * _size(styled, run[0]):
             right = math.inf
         group = [run[0]]
         for line in run[1:]:
-            if _starts_passage(sheet, group, line, right):
-                yield _passage(sheet, group, left, right)
+            if _starts_passage(styled, group, line, right):
+                yield _passage(styled, group, left, right)
                 group = []
             group.append(line)
-        yield _passage(sheet, group, left, right)
+        yield _passage(styled, group, left, right)
 
 
-def carried_on(before: Passage, after: Passage) -> Passage | None:
-    """The two as one, if a paragraph runs from the end of one column or page into the next."""
+def join_continued(before: Passage, after: Passage) -> Passage | None:
+    """Return the two as one if a paragraph runs from the end of one column or page into the next, or else None."""
     if not before.open or (before.page == after.page and after.top > before.top) or (before.marked and after.marked):
         return None
     goes_on = after.text[0].text[0].islower() or (len(before.text) > LONG_WORDS and not after.marked)
@@ -80,23 +80,23 @@ def carried_on(before: Passage, after: Passage) -> Passage | None:
     return replace(before, lines=lines, top=after.top, open=after.open)
 
 
-def _size(sheet: Sheet, line: Line) -> float:
-    return usual_style(sheet.text(line.words)).size or line.height
+def _size(styled: StyledPage, line: Line) -> float:
+    return usual_style(styled.text(line.words)).size or line.height
 
 
-def _parted(sheet: Sheet, line: Line) -> list[Line]:
-    """Phrases of different sizes that stand far apart share a line by chance, as in a letterhead."""
+def _parted(styled: StyledPage, line: Line) -> list[Line]:
+    """Split the line if its phrases differ in size and stand far apart, as the parts of a letterhead do."""
     parts = [make_line(line.page, [phrase]) for phrase in line.phrases]
     apart = all(
-        after.words[0].x0 - before.words[-1].x1 > FAR * after.height and _size(sheet, before) != _size(sheet, after)
+        after.words[0].x0 - before.words[-1].x1 > FAR * after.height and _size(styled, before) != _size(styled, after)
         for before, after in pairwise(parts)
     )
     return parts if apart else [line]
 
 
-def _runs(sheet: Sheet, lines: Sequence[Line]) -> Iterator[Sequence[Line]]:
-    """Lines of one size, with no extra space between them."""
-    sizes = [_size(sheet, line) for line in lines]
+def _runs(styled: StyledPage, lines: Sequence[Line]) -> Iterator[Sequence[Line]]:
+    """Yield the runs of lines that have one size and no extra space between them."""
+    sizes = [_size(styled, line) for line in lines]
     steps = [
         (lower.words[0].baseline - upper.words[0].baseline) / size
         for (upper, lower), size in zip(pairwise(lines), sizes[1:], strict=True)
@@ -113,13 +113,13 @@ def _runs(sheet: Sheet, lines: Sequence[Line]) -> Iterator[Sequence[Line]]:
 
 
 def _wraps(above: Line, line: Line, right: float) -> bool:
-    """Did the line above end because the next word had no room?"""
+    """Return whether the line above ended because the next word had no room."""
     first, last = line.words[0], above.words[-1]
     return right - last.x1 < first.x1 - first.x0 + RAGGED * (right - above.words[0].x0)
 
 
-def _starts_passage(sheet: Sheet, group: Sequence[Line], line: Line, right: float) -> bool:
-    above, slack = group[-1], INDENT * _size(sheet, line)
+def _starts_passage(styled: StyledPage, group: Sequence[Line], line: Line, right: float) -> bool:
+    above, slack = group[-1], INDENT * _size(styled, line)
     wraps, shift = _wraps(above, line, right), line.words[0].x0 - above.words[0].x0
     ended = above.text.endswith((".", ":", "!", "?"))
     if has_marker(line):
@@ -127,22 +127,22 @@ def _starts_passage(sheet: Sheet, group: Sequence[Line], line: Line, right: floa
         return is_bullet(line.words[0].text) or in_list or ended or not wraps or shift > slack
     if has_marker(group[0]):
         return not wraps and line.words[0].x0 < group[0].words[0].x0 + slack
-    if is_bold(sheet.text(above.words)) != is_bold(sheet.text(line.words)) and not wraps:
+    if is_bold(styled.text(above.words)) != is_bold(styled.text(line.words)) and not wraps:
         return True
     return shift > slack and (ended or (len(group) > 1 and not wraps))
 
 
-def _passage(sheet: Sheet, group: Sequence[Line], left: float, right: float) -> Passage:
-    texts = [sheet.text(group[0].words)]
+def _passage(styled: StyledPage, group: Sequence[Line], left: float, right: float) -> Passage:
+    texts = [styled.text(group[0].words)]
     for above, line in pairwise(group):
-        texts.append((texts.pop() if _wraps(above, line, right) else ()) + sheet.text(line.words))
+        texts.append((texts.pop() if _wraps(above, line, right) else ()) + styled.text(line.words))
     start = group[0].words[0].x0
     return Passage(
-        page=sheet.page.number,
+        page=styled.page.number,
         lines=tuple(texts),
         marked=has_marker(group[0]),
         indent=start - left,
-        indented=start > group[:2][-1].words[0].x0 + INDENT * _size(sheet, group[0]),
+        indented=start > group[:2][-1].words[0].x0 + INDENT * _size(styled, group[0]),
         top=group[0].top,
         open=_wraps(group[-1], group[-1], right),
     )

@@ -1,4 +1,4 @@
-"""One file's way to a dump."""
+"""Read one file into a dump."""
 
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -15,28 +15,30 @@ from . import office
 from .bullets import with_bullets
 from .fonts import read_slanted, read_styles
 from .margins import find_margins
-from .metadata import describe
+from .metadata import read_metadata
 from .model import Dump
-from .sheet import Sheet, printed_words, scanned_sheet
 from .structure import structure
+from .styled_page import StyledPage, printed_words, styled_scan
 
 
 def read_dump(source: Source, options: Options, wanted: Sequence[slice] = (), keep_headers: bool = False) -> Dump:
-    """`wanted` holds page numbers from `start` up to and with `stop`. Raises InputError."""
+    """Return the file's dump, or raise InputError. Each slice in `wanted` is a range of pages, with both ends."""
     kind = file_type(source.data)
     pages = read_without_ocr(source, replace(options, ocr="auto"))
     needs_ocr = [page.number for page in pages if page.method == "scan"]
     chosen = _with_ocr(source, options, _choose(pages, wanted))
     with open_pdf(source.data, options.passwords) if kind == "pdf" else nullcontext() as pdf:
-        metadata = describe(source, len(pages), pdf)
+        metadata = read_metadata(source, len(pages), pdf)
         if kind in ("docx", "xlsx"):
             cells = [block for page in chosen for block in office.cell_blocks(page)]
             return Dump(source.name, metadata, needs_ocr, office.STYLE, cells)
-        sheets = [_sheet(pdf, page) if pdf and page.method == "text" else scanned_sheet(page) for page in chosen]
+        styled_pages = [
+            _styled_page(pdf, page) if pdf and page.method == "text" else styled_scan(page) for page in chosen
+        ]
     # A running header is known by its other pages, chosen or not.
-    every = {page.number: page for page in (*pages, *(sheet.page for sheet in sheets))}
+    every = {page.number: page for page in (*pages, *(styled.page for styled in styled_pages))}
     margins = dict(zip(every, find_margins([group_lines(page) for page in every.values()]), strict=True))
-    body, blocks = structure(sheets, [margins[page.number] for page in chosen], keep_headers)
+    body, blocks = structure(styled_pages, [margins[page.number] for page in chosen], keep_headers)
     return Dump(source.name, metadata, needs_ocr, body, blocks)
 
 
@@ -57,12 +59,12 @@ def _with_ocr(source: Source, options: Options, pages: Sequence[Page]) -> Sequen
     return read_scans(source, options, pages)
 
 
-def _sheet(pdf: Pdf, page: Page) -> Sheet:
+def _styled_page(pdf: Pdf, page: Page) -> StyledPage:
     drawn = pdf.document[page.number - 1]
     crop, text_page = drawn.get_bbox(), drawn.get_textpage()
     rules, dots = read_shapes(drawn, crop, page.turn)
     page = replace(page, words=with_bullets(printed_words(page), dots))
-    sheet = Sheet(page, read_styles(text_page, crop, page), rules, list(read_slanted(text_page, crop, page.turn)))
+    styled = StyledPage(page, read_styles(text_page, crop, page), rules, list(read_slanted(text_page, crop, page.turn)))
     text_page.close()
     drawn.close()
-    return sheet
+    return styled

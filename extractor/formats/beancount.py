@@ -8,7 +8,7 @@ from itertools import zip_longest
 from ..document import Document, corrected_columns
 from ..errors import ProofsumError
 from .accounts import DAY
-from .books import EQUITY, Book, Chapter, Entry, chart, encode, given_names, open_books
+from .books import EQUITY, Book, Chapter, LedgerEntry, chart, encode, given_names, open_books
 from .marks import one_line
 from .settings import Settings
 
@@ -54,7 +54,7 @@ def _chapter(book: Book, chapter: Chapter) -> Iterator[str]:
         yield from _assertion(book, chapter.end + DAY, chapter.closing)
 
 
-def _transaction(book: Book, entry: Entry, document: Document) -> Iterator[str]:
+def _transaction(book: Book, entry: LedgerEntry, document: Document) -> Iterator[str]:
     yield from _heading(entry.booked, entry.row.description, document)
     yield f"  id: {_string(entry.row.id)}"
     yield f"  file: {_string(document.file)}"

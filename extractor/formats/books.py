@@ -18,7 +18,7 @@ from .verdict import status_in_words
 EQUITY = "Equity:Opening-Balances"
 
 
-class Entry(NamedTuple):
+class LedgerEntry(NamedTuple):
     row: Row
     date: datetime.date
     booked: datetime.date
@@ -37,7 +37,7 @@ class Chapter(NamedTuple):
     end: datetime.date
     opening: Decimal | None
     closing: Decimal | None
-    entries: Sequence[Entry]
+    entries: Sequence[LedgerEntry]
     brings_in_balance: bool
     """The opening balance is booked against equity, and not just asserted."""
     comments: Sequence[str]
@@ -89,15 +89,15 @@ def given_names(settings: Settings) -> list[str]:
 
 
 def _names(accounts: Sequence[Account], settings: Settings) -> dict[Account, str]:
-    given = {bare_number(ending): name for ending, name in settings.ledger_account or ()}
+    names_by_ending = {bare_number(ending): name for ending, name in settings.ledger_account or ()}
     names = {}
     claimed: dict[str, Account] = {}
     for account in accounts:
-        ending = max(filter(account.number.endswith, given), key=len, default=None)
-        names[account] = _default_name(account) if ending is None else given[ending]
+        ending = max(filter(account.number.endswith, names_by_ending), key=len, default=None)
+        names[account] = _default_name(account) if ending is None else names_by_ending[ending]
         if ending is not None and (other := claimed.setdefault(ending, account)).number != account.number:
             raise CannotHoldError(
-                f"--ledger-account {given[ending]} fits both {other} and {account}. "
+                f"--ledger-account {names_by_ending[ending]} fits both {other} and {account}. "
                 "Tell them apart by the end of their numbers, as in --ledger-account 2207=Assets:Bank:Current."
             )
     return names
@@ -125,14 +125,16 @@ def _chapter(statement: Document, before: Chapter | None, settings: Settings) ->
     return Chapter(statement, start, end, opening, closing, _entries(statement, start, end, settings), first, comments)
 
 
-def _entries(statement: Document, start: datetime.date, end: datetime.date, settings: Settings) -> list[Entry]:
+def _entries(statement: Document, start: datetime.date, end: datetime.date, settings: Settings) -> list[LedgerEntry]:
     """In the order in which a ledger applies them: by day, and within a day as printed."""
     printed = transactions(statement)
     days = [min(max(transaction.date, start), end) for transaction in printed]
     latest_so_far, earliest_to_come = accumulate(days, max), list(accumulate(days[::-1], min))[::-1]
     money_out, money_in = _other_sides(settings)
     entries = [
-        Entry(row, date, day, amount, money_out if amount < 0 else money_in, row.balance if late == early else None)
+        LedgerEntry(
+            row, date, day, amount, money_out if amount < 0 else money_in, row.balance if late == early else None
+        )
         for (date, amount, row), day, late, early in zip(printed, days, latest_so_far, earliest_to_come, strict=True)
     ]
     return sorted(entries, key=lambda entry: entry.booked)

@@ -8,7 +8,7 @@ from decimal import Decimal
 from ..document import Document, corrected_columns
 from ..errors import ProofsumError
 from .accounts import DAY
-from .books import EQUITY, Book, Chapter, Entry, chart, encode, given_names, open_books
+from .books import EQUITY, Book, Chapter, LedgerEntry, chart, encode, given_names, open_books
 from .marks import one_line
 from .settings import Settings
 
@@ -52,7 +52,7 @@ def _chapter(book: Book, chapter: Chapter) -> Iterator[str]:
         yield from _assertion(book, chapter.end, "Closing balance", chapter.closing, chapter.document)
 
 
-def _transaction(book: Book, entry: Entry, document: Document) -> Iterator[str]:
+def _transaction(book: Book, entry: LedgerEntry, document: Document) -> Iterator[str]:
     # With the id as the code, a description that starts with a bracket or a star is not taken for one.
     description = one_line(entry.row.description).replace(";", _WIDE_SEMICOLON)
     yield from _heading(entry.date, f"({entry.row.id}) {description}".rstrip(), document)

@@ -62,8 +62,8 @@ def inspect_command(document: Document, options: str = "") -> str | None:
 
 def review_command(inputs: Iterable[str], options: str = "", corrections: Iterable[Path] = ()) -> str:
     """The command that writes the page on which these inputs can be corrected."""
-    given = "".join(f" --corrections {shell_path(str(path))}" for path in corrections)
-    return printable(f"proofsum review {' '.join(map(shell_path, inputs))}{options}{given} -o review.html")
+    flags = "".join(f" --corrections {shell_path(str(path))}" for path in corrections)
+    return printable(f"proofsum review {' '.join(map(shell_path, inputs))}{options}{flags} -o review.html")
 
 
 def shell_path(path: str) -> str:

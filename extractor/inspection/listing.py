@@ -7,10 +7,10 @@ from ..layout.entries import Entry
 from ..layout.lines import Line, text_of
 from ..reading.page import Page, Word
 from ..validators.records import Box, Cell
-from .marks import View
+from .marks import InspectedFile
 
 
-def list_pages(view: View, pages: Sequence[Page]) -> Iterator[str]:
+def list_pages(view: InspectedFile, pages: Sequence[Page]) -> Iterator[str]:
     for page in pages:
         yield f"Page {page.number} ({page.width:.0f} x {page.height:.0f}, {page.method})"
         yield f"{'top':>5}  {'taken as':16}[left-right column] words"

@@ -12,7 +12,7 @@ from ..validators.records import Cell, Finding, Row
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class InspectedFile:
     pages: Sequence[Page]
     lines: Sequence[Sequence[Line]]
     layouts: Sequence[Layout] = ()

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from ..reading.page import Page
 from ..validators.records import Box
-from .marks import View
+from .marks import InspectedFile
 
 DPI = 130
 Colour = tuple[int, int, int]
@@ -39,7 +39,7 @@ class _Canvas:
         self.pen.text((at[0] + 2, at[1]), text, "white", self.font)
 
 
-def draw(view: View, page: Page, picture: Image.Image) -> bytes:
+def draw(view: InspectedFile, page: Page, picture: Image.Image) -> bytes:
     canvas = _Canvas(picture, page)
     for bands, group in groupby(view.entries(page), key=lambda entry: entry.bands):
         entries = list(group)

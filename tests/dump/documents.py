@@ -9,7 +9,7 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import BaseDocTemplate, Frame, FrameBreak, NextPageTemplate, PageTemplate, Paragraph
 
 from proofsum.dump.markdown import write_markdown
-from proofsum.dump.model import Table, plain
+from proofsum.dump.model import TableBlock, plain
 from proofsum.dump.read import read_dump
 from proofsum.pipeline import Options
 from proofsum.reading.source import Source
@@ -103,7 +103,7 @@ def tables(data, **options):
     return [
         [block.header and [*map(plain, block.header)], *([*map(plain, row)] for row in block.rows)]
         for block in dump(data, **options).blocks
-        if isinstance(block, Table)
+        if isinstance(block, TableBlock)
     ]
 
 

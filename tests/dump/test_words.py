@@ -9,8 +9,8 @@ from collections import Counter
 import pdfplumber
 import pytest
 
-from proofsum.dump.data import write_json
 from proofsum.dump.html import write_html
+from proofsum.dump.json_and_csv import write_json
 from proofsum.dump.markdown import write_markdown
 from tests.dump.documents import Shown, column_paper, dump, markdown, rendered, report
 from tests.paper import SAMPLES, paper

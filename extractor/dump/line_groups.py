@@ -1,4 +1,4 @@
-"""Where cells are centred in their row, a short one lies between the lines of a tall one. Such lines are one tier."""
+"""Group staggered lines. Where cells are centred in their row, a short one lies between the lines of a tall one."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -7,18 +7,18 @@ from ..layout.lines import Line, Phrase, gap_between, make_line
 from .markers import with_whole_cells
 
 OVERLAP = 0.15
-"""In text heights. Lines that reach further into each other stand side by side."""
+"""Lines that reach more than this many text heights into each other stand side by side."""
 MAX_LINES = 7
 """A longer chain is two blocks of text whose lines happen to alternate."""
 
 
-class Tier(NamedTuple):
+class LineGroup(NamedTuple):
     outline: Line
-    """As tall as all its lines, with the widest phrase of each cell."""
+    """The outline is one line as tall as the whole group, with the widest phrase of each cell."""
     lines: Sequence[Line]
 
 
-def find_tiers(lines: Sequence[Line]) -> Iterator[Tier]:
+def find_line_groups(lines: Sequence[Line]) -> Iterator[LineGroup]:
     chains: list[list[Line]] = []
     for line in lines:
         if not chains or not _is_beside(chains[-1][-1], line):
@@ -26,9 +26,9 @@ def find_tiers(lines: Sequence[Line]) -> Iterator[Tier]:
         chains[-1].append(line)
     for chain in chains:
         if 1 < len(chain) <= MAX_LINES:
-            yield Tier(_outline(chain), chain)
+            yield LineGroup(_outline(chain), chain)
         else:
-            yield from (Tier(with_whole_cells(line), [line]) for line in chain)
+            yield from (LineGroup(with_whole_cells(line), [line]) for line in chain)
 
 
 def _is_beside(upper: Line, lower: Line) -> bool:

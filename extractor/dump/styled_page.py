@@ -1,4 +1,4 @@
-"""A page with what the readers leave out: how its words look, and what is drawn between them."""
+"""A styled page adds what the readers leave out: how its words look, and the rules between them."""
 
 from bisect import bisect
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,21 +8,21 @@ from statistics import median
 from ..layout.lines import Line, group_lines
 from ..reading.page import Page, Word
 from ..validators.records import Box
-from .model import Style, Text, Token
+from .model import Style, StyledWord, Text
 
 SCRIPT_SIZE = (0.5, 0.9)
-"""In heights of the word beside it: the least and the greatest size of a superscript or subscript."""
+"""A superscript or subscript has a size in this range, as a share of the height of the word beside it."""
 SCRIPT_SHIFT = 0.5
-"""In the same unit: how far it may be from that word, and from its baseline."""
+"""A superscript or subscript lies within this many text heights of the word beside it, and of its baseline."""
 OCR_NOISE = 0.3
-"""OCR measures the lines of one font this much apart, as a share of their size."""
+"""The sizes that OCR measures for the lines of one font differ by up to this share."""
 OCR_EM = 0.9
-"""A font's size in points, as a share of the height that OCR gives its words."""
+"""A font's size in points is this share of the height that OCR gives its words."""
 
 
 @dataclass(frozen=True, slots=True)
-class Slanted:
-    """A stretch of text that is not level."""
+class SlantedText:
+    """This is a stretch of text that is not level."""
 
     text: Text
     box: Box
@@ -30,28 +30,28 @@ class Slanted:
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class StyledPage:
     page: Page
     styles: Mapping[Word, Style]
     rules: Sequence[Box] = ()
-    slanted: Sequence[Slanted] = ()
+    slanted: Sequence[SlantedText] = ()
 
     def lines(self, words: Iterable[Word]) -> list[Line]:
         return group_lines(replace(self.page, words=list(words)))
 
     def text(self, words: Iterable[Word]) -> Text:
-        return tuple(Token(word.text, self.styles.get(word) or Style(word.size)) for word in words)
+        return tuple(StyledWord(word.text, self.styles.get(word) or Style(word.size)) for word in words)
 
 
-def scanned_sheet(page: Page) -> Sheet:
-    """OCR knows no fonts, so all but clearly larger or smaller words get the page's usual size."""
+def styled_scan(page: Page) -> StyledPage:
+    """Return a scanned page with styles. OCR knows no fonts, so words near the page's usual size get that size."""
     usual = median([word.size for word in page.words] or [0])
     sizes = {word: usual if abs(word.size - usual) < OCR_NOISE * usual else word.size for word in page.words}
-    return Sheet(page, {word: Style(round(OCR_EM * size)) for word, size in sizes.items()})
+    return StyledPage(page, {word: Style(round(OCR_EM * size)) for word, size in sizes.items()})
 
 
 def printed_words(page: Page) -> list[Word]:
-    """The words without the second strike of fake bold, and with superscripts and subscripts on their line."""
+    """Return the words without the second strike of fake bold, and with superscripts and subscripts on their line."""
     kept = {word for line in group_lines(page) for word in line.words}
     by_baseline = sorted(kept, key=lambda word: (word.baseline, word.x0))
     baselines = [word.baseline for word in by_baseline]

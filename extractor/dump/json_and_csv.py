@@ -1,4 +1,4 @@
-"""A dump for programs: JSON, and the tables as CSV. Cells are the printed text, never parsed."""
+"""Write a dump as JSON, and its tables as CSV. Cells are the printed text, and are never parsed."""
 
 import csv
 import io
@@ -10,7 +10,7 @@ from typing import Any
 
 from ..formats.verdict import printable
 from ..notation.lexer import is_number
-from .model import Block, Dump, Heading, Item, ItemList, LeftOut, Row, Table, Text, plain
+from .model import Block, Dump, Heading, ItemList, ListItem, SkippedPages, TableBlock, Text, TextRow, plain
 
 FORMAT = 1
 
@@ -29,19 +29,19 @@ def write_json(dumps: Sequence[Dump]) -> str:
 
 
 def write_csv(dumps: Sequence[Dump]) -> str:
-    """A blank line parts the tables."""
-    return "\n".join(table_csv(block) for dump in dumps for block in dump.blocks if isinstance(block, Table))
+    """Return all the tables as CSV, with a blank line between them."""
+    return "\n".join(table_csv(block) for dump in dumps for block in dump.blocks if isinstance(block, TableBlock))
 
 
-def table_csv(table: Table) -> str:
+def table_csv(table: TableBlock) -> str:
     out = io.StringIO()
     rows = (table.header, *table.rows) if table.header else table.rows
-    csv.writer(out, lineterminator="\n").writerows(map(_harmless, _cells(row)) for row in rows)
+    csv.writer(out, lineterminator="\n").writerows(map(_without_formula, _cells(row)) for row in rows)
     return out.getvalue()
 
 
-def _harmless(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from running text as a formula. Numbers and a lone dash need none."""
+def _without_formula(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula. Numbers and a lone dash need none."""
     signed = text.startswith(("+", "-")) and text != "-" and (not is_number(text) or any(map(str.isalpha, text)))
     return printable(f"'{text}" if signed or text.startswith(("=", "@")) else text)
 
@@ -51,24 +51,24 @@ def _block(block: Block) -> dict[str, Any]:
         return {"type": "heading", "page": block.page, "level": block.level, "text": plain(block.text)}
     if isinstance(block, ItemList):
         return {"type": "list", "page": block.page, "items": [*map(_item, block.items)]}
-    if isinstance(block, Table):
+    if isinstance(block, TableBlock):
         header = _cells(block.header) if block.header else None
         return {"type": "table", "pages": block.pages, "header": header, "rows": [*map(_cells, block.rows)]}
-    if isinstance(block, LeftOut):
+    if isinstance(block, SkippedPages):
         return {"type": "left_out", "pages": block.pages, "reason": block.notice}
     return {"type": block.role, "page": block.page, "text": "\n".join(map(plain, block.lines)), **_emphasis(block.text)}
 
 
-def _item(item: Item) -> dict[str, Any]:
+def _item(item: ListItem) -> dict[str, Any]:
     return {"marker": item.marker, "text": plain(item.text), **_emphasis(item.text), "items": [*map(_item, item.items)]}
 
 
-def _cells(row: Row) -> list[str]:
+def _cells(row: TextRow) -> list[str]:
     return [plain(cell) for cell in row]
 
 
 def _emphasis(text: Text) -> dict[str, list[list[int]]]:
-    """The start and end of each bold and each italic stretch, in characters."""
+    """Return the start and end of each bold and each italic stretch, in characters."""
     found: dict[str, list[list[int]]] = {}
     for name in ("bold", "italic"):
         start = 0
