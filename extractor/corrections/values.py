@@ -5,7 +5,7 @@ import re
 from decimal import Decimal
 
 from ..errors import InputError
-from ..notation.numbers import MAX_DIGITS
+from ..notation.lexer import MAX_DIGITS
 from ..notation.types import Type
 from ..template.model import Template
 from ..validators.records import Value

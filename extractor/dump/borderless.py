@@ -9,7 +9,7 @@ from ..notation.lexer import is_amount, is_figure, is_number
 from .line_groups import LineGroup, find_line_groups
 from .markers import with_whole_cells
 from .model import Text, TextRow, is_bold
-from .rows import WRAP_GAP, TableDraft, TableLine, is_header, join_wrapped, stacked
+from .rows import WRAP_GAP, PrintedLine, TableDraft, is_header, join_wrapped, stacked
 from .styled_page import StyledPage
 
 ROW_GAP = 2.5
@@ -161,7 +161,7 @@ def _draft(styled: StyledPage, groups: Sequence[LineGroup]) -> TableDraft:
     depth = _header_depth(lines)
     spans = _spans(lines[:depth], lines[depth:])
     table_lines = [
-        TableLine(stacked([_cells(styled, line, spans) for line in each]), whole.top, whole.bottom)
+        PrintedLine(stacked([_cells(styled, line, spans) for line in each]), whole.top, whole.bottom)
         for whole, each in groups
     ]
     header, body = stacked([line.cells for line in table_lines[: depth or 1]]), join_wrapped(table_lines[depth or 1 :])

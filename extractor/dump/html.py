@@ -8,7 +8,7 @@ from ..formats.verdict import printable
 from .model import (
     Block,
     Dump,
-    Heading,
+    HeadingBlock,
     ItemList,
     ListItem,
     SkippedPages,
@@ -66,7 +66,7 @@ def _rules(scope: str, dump: Dump) -> Iterator[str]:
     body = dump.body
     size = max(SCREEN_SCALE * body.size, MIN_SCREEN_POINTS)
     yield f"{scope} {{ font: {size:.1f}pt/1.45 {body.family}; color: {_colour(body)} }}"
-    headings = [block for block in dump.blocks if isinstance(block, Heading)]
+    headings = [block for block in dump.blocks if isinstance(block, HeadingBlock)]
     for level in sorted({heading.level for heading in headings}):
         style = usual_style(word for heading in headings if heading.level == level for word in heading.text)
         face = f"{'italic ' * style.italic}{'bold ' * style.bold}{style.size / (body.size or 1):.2f}em/1.2"
@@ -89,7 +89,7 @@ def _article(name: str, dump: Dump) -> Iterator[str]:
 
 
 def _block(block: Block, body: Style) -> str:
-    if isinstance(block, Heading):
+    if isinstance(block, HeadingBlock):
         return f"<h{block.level}>{_escape(plain(block.text))}</h{block.level}>"
     if isinstance(block, ItemList):
         return _list(block.items, body)

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..formats.verdict import printable
 from ..notation.lexer import is_number
-from .model import Block, Dump, Heading, ItemList, ListItem, SkippedPages, TableBlock, Text, TextRow, plain
+from .model import Block, Dump, HeadingBlock, ItemList, ListItem, SkippedPages, TableBlock, Text, TextRow, plain
 
 FORMAT = 1
 
@@ -47,7 +47,7 @@ def _without_formula(text: str) -> str:
 
 
 def _block(block: Block) -> dict[str, Any]:
-    if isinstance(block, Heading):
+    if isinstance(block, HeadingBlock):
         return {"type": "heading", "page": block.page, "level": block.level, "text": plain(block.text)}
     if isinstance(block, ItemList):
         return {"type": "list", "page": block.page, "items": [*map(_item, block.items)]}

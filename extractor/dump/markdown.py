@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ..formats.verdict import printable
-from .model import Block, Dump, Heading, ItemList, ListItem, SkippedPages, TableBlock, Text, TextRow, plain
+from .model import Block, Dump, HeadingBlock, ItemList, ListItem, SkippedPages, TableBlock, Text, TextRow, plain
 
 _INLINE = re.compile(r"[\\`*\[\]|~]|(?<![^\W_])_|_(?![^\W_])")
 _ENTITY = re.compile(r"&(?=#?\w+;)")
@@ -27,7 +27,7 @@ def _front_matter(dump: Dump) -> str:
 
 
 def _block(block: Block) -> str:
-    if isinstance(block, Heading):
+    if isinstance(block, HeadingBlock):
         return "#" * block.level + " " + re.sub(r"#$", r"\\#", _escape(plain(block.text)))
     if isinstance(block, ItemList):
         return "\n".join(_items(block.items))

@@ -29,7 +29,7 @@ TextRow = tuple[Text, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Heading:
+class HeadingBlock:
     page: int
     text: Text
     level: int
@@ -88,7 +88,7 @@ class SkippedPages:
         return f"Pages {self.pages[0]}-{self.pages[-1]} have no usable text and were left out. --ocr auto reads them."
 
 
-Block = Heading | Paragraph | ItemList | TableBlock | SkippedPages
+Block = HeadingBlock | Paragraph | ItemList | TableBlock | SkippedPages
 
 
 @dataclass(frozen=True, slots=True)

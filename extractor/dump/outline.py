@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from .model import Block, Heading, ItemList, ListItem, Paragraph, Style, is_bold, plain
+from .model import Block, HeadingBlock, ItemList, ListItem, Paragraph, Style, is_bold, plain
 from .passages import INDENT, SAME_SIZE, Passage
 
 HEADING_SIZE, BOLD_HEADING_SIZE = 1.18, 1.08
@@ -30,7 +30,7 @@ def outline(parts: Sequence[Passage | Block], body: Style) -> Iterator[Block]:
             if not isinstance(part, Passage):
                 yield part
             elif _is_heading(part, body):
-                yield Heading(part.page, part.text, levels[part.style.size])
+                yield HeadingBlock(part.page, part.text, levels[part.style.size])
             else:
                 yield Paragraph(part.page, part.lines)
 

@@ -28,7 +28,7 @@ class TableDraft:
     """This is true if the first row is plainly a header. In a table of text alone it may be one anyway."""
 
 
-class TableLine(NamedTuple):
+class PrintedLine(NamedTuple):
     """This is one printed line of a table. A row may take several."""
 
     cells: TextRow
@@ -89,7 +89,7 @@ def continues(above: TextRow, row: TextRow, figures: Sequence[bool]) -> bool:
     return not brings or not any(is_number(plain(cell)) for cell in has)
 
 
-def join_wrapped(table_lines: Sequence[TableLine]) -> list[TextRow]:
+def join_wrapped(table_lines: Sequence[PrintedLine]) -> list[TextRow]:
     """Return the rows, with the lines of wrapped cells joined."""
     figures = columns_of(is_figure, [line.cells for line in table_lines])
     wordy = [lacks_figures(line.cells, figures) for line in table_lines]
@@ -117,7 +117,7 @@ def _leads(wordy: Sequence[bool], gaps: Sequence[float], at: int) -> bool:
     return max(gaps[at + 1 : row + 1]) + NEARER < min(gaps[at], WRAP_GAP) and (at > 0 or gaps[1] < 0)
 
 
-def _is_title(table_lines: Sequence[TableLine], at: int) -> bool:
+def _is_title(table_lines: Sequence[PrintedLine], at: int) -> bool:
     """Return whether the line is bold among plain ones, which makes it the title of the rows below."""
     near = range(max(at - 1, 0), min(at + 2, len(table_lines)))
     return all(is_bold(sum(table_lines[other].cells, ())) == (other == at) for other in near)
@@ -131,7 +131,7 @@ def finish(draft: TableDraft) -> TableBlock:
     return TableBlock(draft.pages, first if headed else None, tuple(rows), tuple(columns_of(is_number, rows)))
 
 
-def _gap(table_lines: Sequence[TableLine], at: int) -> float:
+def _gap(table_lines: Sequence[PrintedLine], at: int) -> float:
     """Return the white space above a line, in text heights."""
     if not 0 < at < len(table_lines):
         return float("inf")

@@ -14,7 +14,7 @@ from ..validators.records import Box, enclose
 from .markers import with_whole_cells
 from .model import Text, TextRow
 from .order import regions
-from .rows import TableDraft, TableLine, has_figures, is_header, join_wrapped, stacked
+from .rows import PrintedLine, TableDraft, has_figures, is_header, join_wrapped, stacked
 from .styled_page import SlantedText, StyledPage
 
 MANY_LINES = 3
@@ -168,7 +168,7 @@ def _rows(styled: StyledPage, grid_row: GridRow, spans: Sequence[Span]) -> list[
     table_lines = []
     for line in styled.lines(columns):
         cells = (styled.text(word for word in line.words if columns[word] == at) for at in range(len(spans)))
-        table_lines.append(TableLine(tuple(cells), line.top, line.bottom))
+        table_lines.append(PrintedLine(tuple(cells), line.top, line.bottom))
     return join_wrapped(table_lines)
 
 
