@@ -190,7 +190,7 @@ def _columns(columns: Sequence[str] | Mapping[str, str]) -> Columns:
 
 
 def _each_source(source: Any) -> list[Input]:
-    """Text, bytes and file objects can be iterated too, and yet each is one source."""
+    """Return the sources as a list. Text, bytes and file objects can be iterated too, and yet each is one source."""
     is_one = isinstance(source, str | bytes | bytearray | memoryview) or hasattr(source, "read")
     return list(source) if isinstance(source, Iterable) and not is_one else [source]
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 
 class ProofsumError(Exception):
-    """The base of proofsum's errors. Raised itself for a wrong call or an output that cannot be written."""
+    """This is the base of proofsum's errors. It is raised itself for a wrong call or an unwritable output."""
 
     exit_status = 2
 

@@ -1,6 +1,7 @@
-"""The stages of one file: bytes, words, lines, cells, typed rows, findings.
+"""Take one file through the stages: bytes, words, lines, cells, typed rows and findings.
 
-They read each thing once. Second readings, corrections and learning stand above them, and call them with proposals.
+The stages read each thing once. Second readings, corrections and learning stand above them, and call them with
+proposals.
 """
 
 import os
@@ -36,7 +37,7 @@ _PARTS_OF_AMOUNT = ("debit", "credit", "sign")
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """Plain data, so that it can be sent to another process."""
+    """These options say how to read a file. They are plain data, so that they can be sent to another process."""
 
     template: str | os.PathLike[str] | None = None
     folders: tuple[str | os.PathLike[str], ...] = ()
@@ -44,23 +45,23 @@ class Options:
     reader: Reader = "pdfium"
     ocr: Ocr = "auto"
     language: str | None = None
-    """What scans are written in, such as de or de+fr. By default, the template's language."""
+    """Scans are read in this language, such as de or de+fr. The default is the template's language."""
     jobs: int | None = None
-    """How many scanned pages may be read at once. By default, one for each core."""
+    """This many scanned pages may be read at once. The default is one for each core."""
     progress: bool = False
     """Show a bar on standard error while scans are read. Turn it off under a bar of your own."""
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """A file up to its cells: what `inspect` shows, and what the documents are parsed from."""
+    """This holds a file as far as its cells. `inspect` shows it, and the documents are parsed from it."""
 
     pages: Sequence[Page]
     lines: Sequence[Sequence[Line]]
     template: Template
     layouts: Sequence[Layout]
     warnings: Sequence[Finding] = ()
-    """About the file as a whole."""
+    """These warnings are about the file as a whole."""
 
 
 def error_document(name: str, error: InputError, source: Source | None = None) -> Document:
@@ -120,7 +121,7 @@ def read_and_identify(
 
 
 def _guess_template(scanner: "Scanner", pages: Sequence[Page], options: Options, library: Library) -> Template | None:
-    """The template gives the language, so it is looked for in the first page before the others are read."""
+    """Return the template that the first page suggests, if any. It gives the language in which to read the others."""
     if options.template:
         return library.find(options.template).template
     if options.language or not _scans(pages):
@@ -154,7 +155,7 @@ def lines_of(pages: Sequence[Page]) -> list[list[Line]]:
 
 
 def picture(source: Source, options: Options, page: Page, dpi: float) -> "Image":
-    """A page of a PDF or picture file, turned and levelled so that its words' boxes lie on it."""
+    """Return a page of a PDF or picture file, turned and levelled so that its words' boxes lie on it."""
     from .ocr import sheets
 
     return sheets.picture(source, options.passwords, page, dpi)

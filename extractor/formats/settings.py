@@ -1,11 +1,11 @@
-"""How output is to be written, and the error for what a format cannot hold."""
+"""These settings say how output is to be written."""
 
 from dataclasses import dataclass
 
 from ..errors import ProofsumError
 
 Columns = tuple[tuple[str, str], ...]
-"""Each column's name, and its heading."""
+"""Each column has its name and its heading."""
 
 
 class CannotHoldError(ProofsumError):
@@ -14,7 +14,7 @@ class CannotHoldError(ProofsumError):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Settings:
-    """Plain data with a stable repr. Each field is named after its flag; None leaves the choice to the format."""
+    """Each field is named after its flag, and None leaves the choice to the format. The repr is stable."""
 
     format: str | None = None
     allow_unreconciled: bool = False
@@ -23,7 +23,7 @@ class Settings:
     decimal_mark: str | None = None
     date_format: str | None = None
     ledger_account: tuple[tuple[str, str], ...] | None = None
-    """The end of a printed account number (empty for any), and the account's name in the ledger."""
+    """Each pair is the end of a printed account number, empty for any, and the account's name in the ledger."""
     expense_account: str | None = None
     income_account: str | None = None
     no_opening: bool | None = None

@@ -1,4 +1,4 @@
-"""A document's verdict and findings, in words."""
+"""Put a document's verdict and findings into words."""
 
 import re
 import shlex
@@ -11,12 +11,12 @@ from ..validators.checks import Check
 from ..validators.records import Finding, Row, Value
 
 MAX_FINDINGS = 8
-"""More than this many mostly share one cause. The JSON output has them all."""
+"""Only this many findings are shown, since more mostly share one cause. The JSON output has them all."""
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def describe(document: Document, every_check: bool = False) -> list[str]:
-    """The verdict's line, then the findings that need attention."""
+    """Return the verdict's line, and then the findings that need attention."""
     lines = [headline(document)]
     faults = sorted((finding for finding in document.findings if not finding.passed), key=lambda f: f.warning)
     if every_check:
@@ -45,13 +45,13 @@ def headline(document: Document) -> str:
 
 
 def status_in_words(document: Document) -> str:
-    """A document that needed corrections is never plain "reconciled"."""
+    """Return the status with the number of corrections. A document that needed any is never plain "reconciled"."""
     count = len(document.corrections)
     return f"{document.status} with {count} correction{'s' * (count != 1)}" if count else document.status
 
 
 def inspect_command(document: Document, options: str = "") -> str | None:
-    """The command that shows the page of the first fault."""
+    """Return the command that shows the page of the first fault, or None if there is none to show."""
     page = next((finding.cell.page for finding in document.findings if finding.fails and finding.cell), None)
     if document.reconciled or document.status == "error":
         return None
@@ -61,7 +61,7 @@ def inspect_command(document: Document, options: str = "") -> str | None:
 
 
 def review_command(inputs: Iterable[str], options: str = "", corrections: Iterable[Path] = ()) -> str:
-    """The command that writes the page on which these inputs can be corrected."""
+    """Return the command that writes the page on which these inputs can be corrected."""
     flags = "".join(f" --corrections {shell_path(str(path))}" for path in corrections)
     return printable(f"proofsum review {' '.join(map(shell_path, inputs))}{options}{flags} -o review.html")
 
@@ -71,7 +71,7 @@ def shell_path(path: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Printed text must not steer the terminal."""
+    """Return the text with its control characters replaced, so that it cannot steer the terminal."""
     return _CONTROLS.sub("\ufffd", text)
 
 
