@@ -17,7 +17,7 @@ UNIQUE_DIGITS = 6
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Entry:
+class SeriesDocument:
     """What the checks need to know of one document."""
 
     file: str
@@ -59,15 +59,15 @@ class Series:
     """The documents of a run, in its order."""
 
     def __init__(self) -> None:
-        self.entries: list[Entry] = []
+        self.entries: list[SeriesDocument] = []
         self._alike: dict[Hashable, list[int]] = defaultdict(list)
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: SeriesDocument) -> None:
         if entry.kind:
             self._alike[_likeness(entry)].append(len(self.entries))
         self.entries.append(entry)
 
-    def original_of(self, index: int) -> Entry | None:
+    def original_of(self, index: int) -> SeriesDocument | None:
         """The document that this one is a copy of.
 
         Reconciled beats unreconciled, then text a scan, then corrected uncorrected, then the first the rest.
@@ -94,7 +94,7 @@ class Series:
             elif entry.kind == "invoice":
                 invoices.append(entry)
         yield from _possible_copies([*statements, *invoices])
-        accounts: dict[Hashable, list[Entry]] = defaultdict(list)
+        accounts: dict[Hashable, list[SeriesDocument]] = defaultdict(list)
         for entry in statements:
             accounts[_account(entry)].append(entry)
         for chain in accounts.values():
@@ -106,7 +106,7 @@ def _bare(text: str) -> str:
     return "".join(filter(str.isalnum, text)).casefold()
 
 
-def _likeness(entry: Entry) -> Hashable:
+def _likeness(entry: SeriesDocument) -> Hashable:
     """Equal only for documents that cannot be two: taking one for a copy leaves its rows out of the books."""
     figures = (entry.kind, entry.currency, entry.start, entry.end, entry.opening, entry.closing)
     if entry.kind == "invoice" and entry.number:
@@ -116,7 +116,7 @@ def _likeness(entry: Entry) -> Hashable:
     return entry.sha256, entry.position
 
 
-def _account(entry: Entry) -> Hashable:
+def _account(entry: SeriesDocument) -> Hashable:
     """Where no number is printed, a folder's statements of one template are taken for one account."""
     number = _bare(entry.account)
     if sum(map(str.isdigit, number)) >= UNIQUE_DIGITS:
@@ -124,9 +124,9 @@ def _account(entry: Entry) -> Hashable:
     return number or PurePath(entry.file).parent, entry.currency, entry.template
 
 
-def _possible_copies(documents: Iterable[Entry]) -> Iterator[Notice]:
+def _possible_copies(documents: Iterable[SeriesDocument]) -> Iterator[Notice]:
     """No sum proves an account or invoice number, so a scan's may be misread. Two documents can also be alike."""
-    alike: dict[Hashable, list[Entry]] = defaultdict(list)
+    alike: dict[Hashable, list[SeriesDocument]] = defaultdict(list)
     for entry in documents:
         if entry.amounts:
             alike[entry.kind, entry.start, entry.end, entry.opening, entry.closing, entry.amounts].append(entry)
@@ -141,7 +141,7 @@ def _possible_copies(documents: Iterable[Entry]) -> Iterator[Notice]:
                 yield Notice("possible duplicate", message, files, first.account, first.start, first.end)
 
 
-def _check_chain(statements: Iterable[Entry]) -> Iterator[Notice]:
+def _check_chain(statements: Iterable[SeriesDocument]) -> Iterator[Notice]:
     spans = [(span, entry) for entry in statements if (span := _span(entry))]
     before, reached = None, datetime.date.min
     for (first, last), entry in sorted(spans, key=lambda pair: pair[0]):
@@ -151,7 +151,7 @@ def _check_chain(statements: Iterable[Entry]) -> Iterator[Notice]:
             before, reached = entry, last
 
 
-def _span(entry: Entry) -> tuple[datetime.date, datetime.date] | None:
+def _span(entry: SeriesDocument) -> tuple[datetime.date, datetime.date] | None:
     """The printed period. The rows' dates stand in for an end of it that is not printed."""
     first, last = entry.row_dates or (None, None)
     end = entry.end or last
@@ -160,7 +160,7 @@ def _span(entry: Entry) -> tuple[datetime.date, datetime.date] | None:
 
 
 def _check_link(
-    before: Entry, reached: datetime.date, entry: Entry, first: datetime.date, last: datetime.date
+    before: SeriesDocument, reached: datetime.date, entry: SeriesDocument, first: datetime.date, last: datetime.date
 ) -> Notice | None:
     moved = None if before.closing is None or entry.opening is None else entry.opening - before.closing
     files, prefix = (before.file, entry.file), f"account {entry.account}: " if entry.account else ""
@@ -184,8 +184,8 @@ def _check_link(
     return None
 
 
-def _repeated_numbers(invoices: Sequence[Entry]) -> Iterator[Notice]:
-    seen: dict[tuple[str, str], Entry] = {}
+def _repeated_numbers(invoices: Sequence[SeriesDocument]) -> Iterator[Notice]:
+    seen: dict[tuple[str, str], SeriesDocument] = {}
     for entry in invoices:
         first = seen.setdefault((entry.issuer, _bare(entry.number)), entry)
         if first is not entry:

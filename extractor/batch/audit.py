@@ -11,7 +11,7 @@ from ..document import EXIT_STATUS, Document
 from ..formats.json_file import document_json
 from ..notation.plain import plain
 from ..validators.records import OCR_METHODS, Finding, Status, Value
-from ..validators.series import Entry
+from ..validators.series import SeriesDocument
 
 _ISSUER_FIELDS = ("issuer", "seller", "supplier")
 """A template that serves several issuers can read one of these. Otherwise the template stands for the issuer."""
@@ -26,7 +26,7 @@ _FIELD_PARSERS: dict[str, Callable[[str], Value]] = {
 class Audit:
     """The verdict on one document, and what identifies the document. It holds no rows."""
 
-    entry: Entry
+    entry: SeriesDocument
     """What the series checks compare: the file and its hash, the template, the account, the dates and the balances."""
     status: Status
     error: str | None = None
@@ -122,7 +122,7 @@ def _field_value(name: str, text: str) -> Value:
         return text
 
 
-def _series_entry(document: Document, position: int) -> Entry:
+def _series_entry(document: Document, position: int) -> SeriesDocument:
     """Return the part of a document's entry that depends on neither its rows nor its corrections."""
 
     def text(name: str) -> str:
@@ -135,7 +135,7 @@ def _series_entry(document: Document, position: int) -> Entry:
         return value if isinstance(value := document.fields.get(name), Decimal) else None
 
     statement, invoice = document.kind == "statement", document.kind == "invoice"
-    return Entry(
+    return SeriesDocument(
         file=document.file,
         position=position,
         sha256=document.sha256,

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 from ..formats.destination import write
 from ..notation.plain import plain
 from ..validators.records import Finding
-from ..validators.series import Entry, Notice
+from ..validators.series import Notice, SeriesDocument
 from ..version import __version__
 from .audit import Audit
 from .tally import Tally
@@ -44,7 +44,7 @@ def _dumps(data: object) -> str:
     return json.dumps(data, indent=1)
 
 
-def _document(audit: Audit, original: Entry | None) -> dict[str, Any]:
+def _document(audit: Audit, original: SeriesDocument | None) -> dict[str, Any]:
     return audit.as_json() | {"duplicate_of": original and original.file}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..document import EXIT_STATUS
 from ..formats.verdict import printable
-from ..validators.series import Entry
+from ..validators.series import SeriesDocument
 from .audit import Audit
 from .tally import Tally
 
@@ -37,7 +37,7 @@ def summary(tally: Tally) -> str:
     return text
 
 
-def _cells(audit: Audit, original: Entry | None) -> tuple[str, ...]:
+def _cells(audit: Audit, original: SeriesDocument | None) -> tuple[str, ...]:
     entry, status, corrections = audit.entry, audit.status, audit.correction_count
     period = " to ".join(str(date) for date in (entry.start, entry.end) if date)
     verdict = [f"{status} with {_counted(corrections, 'correction')}" if corrections else status]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ..validators.series import Entry, Notice, Series
+from ..validators.series import Notice, Series, SeriesDocument
 from .audit import Audit
 from .job import JobResult
 from .spool import Spool
@@ -44,7 +44,7 @@ class Tally:
         """Return the positions in their file of the documents that are copies. A later file can add to them."""
         return [position for position, number in enumerate(numbers) if self.series.original_of(number)]
 
-    def __iter__(self) -> Iterator[tuple[Audit, Entry | None]]:
+    def __iter__(self) -> Iterator[tuple[Audit, SeriesDocument | None]]:
         """Yield each document's audit, with the document that it is a copy of, if any."""
         for number, audit in enumerate(self.audits):
             yield audit, self.series.original_of(number)

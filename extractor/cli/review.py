@@ -45,8 +45,8 @@ def review(
       proofsum review march.pdf -o review.html
       proofsum review statements/ --skip-reconciled -o review.html
     """
-    from ..review.dossier import Dossier, unread
     from ..review.page import render
+    from ..review.view_model import FileViewModel, unread
 
     items = expand(inputs)
     if output.suffix.lower() not in (".html", ".htm"):
@@ -60,18 +60,18 @@ def review(
         try:
             source = item.load(max_download)
             unlocked, reading = asking_for_password(item.name, options, partial(_read, source, library))
-            dossier = Dossier(source, unlocked, reading, partial(given.of, item, source))
-            if dossier.refusal or not (skip_reconciled and all(one.reconciled for one in dossier.documents)):
+            view_model = FileViewModel(source, unlocked, reading, partial(given.of, item, source))
+            if view_model.refusal or not (skip_reconciled and all(one.reconciled for one in view_model.documents)):
                 command = f"proofsum extract {shell_path(item.name)}{as_arguments(options)}"
-                files.append(dossier.data(command, has_folder=item.path is not None))
+                files.append(view_model.data(command, has_folder=item.path is not None))
         except InputError as error:
             say(headline(error_document(item.name, error)), "error")
             files.append(unread(item.name, error))
             errors += 1
             continue
-        if dossier.refusal:
-            say(f"{item.name}: {dossier.refusal} The page starts without them.", "unchecked")
-        for document in dossier.documents:
+        if view_model.refusal:
+            say(f"{item.name}: {view_model.refusal} The page starts without them.", "unchecked")
+        for document in view_model.documents:
             say(headline(document), document.status)
     for name in given.unused:
         say(f"{name} was not applied: no input has its SHA-256. Check that it is the right file.", "unchecked")

@@ -13,7 +13,7 @@ from ..validators.records import Cell, Record, Row
 from .edits import Edits
 from .model import Corrections, Request
 from .rewrite import rewrite
-from .spots import Spots
+from .targets import Targets
 
 
 def correct(
@@ -22,7 +22,7 @@ def correct(
     """For each of a file's documents, the corrected record and what was done. Raises InputError: all or nothing."""
     with refusing(corrections):
         check_owner(corrections, sha256)
-        edits = [Edits(Spots(layout, template, record)) for layout, record in read]
+        edits = [Edits(Targets(layout, template, record)) for layout, record in read]
         for request in corrections.requests:
             take(request, edits)
         return [(corrected_record(own), own.made) for own in edits]
@@ -57,15 +57,15 @@ def corrected_record(edits: Edits) -> Record:
     So all that follows from a value follows from its correction too: inherited dates, years taken from the
     period, row ids, the positions of totals. A fault in reading goes only if its cause has gone.
     """
-    spots = edits.spots
+    targets = edits.targets
     if not edits.made:
-        return spots.record
+        return targets.record
     layout, origins = rewrite(edits)
-    record = parse(layout, spots.template)
+    record = parse(layout, targets.template)
     if len(record.rows) != len(origins):
         raise InputError("a row is left with nothing but a balance. Give it an amount, or strike it.")
     pairs = zip(record.rows, origins, strict=True)
-    return replace(record, rows=[row if at is None else _marked(row, spots.record.rows[at]) for row, at in pairs])
+    return replace(record, rows=[row if at is None else _marked(row, targets.record.rows[at]) for row, at in pairs])
 
 
 def _marked(row: Row, read: Row) -> Row:

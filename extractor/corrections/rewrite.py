@@ -13,7 +13,7 @@ from ..template.model import Column
 from ..validators.records import Cell, Value, enclose
 from ..validators.totals import MONEY_COLUMNS
 from .edits import Edits, NewRow
-from .spots import SIDES, Spots, place, printed_side
+from .targets import SIDES, Targets, place, printed_side
 
 Origin = int | None
 """A row's index as it was read, or None for an added row."""
@@ -21,19 +21,19 @@ Origin = int | None
 
 def rewrite(edits: Edits) -> tuple[Layout, list[Origin]]:
     """The corrected layout, and where each of its rows comes from."""
-    spots, layout = edits.spots, edits.spots.layout
+    targets, layout = edits.targets, edits.targets.layout
     items = list(_items(edits))
-    settled = {place(spots.lines[printed].cell()) for printed in edits.settled_lines}
+    settled = {place(targets.lines[printed].cell()) for printed in edits.settled_lines}
     fields, taxes = dict(layout.fields), list(layout.taxes)
-    locators = {field.name: replace(field.locators[0], negate=False) for field in spots.template.fields}
-    for spot, value in edits.changed.items():
-        cell = spot.cell or _nowhere(layout)
-        if spot.part == "field":
-            fields[spot.name] = [] if value is None else [(locators[spot.name], _holding(cell, value))]
-        elif spot.part == "tax":
-            line, cells = taxes[spot.at]
-            kept = {name: other for name, other in cells.items() if name != spot.name}
-            taxes[spot.at] = line, kept if value is None else kept | {spot.name: _holding(cell, value)}
+    locators = {field.name: replace(field.locators[0], negate=False) for field in targets.template.fields}
+    for target, value in edits.changed.items():
+        cell = target.cell or _nowhere(layout)
+        if target.part == "field":
+            fields[target.name] = [] if value is None else [(locators[target.name], _holding(cell, value))]
+        elif target.part == "tax":
+            line, cells = taxes[target.at]
+            kept = {name: other for name, other in cells.items() if name != target.name}
+            taxes[target.at] = line, kept if value is None else kept | {target.name: _holding(cell, value)}
     corrected = replace(
         layout,
         fields=fields,
@@ -46,22 +46,24 @@ def rewrite(edits: Edits) -> tuple[Layout, list[Origin]]:
 
 
 def _items(edits: Edits) -> Iterator[tuple[CellRow, Origin]]:
-    spots = edits.spots
-    rows = {at: index for index, at in enumerate(spots.row_items)}
+    targets = edits.targets
+    rows = {at: index for index, at in enumerate(targets.row_items)}
     # A line with nothing but a balance has no role of its own, and must stay a figure whatever is done to it.
     items = [
         item._replace(role=item.role or (None if at in rows else "carried"))
-        for at, item in enumerate(spots.layout.items)
+        for at, item in enumerate(targets.layout.items)
     ]
-    for spot, value in edits.changed.items():
-        if spot.part == "item":
-            side = printed_side(spots.record.rows[rows[spot.at]]) if spot.at in rows else None
-            items[spot.at] = _set(spots, items[spot.at], spot.name, value, spot.cell or _blank(items[spot.at]), side)
+    for target, value in edits.changed.items():
+        if target.part == "item":
+            side = printed_side(targets.record.rows[rows[target.at]]) if target.at in rows else None
+            items[target.at] = _set(
+                targets, items[target.at], target.name, value, target.cell or _blank(items[target.at]), side
+            )
     handed_on: Mapping[str, Cell] = {}
     added = sorted(edits.added, key=lambda new: (new.line.page.number, new.line.top) if new.line else (0, 0))
-    yield from ((_new_item(spots, new), None) for new in added if new.item < 0)
+    yield from ((_new_item(targets, new), None) for new in added if new.item < 0)
     for at, item in enumerate(items):
-        yield from ((_new_item(spots, new), None) for new in added if new.item == at and new.before)
+        yield from ((_new_item(targets, new), None) for new in added if new.item == at and new.before)
         if at in edits.struck_items:
             # A date that is printed once a day still stands over the rows below.
             inherited = [column.name for column in item.table.columns if column.inherit]
@@ -74,14 +76,14 @@ def _items(edits: Edits) -> Iterator[tuple[CellRow, Origin]]:
             handed_on = {}
         else:
             yield item, None
-        yield from ((_new_item(spots, new), None) for new in added if new.item == at and not new.before)
+        yield from ((_new_item(targets, new), None) for new in added if new.item == at and not new.before)
 
 
-def _new_item(spots: Spots, new: NewRow) -> CellRow:
-    layout = spots.layout
+def _new_item(targets: Targets, new: NewRow) -> CellRow:
+    layout = targets.layout
     neighbour = layout.items[max(new.item, 0)] if layout.items else None
     tables = [entry.table for entry in layout.entries if new.line and entry.line is new.line]
-    tables += [neighbour.table] if neighbour else [table for table in spots.template.tables if not table.ignore]
+    tables += [neighbour.table] if neighbour else [table for table in targets.template.tables if not table.ignore]
     if new.line:
         cell = new.line.cell()._replace(text="")
     elif neighbour and neighbour.cells:
@@ -92,15 +94,17 @@ def _new_item(spots: Spots, new: NewRow) -> CellRow:
         cell = _nowhere(layout)
     item = CellRow(None, tables[0], {})
     for name, value in new.values.items():
-        item = _set(spots, item, name, value, cell)
+        item = _set(targets, item, name, value, cell)
     return item
 
 
-def _set(spots: Spots, item: CellRow, name: str, value: Value | None, cell: Cell, side: str | None = None) -> CellRow:
+def _set(
+    targets: Targets, item: CellRow, name: str, value: Value | None, cell: Cell, side: str | None = None
+) -> CellRow:
     """Give the item a cell that is read as this value, or take the cell away."""
     table, gone = item.table, {name}
     columns = {column.name: column for column in table.columns if not column.ignore}
-    if name == "amount" and spots.template.kind == "statement":
+    if name == "amount" and targets.template.kind == "statement":
         gone |= {"sign"} if "amount" in columns else set(SIDES)
         if "amount" not in columns and isinstance(value, Decimal):
             name = side or ("debit" if value < 0 else "credit")
@@ -110,7 +114,7 @@ def _set(spots: Spots, item: CellRow, name: str, value: Value | None, cell: Cell
             raise InputError("a row is left with no cell at all. Strike the row instead.")
         return item._replace(cells=cells)
     if name not in columns:
-        columns[name] = Column(name, spots.types.get(name, "amount"))
+        columns[name] = Column(name, targets.types.get(name, "amount"))
         table = replace(table, columns=(*table.columns, columns[name]))
     if isinstance(value, Decimal):  # The user gives the holder's sign, and a cell holds the printed one.
         value = negated(value, columns[name].negate != (name in MONEY_COLUMNS and table.negate))

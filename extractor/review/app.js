@@ -4,37 +4,37 @@ const ATTENTION = ["failed", "unchecked", "error", "reconciled"];
 
 class App {
   constructor(files) {
-    this.ledgers = files.flatMap((file) => file.documents.map((data, index) => new Ledger(file, data, index + 1)));
-    this.ledgers.forEach(recheck);
-    const rank = (ledger) => 2 * ATTENTION.indexOf(ledger.status) + !(ledger.findings.length || ledger.file.refusal);
-    this.ledgers.sort((a, b) => rank(a) - rank(b));
+    this.docs = files.flatMap((file) => file.documents.map((data, index) => new EditedDocument(file, data, index + 1)));
+    this.docs.forEach(recheck);
+    const rank = (doc) => 2 * ATTENTION.indexOf(doc.status) + !(doc.findings.length || doc.file.refusal);
+    this.docs.sort((a, b) => rank(a) - rank(b));
     this.picture = new Picture((...point) => this.#point(...point));
     this.grids = { rows: new Grid(byId("rows"), "Rows", this), fields: new Grid(byId("fields"), "Fields", this) };
     this.grid = this.grids.rows;
   }
 
   get siblings() {
-    return this.ledgers.filter(({ file }) => file === this.ledger.file).sort((a, b) => a.number - b.number);
+    return this.docs.filter(({ file }) => file === this.doc.file).sort((a, b) => a.number - b.number);
   }
 
   /** Opens at the first fault. */
-  open(ledger) {
-    this.ledger = ledger;
+  open(doc) {
+    this.doc = doc;
     this.finding = null;
-    byId("desk").hidden = byId("findings-pane").hidden = Boolean(ledger.error);
-    byId("error").hidden = !ledger.error;
-    byId("error-text").textContent = capitalised(ledger.error ?? "");
-    this.picture.open(ledger.file);
-    this.grids.rows.open(ledger, rowColumns(ledger));
-    this.grids.fields.open(ledger, FIELD_COLUMNS);
+    byId("desk").hidden = byId("findings-pane").hidden = Boolean(doc.error);
+    byId("error").hidden = !doc.error;
+    byId("error-text").textContent = capitalised(doc.error ?? "");
+    this.picture.open(doc.file);
+    this.grids.rows.open(doc, rowColumns(doc));
+    this.grids.fields.open(doc, FIELD_COLUMNS);
     this.onChange();
     byId("documents").querySelector("[aria-current]").scrollIntoView({ block: "nearest" });
     this.showTab("rows");
-    if (ledger.findings.length) this.chooseFinding(ledger.findings[0]);
+    if (doc.findings.length) this.chooseFinding(doc.findings[0]);
   }
 
   stepDocument(step) {
-    this.open(this.ledgers.at((this.ledgers.indexOf(this.ledger) + step) % this.ledgers.length));
+    this.open(this.docs.at((this.docs.indexOf(this.doc) + step) % this.docs.length));
   }
 
   showTab(name) {
@@ -50,12 +50,12 @@ class App {
     this.onChoose();
   }
 
-  /** Choose the slot or line with this key. */
+  /** Choose the editable or line with this key. */
   go(key) {
-    const { line, slot } = this.ledger.find(key) ?? {};
+    const { line, editable } = this.doc.find(key) ?? {};
     if (!line) return;
     const tab = line.kind === "field" ? "fields" : "rows";
-    this.grids[tab].choose(line, slot);
+    this.grids[tab].choose(line, editable);
     this.showTab(tab);
   }
 
@@ -63,21 +63,21 @@ class App {
   chooseFinding(finding) {
     this.finding = finding;
     this.go(finding.target);
-    const { line } = this.ledger.find(finding.target) ?? {};
+    const { line } = this.doc.find(finding.target) ?? {};
     if (finding.place) this.picture.light(line && line.kind !== "field" ? line.place : null, finding.place);
     this.#drawFindings();
     byId("findings").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   }
 
   stepFinding(step) {
-    const waiting = this.ledger.findings.filter(({ mark }) => mark !== "open");
+    const waiting = this.doc.findings.filter(({ mark }) => mark !== "open");
     const at = waiting.findIndex((finding) => sameFinding(finding, this.finding));
     if (waiting.length) this.chooseFinding(waiting.at(at < 0 ? Math.min(step, 0) : (at + step) % waiting.length));
   }
 
   onChoose() {
     const { line, cell } = this.grid;
-    this.picture.light(line?.place ?? line?.near, cell.vacant ? null : cell.slot?.place);
+    this.picture.light(line?.place ?? line?.near, cell.vacant ? null : cell.editable?.place);
     drawInspector(this.grid, this.picture);
   }
 
@@ -90,50 +90,50 @@ class App {
   }
 
   onChange() {
-    const { ledger } = this;
+    const { doc } = this;
     const go = (key) => this.go(key);
-    recheck(ledger);
-    this.grids.rows.draw(ledger.lines, ledger.findings);
-    this.grids.fields.draw(ledger.fields, ledger.findings);
-    this.picture.mark(marksOf(ledger, ledger.findings));
-    drawHeader(ledger);
-    drawNotice(ledger.file);
-    drawSum(ledger, go);
+    recheck(doc);
+    this.grids.rows.draw(doc.lines, doc.findings);
+    this.grids.fields.draw(doc.fields, doc.findings);
+    this.picture.mark(marksOf(doc, doc.findings));
+    drawHeader(doc);
+    drawNotice(doc.file);
+    drawSum(doc, go);
     drawInspector(this.grid, this.picture);
-    refill(byId("sums"), sumItems(ledger, go));
-    refill(byId("corrections"), correctionItems(ledger, go));
+    refill(byId("sums"), sumItems(doc, go));
+    refill(byId("corrections"), correctionItems(doc, go));
     this.#drawFindings();
     this.#drawDocuments();
     this.#drawCounts();
   }
 
   add(above = false) {
-    if (this.tab !== "rows" || this.ledger.error) return;
-    const key = this.#change(() => this.ledger.add(this.grid.line, above));
-    const slots = Object.values(this.ledger.find(key).line.slots);
-    this.go((slots.find((slot) => !this.ledger.text(slot)) ?? slots[0]).key);
+    if (this.tab !== "rows" || this.doc.error) return;
+    const key = this.#change(() => this.doc.add(this.grid.line, above));
+    const editables = Object.values(this.doc.find(key).line.editables);
+    this.go((editables.find((editable) => !this.doc.text(editable)) ?? editables[0]).key);
     this.onEdit();
   }
 
   strike() {
     const { line } = this.grid;
     if (!this.grids[this.tab] || !line) return;
-    if (line.kind === "added" || this.ledger.isStruck(line)) this.#change(() => this.ledger.revert(line.key));
-    else if (line.entry) this.#change(() => this.ledger.strike(line));
+    if (line.kind === "added" || this.doc.isStruck(line)) this.#change(() => this.doc.revert(line.key));
+    else if (line.entry) this.#change(() => this.doc.strike(line));
   }
 
   revert() {
     const key = correctionKey(this.grid);
-    if (key && this.grids[this.tab]) this.#change(() => this.ledger.revert(key));
+    if (key && this.grids[this.tab]) this.#change(() => this.doc.revert(key));
   }
 
   note(text) {
-    this.ledger.setNote(correctionKey(this.grid), text);
+    this.doc.setNote(correctionKey(this.grid), text);
     this.onChange();
   }
 
   undo() {
-    const key = this.ledger.undo();
+    const key = this.doc.undo();
     this.onChange();
     this.showTab(this.tab);
     this.go(key);
@@ -141,12 +141,12 @@ class App {
 
   save() {
     if (byId("save").disabled) return;
-    save(this.ledger.file, this.siblings);
+    save(this.doc.file, this.siblings);
     this.onChange();
   }
 
   #change(act) {
-    this.ledger.checkpoint();
+    this.doc.checkpoint();
     const result = act();
     this.onChange();
     this.showTab(this.tab);
@@ -155,42 +155,42 @@ class App {
 
   /** A page may hold parts of two documents. */
   #point(page, x, y) {
-    for (const ledger of [this.ledger, ...this.siblings]) {
-      const key = keyAt(ledger, page, x, y);
+    for (const doc of [this.doc, ...this.siblings]) {
+      const key = keyAt(doc, page, x, y);
       if (!key) continue;
-      if (ledger !== this.ledger) this.open(ledger);
+      if (doc !== this.doc) this.open(doc);
       return this.go(key);
     }
   }
 
   #drawFindings() {
-    const items = findingItems(this.ledger, this.finding, (finding) => this.chooseFinding(finding));
+    const items = findingItems(this.doc, this.finding, (finding) => this.chooseFinding(finding));
     refill(byId("findings"), items);
-    byId("findings-count").textContent = this.ledger.failing || "";
+    byId("findings-count").textContent = this.doc.failing || "";
   }
 
   #drawDocuments() {
-    const items = this.ledgers.map((one) => documentItem(one, one === this.ledger, () => this.open(one)));
+    const items = this.docs.map((one) => documentItem(one, one === this.doc, () => this.open(one)));
     refill(byId("documents"), items);
     byId("documents-count").textContent = items.length;
   }
 
   #drawCounts() {
-    const { ledger, siblings } = this;
+    const { doc, siblings } = this;
     const counts = {
-      rows: ledger.lines.filter((line) => ledger.isRow(line)).length,
-      fields: ledger.fields.length,
+      rows: doc.lines.filter((line) => doc.isRow(line)).length,
+      fields: doc.fields.length,
       sums: byId("sums").children.length,
-      corrections: ledger.entries().length,
+      corrections: doc.entries().length,
     };
     for (const [tab, count] of Object.entries(counts)) byId(`tab-${tab}`).lastChild.textContent = count || "";
     const total = siblings.reduce((sum, one) => sum + one.entries().length, 0);
     byId("save").textContent = total ? `Save ${counted(total, "correction")}` : "Save corrections";
-    byId("save").disabled = !total && !ledger.file.refusal && !siblings.some((one) => one.unsaved);
+    byId("save").disabled = !total && !doc.file.refusal && !siblings.some((one) => one.unsaved);
   }
 }
 
-function recheck(ledger) {
-  const { sums, findings, failing } = check(ledger);
-  Object.assign(ledger, { results: sums, findings, failing });
+function recheck(doc) {
+  const { sums, findings, failing } = check(doc);
+  Object.assign(doc, { results: sums, findings, failing });
 }

@@ -6,18 +6,18 @@ const DATE_WIDTH = 14;
 const SHORT_TEXT = 14;
 
 const isEntry = (line) => line.kind === "row" || line.kind === "added";
-const markOf = (ledger, slot) => (ledger.corrections.has(slot.key) ? "corrected" : slot.mark);
+const markOf = (doc, editable) => (doc.corrections.has(editable.key) ? "corrected" : editable.mark);
 
 /** Debits and credits that are printed apart are shown apart, so that the user types what is on the page. */
-function rowColumns(ledger) {
-  const filled = (slot) => slot && (slot.text || ledger.text(slot));
+function rowColumns(doc) {
+  const filled = (editable) => editable && (editable.text || doc.text(editable));
   const used = ({ name, required }) =>
-    required || !ledger.rowsAsRead.length || ledger.lines.some(({ slots }) => filled(slots[name]));
-  const columns = ledger.columns.filter(used).flatMap((column) => {
-    if (column.name !== "amount" || !ledger.split) return [{ ...column, title: spoken(column.name) }];
+    required || !doc.rowsAsRead.length || doc.lines.some(({ editables }) => filled(editables[name]));
+  const columns = doc.columns.filter(used).flatMap((column) => {
+    if (column.name !== "amount" || !doc.split) return [{ ...column, title: spoken(column.name) }];
     return ["debit", "credit"].map((side) => ({ ...column, side, title: side === "debit" ? "out" : "in" }));
   });
-  return columns.map((column) => ({ ...column, width: widthOf(ledger, column) }));
+  return columns.map((column) => ({ ...column, width: widthOf(doc, column) }));
 }
 
 const FIELD_COLUMNS = [
@@ -27,36 +27,36 @@ const FIELD_COLUMNS = [
 ];
 
 /** Long text shares what the other columns leave. */
-function widthOf(ledger, column) {
-  const lengths = ledger.lines.map((line) => cellOf(ledger, line, column).text.length);
+function widthOf(doc, column) {
+  const lengths = doc.lines.map((line) => cellOf(doc, line, column).text.length);
   const longest = lengths.reduce((a, b) => Math.max(a, b), column.title.length);
   if (column.type === "text" && (longest > SHORT_TEXT || column.name === "description")) return null;
   if (column.type === "date") return DATE_WIDTH;
   return Math.max(longest, column.type === "amount" ? 7 : 3) * (column.type === "text" ? 1.2 : 1) + CELL_PADDING;
 }
 
-/** Gives {text, slot, sign, mark, implied, vacant}. `slot` takes what is typed here, times `sign`. */
-function cellOf(ledger, line, column) {
+/** Gives {text, editable, sign, mark, implied, vacant}. `editable` takes what is typed here, times `sign`. */
+function cellOf(doc, line, column) {
   if (line.kind === "field" && column.name !== "value") {
-    return { text: (column.name === "label" ? capitalised(line.label) : line.slots.value.text) ?? "" };
+    return { text: (column.name === "label" ? capitalised(line.label) : line.editables.value.text) ?? "" };
   }
-  const slot = slotOf(ledger, line, column);
-  if (!slot) return { text: "" };
+  const editable = editableOf(doc, line, column);
+  if (!editable) return { text: "" };
   const sign = column.side === "debit" ? -1 : 1;
-  const value = ledger.text(slot);
-  const vacant = column.side && isEntry(line) && sideOf(ledger, line) !== column.side;
-  if (vacant) return { text: "", slot, sign, vacant };
-  const mark = markOf(ledger, slot);
-  const shown = value && isNumeric(slot.type) ? Decimal.of(value).times(sign).shown : value;
-  const text = shown || (mark === "corrected" ? "" : (slot.text ?? ""));
-  return { text, slot, sign, mark, implied: Boolean(value) && !slot.place && !slot.row && !mark };
+  const value = doc.text(editable);
+  const vacant = column.side && isEntry(line) && sideOf(doc, line) !== column.side;
+  if (vacant) return { text: "", editable, sign, vacant };
+  const mark = markOf(doc, editable);
+  const shown = value && isNumeric(editable.type) ? Decimal.of(value).times(sign).shown : value;
+  const text = shown || (mark === "corrected" ? "" : (editable.text ?? ""));
+  return { text, editable, sign, mark, implied: Boolean(value) && !editable.place && !editable.row && !mark };
 }
 
 /** A row's amount stays on the side that it is printed on. A figure goes to its own side, or else to `amount`. */
-function slotOf(ledger, line, { name, side }) {
-  const { slots } = line;
-  if (name !== "amount" || ledger.kind !== "statement") return slots[name];
-  if (isEntry(line)) return side && line.side && line.side !== side ? null : slots.amount;
-  if (side) return slots[side] ?? (side === "credit" ? slots.amount : null);
-  return slots.amount ?? slots.debit ?? slots.credit;
+function editableOf(doc, line, { name, side }) {
+  const { editables } = line;
+  if (name !== "amount" || doc.kind !== "statement") return editables[name];
+  if (isEntry(line)) return side && line.side && line.side !== side ? null : editables.amount;
+  if (side) return editables[side] ?? (side === "credit" ? editables.amount : null);
+  return editables.amount ?? editables.debit ?? editables.credit;
 }

@@ -24,9 +24,9 @@ function start() {
     act();
   });
   window.addEventListener("beforeunload", (event) => {
-    if (app.ledgers.some((ledger) => ledger.unsaved)) event.preventDefault();
+    if (app.docs.some((doc) => doc.unsaved)) event.preventDefault();
   });
-  app.open(app.ledgers[0]);
+  app.open(app.docs[0]);
 }
 
 function actionFor(app, event) {

@@ -2,30 +2,30 @@
 
 /** `listener` has onChange() and onProblem(text). With `first`, that replaces the value. */
 function edit(grid, listener, first) {
-  const { ledger, line, node } = grid;
-  const { slot, sign, vacant } = grid.cell;
-  if (!slot || ledger.isStruck(line) || node.querySelector("input")) return;
-  const signed = (text) => (text && isNumeric(slot.type) ? Decimal.of(text).times(sign).toString() : text);
-  const was = vacant ? "" : signed(ledger.text(slot)) || (ledger.corrections.has(slot.key) ? "" : (slot.text ?? ""));
-  const doubted = [...ledger.faults, ...ledger.faultsAsRead].some((one) => one.confirmable && one.target === slot.key);
+  const { doc, line, node } = grid;
+  const { editable, sign, vacant } = grid.cell;
+  if (!editable || doc.isStruck(line) || node.querySelector("input")) return;
+  const signed = (text) => (text && isNumeric(editable.type) ? Decimal.of(text).times(sign).toString() : text);
+  const was = vacant ? "" : signed(doc.text(editable)) || (doc.corrections.has(editable.key) ? "" : (editable.text ?? ""));
+  const doubted = [...doc.faults, ...doc.faultsAsRead].some((one) => one.confirmable && one.target === editable.key);
   const input = element("input", { "aria-label": "The right value", autocomplete: "off", spellcheck: "false" });
   input.value = first ?? was;
-  input.placeholder = slot.type === "date" ? "YYYY-MM-DD" : "";
+  input.placeholder = editable.type === "date" ? "YYYY-MM-DD" : "";
 
   /** Entering a doubted value unchanged confirms it. Gives the problem, if there is one. */
   const apply = (entered) => {
-    ledger.undo();
-    ledger.checkpoint();
-    const { value, problem } = readTyped(input.value, slot);
-    const confirming = (entered && doubted && !vacant) || (slot.mark === "unreadable" && input.value !== was);
-    if (!problem && (input.value !== was || confirming)) ledger.set(slot, signed(value), confirming);
+    doc.undo();
+    doc.checkpoint();
+    const { value, problem } = readTyped(input.value, editable);
+    const confirming = (entered && doubted && !vacant) || (editable.mark === "unreadable" && input.value !== was);
+    if (!problem && (input.value !== was || confirming)) doc.set(editable, signed(value), confirming);
     listener.onChange();
     return problem;
   };
   const close = (keep) => {
     input.onblur = null;
-    if (keep) ledger.forgetIdleStep();
-    else ledger.undo();
+    if (keep) doc.forgetIdleStep();
+    else doc.undo();
     if (document.activeElement === input) node.focus();
     input.remove();
     node.toggleAttribute("data-editing", false);
@@ -33,7 +33,7 @@ function edit(grid, listener, first) {
   };
   input.oninput = () => input.setAttribute("aria-invalid", Boolean(apply(false)));
   // Another window may be in front only for a look at the paper.
-  input.onblur = () => document.activeElement === input || close(!readTyped(input.value, slot).problem);
+  input.onblur = () => document.activeElement === input || close(!readTyped(input.value, editable).problem);
   input.onkeydown = (event) => {
     if (event.isComposing) return;
     const step = { Enter: [0, 0], Tab: [0, event.shiftKey ? -1 : 1], ArrowDown: [1, 0], ArrowUp: [-1, 0] }[event.key];
@@ -48,7 +48,7 @@ function edit(grid, listener, first) {
     if (event.key === "Tab") edit(grid, listener);
   };
 
-  ledger.checkpoint();
+  doc.checkpoint();
   node.toggleAttribute("data-editing", true);
   node.append(input);
   input.focus();

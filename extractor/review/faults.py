@@ -1,48 +1,53 @@
-"""The command's findings that the page cannot work out again, each tied to the slots that could mend it."""
+"""The command's findings that the page cannot work out again, each tied to the editables that could mend it."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from ..corrections.spots import Place, place
+from ..corrections.targets import Place, place
 from ..formats.verdict import shown
 from ..validators.checks import UNREADABLE_CELLS, Check
 from ..validators.records import Finding, Record, Row
+from .grids import GridLine, Grids
 from .keys import field_key
-from .sheet import Line, Sheet
 
 _PERIOD = ("period_start", "period_end", "statement_date")
 
 
 @dataclass(frozen=True, slots=True)
-class Fault:
+class ReportedFinding:
     name: str
     detail: str
     warning: bool
     place: Place | None
     target: str | None
-    """The key of the slot or line to go to."""
+    """The key of the editable or line to go to."""
     keys: Sequence[str]
     """A change to any of these leaves the finding for the command to judge again."""
     confirmable: bool
     """The value as it was read may be the right one, and saying so settles it."""
 
 
-class Faults:
-    def __init__(self, sheet: Sheet, live: Collection[tuple[Check, str | None]]) -> None:
-        self._sheet, self._live = sheet, live
-        self._fields = {line.key: line.slots["value"] for line in sheet.fields}
-        lines = [*sheet.fields, *sheet.lines]
+class FindingLocator:
+    def __init__(self, grids: Grids, live: Collection[tuple[Check, str | None]]) -> None:
+        self._grids, self._live = grids, live
+        self._fields = {line.key: line.editables["value"] for line in grids.fields}
+        lines = [*grids.fields, *grids.lines]
         self._targets = {line.place: (line.key, line) for line in lines if line.kind == "unread"}
-        self._targets |= {slot.place: (slot.key, line) for line in lines for slot in line.slots.values() if slot.place}
-        for name, places in sheet.spots.layout.fields.items():
-            line = next(line for line in sheet.fields if line.key == field_key(name))
-            self._targets |= {place(cell): (line.slots["value"].key, line) for _, cell in places}
-        rows = (line for line in sheet.lines if line.kind == "row")
-        for line, row in zip(rows, sheet.spots.record.rows, strict=True):
-            for cell in row.cells.values():  # A sign, or the second of two sides, has no slot but the amount's.
-                self._targets.setdefault(place(cell), (line.slots.get("amount", line).key, line))
+        self._targets |= {
+            editable.place: (editable.key, line)
+            for line in lines
+            for editable in line.editables.values()
+            if editable.place
+        }
+        for name, places in grids.targets.layout.fields.items():
+            line = next(line for line in grids.fields if line.key == field_key(name))
+            self._targets |= {place(cell): (line.editables["value"].key, line) for _, cell in places}
+        rows = (line for line in grids.lines if line.kind == "row")
+        for line, row in zip(rows, grids.targets.record.rows, strict=True):
+            for cell in row.cells.values():  # A sign, or the second of two sides, has no editable but the amount's.
+                self._targets.setdefault(place(cell), (line.editables.get("amount", line).key, line))
 
-    def of(self, record: Record, findings: Sequence[Finding]) -> Iterator[Fault]:
+    def of(self, record: Record, findings: Sequence[Finding]) -> Iterator[ReportedFinding]:
         for finding in findings:
             if not finding.passed and not self._is_live(finding):
                 row = record.rows[finding.row] if finding.row is not None else None
@@ -50,12 +55,12 @@ class Faults:
                 where = place(finding.cell) if finding.cell else None
                 keys = self._keys(finding, target, line)
                 confirmable = finding.check in (Check.FIELD_PRINTED_TWICE, Check.DOUBTFUL_READING)
-                yield Fault(finding.name, _detail(finding), finding.warning, where, target, keys, confirmable)
+                yield ReportedFinding(finding.name, _detail(finding), finding.warning, where, target, keys, confirmable)
 
     def _is_live(self, finding: Finding) -> bool:
         return finding.is_arithmetic and (finding.check, finding.field) in self._live
 
-    def _target(self, finding: Finding, row: Row | None) -> tuple[str | None, Line | None]:
+    def _target(self, finding: Finding, row: Row | None) -> tuple[str | None, GridLine | None]:
         if finding.check is Check.MISSING_FIELD and finding.field:
             return self._fields[field_key(finding.field)].key, None
         cells = [finding.cell, *(row.cells.values() if row else ())]
@@ -66,32 +71,32 @@ class Faults:
             and finding.check in (Check.MISSING_CELL, Check.DEBIT_AND_CREDIT)
             and finding.column
         ):
-            target = line.slots[finding.column].key
+            target = line.editables[finding.column].key
         return target, line
 
-    def _keys(self, finding: Finding, target: str | None, line: Line | None) -> list[str]:
+    def _keys(self, finding: Finding, target: str | None, line: GridLine | None) -> list[str]:
         keys = [key for key in (target, line and line.key) if key]
-        slots = line.slots.values() if line else ()
+        editables = line.editables.values() if line else ()
         if finding.check is Check.COVERAGE:
-            return [slot.key for slot in self._fields.values() if slot.value is None]
+            return [editable.key for editable in self._fields.values() if editable.value is None]
         if finding.check in (*UNREADABLE_CELLS, Check.DATES_IN_PERIOD) and any(
-            s.key == target and s.type == "date" for s in slots
+            s.key == target and s.type == "date" for s in editables
         ):
             keys += [field_key(name) for name in _PERIOD]
             keys += self._inherited_from(target)
         if finding.is_arithmetic:  # A sum or a product: any number of its row, or else any field, may be the wrong one.
-            slots = slots if line and line.kind == "row" else self._fields.values()
-            keys += [slot.key for slot in slots if slot.type not in ("text", "date")]
+            editables = editables if line and line.kind == "row" else self._fields.values()
+            keys += [editable.key for editable in editables if editable.type not in ("text", "date")]
         return keys
 
     def _inherited_from(self, target: str | None) -> list[str]:
-        """The slot of the date that is printed above a row with none of its own."""
+        """The editable of the date that is printed above a row with none of its own."""
         above: list[str] = []
-        for line in self._sheet.lines:
-            if slot := line.slots.get("date"):
-                if slot.key == target:
-                    return [] if slot.place else above
-                above = [slot.key] if slot.place else above
+        for line in self._grids.lines:
+            if editable := line.editables.get("date"):
+                if editable.key == target:
+                    return [] if editable.place else above
+                above = [editable.key] if editable.place else above
         return []
 
 

@@ -12,8 +12,8 @@ class Grid {
     pane.addEventListener("dblclick", ({ target }) => target.matches("input") || listener.onEdit());
   }
 
-  open(ledger, columns) {
-    Object.assign(this, { ledger, columns, lines: [], key: null, node: null });
+  open(doc, columns) {
+    Object.assign(this, { doc, columns, lines: [], key: null, node: null });
     this.column = Math.max(0, columns.findIndex(({ name }) => name === "amount" || name === "value"));
     this.#drawn.clear();
     this.body = element("tbody");
@@ -30,7 +30,7 @@ class Grid {
   }
 
   get cell() {
-    return this.line ? cellOf(this.ledger, this.line, this.columns[this.column]) : {};
+    return this.line ? cellOf(this.doc, this.line, this.columns[this.column]) : {};
   }
 
   /** Only lines that look different are drawn again, and the chosen cell stays in place for its editor. */
@@ -50,11 +50,11 @@ class Grid {
     this.#showChoice();
   }
 
-  /** Choose a line, and the cell that shows this slot. */
-  choose(line, slot) {
+  /** Choose a line, and the cell that shows this editable. */
+  choose(line, editable) {
     this.key = line.key;
-    const cells = this.columns.map((column) => cellOf(this.ledger, line, column));
-    const column = slot ? cells.findIndex((cell) => cell.slot === slot && !cell.vacant) : -1;
+    const cells = this.columns.map((column) => cellOf(this.doc, line, column));
+    const column = editable ? cells.findIndex((cell) => cell.editable === editable && !cell.vacant) : -1;
     if (column >= 0) this.column = column;
     this.#showChoice();
   }
@@ -100,7 +100,7 @@ class Grid {
 
   #line(line, drawn, faulty) {
     const cells = this.#cells(line, faulty);
-    const struck = this.ledger.isStruck(line);
+    const struck = this.doc.isStruck(line);
     const state = struck ? "struck" : line.kind;
     const look = JSON.stringify([state, cells]);
     if (drawn?.look === look) return { ...drawn, line };
@@ -116,10 +116,10 @@ class Grid {
   /** A figure's label, or an unread line's text, spans the columns before the first value. */
   #cells(line, faulty) {
     const cells = this.columns.map((column, index) => {
-      const { text, slot, mark, implied, vacant } = cellOf(this.ledger, line, column);
-      const fails = slot && !vacant && faulty.has(slot.key);
+      const { text, editable, mark, implied, vacant } = cellOf(this.doc, line, column);
+      const fails = editable && !vacant && faulty.has(editable.key);
       const kind = classes(isNumeric(column.type) && "number", implied && "implied", fails && "failing");
-      return { index, text, kind, mark: mark ?? (fails ? "fault" : null), held: Boolean(slot) };
+      return { index, text, kind, mark: mark ?? (fails ? "fault" : null), held: Boolean(editable) };
     });
     if (isEntry(line) || line.kind === "field") return cells;
     const first = cells.findIndex(({ held }) => held);

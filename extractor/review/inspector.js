@@ -5,22 +5,22 @@ const SIGNS = "Money out and debts are negative.";
 const LOUPE_POINTS = 78; // the least width of page that the enlargement shows
 
 /** The key of the correction that the chosen cell is under, if any. */
-function correctionKey({ ledger, line, cell }) {
-  return [cell.slot?.key, line?.key].find((key) => ledger.corrections.has(key));
+function correctionKey({ doc, line, cell }) {
+  return [cell.editable?.key, line?.key].find((key) => doc.corrections.has(key));
 }
 
 function drawInspector(grid, picture) {
-  const { ledger, line } = grid;
-  const { slot } = grid.cell;
+  const { doc, line } = grid;
+  const { editable } = grid.cell;
   const key = correctionKey(grid);
-  byId("chosen").textContent = line ? placeName(line, slot && grid.columns[grid.column].name) : "Nothing was read here";
-  showRemark(line ? remarkOn(ledger, line, slot) : "");
-  drawLoupe(picture, slot?.place ?? line?.place);
+  byId("chosen").textContent = line ? placeName(line, editable && grid.columns[grid.column].name) : "Nothing was read here";
+  showRemark(line ? remarkOn(doc, line, editable) : "");
+  drawLoupe(picture, editable?.place ?? line?.place);
   byId("add").textContent = line?.kind === "unread" ? "Make it a row" : "Add a row";
   byId("add").disabled = grid.label !== "Rows";
-  byId("strike").disabled = !line?.entry || ledger.isStruck(line);
+  byId("strike").disabled = !line?.entry || doc.isStruck(line);
   byId("revert").disabled = byId("note").disabled = !key;
-  byId("note").value = ledger.corrections.get(key)?.entry.note ?? "";
+  byId("note").value = doc.corrections.get(key)?.entry.note ?? "";
 }
 
 function showRemark(text, isProblem = false) {
@@ -28,20 +28,20 @@ function showRemark(text, isProblem = false) {
   byId("remark").className = isProblem ? "problem" : "";
 }
 
-function remarkOn(ledger, line, slot) {
-  if (ledger.isStruck(line)) return "Struck. It counts in no sum, and is left out of the output.";
+function remarkOn(doc, line, editable) {
+  if (doc.isStruck(line)) return "Struck. It counts in no sum, and is left out of the output.";
   if (line.kind === "unread") return "It was not read as a row. Make it one, or strike it.";
   if (line.kind === "added") return line.label ? `In place of “${line.label}”.` : "Type its values. Tab moves on.";
-  if (!slot) return "";
-  const read = slot.text ? `Read as “${slot.text}”.` : slot.value ? "Not printed here." : BLANK;
+  if (!editable) return "";
+  const read = editable.text ? `Read as “${editable.text}”.` : editable.value ? "Not printed here." : BLANK;
   const advice = {
     corrected: "You have corrected it.",
     unreadable: "Type what is printed.",
     doubtful: "Type what is printed, or press Enter twice to confirm it.",
-  }[markOf(ledger, slot)];
-  const signed = slot.type === "amount" && ledger.kind === "statement" && !(ledger.split && slot === line.slots.amount);
-  const remark = slot.remark && `It ${slot.remark}.`;
-  return [read, remark, advice, signed && (advice || !slot.value) && SIGNS].filter(Boolean).join(" ");
+  }[markOf(doc, editable)];
+  const signed = editable.type === "amount" && doc.kind === "statement" && !(doc.split && editable === line.editables.amount);
+  const remark = editable.remark && `It ${editable.remark}.`;
+  return [read, remark, advice, signed && (advice || !editable.value) && SIGNS].filter(Boolean).join(" ");
 }
 
 function drawLoupe(picture, place) {

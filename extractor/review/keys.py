@@ -1,7 +1,7 @@
 """The names by which the page knows what can be corrected. Each key takes one correction at most."""
 
 from ..corrections.model import Request
-from ..corrections.spots import Printed
+from ..corrections.targets import TextOnPage
 
 
 def row_key(number: int) -> str:
@@ -16,11 +16,11 @@ def field_key(name: str) -> str:
     return f"field/{name}"
 
 
-def figure_key(printed: Printed) -> str:
+def figure_key(printed: TextOnPage) -> str:
     return "figure/{}/{}/{}".format(*printed)
 
 
-def line_key(printed: Printed) -> str:
+def line_key(printed: TextOnPage) -> str:
     return "line/{}/{}/{}".format(*printed)
 
 
@@ -34,5 +34,5 @@ def request_key(request: Request) -> str:
         return row_key(int(entry["row"]))
     if "was" not in entry:
         return f"added/{request.at}"
-    printed = Printed(int(entry["page"]), entry["was"], int(entry.get("occurrence", 1)))
+    printed = TextOnPage(int(entry["page"]), entry["was"], int(entry.get("occurrence", 1)))
     return figure_key(printed) if request.list == "figures" else line_key(printed)

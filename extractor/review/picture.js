@@ -113,24 +113,24 @@ class Picture {
 }
 
 /** The key of the value at this position, or else of the line that passes through it. */
-function keyAt(ledger, page, x, y) {
+function keyAt(doc, page, x, y) {
   const level = (place) => place?.[0] === page && y >= place[1][1] - HALO && y <= place[1][3] + HALO;
   const inside = (place) => level(place) && x >= place[1][0] - HALO && x <= place[1][2] + HALO;
-  const lines = [...ledger.lines, ...ledger.fields];
-  const slot = lines.flatMap((line) => Object.values(line.slots)).find(({ place }) => inside(place));
-  return (slot ?? lines.find(({ place }) => inside(place)) ?? lines.find(({ place }) => level(place)))?.key;
+  const lines = [...doc.lines, ...doc.fields];
+  const editable = lines.flatMap((line) => Object.values(line.editables)).find(({ place }) => inside(place));
+  return (editable ?? lines.find(({ place }) => inside(place)) ?? lines.find(({ place }) => level(place)))?.key;
 }
 
-function marksOf(ledger, findings) {
+function marksOf(doc, findings) {
   const marks = new Map();
   const put = (mark, place) => place && mark && marks.set(String(place), [mark, place]);
   for (const { mark, place, target } of findings) {
-    if (mark !== "open") put(mark, place ?? ledger.find(target)?.slot?.place);
+    if (mark !== "open") put(mark, place ?? doc.find(target)?.editable?.place);
   }
-  for (const line of [...ledger.fields, ...ledger.lines]) {
-    if (ledger.isStruck(line)) put("struck", line.place);
+  for (const line of [...doc.fields, ...doc.lines]) {
+    if (doc.isStruck(line)) put("struck", line.place);
     else if (line.kind === "unread" || line.kind === "added") put(line.kind, line.place);
-    else for (const slot of Object.values(line.slots)) put(markOf(ledger, slot), slot.place);
+    else for (const editable of Object.values(line.editables)) put(markOf(doc, editable), editable.place);
   }
   return [...marks.values()];
 }

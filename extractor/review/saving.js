@@ -1,19 +1,19 @@
 // The corrections file. One file of corrections serves all the documents of one input.
 
-function correctionsFile(file, ledgers) {
+function correctionsFile(file, docs) {
   const content = { ...file.header };
-  for (const ledger of ledgers) {
-    for (const [, { list, entry }] of ledger.entries()) {
-      (content[list] ??= []).push(ledgers.length > 1 ? { document: ledger.number, ...entry } : entry);
+  for (const doc of docs) {
+    for (const [, { list, entry }] of doc.entries()) {
+      (content[list] ??= []).push(docs.length > 1 ? { document: doc.number, ...entry } : entry);
     }
   }
   return `${JSON.stringify(content, null, 2)}\n`;
 }
 
-function save(file, ledgers) {
-  const href = URL.createObjectURL(new Blob([correctionsFile(file, ledgers)], { type: "application/json" }));
+function save(file, docs) {
+  const href = URL.createObjectURL(new Blob([correctionsFile(file, docs)], { type: "application/json" }));
   element("a", { href, download: file.saveAs }).click();
-  for (const ledger of ledgers) ledger.saved = new Map(ledger.corrections);
+  for (const doc of docs) doc.saved = new Map(doc.corrections);
   file.refusal = null;
   file.wasSaved = true;
 }

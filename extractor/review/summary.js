@@ -3,42 +3,42 @@
 const MAX_FINDINGS = 200; // more than these share a cause, and would slow the typing
 
 /** Only the command says "reconciled". Once the user has changed something, the page says what it can see. */
-function verdictOf(ledger) {
-  if (!ledger.changed()) {
-    return { mark: { reconciled: "holds", unchecked: "warning" }[ledger.status] ?? "fault", text: ledger.verdict };
+function verdictOf(doc) {
+  if (!doc.changed()) {
+    return { mark: { reconciled: "holds", unchecked: "warning" }[doc.status] ?? "fault", text: doc.verdict };
   }
-  if (ledger.failing) return { mark: "fault", text: `${counted(ledger.failing, "finding")} left` };
-  return { mark: "corrected", text: `${counted(ledger.entries().length, "correction")}, to be proved` };
+  if (doc.failing) return { mark: "fault", text: `${counted(doc.failing, "finding")} left` };
+  return { mark: "corrected", text: `${counted(doc.entries().length, "correction")}, to be proved` };
 }
 
-function drawHeader(ledger) {
-  const { mark, text } = verdictOf(ledger);
-  byId("name").textContent = byId("name").title = ledger.file.name;
+function drawHeader(doc) {
+  const { mark, text } = verdictOf(doc);
+  byId("name").textContent = byId("name").title = doc.file.name;
   byId("verdict").className = mark;
   byId("verdict").replaceChildren(badge(mark), capitalised(text));
-  byId("facts").textContent = [ledger.title, ledger.currency, ledger.template].filter(Boolean).join(" · ");
-  document.title = `${ledger.file.name} · proofsum review`;
+  byId("facts").textContent = [doc.title, doc.currency, doc.template].filter(Boolean).join(" · ");
+  document.title = `${doc.file.name} · proofsum review`;
 }
 
-function documentItem(ledger, current, onclick) {
-  const { mark, text } = verdictOf(ledger);
-  const detail = [capitalised(text), ledger.file.documents.length > 1 && ledger.title].filter(Boolean).join(" · ");
-  const aside = ledger.unsaved ? "unsaved" : "";
-  const item = listItem({ mark, title: ledger.file.name, aside, detail, current, onclick });
-  item.querySelector(".title").title = ledger.file.path;
+function documentItem(doc, current, onclick) {
+  const { mark, text } = verdictOf(doc);
+  const detail = [capitalised(text), doc.file.documents.length > 1 && doc.title].filter(Boolean).join(" · ");
+  const aside = doc.unsaved ? "unsaved" : "";
+  const item = listItem({ mark, title: doc.file.name, aside, detail, current, onclick });
+  item.querySelector(".title").title = doc.file.path;
   return item;
 }
 
 /** The first sum, term by term. `go` gets the key of a figure that is clicked. */
-function drawSum(ledger, go) {
-  const sum = ledger.results[0];
+function drawSum(doc, go) {
+  const sum = doc.results[0];
   byId("sum").hidden = !sum;
   if (!sum) return;
   const scale = sum.computed?.scale ?? 0;
-  const tile = (label, number, { slots } = {}, id) =>
+  const tile = (label, number, { editables } = {}, id) =>
     element(
-      slots?.length ? "button" : "div",
-      { class: "tile", id, onclick: () => slots?.length && go(slots[0]) },
+      editables?.length ? "button" : "div",
+      { class: "tile", id, onclick: () => editables?.length && go(editables[0]) },
       element("span", { class: "label" }, capitalised(label)),
       element("span", { class: "figure" }, number?.padded(scale).shown ?? "—"),
     );
@@ -68,8 +68,8 @@ function shownTerms(sum) {
     );
 }
 
-function sumItems(ledger, go) {
-  const made = ledger.results.filter((sum) => sum.difference);
+function sumItems(doc, go) {
+  const made = doc.results.filter((sum) => sum.difference);
   return made.map((sum) => {
     const terms = shownTerms(sum).map(
       ({ label, value, minus }, index) => `${minus ? "− " : index ? "+ " : ""}${label} ${value.shown}`,
@@ -79,15 +79,15 @@ function sumItems(ledger, go) {
       title: capitalised(spoken(sum.name)),
       aside: sum.difference.sign ? `off by ${sum.difference.magnitude.shown}` : sum.printed.shown,
       detail: `${terms.join(" ")}${terms.length > 1 ? ` = ${sum.computed.shown}` : ""}; printed ${sum.printed.shown}`,
-      onclick: () => go(sum.equals.slots[0]),
+      onclick: () => go(sum.equals.editables[0]),
     });
   });
 }
 
-function findingItems(ledger, current, choose) {
-  const items = ledger.findings.slice(0, MAX_FINDINGS).map((finding) => {
-    const { line, slot } = ledger.find(finding.target) ?? {};
-    const page = (finding.place ?? slot?.place)?.[0];
+function findingItems(doc, current, choose) {
+  const items = doc.findings.slice(0, MAX_FINDINGS).map((finding) => {
+    const { line, editable } = doc.find(finding.target) ?? {};
+    const page = (finding.place ?? editable?.place)?.[0];
     return listItem({
       mark: finding.mark,
       title: capitalised(spoken(finding.name)),
@@ -97,7 +97,7 @@ function findingItems(ledger, current, choose) {
       onclick: () => choose(finding),
     });
   });
-  const more = ledger.findings.length - items.length;
+  const more = doc.findings.length - items.length;
   if (more) items.push(element("p", { class: "empty" }, `And ${counted(more, "more finding")}.`));
   return items.length ? items : [element("p", { class: "empty" }, "Nothing needs attention.")];
 }
@@ -106,13 +106,13 @@ function sameFinding(one, other) {
   return one.name === other?.name && one.target === other.target && String(one.place) === String(other.place);
 }
 
-function correctionItems(ledger, go) {
-  const items = ledger.entries().map(([key, { list, entry }]) => {
-    const { line, slot, column } = ledger.find(key);
-    const change = slot
+function correctionItems(doc, go) {
+  const items = doc.entries().map(([key, { list, entry }]) => {
+    const { line, editable, column } = doc.find(key);
+    const change = editable
       ? `${entry.was || "blank"} → ${entry.now || "blank"}`
       : Object.values(entry.values ?? [entry.was]).join(" · ");
-    const mark = slot ? "corrected" : list === "added_rows" ? "added" : "struck";
+    const mark = editable ? "corrected" : list === "added_rows" ? "added" : "struck";
     const detail = [change, entry.note].filter(Boolean).join(" — ");
     return listItem({ mark, title: placeName(line, column), aside: mark, detail, onclick: () => go(key) });
   });

@@ -12,8 +12,8 @@ from proofsum.corrections.file import find
 from proofsum.extraction import lay_out
 from proofsum.pipeline import Options
 from proofsum.reading.source import load
-from proofsum.review.dossier import Dossier
 from proofsum.review.page import render
+from proofsum.review.view_model import FileViewModel
 from proofsum.template.library import Library
 
 ROWS = """
@@ -50,8 +50,8 @@ def test_a_doubtful_cell_is_confirmed_and_a_repaired_one_is_listed(open_page, st
         item._replace(cells=item.cells | {"amount": item.cells["amount"]._replace(**mark)})
         for item, mark in zip(layout.items, marks, strict=True)
     ]
-    dossier = partial(Dossier, source, options, replace(reading, layouts=[replace(layout, items=items)]))
-    (tmp_path / "review.html").write_bytes(render([dossier(lambda: None).data("", has_folder=True)]))
+    view_model = partial(FileViewModel, source, options, replace(reading, layouts=[replace(layout, items=items)]))
+    (tmp_path / "review.html").write_bytes(render([view_model(lambda: None).data("", has_folder=True)]))
 
     page = open_page()
     assert page.page.locator("#rows .badge").all_inner_texts() == ["?", "↻"]
@@ -62,7 +62,7 @@ def test_a_doubtful_cell_is_confirmed_and_a_repaired_one_is_listed(open_page, st
     assert page.faults == []
     assert "first read as '-72.50'" in page.text("#remark")
     page.save()
-    (document,) = dossier(partial(find, path)).documents
+    (document,) = view_model(partial(find, path)).documents
     assert (document.status, [(made.was, made.now) for made in document.corrections]) == (
         "reconciled",
         [("-40.00", "-40.00")],

@@ -4,12 +4,12 @@ from decimal import Decimal
 
 import pytest
 
-from proofsum.validators.series import Entry, Series
+from proofsum.validators.series import Series, SeriesDocument
 
 
 def month(name, start, end, opening, closing, **others):
     """Days are given as (month, day)."""
-    entry = Entry(
+    entry = SeriesDocument(
         file=name,
         sha256=name,
         kind="statement",
@@ -28,7 +28,7 @@ def month(name, start, end, opening, closing, **others):
 JANUARY = month("jan", (1, 1), (1, 31), 100, 150)
 FEBRUARY = month("feb", (2, 1), (2, 28), 150, 120)
 MARCH = month("mar", (3, 1), (3, 31), 120, 90)
-INVOICE = Entry(
+INVOICE = SeriesDocument(
     file="a", kind="invoice", reconciled=True, issuer="mill", number="A-17", closing=Decimal(5), amounts="5"
 )
 

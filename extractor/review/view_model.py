@@ -8,7 +8,7 @@ from typing import Any
 from ..corrections.apply import correct
 from ..corrections.file import FORMAT, beside
 from ..corrections.model import Corrections
-from ..corrections.spots import Spots
+from ..corrections.targets import Targets
 from ..document import Correction
 from ..errors import InputError
 from ..formats.verdict import shell_path, status_in_words
@@ -17,16 +17,16 @@ from ..parsing.record import parse
 from ..pipeline import Options, Reading, conclude
 from ..reading.source import Source
 from ..validators.records import Record
-from .faults import Faults
+from .faults import FindingLocator
+from .grids import Grids
 from .keys import request_key
 from .pictures import page_data
-from .sheet import Sheet
 from .sums import live_checks, sums
 
 Data = dict[str, Any]
 
 
-class Dossier:
+class FileViewModel:
     """A file as it was read, and as its stored corrections leave it."""
 
     def __init__(
@@ -67,9 +67,9 @@ class Dossier:
     def _document(self, index: int) -> Data:
         (layout, read), record, document = self._read[index], self._records[index], self.documents[index]
         template = self._reading.template
-        sheet = Sheet(Spots(layout, template, read))
-        own_sums = sums(sheet, record)
-        faults = Faults(sheet, live_checks(record))
+        grids = Grids(Targets(layout, template, read))
+        own_sums = sums(grids, record)
+        faults = FindingLocator(grids, live_checks(record))
         requests = [one for one in (self._stored.requests if self._stored else ()) if one.document == index + 1]
         as_read = conclude(self._source, self._reading, layout, read).findings if requests else ()
         tables = [table for table in template.tables if not table.ignore]
@@ -83,10 +83,10 @@ class Dossier:
             "pages": list(layout.pages),
             "newestFirst": document.newest_first,
             "table": tables[0].name,
-            "split": all(map(sheet.split, tables)),
-            "columns": sheet.columns(),
-            "lines": sheet.lines,
-            "fields": sheet.fields,
+            "split": all(map(grids.split, tables)),
+            "columns": grids.columns(),
+            "lines": grids.lines,
+            "fields": grids.fields,
             "sums": own_sums,
             "faults": list(faults.of(record, document.findings)),
             "faultsAsRead": list(faults.of(read, as_read)),

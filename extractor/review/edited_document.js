@@ -1,6 +1,6 @@
 // One document with the user's corrections. A correction is kept as the entry that the file will hold.
 
-class Ledger {
+class EditedDocument {
   #history = [];
   #added = 0;
 
@@ -10,7 +10,7 @@ class Ledger {
     this.file = file;
     this.number = number;
     this.read = this.lines;
-    for (const line of this.read) Object.setPrototypeOf(line.slots, null); // A column may be called "constructor".
+    for (const line of this.read) Object.setPrototypeOf(line.editables, null); // A column may be called "constructor".
     this.rowsAsRead = this.read.filter((line) => line.kind === "row");
     this.rowsAsRead.forEach((line, index) => (line.number = index + 1));
     this.stored = new Map((data.stored ?? []).map(({ key, list, entry }) => [key, { list, entry: tidied(entry) }]));
@@ -19,21 +19,21 @@ class Ledger {
     this.#arrange();
   }
 
-  /** The slot's value now, as plain text. An unreadable or blank one is "". */
-  text(slot) {
-    const entry = this.corrections.get(slot.row ?? slot.key)?.entry;
-    if (slot.row) return entry && Object.hasOwn(entry.values, slot.column) ? entry.values[slot.column] : "";
-    const text = entry?.now ?? slot.value;
-    return slot.sign && text ? Decimal.of(text).magnitude.times(slot.sign).toString() : (text ?? "");
+  /** The editable's value now, as plain text. An unreadable or blank one is "". */
+  text(editable) {
+    const entry = this.corrections.get(editable.row ?? editable.key)?.entry;
+    if (editable.row) return entry && Object.hasOwn(entry.values, editable.column) ? entry.values[editable.column] : "";
+    const text = entry?.now ?? editable.value;
+    return editable.sign && text ? Decimal.of(text).magnitude.times(editable.sign).toString() : (text ?? "");
   }
 
-  value(slot) {
-    return slot ? Decimal.of(this.text(slot)) : null;
+  value(editable) {
+    return editable ? Decimal.of(this.text(editable)) : null;
   }
 
   /** A row that was added counts once it has a value. */
   isRow(line) {
-    if (line.kind === "added") return Object.values(line.slots).some((slot) => this.text(slot));
+    if (line.kind === "added") return Object.values(line.editables).some((editable) => this.text(editable));
     return line.kind === "row" && !this.isStruck(line);
   }
 
@@ -41,7 +41,7 @@ class Ledger {
     return Boolean(this.corrections.get(line.key)?.list.startsWith("struck"));
   }
 
-  /** The slot or line with this key, as {line, slot, column}. */
+  /** The editable or line with this key, as {line, editable, column}. */
   find(key) {
     return this.index.get(key);
   }
@@ -80,15 +80,15 @@ class Ledger {
   }
 
   /** A value that is what was read is no correction, unless it confirms a cell that the command doubts. */
-  set(slot, now, confirming = false) {
-    if (slot.row) {
-      const values = { ...this.corrections.get(slot.row).entry.values, [slot.column]: now };
-      this.#amend(slot.row, { values: Object.fromEntries(Object.entries(values).filter(([, text]) => text)) });
-    } else if (now === (slot.value ?? "") && !confirming) {
-      this.corrections.delete(slot.key);
+  set(editable, now, confirming = false) {
+    if (editable.row) {
+      const values = { ...this.corrections.get(editable.row).entry.values, [editable.column]: now };
+      this.#amend(editable.row, { values: Object.fromEntries(Object.entries(values).filter(([, text]) => text)) });
+    } else if (now === (editable.value ?? "") && !confirming) {
+      this.corrections.delete(editable.key);
     } else {
-      const entry = { ...slot.entry, ...this.corrections.get(slot.key)?.entry, now };
-      this.corrections.set(slot.key, { list: slot.list, entry });
+      const entry = { ...editable.entry, ...this.corrections.get(editable.key)?.entry, now };
+      this.corrections.set(editable.key, { list: editable.list, entry });
     }
   }
 
@@ -103,7 +103,7 @@ class Ledger {
 
   /** A struck row can have no other correction. */
   strike(line) {
-    for (const slot of Object.values(line.slots)) this.corrections.delete(slot.key);
+    for (const editable of Object.values(line.editables)) this.corrections.delete(editable.key);
     this.corrections.set(line.key, { list: line.kind === "row" ? "struck_rows" : "struck_lines", entry: line.entry });
   }
 
@@ -145,7 +145,7 @@ class Ledger {
     this.index = new Map();
     for (const line of [...this.fields, ...this.lines]) {
       this.index.set(line.key, { line });
-      for (const [column, slot] of Object.entries(line.slots)) this.index.set(slot.key, { line, slot, column });
+      for (const [column, editable] of Object.entries(line.editables)) this.index.set(editable.key, { line, editable, column });
     }
   }
 
@@ -154,7 +154,7 @@ class Ledger {
     const row = this.rowsAsRead[(entry.after ?? entry.before) - 1];
     const alone = this.read[0]?.kind === "carried" ? 0.25 : -0.75;
     const like = unread ?? row ?? this;
-    const slotOf = (column) => ({ ...column, key: `${key}/${column.name}`, row: key, column: column.name });
+    const editableOf = (column) => ({ ...column, key: `${key}/${column.name}`, row: key, column: column.name });
     return {
       kind: "added",
       key,
@@ -164,7 +164,7 @@ class Ledger {
       label: unread?.label,
       table: like.table,
       split: like.split,
-      slots: Object.fromEntries(this.columns.map((column) => [column.name, slotOf(column)])),
+      editables: Object.fromEntries(this.columns.map((column) => [column.name, editableOf(column)])),
     };
   }
 }

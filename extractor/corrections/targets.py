@@ -15,7 +15,7 @@ SIDES = ("debit", "credit")
 Place = tuple[int, Box]
 
 
-class Spot(NamedTuple):
+class Target(NamedTuple):
     """A value as it was read. With no cell it is not printed, or not found; with a cell and no value, unreadable."""
 
     part: Literal["field", "item", "tax"]
@@ -35,7 +35,7 @@ class Spot(NamedTuple):
         return plain(self.value) or self.text
 
 
-class Printed(NamedTuple):
+class TextOnPage(NamedTuple):
     """How the file names a figure or an unread line, which have no name or number of their own."""
 
     page: int
@@ -43,7 +43,7 @@ class Printed(NamedTuple):
     occurrence: int
 
 
-class Spots:
+class Targets:
     def __init__(self, layout: Layout, template: Template, record: Record) -> None:
         self.layout, self.template, self.record = layout, template, record
         self.types: dict[str, Type] = {
@@ -55,18 +55,18 @@ class Spots:
         items = {place(cell): at for at, item in enumerate(layout.items) for cell in item.cells.values()}
         self.row_items = [items[place(next(iter(row.cells.values())))] for row in record.rows]
         """For each row, its index among the layout's items."""
-        self.fields = {spot.name: spot for spot in self._fields()}
+        self.fields = {target.name: target for target in self._fields()}
         figures = list(self._figures())
-        self.figures = dict(zip(_named([spot.cell for spot in figures if spot.cell]), figures, strict=True))
+        self.figures = dict(zip(_named([target.cell for target in figures if target.cell]), figures, strict=True))
         lines = sorted((*layout.unexplained, *layout.strays), key=lambda line: (line.page.number, line.top))
         self.lines = dict(zip(_named([line.cell() for line in lines]), lines, strict=True))
 
-    def cell(self, index: int, column: str) -> Spot:
+    def cell(self, index: int, column: str) -> Target:
         row = self.record.rows[index]
         cell = row.cells.get(column)
         if column == "amount" and cell is None:
             cell = next((row.cells[side] for side in (printed_side(row), *SIDES) if side and side in row.cells), None)
-        return Spot("item", self.row_items[index], column, self.types[column], row.values.get(column), cell)
+        return Target("item", self.row_items[index], column, self.types[column], row.values.get(column), cell)
 
     def item_above(self, cell: Cell) -> int:
         """The index of the nearest row or figure printed above the cell, or -1."""
@@ -77,23 +77,23 @@ class Spots:
         ]
         return max((pair for pair in tops if pair[0] <= (cell.page, cell.box[1])), default=(None, -1))[1]
 
-    def _fields(self) -> Iterator[Spot]:
+    def _fields(self) -> Iterator[Target]:
         for field in self.template.fields:
             found = next((cell for _, cell in self.layout.fields[field.name]), None)
             cell = self.record.field_cells.get(field.name, found)
-            yield Spot("field", 0, field.name, field.type, self.record.fields.get(field.name), cell)
+            yield Target("field", 0, field.name, field.type, self.record.fields.get(field.name), cell)
 
-    def _figures(self) -> Iterator[Spot]:
+    def _figures(self) -> Iterator[Target]:
         values: dict[Place, Value | None] = {place(fault.cell): None for fault in self.record.faults if fault.cell}
         values |= {place(figure.cell): figure.value for figure in self.record.figures}
         rows = set(self.row_items)
         for at, item in enumerate(self.layout.items):
             for column in item.table.columns if at not in rows else ():
                 if (cell := item.cells.get(column.name)) and place(cell) in values:
-                    yield Spot("item", at, column.name, column.type, values[place(cell)], cell)
+                    yield Target("item", at, column.name, column.type, values[place(cell)], cell)
         for at, ((_, cells), tax) in enumerate(zip(self.layout.taxes, self.record.taxes, strict=True)):
             for name, cell in cells.items():
-                yield Spot("tax", at, name, TAX_TYPES[name], getattr(tax, name), cell)
+                yield Target("tax", at, name, TAX_TYPES[name], getattr(tax, name), cell)
 
 
 def place(cell: Cell) -> Place:
@@ -111,8 +111,8 @@ def _type_of(name: str, template: Template) -> Type:
     return next(types, COLUMNS[template.kind].get(name, "text"))
 
 
-def _named(cells: list[Cell]) -> Iterator[Printed]:
+def _named(cells: list[Cell]) -> Iterator[TextOnPage]:
     seen: Counter[tuple[int, str]] = Counter()
     for cell in cells:
         seen[cell.page, cell.text] += 1
-        yield Printed(cell.page, cell.text, seen[cell.page, cell.text])
+        yield TextOnPage(cell.page, cell.text, seen[cell.page, cell.text])
