@@ -1,102 +1,77 @@
-"""A template's own sums and products."""
+"""Turn a template's own sums and products into equations."""
 
-import math
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from decimal import Decimal
 
 from .checks import Check
-from .records import ZERO, Finding, Formula, Record, Row, compare, rounded
-from .totals import covered
+from .equations import (
+    HUNDRED,
+    CellValue,
+    ColumnSum,
+    Constant,
+    Equation,
+    FieldValue,
+    Negative,
+    Product,
+    RowCount,
+    RowSelection,
+    Sum,
+    TaxValue,
+    Term,
+    or_zero,
+    unsigned,
+)
+from .records import Formula, Record
 
 CONSTANT = re.compile(r"\d+(\.\d+)?")
 
 
-def check_formulas(record: Record) -> Iterator[Finding]:
+def formula_equations(record: Record) -> Iterator[Equation]:
+    """Yield an equation for each of the template's checks. One that names a column holds for each row."""
     for formula in record.rules.formulas:
-        if not any(term.lstrip("-") in record.rules.columns for term in (*formula.terms, formula.equals)):
-            yield from _evaluate(record, formula, None)
-            continue
-        findings = [finding for index in range(len(record.rows)) for finding in _evaluate(record, formula, index)]
-        faults = [finding for finding in findings if not finding.passed]
-        yield from faults or [replace(finding, row=None) for finding in findings[-1:]]
+        printed = _term(record, formula.equals)
+        terms = [_term(record, text) for text in formula.terms]
+        each_row = any(isinstance(unsigned(term), CellValue) for term in (printed, *terms))
+        computed: Term
+        if formula.operation == "sum":
+            computed, left = Sum(tuple(map(or_zero, terms))), " + ".join(formula.terms).replace("+ -", "- ")
+        else:
+            computed, left = _product(record, formula, printed), " x ".join(formula.terms)
+        proves_rows = formula.operation == "sum" and not each_row and isinstance(unsigned(printed), FieldValue)
+        yield Equation(
+            Check.FORMULA,
+            printed,
+            computed,
+            proves=tuple(term for term in map(unsigned, terms) if proves_rows and isinstance(term, ColumnSum)),
+            tolerance=formula.tolerance,
+            each_row=each_row,
+            name=f"{left} = {formula.equals}",
+        )
 
 
-def _evaluate(record: Record, formula: Formula, index: int | None) -> Iterator[Finding]:
-    """A blank term is nothing in a sum. With no printed result or a blank factor there is nothing to check."""
-    row = None if index is None else record.rows[index]
-    printed = _signed(record, row, formula.equals)
-    if printed is None:
-        return
-    if formula.operation == "sum":
-        computed = sum((_signed(record, row, term) or ZERO for term in formula.terms), ZERO)
-        name = " + ".join(formula.terms).replace("+ -", "- ")
-    else:
-        factors = [_factor(record, row, term) for term in formula.terms]
-        if None in factors:
-            return
-        product = math.prod((factor for factor in factors if factor is not None), start=Decimal(1))
-        computed = rounded(product, printed, record.rules.rounding)
-        name = " x ".join(formula.terms)
-    result = formula.equals.lstrip("-")
-    cell = row.cells.get(result) if row and result in row.cells else record.field_cells.get(result)
-    covers = _proved_rows(record, formula) if row is None and result in record.fields else []
-    name = f"{name} = {formula.equals}"
-    field, column = (
-        (None, result) if result in record.rules.columns else (result if result in record.fields else None, None)
-    )
-    yield compare(
-        Check.FORMULA,
-        printed,
-        computed,
-        cell,
-        covers,
-        row=index,
-        tolerance=formula.tolerance,
-        name=name,
-        field=field,
-        column=column,
-    )
+def _product(record: Record, formula: Formula, printed: Term) -> Product:
+    """Return the product. A percentage counts in hundredths, and with a minus it is what is left of a hundred."""
+    factors, divisor = [], Decimal(1)
+    for text in formula.terms:
+        factor = _term(record, text)
+        if text.lstrip("-") in record.rules.percentages:
+            divisor *= 100
+            factor = Sum((HUNDRED, or_zero(factor))) if isinstance(factor, Negative) else factor
+        factors.append(factor)
+    return Product(tuple(factors), Constant(divisor), printed, record.rules.rounding)
 
 
-def _proved_rows(record: Record, formula: Formula) -> list[int]:
-    sums = [term.lstrip("-").partition(".") for term in formula.terms if formula.operation == "sum"]
-    return [
-        index
-        for table, _, column in sums
-        if column in record.rules.columns and table != "taxes"
-        for index in covered(record, column, _rows_of(record, table))
-    ]
-
-
-def _rows_of(record: Record, table: str) -> list[int]:
-    return [index for index, row in enumerate(record.rows) if table in ("rows", row.table)]
-
-
-def _factor(record: Record, row: Row | None, term: str) -> Decimal | None:
-    """A percentage multiplies by its hundredths, and with a minus by what is left: -discount is 1 - discount%."""
-    name = term.lstrip("-")
-    if name not in record.rules.percentages:
-        return _signed(record, row, term)
-    value = _value(record, row, name)
-    if term != name:
-        return 1 - (value or ZERO) / 100
-    return None if value is None else value / 100
-
-
-def _signed(record: Record, row: Row | None, term: str) -> Decimal | None:
-    value = _value(record, row, term.lstrip("-"))
-    return -value if value and term.startswith("-") else value
-
-
-def _value(record: Record, row: Row | None, name: str) -> Decimal | None:
-    if CONSTANT.fullmatch(name):
-        return Decimal(name)
-    table, _, column = name.partition(".")
+def _term(record: Record, text: str) -> Term:
+    """Return the term that a template writes as `net`, `-discount`, `rows.amount`, `taxes.base` or `0.5`."""
+    if text.startswith("-"):
+        return Negative(_term(record, text.lstrip("-")))
+    if CONSTANT.fullmatch(text):
+        return Constant(Decimal(text))
+    table, _, column = text.partition(".")
     if table == "taxes":
-        return sum((getattr(tax, column) or ZERO for tax in record.taxes), ZERO)
+        return Sum(tuple(or_zero(TaxValue(line, column)) for line in range(len(record.taxes))), f"tax {column}")
     if column:
-        indexes = _rows_of(record, table)
-        return Decimal(len(indexes)) if column == "count" else record.total(column, indexes)
-    return row.number(name) if row and name in record.rules.columns else record.number(name)
+        rows = RowSelection(None if table == "rows" else table)
+        return RowCount(rows) if column == "count" else ColumnSum(column, rows)
+    return CellValue(text) if text in record.rules.columns else FieldValue(text)

@@ -1,73 +1,87 @@
-"""Checks on an invoice: rows to net, net and tax to total, total to amount due."""
+"""These are the equations of an invoice: rows to net, net and tax to total, and total to amount due."""
 
 from collections.abc import Iterator
 from decimal import Decimal
 
 from .checks import Check
-from .records import ZERO, Finding, Record, Tax, compare, rounded
+from .equations import (
+    ALL_AMOUNTS,
+    HUNDRED,
+    Equation,
+    FieldValue,
+    FirstOf,
+    Magnitude,
+    Negative,
+    Product,
+    Sum,
+    TaxValue,
+    Term,
+    or_zero,
+)
+from .evaluation import Evaluator
+from .records import Record
+
+_NET, _TAX, _TOTAL = FieldValue("net"), FieldValue("tax"), FieldValue("total")
+_ADJUSTED_ROWS = (
+    ALL_AMOUNTS,
+    or_zero(FieldValue("freight")),
+    or_zero(FieldValue("adjustment")),
+    Negative(or_zero(FieldValue("discount"))),
+)
 
 
-def check_invoice_sums(record: Record) -> Iterator[Finding]:
-    rows, everything = record.total("amount"), range(len(record.rows))
-    yield from record.compare(Check.SUBTOTAL, "subtotal", rows, everything)
-    net, extra = record.number("net"), (tax_of(record) or ZERO) + (record.number("rounding") or ZERO)
+def invoice_equations(record: Record) -> Iterator[Equation]:
+    """Yield the sums that lead from the rows to the amount due. Gross rows already include their tax."""
+    rows = (ALL_AMOUNTS,)
+    after_net = (or_zero(_all_tax(record)), or_zero(FieldValue("rounding")))
+    yield Equation(Check.SUBTOTAL, FieldValue("subtotal"), ALL_AMOUNTS, rows)
     if record.rules.gross:
-        yield from record.compare(Check.TOTAL, "total", _adjusted_rows(record), everything)
-    elif net is None:
-        yield from record.compare(Check.TOTAL, "total", _adjusted_rows(record) + extra, everything)
+        yield Equation(Check.TOTAL, _TOTAL, Sum(_ADJUSTED_ROWS), rows)
     else:
-        yield from record.compare(Check.NET, "net", _adjusted_rows(record), everything)
-    if net is not None:
-        yield from record.compare(Check.NET_PLUS_TAX, "total", net + extra)
-    total = record.number("total")
-    if total is not None:
-        yield from record.compare(Check.AMOUNT_DUE, "amount_due", total - (record.number("paid") or ZERO))
+        yield Equation(Check.NET, _NET, Sum(_ADJUSTED_ROWS), rows)
+        yield Equation(Check.TOTAL, _TOTAL, Sum((*_ADJUSTED_ROWS, *after_net)), rows, unless=_NET)
+    yield Equation(Check.NET_PLUS_TAX, _TOTAL, Sum((_NET, *after_net)))
+    yield Equation(Check.AMOUNT_DUE, FieldValue("amount_due"), Sum((_TOTAL, Negative(or_zero(FieldValue("paid"))))))
 
 
-def check_taxes(record: Record) -> Iterator[Finding]:
-    for tax in record.taxes:
-        computed = _at_rate(record, tax)
-        if tax.amount is not None and computed is not None:
-            yield compare(
-                Check.TAX_AT_RATE,
-                tax.amount,
-                computed,
-                tax.cell,
-                name=f"tax at {tax.rate}%",
-                tolerance=record.rules.tax_tolerance,
-            )
-    if (computed := _sum_of_rates(record)) is not None:
-        yield from record.compare(Check.TAX, "tax", computed)
+def tax_equations(record: Record) -> Iterator[Equation]:
+    """Yield base times rate for each tax line, and then the sum of the lines."""
+    for line in range(len(record.taxes)):
+        yield Equation(
+            Check.TAX_AT_RATE,
+            TaxValue(line, "amount"),
+            _tax_at_rate(record, line),
+            tolerance=record.rules.tax_tolerance,
+            name="tax at {}%",
+            named_by=TaxValue(line, "rate"),
+        )
+    if record.taxes:
+        yield Equation(Check.TAX, _TAX, _sum_of_tax_lines(record))
 
 
 def tax_of(record: Record) -> Decimal | None:
-    """All the tax: the printed sum, or else the sum over the printed rates."""
-    printed = record.number("tax")
-    return _sum_of_rates(record) if printed is None else printed
+    """Return all the tax: the printed sum, or else the sum over the printed rates."""
+    return Evaluator(record).value(_all_tax(record))
 
 
-def _sum_of_rates(record: Record) -> Decimal | None:
-    """None unless the tax at every rate is printed or follows from what is."""
-    amounts = [
-        _at_rate(record, tax) if tax.amount is None else tax.amount
-        for tax in record.taxes
-        if tax.rate != 0 or tax.amount
-    ]
-    return sum((amount or ZERO for amount in amounts), ZERO) if record.taxes and None not in amounts else None
+def _all_tax(record: Record) -> Term:
+    return FirstOf((_TAX, _sum_of_tax_lines(record))) if record.taxes else _TAX
 
 
-def _adjusted_rows(record: Record) -> Decimal:
-    charges = sum((record.number(name) or ZERO for name in ("freight", "adjustment")), ZERO)
-    return record.total("amount") + charges - (record.number("discount") or ZERO)
+def _sum_of_tax_lines(record: Record) -> Term:
+    """Return a sum that is blank unless each line's tax is printed or can be computed. A zero rate needs no base."""
+    lines: list[Term] = []
+    for line, tax in enumerate(record.taxes):
+        amount = FirstOf((TaxValue(line, "amount"), _tax_at_rate(record, line)))
+        lines.append(or_zero(amount) if tax.rate == 0 else amount)
+    return Sum(tuple(lines), "tax")
 
 
-def _at_rate(record: Record, tax: Tax) -> Decimal | None:
-    """Base times rate, rounded to the invoice's decimals. A lone rate with no printed base applies to the net."""
-    if tax.rate is None:
-        return None
-    base, whole = tax.base, Decimal(100)
-    if base is None and len(record.taxes) == 1:
-        base = record.number("net")
-        if base is None:
-            base, whole = _adjusted_rows(record), whole + (abs(tax.rate) if record.rules.gross else 0)
-    return None if base is None else rounded(base * tax.rate / whole, base, record.rules.rounding)
+def _tax_at_rate(record: Record, line: int) -> Term:
+    """Return base times rate, rounded like the base. A lone rate with no base applies to the net, or to the rows."""
+    rate = TaxValue(line, "rate")
+    bases: list[tuple[Term, Term]] = [(TaxValue(line, "base"), HUNDRED)]
+    if len(record.taxes) == 1:
+        whole = Sum((HUNDRED, Magnitude(rate))) if record.rules.gross else HUNDRED
+        bases += [(_NET, HUNDRED), (Sum(_ADJUSTED_ROWS, "rows"), whole)]
+    return FirstOf(tuple(Product((base, rate), divisor, base, record.rules.rounding) for base, divisor in bases))

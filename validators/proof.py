@@ -1,28 +1,43 @@
 """Run every check on a record and reach its status."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 
-from .balances import check_closing_balance, check_money_in_and_out, check_running_balances
+from .balances import balance_equations, money_in_and_out_equations
 from .causes import explain
 from .checks import UNREAD_LINES, Check
-from .formulas import check_formulas
-from .invoice import check_invoice_sums, check_taxes
+from .equations import BalanceChain, Equation
+from .evaluation import Evaluator
+from .formulas import formula_equations
+from .invoice import invoice_equations, tax_equations
 from .period import check_dates
 from .records import ZERO, Finding, Kind, Record, Status
-from .totals import check_row_count, check_table_totals
+from .totals import table_equations
 
-Validator = Callable[[Record], Iterator[Finding]]
-
-_COMMON: tuple[Validator, ...] = (check_table_totals, check_row_count, check_formulas)
-VALIDATORS: dict[Kind, tuple[Validator, ...]] = {
-    "statement": (check_running_balances, check_closing_balance, check_money_in_and_out, *_COMMON, check_dates),
-    "invoice": (*_COMMON, check_invoice_sums, check_taxes),
-    "table": (*_COMMON, check_dates),
+EQUATIONS: dict[Kind, tuple[Callable[[Record], Iterable[Equation | BalanceChain]], ...]] = {
+    "statement": (balance_equations, money_in_and_out_equations, table_equations, formula_equations),
+    "invoice": (table_equations, formula_equations, invoice_equations, tax_equations),
+    "table": (table_equations, formula_equations),
 }
+"""These functions state all the arithmetic. The review page receives what they yield."""
+
+VALIDATORS: dict[Kind, tuple[Callable[[Record], Iterable[Finding]], ...]] = {
+    "statement": (check_dates,),
+    "invoice": (),
+    "table": (check_dates,),
+}
+"""These functions make the checks that are not arithmetic."""
+
+
+def equations_of(record: Record) -> list[Equation | BalanceChain]:
+    """Return every equation that the record is held to, in the order of their findings."""
+    return [equation for state in EQUATIONS[record.rules.kind] for equation in state(record)]
 
 
 def prove(record: Record) -> tuple[Status, tuple[Finding, ...]]:
-    checked = [explain(record, finding) for check in VALIDATORS[record.rules.kind] for finding in check(record)]
+    """Return the record's status and all its findings, beginning with the faults in reading it."""
+    evaluator = Evaluator(record)
+    checked = [explain(record, finding) for one in equations_of(record) for finding in evaluator.findings(one)]
+    checked += [finding for check in VALIDATORS[record.rules.kind] for finding in check(record)]
     findings = (*record.faults, *checked)
     if any(finding.fails for finding in findings):
         return "failed", findings

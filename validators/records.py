@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, Literal, NamedTuple
 
 from .checks import Check
@@ -23,11 +23,6 @@ OCR_METHODS = ("ocr", "ocr-layer")
 def enclose(boxes: Iterable[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
-
-
-def rounded(number: Decimal, like: Decimal, mode: str) -> Decimal:
-    """To the decimals of `like`, however long the number: a misread factor may be a reference of 18 digits."""
-    return number.quantize(like, mode, Context(MAX_PREC))
 
 
 class Cell(NamedTuple):
@@ -211,43 +206,4 @@ class Record:
     def total(self, column: str, indexes: Iterable[int] | None = None) -> Decimal:
         """The sum of a column. `credit` and `debit` are the parts of `amount` printed in those columns."""
         rows = self.rows if indexes is None else (self.rows[index] for index in indexes)
-        return sum((row.number(column) or ZERO for row in rows), ZERO)
-
-    def compare(self, check: Check, field: str, computed: Decimal, covers: Sequence[int] = ()) -> list[Finding]:
-        """Hold a field to a computed figure. A field that is not printed gives no finding."""
-        printed = self.number(field)
-        cell = self.field_cells.get(field)
-        return [] if printed is None else [compare(check, printed, computed, cell, covers, field=field)]
-
-
-def compare(
-    check: Check,
-    printed: Decimal,
-    computed: Decimal,
-    cell: Cell | None,
-    covers: Sequence[int] = (),
-    *,
-    row: int | None = None,
-    tolerance: Decimal = ZERO,
-    name: str = "",
-    field: str | None = None,
-    column: str | None = None,
-) -> Finding:
-    passed = abs(printed - computed) <= tolerance
-    computed += 0 * printed  # The sum of no rows is shown with the printed figure's decimals.
-    return Finding(
-        name or check.label,
-        passed,
-        "",
-        printed,
-        computed,
-        cell,
-        row,
-        covers,
-        tolerance,
-        "",
-        False,
-        check,
-        field,
-        column,
-    )
+        return sum([value for row in rows if isinstance(value := row.values.get(column), Decimal) and value], ZERO)

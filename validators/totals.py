@@ -1,58 +1,37 @@
-"""Checks on the totals, subtotals and counts printed with a table."""
+"""These are the equations of the totals, subtotals and counts that are printed with a table."""
 
-from collections.abc import Iterable, Iterator
-from decimal import Decimal
+from collections.abc import Iterator
 
 from .checks import Check
-from .records import Figure, Finding, Kind, Record, compare
+from .equations import ColumnSum, Equation, FieldValue, FigureValue, RowCount, RowSelection
+from .records import Figure, Record
 
 MONEY_COLUMNS = ("amount", "debit", "credit")
 _CHECKS = {"carried": Check.CARRIED_FIGURE, "subtotal": Check.TABLE_SUBTOTAL, "total": Check.TABLE_TOTAL}
 
 
-def covered(record: Record, column: str, indexes: list[int]) -> list[int]:
-    """The rows that a sum over this column proves. A total of quantities proves no invoice amount."""
-    if record.rules.kind == "table" or column == "amount":
-        return indexes
-    return [index for index in indexes if record.rows[index].number(column)] if column in MONEY_COLUMNS else []
-
-
-def check_table_totals(record: Record) -> Iterator[Finding]:
-    for name, figure, start in table_totals(record.figures, record.rules.kind):
-        indexes = [index for index in range(start, figure.position) if record.rows[index].table == figure.table]
-        computed = record.total(figure.column, indexes)
-        # A sum that is carried says that more follows, and so covers no row.
-        covers = [] if figure.kind == "carried" else covered(record, figure.column, indexes)
-        yield compare(
-            _CHECKS[figure.kind], figure.value, computed, figure.cell, covers, name=name, column=figure.column
-        )
-
-
-def table_totals(figures: Iterable[Figure], kind: Kind) -> Iterator[tuple[str, Figure, int]]:
-    """Each figure that is a sum, with the name of its check and the position from which it sums.
+def table_equations(record: Record) -> Iterator[Equation]:
+    """Yield an equation for each figure that is a sum, and then one for the number of rows.
 
     A total sums its table since the last total, and a subtotal since the last of either.
     A statement's carried figures are balances; anywhere else they are the table's sum so far.
     """
-    seen: list[Figure] = []
-    for figure in figures:
-        if figure.kind == "carried" and kind == "statement":
+    last_total: dict[tuple[str, str], int] = {}
+    last_of_either: dict[tuple[str, str], int] = {}
+    for index, figure in enumerate(record.figures):
+        if figure.kind == "carried" and record.rules.kind == "statement":
             continue
-        resets = ("total", "subtotal") if figure.kind == "subtotal" else ("total",)
-        start = next(
-            (
-                earlier.position
-                for earlier in reversed(seen)
-                if earlier.kind in resets and (earlier.table, earlier.column) == (figure.table, figure.column)
-            ),
-            0,
-        )
-        seen.append(figure)
-        yield _name(figure), figure, start
-
-
-def check_row_count(record: Record) -> Iterator[Finding]:
-    yield from record.compare(Check.ROW_COUNT, "row_count", Decimal(len(record.rows)))
+        column = figure.table, figure.column
+        start = (last_of_either if figure.kind == "subtotal" else last_total).get(column)
+        rows = ColumnSum(figure.column, RowSelection(figure.table, after_figure=start, before_figure=index))
+        # A sum that is carried says that more follows, and so covers no row.
+        proves = () if figure.kind == "carried" else (rows,)
+        yield Equation(_CHECKS[figure.kind], FigureValue(index), rows, proves, name=_name(figure))
+        if figure.kind != "carried":
+            last_of_either[column] = index
+        if figure.kind == "total":
+            last_total[column] = index
+    yield Equation(Check.ROW_COUNT, FieldValue("row_count"), RowCount())
 
 
 def _name(figure: Figure) -> str:

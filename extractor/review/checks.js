@@ -1,104 +1,30 @@
-// The sums and the running balance, worked out again after every key. All else is the command's to judge.
+// The page's findings. The equations are worked out again after every key, and all else is the command's to judge.
 
-/** Gives {sums, findings, failing}. A finding is a fault, a warning or a repair, or open once it is dealt with. */
+/** Returns {sums, findings, failing}. A finding is a fault, a warning or a repair, or open once it is dealt with. */
 function check(doc) {
-  const rows = doc.lines.filter((line) => doc.isRow(line));
-  const sums = doc.sums.map((sum) => addUp(doc, rows, sum));
+  const evaluator = new Evaluator(doc);
+  const results = doc.equations.flatMap((equation) => evaluator.results(equation));
+  const provedRows = ({ equation }) => equation.proves.flatMap(({ rows }) => evaluator.selected(rows));
   const findings = [
     ...reported(doc),
-    ...blanks(doc, rows),
-    ...(doc.kind === "statement" ? breaks(doc) : []),
-    ...sums.filter((sum) => sum.fails).map((sum) => offBy(doc, sum.name, sum, sum.equals.editables[0], sum.rows)),
+    ...blanks(doc, evaluator.rows),
+    ...doc.chains.flatMap((chain) => [...evaluator.breaks(chain)]).map((result) => offBy(doc, result, result.rows)),
+    ...results.filter(({ fails }) => fails).map((result) => offBy(doc, result, provedRows(result))),
     ...repairs(doc),
   ];
+  const sums = results
+    .filter(({ equation, target, printed }) => !equation.each_row && (target || printed))
+    .map((result) => ({
+      ...result,
+      terms: spelledOut(evaluator, result.equation),
+      label: labelOf(evaluator, result.equation.printed),
+    }));
   const rank = (finding) => ["fault", "warning", "repaired", "open"].indexOf(finding.mark);
   findings.sort((a, b) => rank(a) - rank(b));
   return { sums, findings, failing: findings.filter((finding) => finding.mark === "fault").length };
 }
 
-function addUp(doc, rows, sum) {
-  const terms = sum.terms.map((term) => ({ ...term, ...valueOf(doc, rows, term) }));
-  const printed = valueOf(doc, rows, sum.equals).value?.times(sum.equals.sign);
-  const complete = terms.every((term) => term.value || !term.needed);
-  const scale = printed?.scale ?? 0;
-  const computed = complete ? Decimal.sum(terms.map((term) => term.value?.times(term.sign))).padded(scale) : null;
-  const difference = printed && computed && printed.minus(computed);
-  const fails = Boolean(difference) && difference.magnitude.minus(Decimal.of(sum.tolerance)).sign > 0;
-  return { ...sum, terms, printed, computed, difference, fails, rows: terms.flatMap((term) => term.rows ?? []) };
-}
-
-function valueOf(doc, rows, term) {
-  if (term.constant) return { value: Decimal.of(term.constant) };
-  if (term.editables) {
-    const values = term.editables.map((key) => doc.value(doc.find(key).editable)).filter(Boolean);
-    return { value: values.length ? Decimal.sum(values) : term.opening ? impliedOpening(doc) : null };
-  }
-  const [from, to] = term.between ?? [-Infinity, Infinity];
-  const own = rows.filter(
-    (row) => row.at > from && row.at < to && (term.table ?? row.table) === row.table && inColumn(doc, row, term),
-  );
-  if (term.count) {
-    const moving = term.column ? own.filter((row) => doc.value(row.editables.amount)?.sign) : own;
-    return { value: Decimal.of(String(moving.length)) };
-  }
-  const column = Object.hasOwn(SIDES, term.column) && doc.kind === "statement" ? "amount" : term.column;
-  return { value: Decimal.sum(own.map((row) => doc.value(row.editables[column]))), rows: own };
-}
-
-const SIDES = { in: "credit", out: "debit", credit: "credit", debit: "debit" };
-
-function inColumn(doc, row, { column }) {
-  return doc.kind !== "statement" || !Object.hasOwn(SIDES, column) || sideOf(doc, row) === SIDES[column];
-}
-
-/** An amount counts on the side that it is printed on, so a reversal among the debits lowers money out. */
-function sideOf(doc, row) {
-  return row.side ?? (doc.value(row.editables.amount)?.sign < 0 ? "debit" : "credit");
-}
-
-/** Rows and carried figures, oldest first, each with the editable of its printed balance. */
-function steps(doc) {
-  const all = doc.lines.flatMap((line) => {
-    if (doc.isRow(line)) return [{ row: line, editable: line.editables.balance }];
-    if (isEntry(line)) return [];
-    if (line.editables.balance) return [{ editable: line.editables.balance }];
-    const carried = Object.values(line.editables).filter((editable) => line.kind === "carried" && isNumeric(editable.type));
-    return carried.map((editable) => ({ editable }));
-  });
-  return doc.newestFirst ? all.reverse() : all;
-}
-
-/** Where no opening balance is printed, the first balance in the table gives it. */
-function impliedOpening(doc) {
-  let moved = Decimal.ZERO;
-  for (const { row, editable } of steps(doc)) {
-    moved = Decimal.sum([moved, doc.value(row?.editables.amount)]);
-    if (doc.value(editable)) return doc.value(editable).minus(moved);
-  }
-  return null;
-}
-
-/** After a break either a row or the balance was wrong, and the next balance may follow from either. */
-function* breaks(doc) {
-  const opening = doc.fields.find((line) => line.key === "field/opening_balance");
-  let [balance, slip, since] = [doc.value(opening?.editables.value), Decimal.ZERO, []];
-  for (const { row, editable } of steps(doc)) {
-    if (row) since.push(row);
-    const printed = doc.value(editable);
-    if (!printed) continue;
-    if (balance) {
-      const computed = Decimal.sum([balance, ...since.map((one) => doc.value(one.editables.amount))]);
-      const difference = printed.minus(computed);
-      const holds = difference.sign === 0 || difference.plus(slip).sign === 0;
-      slip = holds ? Decimal.ZERO : difference;
-      const name = row ? "running balance" : "carried figure";
-      if (!holds) yield offBy(doc, name, { printed, computed, difference }, editable.key, since);
-    }
-    [balance, since] = [printed, []];
-  }
-}
-
-function offBy(doc, name, { printed, computed, difference }, target, rows) {
+function offBy(doc, { name, target, printed, computed, difference }, rows) {
   const figures = `Off by ${difference.magnitude.shown}: printed ${printed.shown}, computed ${computed.shown}.`;
   return { mark: "fault", name, target, detail: `${figures} ${cause(doc, difference, rows)}`.trim() };
 }

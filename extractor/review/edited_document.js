@@ -6,7 +6,8 @@ class EditedDocument {
 
   /** `number` counts the file's documents from 1. */
   constructor(file, data, number) {
-    Object.assign(this, { lines: [], fields: [], columns: [], sums: [], faults: [], faultsAsRead: [] }, data);
+    const empty = { lines: [], fields: [], columns: [], equations: [], chains: [], faults: [], faultsAsRead: [] };
+    Object.assign(this, empty, data);
     this.file = file;
     this.number = number;
     this.read = this.lines;

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..corrections.targets import Place, place
-from ..formats.verdict import shown
 from ..validators.checks import UNREADABLE_CELLS, Check
 from ..validators.records import Finding, Record, Row
 from .grids import GridLine, Grids
@@ -28,7 +27,7 @@ class ReportedFinding:
 
 
 class FindingLocator:
-    def __init__(self, grids: Grids, live: Collection[tuple[Check, str | None]]) -> None:
+    def __init__(self, grids: Grids, live: Collection[Check]) -> None:
         self._grids, self._live = grids, live
         self._fields = {line.key: line.editables["value"] for line in grids.fields}
         lines = [*grids.fields, *grids.lines]
@@ -49,16 +48,13 @@ class FindingLocator:
 
     def of(self, record: Record, findings: Sequence[Finding]) -> Iterator[ReportedFinding]:
         for finding in findings:
-            if not finding.passed and not self._is_live(finding):
+            if not finding.passed and finding.check not in self._live:
                 row = record.rows[finding.row] if finding.row is not None else None
                 target, line = self._target(finding, row)
                 where = place(finding.cell) if finding.cell else None
                 keys = self._keys(finding, target, line)
                 confirmable = finding.check in (Check.FIELD_PRINTED_TWICE, Check.DOUBTFUL_READING)
-                yield ReportedFinding(finding.name, _detail(finding), finding.warning, where, target, keys, confirmable)
-
-    def _is_live(self, finding: Finding) -> bool:
-        return finding.is_arithmetic and (finding.check, finding.field) in self._live
+                yield ReportedFinding(finding.name, finding.message, finding.warning, where, target, keys, confirmable)
 
     def _target(self, finding: Finding, row: Row | None) -> tuple[str | None, GridLine | None]:
         if finding.check is Check.MISSING_FIELD and finding.field:
@@ -84,9 +80,6 @@ class FindingLocator:
         ):
             keys += [field_key(name) for name in _PERIOD]
             keys += self._inherited_from(target)
-        if finding.is_arithmetic:  # A sum or a product: any number of its row, or else any field, may be the wrong one.
-            editables = editables if line and line.kind == "row" else self._fields.values()
-            keys += [editable.key for editable in editables if editable.type not in ("text", "date")]
         return keys
 
     def _inherited_from(self, target: str | None) -> list[str]:
@@ -98,9 +91,3 @@ class FindingLocator:
                     return [] if editable.place else above
                 above = [editable.key] if editable.place else above
         return []
-
-
-def _detail(finding: Finding) -> str:
-    if not finding.is_arithmetic:
-        return finding.message
-    return f"printed {shown(finding.printed)}, computed {shown(finding.computed)}. {finding.cause}".rstrip()

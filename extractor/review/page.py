@@ -5,9 +5,12 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import fields
+from decimal import Decimal
 from pathlib import Path
 from string import Template
 from typing import Any
+
+from ..validators.equations import Term
 
 _FOLDER = Path(__file__).parent
 
@@ -21,7 +24,7 @@ def render(files: Sequence[dict[str, Any]]) -> bytes:
         "base-uri 'none'; form-action 'none'"
     )
     # With no "<" in the data, nothing that a document prints can close its element.
-    data = json.dumps(files, default=_without_blanks, separators=(",", ":")).replace("<", "\\u003c")
+    data = json.dumps(files, default=_as_json, separators=(",", ":")).replace("<", "\\u003c")
     return Template(_read("page.html")).substitute(policy=policy, style=style, script=script, data=data).encode()
 
 
@@ -33,6 +36,10 @@ def _digest(text: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
 
 
-def _without_blanks(record: Any) -> dict[str, Any]:
+def _as_json(record: Any) -> str | dict[str, Any]:
+    """Return a decimal as text, and a dataclass as its fields that are not blank. A term also gives its kind."""
+    if isinstance(record, Decimal):
+        return f"{record:f}"
     values = ((field.name, getattr(record, field.name)) for field in fields(record))
-    return {name: value for name, value in values if value is not None and value is not False and value != ""}
+    kind = {"kind": type(record).__name__} if isinstance(record, Term) else {}
+    return kind | {name: value for name, value in values if value is not None and value is not False and value != ""}

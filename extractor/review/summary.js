@@ -29,57 +29,45 @@ function documentItem(doc, current, onclick) {
   return item;
 }
 
-/** The first sum, term by term. `go` gets the key of a figure that is clicked. */
+/** Draws the first sum, term by term. `go` gets the key of a figure that is clicked. */
 function drawSum(doc, go) {
-  const sum = doc.results[0];
+  const [first] = doc.results;
+  const sum = doc.results.find(({ equation, computed }) => computed && equation.check === first.equation.check) ?? first;
   byId("sum").hidden = !sum;
   if (!sum) return;
   const scale = sum.computed?.scale ?? 0;
-  const tile = (label, number, { editables } = {}, id) =>
+  const tile = (label, number, target, id) =>
     element(
-      editables?.length ? "button" : "div",
-      { class: "tile", id, onclick: () => editables?.length && go(editables[0]) },
+      target ? "button" : "div",
+      { class: "tile", id, onclick: () => target && go(target) },
       element("span", { class: "label" }, capitalised(label)),
       element("span", { class: "figure" }, number?.padded(scale).shown ?? "—"),
     );
   const operator = (sign) => element("span", { class: "operator" }, sign);
-  const terms = shownTerms(sum).flatMap(({ label, value, minus, ...term }, index) => [
-    (index > 0 || minus) && operator(minus ? "−" : "+"),
-    tile(label, value, term),
+  const terms = sum.terms.flatMap((term) => [
+    term.operator && operator(term.operator),
+    tile(term.label, term.value, term.target),
   ]);
-  const difference = tile("difference", sum.difference, {}, "difference");
+  const difference = tile("difference", sum.difference, null, "difference");
   difference.classList.add(sum.fails ? "fault" : sum.difference ? "holds" : "open");
   if (sum.difference) difference.lastChild.before(badge(sum.fails ? "fault" : "holds"));
-  const printed = tile(`printed ${sum.equals.label}`, sum.printed, sum.equals);
+  const printed = tile(`printed ${sum.label}`, sum.printed, sum.target);
   const relation = operator(sum.fails ? "≠" : sum.difference ? "=" : "");
-  const result = shownTerms(sum).length === 1 ? [] : [operator("="), tile("computed", sum.computed)];
+  const result = sum.terms.length === 1 ? [] : [operator("="), tile("computed", sum.computed)];
   const parts = [...terms, ...result, relation, printed, difference];
   refill(byId("sum"), parts.filter(Boolean));
-}
-
-/** Money out is spelled as a sum taken away. Terms that are not printed are left out. */
-function shownTerms(sum) {
-  return sum.terms
-    .filter((term) => term.value || term.needed)
-    .map((term) =>
-      term.column === "out" && sum.terms.length > 1
-        ? { ...term, value: term.value.times(-1), minus: true }
-        : { ...term, minus: term.sign < 0 },
-    );
 }
 
 function sumItems(doc, go) {
   const made = doc.results.filter((sum) => sum.difference);
   return made.map((sum) => {
-    const terms = shownTerms(sum).map(
-      ({ label, value, minus }, index) => `${minus ? "− " : index ? "+ " : ""}${label} ${value.shown}`,
-    );
+    const terms = sum.terms.map(({ operator, label, value }) => [operator, label, value.shown].filter(Boolean).join(" "));
     return listItem({
       mark: sum.fails ? "fault" : "holds",
       title: capitalised(spoken(sum.name)),
       aside: sum.difference.sign ? `off by ${sum.difference.magnitude.shown}` : sum.printed.shown,
       detail: `${terms.join(" ")}${terms.length > 1 ? ` = ${sum.computed.shown}` : ""}; printed ${sum.printed.shown}`,
-      onclick: () => go(sum.equals.editables[0]),
+      onclick: () => go(sum.target),
     });
   });
 }

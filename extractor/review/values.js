@@ -3,6 +3,14 @@
 const MAX_DIGITS = 18;
 const isNumeric = (type) => type !== "text" && type !== "date";
 
+/** Each of Python's rounding modes says whether to round away from zero. `half` is the rest's sign against a half. */
+const ROUNDS_AWAY = {
+  ROUND_HALF_UP: (half) => half >= 0n,
+  ROUND_HALF_EVEN: (half, whole) => half > 0n || (half === 0n && whole % 2n === 1n),
+  ROUND_DOWN: () => false,
+  ROUND_UP: () => true,
+};
+
 class Decimal {
   static ZERO = new Decimal(0n, 0);
 
@@ -20,6 +28,19 @@ class Decimal {
 
   static sum(numbers) {
     return numbers.reduce((total, number) => (number ? total.plus(number) : total), Decimal.ZERO);
+  }
+
+  static product(numbers) {
+    return numbers.reduce((a, b) => new Decimal(a.units * b.units, a.scale + b.scale));
+  }
+
+  /** Returns the quotient, rounded to this many decimals. */
+  dividedBy(divisor, scale, rounding) {
+    const above = this.magnitude.units * 10n ** BigInt(divisor.scale + scale);
+    const below = divisor.magnitude.units * 10n ** BigInt(this.scale);
+    const [whole, rest] = [above / below, above % below];
+    const away = rest > 0n && ROUNDS_AWAY[rounding](2n * rest - below, whole);
+    return new Decimal(whole + BigInt(away), scale).times(this.sign * divisor.sign);
   }
 
   padded(scale) {

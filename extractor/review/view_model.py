@@ -17,11 +17,11 @@ from ..parsing.record import parse
 from ..pipeline import Options, Reading, conclude
 from ..reading.source import Source
 from ..validators.records import Record
+from .equations import page_equations
 from .faults import FindingLocator
 from .grids import Grids
 from .keys import request_key
 from .pictures import page_data
-from .sums import live_checks, sums
 
 Data = dict[str, Any]
 
@@ -68,8 +68,8 @@ class FileViewModel:
         (layout, read), record, document = self._read[index], self._records[index], self.documents[index]
         template = self._reading.template
         grids = Grids(Targets(layout, template, read))
-        own_sums = sums(grids, record)
-        faults = FindingLocator(grids, live_checks(record))
+        stated = page_equations(grids, record)
+        faults = FindingLocator(grids, stated.checks)
         requests = [one for one in (self._stored.requests if self._stored else ()) if one.document == index + 1]
         as_read = conclude(self._source, self._reading, layout, read).findings if requests else ()
         tables = [table for table in template.tables if not table.ignore]
@@ -87,7 +87,9 @@ class FileViewModel:
             "columns": grids.columns(),
             "lines": grids.lines,
             "fields": grids.fields,
-            "sums": own_sums,
+            "equations": stated.equations,
+            "chains": stated.chains,
+            "figureKeys": stated.figure_keys,
             "faults": list(faults.of(record, document.findings)),
             "faultsAsRead": list(faults.of(read, as_read)),
             "stored": [{"key": request_key(one), "list": one.list, "entry": one.entry} for one in requests],

@@ -39,16 +39,11 @@ def shown_differences(page):
     )
 
 
-def left_to_the_command(finding):
-    """Products, the tax summary, and checks within a row."""
-    return re.search(r" x |^tax\b", finding.name) or (finding.row is not None and finding.name != "running balance")
-
-
 def found_differences(path):
     return sorted(
         (finding.name.replace("_", " ").lower(), abs(finding.difference))
         for finding in proofsum.extract(path, allow_unreconciled=True)[0].findings
-        if finding.fails and finding.difference and not left_to_the_command(finding)
+        if finding.fails and finding.difference
     )
 
 
