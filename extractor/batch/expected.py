@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,7 +14,8 @@ from typing import NamedTuple
 
 from ..document import PROVENANCE, Document, flat_columns, flat_rows
 from ..errors import InputError
-from ..formats.destination import write
+from ..formats.destination import Writer
+from ..formats.file_types import FileType
 from ..formats.registry import render
 from ..formats.settings import Settings
 from ..notation.plain import plain
@@ -39,7 +41,7 @@ class _Table(NamedTuple):
 
 def beside(path: Path) -> Path:
     lower, upper = path.with_suffix(".csv"), path.with_suffix(".CSV")
-    return upper if upper.exists() and not lower.exists() else lower
+    return next(filter(os.path.exists, (lower, upper)), lower)
 
 
 def differences(path: Path, documents: Sequence[Document]) -> list[str]:
@@ -55,14 +57,18 @@ def differences(path: Path, documents: Sequence[Document]) -> list[str]:
     return found
 
 
-def update(path: Path, documents: Sequence[Document]) -> bool:
-    """Whether it had to be written. It keeps its columns. Raises InputError, and so spares a bank's own CSV."""
+def update(path: Path, documents: Sequence[Document], writer: Writer) -> bool:
+    """Write the expected rows unless the file agrees with them, and return whether it was written.
+
+    An existing file keeps its columns. One with other headings, such as a bank's own CSV, raises InputError.
+    """
     columns = [name for name in flat_columns(documents) if name not in _NOT_COMPARED]
-    if path.exists():
+    if os.path.lexists(path):
         if not differences(path, documents):
             return False
         columns = list(filter(None, _read(path, flat_columns(documents)).columns))
-    write(path, render(documents, Settings(format="csv", columns=tuple(zip(columns, columns, strict=True)))))
+    settings = Settings(format="csv", columns=tuple(zip(columns, columns, strict=True)))
+    writer.write(path, render(documents, settings), FileType.CSV, "--update")
     return True
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..errors import InputError, ProofsumError
+from ..formats.destination import real_path
 from ..reading.source import Source, load
 
 STANDARD_INPUT = "-"
@@ -67,7 +68,7 @@ def expand(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> list[I
                 items.append(InputFile(name, fault="only http and https addresses are read. Download the file first."))
         elif os.path.isdir(argument):  # noqa: PTH112 (Path raises for a name that is too long, and takes "" for ".")
             fault = f"the folder holds no file that ends in {', '.join(EXTENSIONS)}. Check the path."
-            found = list(_search(Path(argument), {folder.resolve() for folder in leave_out}))
+            found = list(_search(Path(argument), {real_path(folder) for folder in leave_out}))
             items += [replace(item, folder=Path(argument)) for item in found] or [InputFile(argument, fault=fault)]
         else:
             items.append(InputFile(argument, Path(argument)))
@@ -85,7 +86,7 @@ def _address(match: re.Match[str]) -> str:
 
 def _search(folder: Path, visited: set[Path]) -> Iterator[InputFile]:
     """Yield the documents below a folder. Each folder entered joins `visited`, so links cannot lead in a circle."""
-    visited.add(folder.resolve())
+    visited.add(real_path(folder))
     try:
         paths = sorted((path for path in folder.iterdir() if not path.name.startswith(_SKIPPED_PREFIXES)), key=str)
         listing = [(path, path.is_dir()) for path in paths]
@@ -93,7 +94,7 @@ def _search(folder: Path, visited: set[Path]) -> Iterator[InputFile]:
         yield InputFile(str(folder), fault=f"cannot list the folder: {error.strerror}. Check its permissions.")
         return
     for path, is_folder in listing:
-        if is_folder and path.resolve() not in visited:
+        if is_folder and real_path(path) not in visited:
             yield from _search(path, visited)
         elif not is_folder and path.suffix.lower() in EXTENSIONS and not path.is_fifo():
             yield InputFile(str(path), path)

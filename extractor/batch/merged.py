@@ -1,23 +1,25 @@
-"""One output for the whole run: a file, or standard output."""
+"""`-o FILE`, or standard output, gets the documents of all inputs together."""
 
 from pathlib import Path
 
 from ..document import Document
-from ..formats.destination import write
+from ..formats.destination import Writer
 from ..formats.registry import format_of, is_written, render
 from ..formats.selection import Selection
 from ..formats.settings import Settings
+from .disk_list import DiskList
 from .output_errors import OutputErrors, refusals
 from .runner import Outcome
-from .spool import Spool
 from .tally import Tally
 
 
-class Merged:
-    def __init__(self, path: Path | None, settings: Settings, tally: Tally) -> None:
-        self._path, self._settings, self._tally = path, settings, tally
-        self._documents: Spool[Document] = Spool()
+class MergedOutput:
+    def __init__(self, path: Path | None, settings: Settings, tally: Tally, writer: Writer) -> None:
+        self._path, self._settings, self._tally, self._writer = path, settings, tally, writer
+        self._format = format_of(settings)
+        self._documents: DiskList[Document] = DiskList()
         self._has_rows = False
+        writer.check(path, self._format.file_type)
 
     def output_errors(self, outcome: Outcome) -> OutputErrors:
         return refusals(outcome.result, self._settings)
@@ -28,10 +30,11 @@ class Merged:
             self._has_rows |= is_written(document, self._settings)
 
     def finish(self) -> list[str]:
-        """With every document held back, an earlier file is left alone. Returns what the user should know."""
+        """Write the output, and return what the user should know. With no rows, an earlier file is left alone."""
         if not self._has_rows and self._path and self._path.is_file():
             return [f"{self._path} is from an earlier run, and was left alone: there are no rows to write."]
-        if self._has_rows or format_of(self._settings).lists_all:
+        if self._has_rows or self._format.lists_all:
             numbers = [number for number in range(len(self._documents)) if not self._tally.series.original_of(number)]
-            write(self._path, render(Selection(self._documents.__getitem__, numbers), self._settings))
+            pieces = render(Selection(self._documents.__getitem__, numbers), self._settings)
+            self._writer.write(self._path, pieces, self._format.file_type)
         return []

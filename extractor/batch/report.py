@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from ..formats.destination import write
+from ..formats.destination import Writer
+from ..formats.file_types import FileType
 from ..notation.plain import plain
 from ..validators.records import Finding
 from ..validators.series import Notice, SeriesDocument
@@ -21,9 +22,13 @@ FORMAT = 1
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def write_report(path: Path, tally: Tally) -> None:
-    pieces = _junit(tally) if path.suffix.lower() == ".xml" else _json(tally)
-    write(path, (piece.encode(errors="replace") for piece in pieces))
+def report_type(path: Path) -> FileType:
+    return FileType.JUNIT if path.suffix.lower() == ".xml" else FileType.JSON
+
+
+def write_report(path: Path, tally: Tally, writer: Writer) -> None:
+    pieces = _junit(tally) if report_type(path) is FileType.JUNIT else _json(tally)
+    writer.write(path, (piece.encode(errors="replace") for piece in pieces), report_type(path), "--report")
 
 
 def _json(tally: Tally) -> Iterator[str]:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from ..errors import ProofsumError
 from ..validators.series import Notice, Series, SeriesDocument
 from .audit import Audit
+from .disk_list import DiskList
 from .job import JobResult
-from .spool import Spool
 
 
 @dataclass
@@ -16,7 +17,7 @@ class Tally:
 
     strict: bool = False
     series: Series = field(default_factory=Series)
-    audits: Spool[Audit] = field(default_factory=Spool)
+    audits: DiskList[Audit] = field(default_factory=DiskList)
     statuses: Counter[str] = field(default_factory=Counter)
     notices: list[Notice] = field(default_factory=list)
     """These are the warnings of the series checks. The list is empty until `conclude` is called."""
@@ -34,6 +35,13 @@ class Tally:
             self.statuses[audit.status] += 1
             self.exit_status = max(self.exit_status, audit.exit_status)
         return range(first, len(self.audits))
+
+    def mark_not_written(self, numbers: range, reasons: list[str]) -> None:
+        """Record that a file was in the way of these documents' output, which fails the run."""
+        for number in numbers:
+            audit = self.audits[number]
+            self.audits[number] = replace(audit, output_errors={"not written": reasons, **audit.output_errors})
+        self.exit_status = max(self.exit_status, ProofsumError.exit_status)
 
     def conclude(self) -> None:
         """Run the series checks, once every file has been added."""

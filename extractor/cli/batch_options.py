@@ -10,6 +10,7 @@ from ..batch.inputs import MAX_DOWNLOAD
 from ..batch.runner import TIMEOUT, RunLimits
 from .flags import gathered
 from .input_options import MaxDownload
+from .options import Force
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,7 @@ class Plan:
     strict: bool
     report: Path | None
     quarantine: Path | None
+    force: bool
 
 
 def _option(flag: str, metavar: str, help: str, **bounds: Any) -> Any:
@@ -39,6 +41,7 @@ def _gather(
     quarantine: Annotated[
         Path | None, _option("--quarantine", "DIR", "Copy here each file that did not reconcile, with its findings.")
     ] = None,
+    force: Force = False,
     jobs: Annotated[
         int | None, _option("--jobs", "N", "Read this many files at once. By default, one for each core.", min=1)
     ] = None,
@@ -48,7 +51,8 @@ def _gather(
     scheduler: Annotated[str | None, _option("--scheduler", "ADDRESS", "Read the files on this Dask cluster.")] = None,
     max_download: MaxDownload = MAX_DOWNLOAD,
 ) -> Plan:
-    return Plan(RunLimits(jobs, timeout, scheduler, max_download), tuple(corrections or ()), strict, report, quarantine)
+    limits = RunLimits(jobs, timeout, scheduler, max_download)
+    return Plan(limits, tuple(corrections or ()), strict, report, quarantine, force)
 
 
 with_batch_options = gathered("plan", _gather)

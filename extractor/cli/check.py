@@ -1,5 +1,6 @@
 """`proofsum check`."""
 
+import os
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +11,7 @@ import typer
 from ..batch.output_errors import OutputErrors
 from ..batch.runner import Outcome
 from ..errors import InputError, ProofsumError
+from ..formats.destination import Writer
 from ..pipeline import Options
 from .batch_options import Plan, with_batch_options
 from .input_options import Inputs
@@ -41,22 +43,24 @@ def check(
     """
     if update and no_expected:
         raise ProofsumError("--update writes the files that --no-expected passes over. Give one of them.")
-    run, pins = Run(inputs, options, plan), _Pins(update)
+    run = Run(inputs, options, plan)
+    expected = _ExpectedFiles(update, run.writer)
     with run.running():
-        for _ in run.outcomes((lambda outcome: {}) if no_expected else pins.output_errors, verbose=verbose):
+        for _ in run.outcomes((lambda outcome: {}) if no_expected else expected.output_errors, verbose=verbose):
             pass
-        run.conclude(pins.notes())
+        run.conclude(expected.notes())
 
 
 @dataclass
-class _Pins:
-    """The expected files that a run has met."""
+class _ExpectedFiles:
+    """Compares each input's rows with NAME.csv beside it, or with --update writes that file."""
 
     update: bool
+    writer: Writer
     seen: set[Path] = field(default_factory=set)
     written: list[Path] = field(default_factory=list)
     counts: Counter[bool] = field(default_factory=Counter)
-    """Comparisons, by whether the rows agreed."""
+    """This counts the comparisons by whether the rows agreed."""
 
     def output_errors(self, outcome: Outcome) -> OutputErrors:
         from ..batch import expected
@@ -70,10 +74,10 @@ class _Pins:
         try:
             if may_write:
                 self.seen.add(path)
-                if expected.update(path, documents):
+                if expected.update(path, documents, self.writer):
                     self.written.append(path)
                     return {}
-            if not path.exists():
+            if not os.path.exists(path):  # noqa: PTH110 (Path raises for a name that is too long)
                 return {}
             found = expected.differences(path, documents)
             if found and not self.update and all(document.reconciled for document in documents):

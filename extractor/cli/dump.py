@@ -1,5 +1,6 @@
 """`proofsum dump`."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,12 +11,15 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from ..batch.inputs import MAX_DOWNLOAD, expand
+from ..batch.manifest import InputIdentity, ManifestEntry
+from ..batch.output_folder import OutputFolder
 from ..errors import InputError, ProofsumError
-from ..formats.destination import refuse_to_overwrite, write
+from ..formats.destination import Writer
+from ..formats.file_types import FileType
 from ..pipeline import Options
 from ..reading.pdf import Ocr
 from .input_options import Inputs, MaxDownload
-from .options import asking_for_password, with_options
+from .options import Force, asking_for_password, with_options
 from .terminal import say
 
 if TYPE_CHECKING:
@@ -23,6 +27,9 @@ if TYPE_CHECKING:
 
 DumpFormat = Literal["markdown", "json", "html", "csv"]
 _EXTENSIONS: dict[str, DumpFormat] = {".json": "json", ".html": "html", ".htm": "html", ".csv": "csv"}
+_FILE_TYPES = {"markdown": FileType.TEXT, "json": FileType.JSON, "html": FileType.HTML, "csv": FileType.CSV}
+_TABLE_FILES = "table"
+"""The manifest lists a dump's tables under this in place of an extension, apart from the CSV files of `extract`."""
 _PAGES = re.compile(r"\s*([1-9]\d{0,8})\s*(?:([-–])\s*([1-9]\d{0,8})?\s*)?")
 
 
@@ -47,6 +54,7 @@ def dump(
         bool, typer.Option("--keep-headers", help="Keep running headers, page numbers and repeated table headers.")
     ] = False,
     ocr: Annotated[Ocr, typer.Option(help="Read by OCR the pages that need it, none, or all.")] = "never",
+    force: Force = False,
     max_download: MaxDownload = MAX_DOWNLOAD,
 ) -> None:
     """Write any document's text and tables as Markdown, JSON or HTML. It needs no template, and checks nothing.
@@ -63,11 +71,16 @@ def dump(
     chosen = format or _EXTENSIONS.get(output.suffix.lower() if output else "", "markdown")
     read = partial(read_dump, wanted=_page_ranges(pages), keep_headers=keep_headers)
     items = expand(inputs)
-    refuse_to_overwrite(output, [item.path for item in items if item.path])
-    dumps = []
+    writer, folder = Writer(item.path for item in items), None
+    if chosen == "csv" and output and os.path.isdir(output):  # noqa: PTH112 (Path can raise)
+        folder = OutputFolder(output, _TABLE_FILES, FileType.CSV, writer, force)
+    else:
+        writer.check(output, _FILE_TYPES[chosen])
+    dumps, hashes = [], []
     for item in items:
         try:
-            found = asking_for_password(item.name, replace(options, ocr=ocr), partial(read, item.load(max_download)))
+            source = item.load(max_download)
+            found = asking_for_password(item.name, replace(options, ocr=ocr), partial(read, source))
         except InputError as error:
             say(f"{item.name}: {error}", "error")
             continue
@@ -81,10 +94,17 @@ def dump(
         if not found.blocks:
             say(f"{item.name}: no {'table' if tables_only or chosen == 'csv' else 'text'} was found.")
         dumps.append(found)
-    if dumps:
-        _write(dumps, chosen, output)
+        hashes.append(source.sha256)
+    complete = True
+    if folder:
+        # A dump knows no accounts, so only the bytes can tell whether a file at the same path is the same input.
+        complete = _write_tables(dumps, folder, InputIdentity("", " ".join(hashes)))
+    elif dumps:
+        _write_file(dumps, chosen, output, writer)
     if len(dumps) < len(items):
         raise typer.Exit(InputError.exit_status)
+    if not complete:
+        raise typer.Exit(ProofsumError.exit_status)
 
 
 def _page_ranges(text: str | None) -> list[slice]:
@@ -97,19 +117,27 @@ def _page_ranges(text: str | None) -> list[slice]:
     return ranges
 
 
-def _write(dumps: Sequence["Dump"], chosen: DumpFormat, output: Path | None) -> None:
+def _write_file(dumps: Sequence["Dump"], chosen: DumpFormat, output: Path | None, writer: Writer) -> None:
     from ..dump import html, json_and_csv, markdown
+
+    renderers = {"markdown": markdown.write_markdown, "html": html.write_html, "json": json_and_csv.write_json}
+    if text := renderers.get(chosen, json_and_csv.write_csv)(dumps):
+        writer.write(output, text.encode(errors="replace"), _FILE_TYPES[chosen])
+
+
+def _write_tables(dumps: Sequence["Dump"], folder: OutputFolder, identity: InputIdentity) -> bool:
+    """Write a CSV file for each table, and return whether the folder now has them all."""
+    from ..dump.json_and_csv import table_csv
     from ..dump.model import TableBlock
 
-    if chosen == "csv" and output and output.is_dir():
-        tables = [block for found in dumps for block in found.blocks if isinstance(block, TableBlock)]
-        files: dict[Path | None, str] = {
-            output / f"table-{number:0{len(str(len(tables)))}}.csv": json_and_csv.table_csv(table)
-            for number, table in enumerate(tables, 1)
-        }
-    else:
-        writers = {"markdown": markdown.write_markdown, "html": html.write_html, "json": json_and_csv.write_json}
-        files = {output: writers.get(chosen, json_and_csv.write_csv)(dumps)}
-    for path, text in files.items():
-        if text:
-            write(path, text.encode(errors="replace"))
+    tables = [block for found in dumps for block in found.blocks if isinstance(block, TableBlock)]
+    files = {
+        f"table-{number:0{len(str(len(tables)))}}.csv": table_csv(table).encode(errors="replace")
+        for number, table in enumerate(tables, 1)
+    }
+    # Each table has an entry of its own, so that one which the user has edited holds up no other.
+    entries = {name: ManifestEntry(identity, name, _TABLE_FILES) for name in files}
+    kept = [file for name, data in files.items() for file in folder.write(entries[name], {name: data})]
+    for file in kept:
+        say(file.message, "unchecked")
+    return all(file.up_to_date for file in kept)

@@ -7,9 +7,8 @@ from typing import Annotated
 
 import typer
 
-from ..batch.merged import Merged
+from ..batch.merged import MergedOutput
 from ..errors import ProofsumError
-from ..formats.destination import check_writable
 from ..formats.registry import format_of, settle
 from ..formats.settings import Settings
 from ..pipeline import Options
@@ -51,14 +50,14 @@ def extract(
     settings = settle(settings, file)
     run = Run(inputs, options, plan, folder, learner(locale) if learn else None)
     with run.running():
-        notes = _mirror(run, folder, settings) if folder else _merge(run, file, settings, plan.report)
+        notes = _write_per_input(run, folder, settings, plan.force) if folder else _write_merged(run, file, settings)
         if not settings.allow_unreconciled and (run.tally.statuses["failed"] or run.tally.statuses["unchecked"]):
             notes.append("Rows that are not reconciled were held back. --allow-unreconciled writes them, marked.")
         run.conclude(notes)
 
 
 def _destination(output: str | None) -> tuple[Path | None, Path | None]:
-    """The file or the folder. Neither means standard output."""
+    """Return the file or the folder that -o names. Both are None for standard output."""
     if output is None or output == "-":
         return None, None
     if not output:
@@ -67,23 +66,19 @@ def _destination(output: str | None) -> tuple[Path | None, Path | None]:
     return (None, Path(output)) if is_folder else (Path(output), None)
 
 
-def _merge(run: Run, file: Path | None, settings: Settings, report: Path | None) -> list[str]:
+def _write_merged(run: Run, file: Path | None, settings: Settings) -> list[str]:
     if not file and format_of(settings).binary and sys.stdout and sys.stdout.isatty():
         raise ProofsumError(f"{settings.format} cannot be shown on a terminal. Name a file with -o.")
-    run.originals.protect(file)
-    check_writable(file)
-    if file and report and file.resolve() == report.resolve():
-        raise ProofsumError(f"-o and --report both name {file}. Give each a file of its own.")
-    merged = Merged(file, settings, run.tally)
+    merged = MergedOutput(file, settings, run.tally, run.writer)
     for outcome, _ in run.outcomes(merged.output_errors):
         merged.add(outcome)
     return merged.finish()
 
 
-def _mirror(run: Run, folder: Path, settings: Settings) -> list[str]:
-    from ..batch.mirror import Mirror
+def _write_per_input(run: Run, folder: Path, settings: Settings, force: bool) -> list[str]:
+    from ..batch.per_input import PerInputOutput
 
-    mirror = Mirror(folder, settings, run.tally, run.runner, run.originals)
-    for outcome, numbers in run.outcomes(mirror.output_errors, mirror.recall):
-        mirror.add(outcome, numbers)
-    return mirror.finish()
+    output = PerInputOutput(folder, settings, run.tally, run.runner, run.writer, force)
+    for outcome, numbers in run.outcomes(output.output_errors, output.recall):
+        output.add(outcome, numbers)
+    return output.finish()

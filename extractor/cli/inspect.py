@@ -8,7 +8,8 @@ import typer
 from ..batch.inputs import expand
 from ..errors import InputError, NoTemplateError, ProofsumError
 from ..extraction import lay_out
-from ..formats.destination import refuse_to_overwrite, write
+from ..formats.destination import Writer
+from ..formats.file_types import FileType
 from ..inspection.marks import InspectedFile
 from ..layout.lines import group_lines
 from ..parsing.record import parse
@@ -41,15 +42,16 @@ def inspect(
       proofsum inspect march.pdf --lines
       proofsum inspect march.pdf -t my-bank.json --page 2 -o page.png
     """
-    refuse_to_overwrite(output, [file, options.template or ""])
     item, *others = expand([file])
     if others:
         raise ProofsumError(f"{file} is a folder of several files. Name one of them.")
     drawn = bool(output and output.suffix.lower() == ".png")
+    writer, file_type = Writer([item.path, options.template]), FileType.DRAWING if drawn else FileType.TEXT
+    writer.check(output, file_type)
     try:
         source = item.load()
         shown = asking_for_password(item.name, options, lambda options: _show(source, options, page, drawn, lines))
-        write(output, shown)
+        writer.write(output, shown, file_type)
     except InputError as error:
         raise InputError(f"{item.name}: {error}") from error
 

@@ -10,7 +10,8 @@ import typer
 from ..batch.inputs import MAX_DOWNLOAD, InputFile, expand
 from ..document import NotReconciledError
 from ..errors import InputError, ProofsumError
-from ..formats.destination import check_writable, make_folder, refuse_to_overwrite, write
+from ..formats.destination import Writer, make_folder
+from ..formats.file_types import FileType
 from ..formats.verdict import shell_path
 from ..pipeline import Options, read_without_ocr
 from ..reading.source import Source
@@ -66,20 +67,19 @@ def learn(
     if output:
         if output.suffix.lower() != ".json":
             raise ProofsumError(f"a template's file must end in .json. Use -o {shell_path(f'{output}.json')}.")
-        refuse_to_overwrite(output, [item.path for item in items if item.path])
-        _keep(output, force)
-        check_writable(output)
+        Writer(item.path for item in items).check(output, FileType.TEMPLATE)
+        _require_force_to_replace(output, force)
     sources = [_unlocked(item, options, max_download) for item in items]
     try:
         taught = teach(sources, answers, output.stem if output else None)
     except InputError as error:
         raise InputError(f"{', '.join(item.name for item in items)}: {error}") from error
     path = output or user_folder() / f"{taught.name}.json"
-    _keep(path, force)
+    _require_force_to_replace(path, force)
     hides = not output and (SHIPPED / path.name).exists()
     if hides and not taught.proved:
         path = Path(f"{taught.name}-draft.json")  # A draft must not take the place of a shipped template.
-        _keep(path, force)
+        _require_force_to_replace(path, force)
     _save(taught, path, into_library=not output)
     if hides and taught.proved:
         say(f"It takes the place of the shipped template {taught.name}. Delete it to have that one back.")
@@ -138,7 +138,7 @@ def _unlocked(item: InputFile, options: Options, max_download: int) -> tuple[Sou
         raise InputError(f"{item.name}: {error}") from error
 
 
-def _keep(path: Path, force: bool) -> None:
+def _require_force_to_replace(path: Path, force: bool) -> None:
     if path.exists() and not force:
         raise ProofsumError(f"{path} exists. Replace it with --force, or choose another file with -o.")
 
@@ -146,7 +146,7 @@ def _keep(path: Path, force: bool) -> None:
 def _save(taught: "Taught", path: Path, into_library: bool) -> None:
     if into_library:
         make_folder(path.parent)
-    write(path, taught.text.encode())
+    Writer().write(path, taught.text.encode(), FileType.TEMPLATE)
 
 
 def _report(taught: "Taught", path: Path, choice: str, first: InputFile) -> None:

@@ -25,6 +25,12 @@ FoldersOption = Annotated[
     list[Path] | None,
     typer.Option("--templates", metavar="DIR", help="A further folder of templates. May be repeated."),
 ]
+Force = Annotated[
+    bool,
+    typer.Option(
+        "--force", help="In a folder, also replace files that you made or edited, or that are another input's."
+    ),
+]
 
 
 def _gather(

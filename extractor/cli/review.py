@@ -10,7 +10,8 @@ from ..batch.corrections_lookup import CorrectionsLookup
 from ..batch.inputs import MAX_DOWNLOAD, expand
 from ..errors import InputError, ProofsumError
 from ..extraction import lay_out
-from ..formats.destination import Originals, check_writable, write
+from ..formats.destination import Writer
+from ..formats.file_types import FileType
 from ..formats.verdict import headline, shell_path
 from ..pipeline import Options, Reading, error_document
 from ..reading.source import Source
@@ -51,8 +52,8 @@ def review(
     items = expand(inputs)
     if output.suffix.lower() not in (".html", ".htm"):
         raise ProofsumError(f"a browser would not open {output} as a page. Give -o a name that ends in .html.")
-    Originals([*(item.path for item in items), options.template, *(corrections or ())]).protect(output, "-o")
-    check_writable(output)
+    writer = Writer([*(item.path for item in items), options.template, *(corrections or ())])
+    writer.check(output, FileType.HTML)
     given = CorrectionsLookup(corrections or (), len(items))
     library = Library(options.folders)
     files, errors = [], 0
@@ -76,7 +77,7 @@ def review(
     for name in given.unused:
         say(f"{name} was not applied: no input has its SHA-256. Check that it is the right file.", "unchecked")
     if len(files) > errors:
-        write(output, render(files))
+        writer.write(output, render(files), FileType.HTML)
         say(f"Open {output.resolve().as_uri()} in a browser. It holds the documents: keep it as private as they are.")
     else:
         say(f"There is nothing to review, so {output} was not written.")

@@ -15,7 +15,7 @@ from ..batch.output_errors import OutputErrors, with_output_errors
 from ..batch.runner import Outcome, Recall, Runner
 from ..batch.tally import Tally
 from ..errors import InputError, LockedError, NoTemplateError, ProofsumError
-from ..formats.destination import Originals, check_writable
+from ..formats.destination import Writer
 from ..formats.verdict import review_command
 from ..pipeline import Options
 from ..reading.source import Source
@@ -43,14 +43,17 @@ class Run:
         items = expand(arguments, [folder for folder in (outputs, plan.quarantine) if folder])
         self.runner = Runner(items, options, plan.limits, plan.corrections)
         self.tally = Tally(plan.strict)
-        self.originals = Originals([*(item.path for item in items), options.template, *plan.corrections])
+        self.writer = Writer([*(item.path for item in items), options.template, *plan.corrections])
         self.bar = Bar(len(items))
         self._plan, self._is_batch = plan, len(items) > 1
         self._typed_passwords: tuple[str, ...] = ()
         self._arguments, self._learner = arguments, learner
         self._to_review: list[str] = []
-        self.originals.protect(plan.report, "--report")
-        check_writable(plan.report)
+        self._quarantine_notes: list[str] = []
+        if plan.report:
+            from ..batch.report import report_type
+
+            self.writer.check(plan.report, report_type(plan.report), "--report")
 
     def outcomes(
         self, output_errors: Callable[[Outcome], OutputErrors], recall: Recall | None = None, verbose: bool = False
@@ -60,7 +63,7 @@ class Run:
         if self._plan.quarantine:
             from ..batch.quarantine import Quarantine
 
-            quarantine = Quarantine(self._plan.quarantine, self.runner.items, self.originals)
+            quarantine = Quarantine(self._plan.quarantine, self.runner.items, self.writer, self._plan.force)
         self.bar.show()
         for outcome in map(self._second_try, self.runner.outcomes(recall)):
             outcome = outcome._replace(result=with_output_errors(outcome.result, output_errors(outcome)))
@@ -68,7 +71,7 @@ class Run:
             if any(document.status in ("failed", "unchecked") for document in outcome.result.documents):
                 self._to_review.append(outcome.item.name)
             if quarantine:
-                quarantine.add(outcome)
+                self._quarantine_notes += quarantine.add(outcome)
             yield outcome, self.tally.add(outcome.result)
             self.bar.advance()
         self.bar.hide()
@@ -97,9 +100,9 @@ class Run:
             if self._plan.report:
                 from ..batch.report import write_report
 
-                write_report(self._plan.report, self.tally)
+                write_report(self._plan.report, self.tally, self.writer)
         finally:
-            self._sum_up(notes)
+            self._sum_up([*notes, *self._quarantine_notes])
         raise typer.Exit(self.tally.exit_status)
 
     def _sum_up(self, notes: Sequence[str]) -> None:

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from ..errors import TemplateError
-from ..formats.destination import write
+from ..formats.destination import Writer
+from ..formats.file_types import FileType
 from ..formats.verdict import printable
 from ..template.files import SCHEMA, SHIPPED, user_folder
 from ..template.library import Library
@@ -30,11 +31,11 @@ def templates(
     """
     library = Library(folders or ())
     if schema:
-        write(None, SCHEMA.read_bytes())
+        Writer().write(None, SCHEMA.read_bytes(), FileType.JSON)
     elif name:
         file = library.find(name)
         say(f"{file.path}: a valid {file.template.kind} template, version {file.template.version}", "reconciled")
-        write(None, file.path.read_bytes())
+        Writer().write(None, file.path.read_bytes(), FileType.TEMPLATE)
     else:
         _list(library)
 
@@ -49,7 +50,7 @@ def _list(library: Library) -> None:
             faults.append(str(error))
     widths = [max(len(row[at]) for row in rows) for at in range(4)]
     lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-    write(None, printable("\n".join(lines) + "\n").encode())
+    Writer().write(None, printable("\n".join(lines) + "\n").encode(), FileType.TEXT)
     say(f"Your own templates go in {user_folder()}")
     if faults:
         raise TemplateError("\n".join(faults))

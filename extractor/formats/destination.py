@@ -1,14 +1,16 @@
-"""Write output whole or not at all, and never over an input."""
+"""Every output goes through a `Writer`, which writes it whole or not at all, and never over the wrong file."""
 
-import contextlib
 import errno
 import os
-import shutil
+import stat
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import ProofsumError
+from .atomic import probe_folder, remove_abandoned_parts, replace_file
+from .file_types import NEVER_REPLACED, FileType, possible_types
 
 _FULL = "Free some space, or write somewhere else."
 _FORBIDDEN = "Check the permissions, or write somewhere else."
@@ -24,40 +26,84 @@ _REMEDIES = {
 }
 
 
-class Originals:
-    """The files that a run reads. They are known under any name, a link's included."""
+class Writer:
+    """Writes the files of one run.
 
-    def __init__(self, paths: Iterable[str | os.PathLike[str] | None]) -> None:
-        self._identities = {_identity(path) for path in paths if path} - {None}
+    It never replaces one of the run's inputs, a PDF, a picture, or a file of another type than it is writing, and no
+    option changes that. A `path` of None is standard output. `flag` is the option that named the path, for messages.
+    """
 
-    def protect(self, output: Path | None, flag: str = "-o") -> None:
-        if output and _identity(output) in self._identities:
-            raise ProofsumError(f"{output} is an input of this run. Choose another place with {flag}.")
+    def __init__(self, inputs: Iterable[str | os.PathLike[str] | None] = ()) -> None:
+        self._inputs = {_identity(path) for path in inputs if path} - {None}
+        self._flags: dict[Path, str] = {}
+        self._tidied: set[Path] = set()
+
+    def check(self, path: Path | None, file_type: FileType, flag: str = "-o") -> None:
+        """Raise now the error that `write` would raise later, so that a long run is not lost to a mistyped path."""
+        with _explained(path):
+            if path and not _is_stream(path):
+                probe_folder(self._target(path, file_type, flag).parent)
+
+    def write(self, path: Path | None, data: bytes | Iterable[bytes], file_type: FileType, flag: str = "-o") -> None:
+        """Write the data, or raise ProofsumError and leave an earlier file as it was."""
+        pieces = [data] if isinstance(data, bytes) else data
+        with _explained(path):
+            if path is None:
+                _print(pieces)
+            elif _is_stream(path):
+                with path.open("wb") as stream:
+                    stream.writelines(pieces)
+            else:
+                replace_file(self._target(path, file_type, flag), pieces)
+
+    def remove(self, path: Path, flag: str = "-o") -> None:
+        """Remove a file that the caller knows to be an earlier run's, unless it is an input of this one."""
+        self.claim(path, flag)
+        with _explained(path, "remove"):
+            path.unlink(missing_ok=True)
+
+    def claim(self, path: Path, flag: str = "-o") -> None:
+        """Reserve the path for one option. Raises ProofsumError if it is an input, or another option's output."""
+        if _identity(path) in self._inputs:
+            raise ProofsumError(f"{path} is an input of this run. Choose another place with {flag}.")
+        if (other := self._flags.setdefault(real_path(path), flag)) != flag:
+            raise ProofsumError(f"{flag} and {other} both name {path}. Give each a file of its own.")
+
+    def tidy(self, folder: Path) -> None:
+        """Remove what killed runs left in the folder. Each folder is searched once."""
+        if folder not in self._tidied:
+            self._tidied.add(folder)
+            remove_abandoned_parts(folder)
+
+    def _target(self, path: Path, file_type: FileType, flag: str) -> Path:
+        """Return the file behind any links, once it is certain that it may be written."""
+        self.claim(path, flag)
+        if reason := why_protected(path, file_type):
+            raise ProofsumError(f"{reason} Give {flag} another name.")
+        target = real_path(path)
+        # A rename would go through even where the user has made the file read-only.
+        if target.exists() and not os.access(target, os.W_OK):
+            raise OSError(errno.EACCES, "it is read-only")
+        self.tidy(target.parent)
+        return target
 
 
-def refuse_to_overwrite(output: Path | None, inputs: Iterable[str | os.PathLike[str]]) -> None:
-    Originals(inputs).protect(output)
-
-
-def check_writable(path: Path | None) -> None:
-    """Before a long run, so that its work is not lost to a mistyped folder."""
-    with _explained(path):
-        if path and not _is_stream(path):
-            with _partial(_target(path)) as partial:
-                partial.touch(exist_ok=False)
-
-
-def write(path: Path | None, data: bytes | Iterable[bytes]) -> None:
-    """To a file, or with no path to standard output."""
-    pieces = [data] if isinstance(data, bytes) else data
-    with _explained(path):
-        if path is None:
-            _print(pieces)
-        elif _is_stream(path):
-            with path.open("wb") as stream:
-                stream.writelines(pieces)
-        else:
-            _replace(_target(path), pieces)
+def why_protected(path: Path, file_type: FileType) -> str | None:
+    """Return the sentence that says why a file of this type may never replace what is at `path`, or None if it may."""
+    try:
+        mode = path.stat().st_mode
+        if not stat.S_ISREG(mode):
+            return f"{path} is {'a folder' if stat.S_ISDIR(mode) else 'a device or a pipe'}, not a file."
+        found = possible_types(real_path(path))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        return f"{path} cannot be opened to see what it holds: {error.strerror}."
+    if found[0] in NEVER_REPLACED:
+        return f"{path} is {found[0].value}, and proofsum never writes over one."
+    if file_type not in found:
+        return f"{path} is {found[0].value}, and proofsum never replaces one with {file_type.value}."
+    return None
 
 
 def make_folder(path: Path) -> None:
@@ -65,13 +111,19 @@ def make_folder(path: Path) -> None:
         path.mkdir(parents=True, exist_ok=True)
 
 
-def remove(path: Path) -> None:
-    with _explained(path, "remove"):
-        path.unlink(missing_ok=True)
+def temporary_folder_error(cause: str | None) -> ProofsumError:
+    """Return the error for an output that fails while it is still being put together in the temporary folder."""
+    return ProofsumError(f"cannot write to the temporary folder: {cause}. Free some space, or set TMPDIR to another.")
 
 
-@contextlib.contextmanager
+def real_path(path: Path) -> Path:
+    """Return the path behind any links. Unlike `Path.resolve`, this does not raise for links that form a circle."""
+    return Path(os.path.realpath(path))
+
+
+@contextmanager
 def _explained(path: Path | None, action: str = "write") -> Iterator[None]:
+    """Turn an OSError into a ProofsumError that names its cause and its remedy."""
     try:
         yield
     except OSError as error:
@@ -97,43 +149,14 @@ def _print(pieces: Iterable[bytes]) -> None:
 
 
 def _is_stream(path: Path) -> bool:
-    """A device or a pipe, which must not be replaced."""
+    """Return whether the path is a device or a pipe, which is written to and not replaced."""
     return path.exists() and not path.is_file() and not path.is_dir()
 
 
-def _target(path: Path) -> Path:
-    """The file behind any links. A rename would go through even where the user has made it read-only."""
-    if path.is_dir():
-        raise OSError(errno.EISDIR, "it is a folder")
-    if path.exists() and not os.access(path, os.W_OK):
-        raise OSError(errno.EACCES, "it is read-only")
-    return Path(os.path.realpath(path))
-
-
-@contextlib.contextmanager
-def _partial(path: Path) -> Iterator[Path]:
-    partial = path.with_name(f".{os.urandom(6).hex()}.part")
-    try:
-        yield partial
-    finally:
-        with contextlib.suppress(OSError):
-            partial.unlink()
-
-
-def _replace(path: Path, pieces: Iterable[bytes]) -> None:
-    with _partial(path) as partial:
-        with partial.open("xb") as file:
-            if path.exists():
-                shutil.copymode(path, partial)
-            file.writelines(pieces)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-
-
 def _identity(path: str | os.PathLike[str]) -> tuple[int, int] | None:
+    """Return what a file is known by under any of its names, a link's included."""
     try:
         status = Path(path).stat()
-    except OSError:
+    except (OSError, ValueError):
         return None
     return status.st_dev, status.st_ino

@@ -15,6 +15,7 @@ from . import beancount, hledger, ofx
 from .accounts import objection, tell_accounts_apart
 from .csv_file import EUROPEAN_EXCEL, write_csv
 from .date_pattern import DatePattern
+from .file_types import FileType, type_of_extension
 from .json_file import write_json
 from .selection import Selection
 from .settings import Settings
@@ -35,6 +36,10 @@ class Format:
     binary: bool = False
     by_account: bool = False
     """Statements are joined into each account's history."""
+
+    @property
+    def file_type(self) -> FileType:
+        return type_of_extension(self.extension) or FileType.OTHER
 
 
 def _write_xlsx(documents: Sequence[Document], settings: Settings) -> Iterator[bytes]:

@@ -5,11 +5,13 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from decimal import Decimal
 from functools import partial
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from lxml.etree import LxmlError
 from openpyxl import Workbook
 from openpyxl.cell import Cell, WriteOnlyCell
 from openpyxl.cell.rich_text import CellRichText
@@ -21,6 +23,7 @@ from ..document import Document, provenance
 from ..validators.records import Value
 from .csv_file import FORMULA_STARTS
 from .date_pattern import ISO, DatePattern
+from .destination import temporary_folder_error
 from .flat import choose_columns, chosen_rows
 from .marks import one_line
 from .settings import CannotHoldError, Columns, Settings
@@ -34,6 +37,7 @@ MAX_DIGITS = 15
 """Excel rounds a number with more, so that one is written as text."""
 FIRST_YEAR = 1900
 """Excel has no earlier dates."""
+_FULL = "the sheets do not fit there"
 _PIECE_BYTES = 1 << 20
 _MADE = datetime.datetime(1980, 1, 1)
 """The earliest time that a zip file holds. The clock would make every run's bytes differ."""
@@ -56,13 +60,32 @@ def write_xlsx(documents: Sequence[Document], settings: Settings) -> Iterator[by
     overview = list(dict.fromkeys(["file", "status", "rows", *fields, "template", "sha256"]))
     workbook = Workbook(write_only=True)
     add = partial(_add_sheet, workbook, DatePattern(settings.date_format or ISO).number_format)
-    add("Rows", columns, (row for each in documents for row in chosen_rows(each, columns, bool(settings.columns))))
-    add("Documents", _named(overview), (_overview(document, overview) for document in documents))
-    add("Checks", _named(_CHECK_COLUMNS), (check for document in documents for check in _checks(document)))
-    with tempfile.TemporaryFile() as file:
+    with _temporary_files_of(workbook), tempfile.TemporaryFile() as file:
+        rows = (row for each in documents for row in chosen_rows(each, columns, bool(settings.columns)))
+        add("Rows", columns, rows)
+        add("Documents", _named(overview), (_overview(document, overview) for document in documents))
+        add("Checks", _named(_CHECK_COLUMNS), (check for document in documents for check in _checks(document)))
         _save(workbook, file)
         file.seek(0)
         yield from iter(partial(file.read, _PIECE_BYTES), b"")
+
+
+@contextmanager
+def _temporary_files_of(workbook: Workbook) -> Iterator[None]:
+    """Explain a failure to write the temporary files in which openpyxl builds the sheets."""
+    try:
+        yield
+    except (OSError, LxmlError) as error:
+        for sheet in workbook.worksheets:
+            _abandon(sheet)
+        raise temporary_folder_error(getattr(error, "strerror", None) or _FULL) from error
+
+
+def _abandon(sheet: Any) -> None:
+    """Close a sheet's streams. Each would otherwise fail again when it is collected, and print a traceback."""
+    for stream in filter(None, (sheet._rows, sheet._writer)):
+        with suppress(OSError, LxmlError, StopIteration):
+            stream.close()
 
 
 def _overview(document: Document, names: Sequence[str]) -> Values:
@@ -154,7 +177,8 @@ def _save(workbook: Workbook, file: IO[bytes]) -> None:
     workbook.properties.creator = "proofsum"
     workbook.properties.created = workbook.properties.modified = _MADE
     with tempfile.TemporaryFile() as stamped:
-        ExcelWriter(workbook, ZipFile(stamped, "w")).save()
+        with ZipFile(stamped, "w") as archive:
+            ExcelWriter(workbook, archive).save()
         with ZipFile(stamped) as source, ZipFile(file, "w") as target:
             for part in source.infolist():
                 timeless = ZipInfo(part.filename, _MADE.timetuple()[:6])

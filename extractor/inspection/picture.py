@@ -4,7 +4,9 @@ import io
 from itertools import groupby
 
 from PIL import Image, ImageDraw, ImageFont
+from PIL.PngImagePlugin import PngInfo
 
+from ..formats.file_types import DRAWING_TAG
 from ..reading.page import Page
 from ..validators.records import Box
 from .marks import InspectedFile
@@ -66,6 +68,7 @@ def draw(view: InspectedFile, page: Page, picture: Image.Image) -> bytes:
     for name, colour in _LEGEND if view.layouts else ():
         canvas.tag((x, picture.height + 10), name, colour)
         x += canvas.pen.textlength(name, canvas.font) + 16
-    out = io.BytesIO()
-    canvas.image.save(out, "PNG")
+    out, tags = io.BytesIO(), PngInfo()
+    tags.add_text(*DRAWING_TAG)
+    canvas.image.save(out, "PNG", pnginfo=tags)
     return out.getvalue()

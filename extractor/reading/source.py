@@ -15,7 +15,7 @@ FileType = Literal["pdf", "docx", "xlsx", "image"]
 
 HEAD_BYTES = 1024
 """PDF readers accept a header anywhere in the first kilobyte."""
-_PICTURE_SIGNATURES = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+PICTURE_SIGNATURES = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def file_type(data: bytes) -> FileType:
         from .archive import office_type
 
         return office_type(data)
-    if head.startswith(_PICTURE_SIGNATURES):
+    if head.startswith(PICTURE_SIGNATURES):
         return "image"
     if b"%PDF-" in head:
         return "pdf"

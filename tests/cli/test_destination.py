@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from proofsum.formats.destination import write
+from proofsum.formats.destination import Writer
+from proofsum.formats.file_types import FileType
 from tests.paper import SAMPLES
 
 GOOD = SAMPLES / "thornfield-current/2025-01.pdf"
@@ -79,5 +80,5 @@ def test_an_interruption_in_mid_write_keeps_the_earlier_file(tmp_path):
 
     (tmp_path / "out.csv").write_text("earlier")
     with pytest.raises(KeyboardInterrupt):
-        write(tmp_path / "out.csv", pieces())
+        Writer().write(tmp_path / "out.csv", pieces(), FileType.CSV)
     assert contents(tmp_path) == {"out.csv": "earlier"}

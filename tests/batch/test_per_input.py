@@ -47,18 +47,19 @@ def test_a_second_run_redoes_only_what_has_changed(cli, tmp_path):
     assert (inodes(out), (tmp_path / "audit.json").read_bytes()) == (before, report)
 
     newer = json.dumps(json.loads(PLAIN_TEMPLATE) | {"version": 2}).encode()
-    lay_out(tmp_path, {"in/input.pdf": CARD.with_stem("2025-02"), "out/output.csv": b"cut", "t/plain.json": newer})
+    lay_out(tmp_path, {"in/input.pdf": CARD.with_stem("2025-02"), "t/plain.json": newer})
+    (out / "output.csv").unlink()
     assert "1 file unchanged" in cli(*command).stderr
     assert [name for name, inode in inodes(out).items() if inode == before[name]] == ["same.csv"]
     assert amounts(tree(out)["output.csv"]) == expected_amounts(FEBRUARY)
     assert "unchanged" not in cli(*command, "--delimiter", ";").stderr
 
 
-def test_a_damaged_receipt_costs_only_a_second_reading(cli, tmp_path):
+def test_a_damaged_manifest_costs_only_a_second_reading(cli, tmp_path):
     cli("extract", JANUARY, "-o", "out/")
-    (receipt,) = (tmp_path / "out/.proofsum").iterdir()
+    (entry,) = (tmp_path / "out/.proofsum").iterdir()
     assert "1 file unchanged" in cli("extract", JANUARY, "-o", "out").stderr
-    receipt.write_text(json.dumps(json.loads(receipt.read_bytes()) | {"audits": [{}]}))
+    entry.write_text(json.dumps(json.loads(entry.read_bytes()) | {"audits": [{}]}))
     done = cli("extract", JANUARY, "-o", "out")
     assert (done.returncode, "unchanged" in done.stderr) == (0, False)
 

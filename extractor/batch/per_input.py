@@ -1,0 +1,164 @@
+"""`-o DIR/` gives each input its own output, in a tree like that of the inputs, and skips what is already done."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path, PurePath
+
+from ..document import Document
+from ..errors import ProofsumError, TemplateError
+from ..formats.destination import Writer, real_path
+from ..formats.registry import format_of, render_parts
+from ..formats.settings import CannotHoldError, Settings
+from .audit import Audit
+from .inputs import InputFile
+from .job import Job, JobResult
+from .manifest import ManifestEntry, identity_of
+from .output_errors import OutputErrors, refusals
+from .output_folder import KeptFile, OutputFolder
+from .output_names import numbered, relative_paths, shortened
+from .runner import Outcome, Runner
+from .tally import Tally
+
+_Parts = list[tuple[str, bytes]]
+"""These are one input's files, each with the ending that follows the stem in its name."""
+_LEFT_ALONE = "is from an earlier run, and was left alone"
+
+
+class PerInputOutput:
+    def __init__(
+        self, folder: Path, settings: Settings, tally: Tally, runner: Runner, writer: Writer, force: bool
+    ) -> None:
+        self._settings, self._tally, self._runner = settings, tally, runner
+        self._extension = format_of(settings).extension
+        self._folder = OutputFolder(folder, self._extension, format_of(settings).file_type, writer, force)
+        self._manifest = self._folder.manifest
+        self._stems: dict[InputFile, PurePath] = {}
+        self._claims: dict[str, InputFile] = {}
+        self._delivered: dict[InputFile, tuple[range, Sequence[int], str | None]] = {}
+        """This has each input's numbers in the tally, the positions that were left out as copies, and its fingerprint."""
+        self._rendered: tuple[Sequence[Document], _Parts] = (), []
+        self._kept: dict[InputFile, list[KeptFile]] = {}
+        self._notes: list[str] = []
+        for item, path in relative_paths(runner.items).items():
+            self._stems[item] = stem = self._choose_stem(item, path)
+            writer.claim(folder / f"{stem}{self._extension}")
+            writer.tidy(folder / stem.parent)
+
+    def recall(self, item: InputFile, job: Job) -> JobResult | None:
+        """Return an earlier run's result for the input, if nothing that it depends on has changed."""
+        entry = self._manifest.load(self._stems[item])
+        if not entry or not entry.fingerprint or entry.fingerprint != self._fingerprint(job, entry.audits):
+            return None
+        return JobResult((), entry.audits) if self._folder.is_intact(entry) else None
+
+    def output_errors(self, outcome: Outcome) -> OutputErrors:
+        """Render the input's files, and return what the format cannot hold. That must not stop the other inputs."""
+        documents = outcome.result.documents
+        parts, reason = self._render(documents)
+        self._rendered = documents, parts
+        return refusals(outcome.result, self._settings, reason)
+
+    def add(self, outcome: Outcome, numbers: range) -> None:
+        """Write an input's files, unless an earlier run has."""
+        item, job, result = outcome
+        if item not in self._stems or item in self._delivered:  # The same argument may be given twice.
+            return
+        entry = self._manifest.load(self._stems[item])
+        if entry and not result.documents:
+            self._delivered[item] = numbers, entry.copies, entry.fingerprint
+            return
+        copies, fingerprint = self._tally.copies(numbers), self._fingerprint(job, result.audits) if job else None
+        self._deliver(item, result, copies, fingerprint)
+        self._delivered[item] = numbers, copies, fingerprint
+
+    def finish(self) -> list[str]:
+        """Return what the user should know, and count the inputs that could not be written in the tally.
+
+        Only now is it certain which documents are copies, so the rare input that was written otherwise is done again.
+        """
+        for item, (numbers, left_out, fingerprint) in self._delivered.items():
+            if (copies := self._tally.copies(numbers)) != list(left_out):
+                audits = [self._tally.audits[number] for number in numbers]
+                result = JobResult((), audits) if len(copies) == len(numbers) else self._runner.read(item)
+                if [audit.entry.sha256 for audit in result.audits] != [audit.entry.sha256 for audit in audits]:
+                    raise ProofsumError(f"{item.name} could not be read a second time. Run the command again.")
+                self._deliver(item, replace(result, audits=audits), copies, fingerprint)
+            if missing := [kept.message for kept in self._kept.get(item, ()) if not kept.up_to_date]:
+                self._tally.mark_not_written(numbers, missing)
+        return [*(kept.message for files in self._kept.values() for kept in files), *self._notes, *self._doubles()]
+
+    def _doubles(self) -> Iterator[str]:
+        """Yield a note for each output that an input got under another name, before it was moved or renamed."""
+        names = {entry.sha256: entry.file for entry in self._tally.series.entries if entry.reconciled}
+        for entry in self._manifest.other_than(self._stems.values()):
+            if entry.input.sha256 and (name := names.get(entry.input.sha256)):
+                for path in filter(os.path.exists, self._folder.paths_of(entry)):
+                    yield f"{path} {_LEFT_ALONE}: it has the rows of {name} a second time."
+
+    def _render(self, documents: Sequence[Document]) -> tuple[_Parts, str | None]:
+        """Return the documents' files, or none and the reason why the format cannot hold them."""
+        try:
+            return list(render_parts(documents, self._settings)), None
+        except CannotHoldError as error:
+            return [], str(error)
+
+    def _deliver(self, item: InputFile, result: JobResult, copies: list[int], fingerprint: str | None) -> None:
+        """Write the input's documents, other than the copies, and record that in the manifest."""
+        stem = self._stems[item]
+        documents = [document for position, document in enumerate(result.documents) if position not in copies]
+        rendered, parts = self._rendered
+        if copies or rendered is not result.documents:
+            parts, _ = self._render(documents)
+        files = {self._choose_name(item, ending): data for ending, data in parts}
+        identity = identity_of(self._folder.path_to(item), result.audits)
+        entry = ManifestEntry(identity, stem.as_posix(), self._extension, copies=copies)
+        if all(audit.exit_status == 0 for audit in result.audits):
+            entry = replace(entry, fingerprint=fingerprint, audits=result.audits)
+        earlier = self._manifest.load(stem)
+        existing = list(filter(os.path.exists, self._folder.paths_of(earlier))) if earlier else []
+        is_copy = earlier and identity.is_same_input(earlier.input) and len(copies) == len(result.audits)
+        if files or is_copy or not existing:
+            self._kept[item] = self._folder.write(entry, files)
+            left = [path for path in existing if path.name not in files and path.exists() and not self._kept[item]]
+            self._notes += [f"{path} {_LEFT_ALONE}: it has been changed, or is another input's." for path in left]
+        else:
+            self._notes += [f"{path} {_LEFT_ALONE}: its input now gives no rows." for path in existing]
+
+    def _choose_stem(self, item: InputFile, path: PurePath) -> PurePath:
+        """Return `march`, or `march.pdf` or `march (2)` where another input has that, in this run or an earlier one."""
+        names = chain([(path.stem, ""), (path.name, "")], ((path.stem, number) for number in numbered()))
+        stems = (path.with_name(shortened(name, number + self._extension) + number) for name, number in names)
+        return next(
+            stem
+            for stem in stems
+            if not self._is_taken(stem, item) and self._claim(stem.with_name(stem.name + self._extension), item)
+        )
+
+    def _choose_name(self, item: InputFile, ending: str) -> str:
+        """Return the name for one of the input's files, with a number in it if another input has that name."""
+        stem = self._stems[item]
+        names = (shortened(stem.name, number + ending) + number + ending for number in chain([""], numbered()))
+        return next(name for name in names if self._claim(stem.with_name(name), item))
+
+    def _is_taken(self, stem: PurePath, item: InputFile) -> bool:
+        """Return whether an earlier run used the stem for another input, which is still there."""
+        entry = self._manifest.load(stem)
+        if not entry or entry.input.path == self._folder.path_to(item):
+            return False
+        return os.path.exists(real_path(self._folder.path) / entry.input.path)  # noqa: PTH110 (Path raises for a long URL)
+
+    def _claim(self, name: PurePath, item: InputFile) -> bool:
+        """Reserve a name for the input, and return whether it was free. Case is ignored, as on Windows and macOS."""
+        return self._claims.setdefault(str(name).casefold(), item) == item
+
+    def _fingerprint(self, job: Job, audits: Sequence[Audit]) -> str | None:
+        """Return a hash of all that the outputs depend on. Unused templates are left out, so a new one redoes nothing."""
+        names = {audit.entry.template for audit in audits if audit.entry.template}
+        try:
+            templates = [self._runner.library.find(job.options.template or name).data for name in sorted(names)]
+        except TemplateError:
+            return None
+        return hashlib.sha256(ascii((job.fingerprint, self._settings, templates)).encode()).hexdigest()
