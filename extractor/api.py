@@ -169,8 +169,8 @@ def export(
                 raise ProofsumError(f"{document.file}: {reason}")
         pieces = registry.render(listed, settings)
         if isinstance(target, str | os.PathLike):
-            destination.refuse_to_overwrite(Path(target), [document.file for document in listed])
-            destination.write(Path(target), pieces)
+            writer = destination.Writer(document.file for document in listed)
+            writer.write(Path(target), pieces, registry.format_of(settings).file_type)
         else:
             _write_to_file_object(target, b"".join(pieces))
 

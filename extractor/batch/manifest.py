@@ -89,7 +89,7 @@ class Manifest:
 
 
 def _read(path: Path) -> ManifestEntry | None:
-    """Return the entry, or None if it is missing, damaged or of a later format. Its outputs then count as the user's."""
+    """Return the entry, or None if it is missing, damaged or of a later format. Its files then count as the user's."""
     try:
         data = json.loads(path.read_bytes())
         audits = [Audit.from_json(one, position) for position, one in enumerate(data["audits"])]

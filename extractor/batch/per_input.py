@@ -38,7 +38,7 @@ class PerInputOutput:
         self._stems: dict[InputFile, PurePath] = {}
         self._claims: dict[str, InputFile] = {}
         self._delivered: dict[InputFile, tuple[range, Sequence[int], str | None]] = {}
-        """This has each input's numbers in the tally, the positions that were left out as copies, and its fingerprint."""
+        """This has each input's numbers in the tally, the positions left out as copies, and its fingerprint."""
         self._rendered: tuple[Sequence[Document], _Parts] = (), []
         self._kept: dict[InputFile, list[KeptFile]] = {}
         self._notes: list[str] = []
@@ -155,7 +155,7 @@ class PerInputOutput:
         return self._claims.setdefault(str(name).casefold(), item) == item
 
     def _fingerprint(self, job: Job, audits: Sequence[Audit]) -> str | None:
-        """Return a hash of all that the outputs depend on. Unused templates are left out, so a new one redoes nothing."""
+        """Return a hash of all that the outputs depend on. Of the templates, only those that were used count."""
         names = {audit.entry.template for audit in audits if audit.entry.template}
         try:
             templates = [self._runner.library.find(job.options.template or name).data for name in sorted(names)]

@@ -4,6 +4,7 @@ import pytest
 
 import proofsum
 from proofsum.batch.expected import differences, update
+from proofsum.formats.destination import Writer
 from tests.batch.month_end import JANUARY, MISPRINT, lay_out, tree
 from tests.paper import expected_rows
 from tests.statements import statement
@@ -65,7 +66,7 @@ def test_a_file_that_is_no_list_of_rows_is_named_and_never_updated(compare, tmp_
         compare(content)
     before = tree(tmp_path)
     with pytest.raises(proofsum.InputError):
-        update(tmp_path / "a.csv", [statement("95.00", ROWS)])
+        update(tmp_path / "a.csv", [statement("95.00", ROWS)], Writer())
     assert tree(tmp_path) == before
 
 
