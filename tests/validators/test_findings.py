@@ -11,7 +11,12 @@ from proofsum import Check, Finding
 from tests.paper import SAMPLES
 
 ROOT = Path(__file__).parents[2]
-HOLDS_FINDINGS = re.compile(r"finding|fault|failing|failed|warnings", re.IGNORECASE)
+HOLDS_FINDINGS = re.compile(r"finding|fault|failing|failed|warnings|notices", re.IGNORECASE)
+LOOKS_UP = re.compile(r"\b(search|match|fullmatch|findall|get|add|index|count|startswith|endswith|Check)$")
+READ_BY_A_SCRIPT = re.compile(
+    r"\b(finding|fault|result|sum|equation|one|other)\??\.(name|detail)\b"
+    r"(\s*[!=]==?|\??\.(startsWith|endsWith|includes|match|split)\b)"
+)
 SHOWS = (ast.FormattedValue, ast.Dict, ast.Yield, ast.Return, ast.keyword, ast.Call)
 
 
@@ -19,7 +24,7 @@ def wording_that_is_read(source):
     """Return the lines on which a finding's name or message is used for more than showing or storing it."""
     tree = ast.parse(source)
     parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
-    findings = {"finding", "fault"}
+    findings = {"finding", "fault", "notice"}
     for node in ast.walk(tree):
         if isinstance(node, ast.For | ast.comprehension) and HOLDS_FINDINGS.search(ast.unparse(node.iter)):
             findings.add(ast.unparse(node.target))
@@ -30,11 +35,11 @@ def wording_that_is_read(source):
         parent = parents[node]
         if isinstance(parent, ast.BoolOp) and isinstance(parent.values[-1], ast.JoinedStr):
             return True  # The message is shown, or else other words are.
-        if isinstance(parent, ast.BoolOp | ast.BinOp | ast.Tuple) or (
+        if isinstance(parent, ast.BoolOp | ast.BinOp | ast.Tuple | ast.List) or (
             isinstance(parent, ast.IfExp) and node is not parent.test
         ):
             return is_shown(parent)
-        if isinstance(parent, ast.Call) and re.search(r"\b(search|match|fullmatch|get)$", ast.unparse(parent.func)):
+        if isinstance(parent, ast.Call) and LOOKS_UP.search(ast.unparse(parent.func)):
             return False
         return isinstance(parent, SHOWS)
 
@@ -63,10 +68,20 @@ def test_no_code_reads_a_findings_name_or_message():
         "if not finding.message: pass",
         "def live(it: Finding): return it.name in LIVE",
         "re.match('the row', fault.message)",
+        "seen.add(finding.name)",
+        "copies = [one for one in tally.notices if one.name == 'duplicate']",
     ],
 )
 def test_the_guard_sees_each_way_of_reading(source):
     assert wording_that_is_read(source) == [1]
+
+
+def test_no_script_of_the_review_page_reads_a_findings_name_or_detail():
+    assert READ_BY_A_SCRIPT.search("one.name === other?.name")
+    assert READ_BY_A_SCRIPT.search('finding.detail.startsWith("Off")')
+    scripts = list((ROOT / "extractor").rglob("*.js"))
+    assert len(scripts) > 10
+    assert [(path, read[0]) for path in scripts if (read := READ_BY_A_SCRIPT.search(path.read_text("utf-8")))] == []
 
 
 def test_a_finding_says_which_check_column_and_field_it_is_about():
