@@ -1,1 +1,1 @@
-"""The records that get proved, and the checks on them. Standard library only."""
+"""This package holds the records that get proved and the checks on them. It uses only the standard library."""

@@ -1,4 +1,4 @@
-"""The likely cause of a failed sum, where arithmetic shows it."""
+"""Name the likely cause of a failed sum, where arithmetic shows it."""
 
 from dataclasses import replace
 
@@ -7,6 +7,7 @@ from .records import Finding, Record
 
 
 def explain(record: Record, finding: Finding) -> Finding:
+    """Return the finding with its likely cause filled in, if it is a sum that fails."""
     return replace(finding, cause=_cause(record, finding)) if finding.fails and finding.difference else finding
 
 

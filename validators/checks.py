@@ -1,10 +1,10 @@
-"""The kinds of check that a finding can come from."""
+"""These are the kinds of check that a finding can come from."""
 
 from enum import StrEnum, auto
 
 
 class Check(StrEnum):
-    """What a finding is about. Code decides by this, and never by a finding's name or message."""
+    """A check says what a finding is about. Code decides by this, and never by a finding's name or message."""
 
     # A printed figure is compared with a computed one.
     RUNNING_BALANCE = auto()

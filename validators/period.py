@@ -1,4 +1,4 @@
-"""The check that sums cannot make: dates against the printed period."""
+"""Check the rows' dates against the printed period, which no sum can do."""
 
 import datetime
 from collections.abc import Iterator, Mapping
@@ -9,7 +9,7 @@ from .records import Finding, Record, Rules, Value
 
 
 def allowed_dates(fields: Mapping[str, Value], rules: Rules) -> tuple[datetime.date, datetime.date] | None:
-    """The first and last day on which a row may be dated, or None if no period or statement date is printed."""
+    """Return the first and last day on which a row may be dated, or None if no period or date is printed."""
     start, end = fields.get("period_start"), fields.get("period_end") or fields.get("statement_date")
     if not isinstance(end, datetime.date):
         if not isinstance(start, datetime.date):
@@ -21,6 +21,7 @@ def allowed_dates(fields: Mapping[str, Value], rules: Rules) -> tuple[datetime.d
 
 
 def printed_year(fields: Mapping[str, Value]) -> tuple[datetime.date, datetime.date] | None:
+    """Return the first and last day of the printed year, or None if no year is printed."""
     year = fields.get("year")
     if not (isinstance(year, Decimal) and datetime.MINYEAR <= year <= datetime.MAXYEAR):
         return None
@@ -28,11 +29,12 @@ def printed_year(fields: Mapping[str, Value]) -> tuple[datetime.date, datetime.d
 
 
 def days_from(date: datetime.date, days: int) -> datetime.date:
-    """Stops at the ends of the calendar."""
+    """Return the date so many days later, stopping at the ends of the calendar."""
     return datetime.date.fromordinal(min(max(date.toordinal() + int(days), 1), datetime.date.max.toordinal()))
 
 
 def check_dates(record: Record) -> Iterator[Finding]:
+    """Yield a finding for each row that is dated outside the period, or one that passes for them all."""
     allowed = allowed_dates(record.fields, record.rules)
     if allowed is None:
         yield from _check_year(record)

@@ -1,4 +1,4 @@
-"""What was read from a document, and what a check says about it."""
+"""These records hold what was read from a document, and what a check says about it."""
 
 import datetime
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,41 +10,42 @@ from .checks import Check
 
 Value = Decimal | datetime.date | str
 Box = tuple[float, float, float, float]
-"""Left, top, right and bottom, in points from the page's top left corner."""
+"""A box gives left, top, right and bottom, in points from the page's top left corner."""
 Kind = Literal["statement", "invoice", "table"]
 Status = Literal["reconciled", "failed", "unchecked", "error"]
 FigureKind = Literal["carried", "subtotal", "total"]
 
 ZERO = Decimal(0)
 OCR_METHODS = ("ocr", "ocr-layer")
-"""Text that was recognised in a picture, by us or by whoever made the file. It may be misread."""
+"""These methods mark text that was recognised in a picture, by us or by whoever made the file. It may be misread."""
 
 
 def enclose(boxes: Iterable[Box]) -> Box:
+    """Return the smallest box that holds all of these."""
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 class Cell(NamedTuple):
-    """A piece of printed text and its place."""
+    """A cell is a piece of printed text with its place on the page."""
 
     text: str
     page: int
     box: Box
     method: str = "text"
     stored: Value | None = None
-    """The typed value behind the text, where the file holds one (a spreadsheet's number or date)."""
+    """This is the typed value behind the text, where the file holds one (a spreadsheet's number or date)."""
     first_reading: str | None = None
-    """What OCR made of the cell at first, if a second reading replaced it."""
+    """This is what OCR made of the cell at first, if a second reading replaced it."""
     confidence: float | None = None
-    """Tesseract's confidence in that second reading, from 0 to 1."""
+    """This is Tesseract's confidence in that second reading, from 0 to 1."""
     doubt: str = ""
-    """Why the readings of a scanned cell do not settle what is printed. It fails the document."""
+    """This says why the readings of a scanned cell do not settle what is printed. A doubt fails the document."""
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """A transaction, an invoice item or a table row. A blank or unreadable cell has the value None."""
+    """A row is a transaction, an invoice item or a line of a table. A blank or unreadable cell has the value None."""
 
     values: Mapping[str, Value | None]
     cells: Mapping[str, Cell]
@@ -91,7 +92,7 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Figure:
-    """A number printed inside a table that is no row: a carried figure, a subtotal or a total."""
+    """A figure is a number that is printed in a table outside its rows: a total, a subtotal or a carried figure."""
 
     kind: FigureKind
     table: str
@@ -99,12 +100,12 @@ class Figure:
     value: Decimal
     cell: Cell
     position: int
-    """How many of the document's rows are printed before it."""
+    """This many of the document's rows are printed before the figure."""
 
 
 @dataclass(frozen=True, slots=True)
 class Tax:
-    """One line of an invoice's tax summary. Any part may be left unprinted."""
+    """This is one line of an invoice's tax summary. Any part may be left unprinted."""
 
     rate: Decimal | None
     base: Decimal | None
@@ -114,7 +115,7 @@ class Tax:
 
 @dataclass(frozen=True, slots=True)
 class Formula:
-    """A template's own check: the sum or product of the terms equals another term."""
+    """A formula is a template's own check: the sum or product of the terms equals another term."""
 
     operation: Literal["sum", "product"]
     terms: tuple[str, ...]
@@ -124,7 +125,7 @@ class Formula:
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """What a template says about checking, as opposed to reading."""
+    """The rules are what a template says about checking a document, as opposed to reading it."""
 
     kind: Kind
     columns: tuple[str, ...] = ()
@@ -141,7 +142,7 @@ class Rules:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """The outcome of one check. A warning does not pass, and changes no status."""
+    """A finding is the outcome of one check. A warning does not pass, and changes no status."""
 
     name: str
     """The name and the message are for people. Code decides by `check`, `field` and `column`."""
@@ -151,17 +152,17 @@ class Finding:
     computed: Value | None = None
     cell: Cell | None = None
     row: int | None = None
-    """The index of the row at fault, from 0."""
+    """This is the index of the row at fault, from 0."""
     covers: Sequence[int] = ()
-    """The indexes of the rows whose amounts the printed figure proves."""
+    """These are the indexes of the rows whose amounts the printed figure proves."""
     tolerance: Decimal = ZERO
     cause: str = ""
     warning: bool = False
     check: Check = Check.OTHER
     field: str | None = None
-    """The field that the finding is about, such as `closing_balance`."""
+    """This names the field that the finding is about, such as `closing_balance`."""
     column: str | None = None
-    """The column that the finding is about, such as `amount`."""
+    """This names the column that the finding is about, such as `amount`."""
 
     @classmethod
     def of(cls, check: Check, passed: bool, message: str = "", *, name: str = "", **details: Any) -> "Finding":
@@ -186,7 +187,7 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """One statement, invoice or table as it was read: everything that the checks look at."""
+    """A record is one statement, invoice or table as it was read. It holds everything that the checks look at."""
 
     rules: Rules
     fields: Mapping[str, Value] = field(default_factory=dict)
@@ -195,15 +196,15 @@ class Record:
     figures: Sequence[Figure] = ()
     taxes: Sequence[Tax] = ()
     faults: Sequence[Finding] = ()
-    """What went wrong while reading: unreadable cells, unexplained lines, missing fields, and warnings."""
+    """These findings say what went wrong in reading, such as an unreadable cell or a missing field."""
     unlabelled: frozenset[str] = frozenset()
-    """The fields that are only the table's first or last balance, wherever the table happened to be cut."""
+    """These fields are only the table's first or last balance, wherever the table happened to be cut."""
 
     def number(self, name: str) -> Decimal | None:
         value = self.fields.get(name)
         return value if isinstance(value, Decimal) else None
 
     def total(self, column: str, indexes: Iterable[int] | None = None) -> Decimal:
-        """The sum of a column. `credit` and `debit` are the parts of `amount` printed in those columns."""
+        """Return the sum of a column. `credit` and `debit` are the parts of `amount` printed in those columns."""
         rows = self.rows if indexes is None else (self.rows[index] for index in indexes)
         return sum([value for row in rows if isinstance(value := row.values.get(column), Decimal) and value], ZERO)

@@ -1,4 +1,4 @@
-"""The checks across documents: copies, and each account's statements as an unbroken chain. All are warnings."""
+"""Warn of copies among a run's documents, and of gaps or overlaps between an account's statements."""
 
 import datetime
 from collections import defaultdict
@@ -18,11 +18,11 @@ UNIQUE_DIGITS = 6
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SeriesDocument:
-    """What the checks need to know of one document."""
+    """This is what the checks across documents need to know of one document."""
 
     file: str
     position: int = 0
-    """Its place among the file's documents."""
+    """This is the document's index among those of its file."""
     sha256: str | None = None
     kind: Kind | None = None
     template: str | None = None
@@ -35,17 +35,19 @@ class SeriesDocument:
     number: str = ""
     start: datetime.date | None = None
     end: datetime.date | None = None
-    """The period's last day, or else the date of the statement or invoice."""
+    """This is the period's last day, or else the date of the statement or invoice."""
     row_dates: tuple[datetime.date, datetime.date] | None = None
     opening: Decimal | None = None
     closing: Decimal | None = None
-    """The closing balance, or an invoice's total."""
+    """This is the closing balance, or an invoice's total."""
     amounts: str = ""
-    """A digest of the rows' amounts, which the checks prove even in a scan. Empty if there are no rows."""
+    """This is a digest of the rows' amounts, which the checks prove even in a scan. It is empty with no rows."""
 
 
 @dataclass(frozen=True, slots=True)
 class Notice:
+    """A notice is a warning about two documents, such as a period that is missing between them."""
+
     name: str
     message: str
     files: tuple[str, str]
@@ -56,7 +58,7 @@ class Notice:
 
 
 class Series:
-    """The documents of a run, in its order."""
+    """A series holds the documents of a run, in the order in which they were read."""
 
     def __init__(self) -> None:
         self.entries: list[SeriesDocument] = []
@@ -68,9 +70,10 @@ class Series:
         self.entries.append(entry)
 
     def original_of(self, index: int) -> SeriesDocument | None:
-        """The document that this one is a copy of.
+        """Return the document that this one is a copy of, or None.
 
-        Reconciled beats unreconciled, then text a scan, then corrected uncorrected, then the first the rest.
+        Among copies, the original is one that reconciles, then one that is no scan, then one that was corrected, and
+        then the one that was read first.
         """
         entry = self.entries[index]
         rivals = (
@@ -107,7 +110,7 @@ def _bare(text: str) -> str:
 
 
 def _likeness(entry: SeriesDocument) -> Hashable:
-    """Equal only for documents that cannot be two: taking one for a copy leaves its rows out of the books."""
+    """Return a key that only certain copies share, since a document taken for a copy is left out of the books."""
     figures = (entry.kind, entry.currency, entry.start, entry.end, entry.opening, entry.closing)
     if entry.kind == "invoice" and entry.number:
         return *figures, entry.issuer, _bare(entry.number)
@@ -152,7 +155,7 @@ def _check_chain(statements: Iterable[SeriesDocument]) -> Iterator[Notice]:
 
 
 def _span(entry: SeriesDocument) -> tuple[datetime.date, datetime.date] | None:
-    """The printed period. The rows' dates stand in for an end of it that is not printed."""
+    """Return the printed period. The rows' dates stand in for an end of it that is not printed."""
     first, last = entry.row_dates or (None, None)
     end = entry.end or last
     start = entry.start or first or end

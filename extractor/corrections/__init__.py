@@ -1,1 +1,1 @@
-"""A user's corrections: their file, what they may replace, and the record that results."""
+"""This package reads a user's corrections file and applies it to what was read from a document."""

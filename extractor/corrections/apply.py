@@ -1,4 +1,4 @@
-"""A document as it was read, and its corrections, to the record that the checks prove."""
+"""Apply corrections to a document as it was read, giving the record that the checks prove."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -19,7 +19,7 @@ from .targets import Targets
 def correct(
     corrections: Corrections, sha256: str, template: Template, read: Sequence[tuple[Layout, Record]]
 ) -> list[tuple[Record, list[Correction]]]:
-    """For each of a file's documents, the corrected record and what was done. Raises InputError: all or nothing."""
+    """Return each document's corrected record and its corrections. If any one does not fit, raise InputError."""
     with refusing(corrections):
         check_owner(corrections, sha256)
         edits = [Edits(Targets(layout, template, record)) for layout, record in read]
@@ -30,6 +30,7 @@ def correct(
 
 @contextmanager
 def refusing(corrections: Corrections) -> Iterator[None]:
+    """Add the name of the corrections file, and the remedy, to any InputError that is raised inside."""
     try:
         yield
     except InputError as error:
@@ -38,11 +39,13 @@ def refusing(corrections: Corrections) -> Iterator[None]:
 
 
 def check_owner(corrections: Corrections, sha256: str) -> None:
+    """Raise InputError unless the corrections were made for the file with this hash."""
     if corrections.sha256 != sha256:
         raise InputError(f"they belong to another file, whose SHA-256 is {corrections.sha256}; this one's is {sha256}.")
 
 
 def take(request: Request, edits: Sequence[Edits]) -> None:
+    """Add the request to the edits of the document that it names, or raise InputError."""
     where = f"{request.list}.{request.at}"
     if request.document > len(edits):
         raise InputError(f"{where}: there is no document {request.document}: the file holds {len(edits)}.")
@@ -52,7 +55,7 @@ def take(request: Request, edits: Sequence[Edits]) -> None:
 
 
 def corrected_record(edits: Edits) -> Record:
-    """The corrected cells are parsed afresh.
+    """Return the record that comes of parsing the corrected cells afresh.
 
     So all that follows from a value follows from its correction too: inherited dates, years taken from the
     period, row ids, the positions of totals. A fault in reading goes only if its cause has gone.

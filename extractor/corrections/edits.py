@@ -18,17 +18,19 @@ _Entry = Mapping[str, Any]
 
 
 class NewRow(NamedTuple):
+    """This is a row that the user has added, with its place among those that were read."""
+
     values: Mapping[str, Value]
     item: int
-    """The index of the layout's item that it stands next to."""
+    """This is the index of the layout's item that the row stands next to."""
     before: bool = False
     line: Line | None = None
-    """The unread line that it replaces."""
+    """This is the unread line that the row replaces, if there is one."""
 
 
 @dataclass(slots=True)
 class Edits:
-    """The corrections to one document, in the terms of its layout."""
+    """The edits are the corrections to one document, tied to the cells and lines of its layout."""
 
     targets: Targets
     changed: dict[Target, Value | None] = field(default_factory=dict)
@@ -38,7 +40,7 @@ class Edits:
     made: list[Correction] = field(default_factory=list)
 
     def take(self, request: Request) -> None:
-        """Raises InputError, and then has changed nothing."""
+        """Add one correction. If it does not fit the document, raise InputError and change nothing."""
         steps = {
             "cell": self._cell,
             "field": self._field,

@@ -13,18 +13,19 @@ SUFFIX = ".corrections.json"
 
 
 def beside(path: str | os.PathLike[str]) -> Path:
-    """NAME.corrections.json for NAME.pdf."""
+    """Return the path NAME.corrections.json for the input NAME.pdf."""
     return Path(path).parent / (Path(path).stem + SUFFIX)
 
 
 def find(path: str | os.PathLike[str] | None, named: str | os.PathLike[str] | None = None) -> Corrections | None:
-    """The corrections that were given, or else those beside the input, if it has a path."""
+    """Return the corrections in the file that is named, or else those beside the input, if it has a path."""
     if named is not None:
         return read(Path(named))
     return read(beside(path)) if path is not None and os.path.lexists(beside(path)) else None
 
 
 def read(path: Path) -> Corrections:
+    """Return the corrections in this file, or raise InputError if it does not fit the schema."""
     from ..template.schema import validate
 
     try:

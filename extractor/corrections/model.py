@@ -1,4 +1,4 @@
-"""What a corrections file asks for."""
+"""These records hold what a corrections file asks for."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,11 +14,11 @@ LISTS: dict[str, CorrectionKind] = {
     "struck_rows": "struck row",
     "struck_lines": "struck line",
 }
-"""The file's lists, and the kind of correction that each holds."""
+"""This gives the kind of correction that each of the file's lists holds."""
 
 
 class Request(NamedTuple):
-    """One entry of the file. It fits the schema; whether it fits the document is not yet known."""
+    """A request is one entry of the file. It fits the schema; whether it fits the document is not yet known."""
 
     list: str
     at: int
@@ -31,9 +31,9 @@ class Request(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Corrections:
-    """A corrections file as plain data, so that it can be sent to another process."""
+    """This is a corrections file as plain data, so that it can be sent to another process."""
 
     name: str
     sha256: str
-    """Of the file that is corrected."""
+    """This is the hash of the file that is corrected."""
     requests: tuple[Request, ...]

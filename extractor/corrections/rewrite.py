@@ -16,11 +16,11 @@ from .edits import Edits, NewRow
 from .targets import SIDES, Targets, place, printed_side
 
 Origin = int | None
-"""A row's index as it was read, or None for an added row."""
+"""An origin is a row's index as it was read, or None for an added row."""
 
 
 def rewrite(edits: Edits) -> tuple[Layout, list[Origin]]:
-    """The corrected layout, and where each of its rows comes from."""
+    """Return the corrected layout, and where each of its rows comes from."""
     targets, layout = edits.targets, edits.targets.layout
     items = list(_items(edits))
     settled = {place(targets.lines[printed].cell()) for printed in edits.settled_lines}

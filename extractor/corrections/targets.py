@@ -1,4 +1,4 @@
-"""Everything in a document that a correction can name."""
+"""List everything in a document that a correction can name."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -16,11 +16,11 @@ Place = tuple[int, Box]
 
 
 class Target(NamedTuple):
-    """A value as it was read. With no cell it is not printed, or not found; with a cell and no value, unreadable."""
+    """A target is a value as it was read. It has no cell if it was not found, and no value if it is unreadable."""
 
     part: Literal["field", "item", "tax"]
     at: int
-    """The index among the layout's items or tax lines."""
+    """This is the index among the layout's items or tax lines."""
     name: str
     type: Type
     value: Value | None
@@ -36,7 +36,7 @@ class Target(NamedTuple):
 
 
 class TextOnPage(NamedTuple):
-    """How the file names a figure or an unread line, which have no name or number of their own."""
+    """A corrections file names a figure or an unread line by its text, since neither has a name or a number."""
 
     page: int
     text: str
@@ -44,6 +44,8 @@ class TextOnPage(NamedTuple):
 
 
 class Targets:
+    """The targets are the cells, fields, figures and unread lines of one document."""
+
     def __init__(self, layout: Layout, template: Template, record: Record) -> None:
         self.layout, self.template, self.record = layout, template, record
         self.types: dict[str, Type] = {
@@ -51,10 +53,10 @@ class Targets:
             for name in template.rules.columns
             if template.kind != "statement" or name not in (*SIDES, "sign")
         }
-        """The columns of the output."""
+        """This gives the type of each column of the output."""
         items = {place(cell): at for at, item in enumerate(layout.items) for cell in item.cells.values()}
         self.row_items = [items[place(next(iter(row.cells.values())))] for row in record.rows]
-        """For each row, its index among the layout's items."""
+        """This gives each row's index among the layout's items."""
         self.fields = {target.name: target for target in self._fields()}
         figures = list(self._figures())
         self.figures = dict(zip(_named([target.cell for target in figures if target.cell]), figures, strict=True))
@@ -69,7 +71,7 @@ class Targets:
         return Target("item", self.row_items[index], column, self.types[column], row.values.get(column), cell)
 
     def item_above(self, cell: Cell) -> int:
-        """The index of the nearest row or figure printed above the cell, or -1."""
+        """Return the index of the nearest row or figure printed above the cell, or -1."""
         tops = [
             (min((other.page, other.box[1]) for other in item.cells.values()), at)
             for at, item in enumerate(self.layout.items)
@@ -101,7 +103,7 @@ def place(cell: Cell) -> Place:
 
 
 def printed_side(row: Row) -> str | None:
-    """The one of the debit and credit columns in which the row's amount stands."""
+    """Return `debit` or `credit` if the row's amount stands in just one of those columns, and otherwise None."""
     sides = [side for side in SIDES if side in row.cells and row.values.get(side) != 0]
     return sides[0] if len(sides) == 1 else None
 

@@ -1,4 +1,4 @@
-"""Values as a corrections file writes them: ISO dates and plain decimals, whatever the publisher prints."""
+"""Read the values of a corrections file, which are ISO dates and plain decimals whatever the publisher prints."""
 
 import datetime
 import re
@@ -15,7 +15,7 @@ _DATE = re.compile(r"[12][0-9]{3}-[0-9]{2}-[0-9]{2}")
 
 
 def decimals(type: Type, template: Template) -> int | None:
-    """How many decimals a number of this type may have, where there is a limit."""
+    """Return how many decimals a number of this type may have, where there is a limit."""
     return {"integer": 0, "amount": -template.notation.numbers.unit.adjusted()}.get(type)
 
 

@@ -1,1 +1,1 @@
-"""The review page: each document beside its picture, with its sums, its faults and the means to correct it."""
+"""This package writes the review page, which shows each document beside its picture and takes corrections."""

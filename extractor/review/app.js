@@ -17,7 +17,7 @@ class App {
     return this.docs.filter(({ file }) => file === this.doc.file).sort((a, b) => a.number - b.number);
   }
 
-  /** Opens at the first fault. */
+  /** Opens the document at its first fault. */
   open(doc) {
     this.doc = doc;
     this.finding = null;
@@ -50,7 +50,7 @@ class App {
     this.onChoose();
   }
 
-  /** Choose the editable or line with this key. */
+  /** Chooses the value or line with this key. */
   go(key) {
     const { line, editable } = this.doc.find(key) ?? {};
     if (!line) return;

@@ -1,7 +1,7 @@
-// Which columns a grid has, and what each of its cells shows.
+// Decides which columns a grid has, and what each of its cells shows.
 
 // Widths are in `ch`, the width of a figure, so that they hold in any font.
-const CELL_PADDING = 5; // with room for a mark
+const CELL_PADDING = 5; // This leaves room for a mark.
 const DATE_WIDTH = 14;
 const SHORT_TEXT = 14;
 
@@ -35,7 +35,7 @@ function widthOf(doc, column) {
   return Math.max(longest, column.type === "amount" ? 7 : 3) * (column.type === "text" ? 1.2 : 1) + CELL_PADDING;
 }
 
-/** Gives {text, editable, sign, mark, implied, vacant}. `editable` takes what is typed here, times `sign`. */
+/** Returns {text, editable, sign, mark, implied, vacant}. `editable` takes what is typed here, times `sign`. */
 function cellOf(doc, line, column) {
   if (line.kind === "field" && column.name !== "value") {
     return { text: (column.name === "label" ? capitalised(line.label) : line.editables.value.text) ?? "" };

@@ -1,4 +1,4 @@
-// The page's findings. The equations are worked out again after every key, and all else is the command's to judge.
+// Lists the page's findings. The equations are worked out after every key, and all else is the command's to judge.
 
 /** Returns {sums, findings, failing}. A finding is a fault, a warning or a repair, or open once it is dealt with. */
 function check(doc) {
@@ -24,9 +24,9 @@ function check(doc) {
   return { sums, findings, failing: findings.filter((finding) => finding.mark === "fault").length };
 }
 
-function offBy(doc, { name, target, printed, computed, difference }, rows) {
+function offBy(doc, { equation, name, target, printed, computed, difference }, rows) {
   const figures = `Off by ${difference.magnitude.shown}: printed ${printed.shown}, computed ${computed.shown}.`;
-  return { mark: "fault", name, target, detail: `${figures} ${cause(doc, difference, rows)}`.trim() };
+  return { mark: "fault", source: equation, name, target, detail: `${figures} ${cause(doc, difference, rows)}`.trim() };
 }
 
 function cause(doc, difference, rows) {
@@ -41,7 +41,7 @@ function nameOf(line) {
   return { added: "an added row", unread: "unread line", carried: "carried figure" }[line.kind] ?? line.label;
 }
 
-/** What the command found, and what it would find again now that a stored correction is taken back. */
+/** Yields what the command found, and what it would find again now that a stored correction is taken back. */
 function* reported(doc) {
   const takenBack = ({ keys }) =>
     keys.some((key) => doc.stored.has(key)) && !keys.some((key) => doc.corrections.has(key));
@@ -56,18 +56,20 @@ function* reported(doc) {
 function* repairs(doc) {
   for (const [key, { editable, line }] of doc.index) {
     if (editable?.mark === "repaired" && !doc.corrections.has(key) && !doc.isStruck(line)) {
-      yield { mark: "repaired", name: "repaired cell", target: key, detail: `'${editable.text}' ${editable.remark}.` };
+      const detail = `'${editable.text}' ${editable.remark}.`;
+      yield { mark: "repaired", source: "repair", name: "repaired cell", target: key, detail };
     }
   }
 }
 
-/** Values that the user has left out, and that the command will ask for. */
+/** Yields the values that the user has left out, and that the command will ask for. */
 function* blanks(doc, rows) {
   for (const line of [...doc.fields, ...rows]) {
     for (const [column, editable] of Object.entries(line.editables)) {
       const key = editable.row ?? editable.key;
       if (editable.required && doc.corrections.has(key) && doc.changed(key) && !doc.text(editable)) {
-        yield { mark: "fault", name: "blank value", target: editable.key, detail: `${nameOf(line)} has no ${column}.` };
+        const detail = `${nameOf(line)} has no ${column}.`;
+        yield { mark: "fault", source: "blank", name: "blank value", target: editable.key, detail };
       }
     }
   }

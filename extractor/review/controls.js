@@ -1,4 +1,4 @@
-// Keys and buttons, and the page's start.
+// Binds the keys and buttons, and starts the page.
 
 function start() {
   const app = new App(JSON.parse(byId("data").textContent));

@@ -38,7 +38,7 @@ function badge(mark) {
   return element("span", { class: `badge ${mark}`, role: "img", "aria-label": mark, title: meaning }, sign);
 }
 
-/** One entry of a side list: a sign, a title with something set to its right, and a line of detail. */
+/** Returns one entry of a side list: a sign, a title with something set to its right, and a line of detail. */
 function listItem({ mark, title, aside, detail, current, onclick }) {
   return element(
     "button",

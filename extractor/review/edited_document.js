@@ -1,4 +1,4 @@
-// One document with the user's corrections. A correction is kept as the entry that the file will hold.
+// Holds one document with the user's corrections. A correction is kept as the entry that the file will hold.
 
 class EditedDocument {
   #history = [];
@@ -20,7 +20,7 @@ class EditedDocument {
     this.#arrange();
   }
 
-  /** The editable's value now, as plain text. An unreadable or blank one is "". */
+  /** Returns the value as it is now, in plain text. An unreadable or blank one is "". */
   text(editable) {
     const entry = this.corrections.get(editable.row ?? editable.key)?.entry;
     if (editable.row) return entry && Object.hasOwn(entry.values, editable.column) ? entry.values[editable.column] : "";
@@ -42,7 +42,7 @@ class EditedDocument {
     return Boolean(this.corrections.get(line.key)?.list.startsWith("struck"));
   }
 
-  /** The editable or line with this key, as {line, editable, column}. */
+  /** Returns the value or line with this key, as {line, editable, column}. */
   find(key) {
     return this.index.get(key);
   }
@@ -57,7 +57,7 @@ class EditedDocument {
     return JSON.stringify(this.entries()) !== JSON.stringify(this.entries(this.saved));
   }
 
-  /** As [key, correction], without rows that were added and left blank. */
+  /** Returns the corrections as [key, correction], without rows that were added and left blank. */
   entries(corrections = this.corrections) {
     return [...corrections].filter(([, { entry }]) => !entry.values || Object.keys(entry.values).length);
   }
@@ -72,7 +72,7 @@ class EditedDocument {
     if (JSON.stringify([...this.#history.at(-1)]) === JSON.stringify([...this.corrections])) this.#history.pop();
   }
 
-  /** Gives the key of a correction that the step concerned. */
+  /** Undoes the last step, and returns the key of a correction that it concerned. */
   undo() {
     const [now, before] = [this.corrections, this.#history.pop() ?? this.corrections];
     this.corrections = before;
@@ -108,7 +108,7 @@ class EditedDocument {
     this.corrections.set(line.key, { list: line.kind === "row" ? "struck_rows" : "struck_lines", entry: line.entry });
   }
 
-  /** Put a row next to the line, or in place of an unread one. Gives its key. */
+  /** Puts a row next to the line, or in place of an unread one, and returns its key. */
   add(line, above = false) {
     const replaces = line?.kind === "unread";
     const key = replaces ? line.key : `new/${++this.#added}`;
@@ -146,7 +146,9 @@ class EditedDocument {
     this.index = new Map();
     for (const line of [...this.fields, ...this.lines]) {
       this.index.set(line.key, { line });
-      for (const [column, editable] of Object.entries(line.editables)) this.index.set(editable.key, { line, editable, column });
+      for (const [column, editable] of Object.entries(line.editables)) {
+        this.index.set(editable.key, { line, editable, column });
+      }
     }
   }
 

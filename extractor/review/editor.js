@@ -1,18 +1,19 @@
-// Typing into the grid's chosen cell. Each key that leaves a valid value is applied at once.
+// Handles typing into the grid's chosen cell. Each key that leaves a valid value is applied at once.
 
-/** `listener` has onChange() and onProblem(text). With `first`, that replaces the value. */
+/** `listener` has onChange() and onProblem(text). If `first` is given, it replaces the value. */
 function edit(grid, listener, first) {
   const { doc, line, node } = grid;
   const { editable, sign, vacant } = grid.cell;
   if (!editable || doc.isStruck(line) || node.querySelector("input")) return;
   const signed = (text) => (text && isNumeric(editable.type) ? Decimal.of(text).times(sign).toString() : text);
-  const was = vacant ? "" : signed(doc.text(editable)) || (doc.corrections.has(editable.key) ? "" : (editable.text ?? ""));
+  const asRead = doc.corrections.has(editable.key) ? "" : (editable.text ?? "");
+  const was = vacant ? "" : signed(doc.text(editable)) || asRead;
   const doubted = [...doc.faults, ...doc.faultsAsRead].some((one) => one.confirmable && one.target === editable.key);
   const input = element("input", { "aria-label": "The right value", autocomplete: "off", spellcheck: "false" });
   input.value = first ?? was;
   input.placeholder = editable.type === "date" ? "YYYY-MM-DD" : "";
 
-  /** Entering a doubted value unchanged confirms it. Gives the problem, if there is one. */
+  /** Entering a doubted value unchanged confirms it. Returns the problem, if there is one. */
   const apply = (entered) => {
     doc.undo();
     doc.checkpoint();

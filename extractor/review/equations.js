@@ -99,7 +99,7 @@ class Evaluator {
         const holds = difference.sign === 0 || difference.plus(slip).sign === 0;
         slip = holds ? Decimal.ZERO : difference;
         const name = row ? "running balance" : "carried figure";
-        if (!holds) yield { name, target: editable.key, printed, computed, difference, rows };
+        if (!holds) yield { equation: chain, name, target: editable.key, printed, computed, difference, rows };
       }
       [balance, rows] = [printed, []];
     }

@@ -1,4 +1,4 @@
-"""The command's findings that the page cannot work out again, each tied to the editables that could mend it."""
+"""Tie each finding that the page cannot work out again to the values that could mend it."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,12 +14,15 @@ _PERIOD = ("period_start", "period_end", "statement_date")
 
 @dataclass(frozen=True, slots=True)
 class ReportedFinding:
+    """This is a finding of the command, in the form in which the page lists it."""
+
+    source: Check
     name: str
     detail: str
     warning: bool
     place: Place | None
     target: str | None
-    """The key of the editable or line to go to."""
+    """This is the key of the value or line that the page goes to."""
     keys: Sequence[str]
     """A change to any of these leaves the finding for the command to judge again."""
     confirmable: bool
@@ -27,6 +30,8 @@ class ReportedFinding:
 
 
 class FindingLocator:
+    """A locator finds each finding's place in the grids. It leaves out the `live` checks, which the page makes."""
+
     def __init__(self, grids: Grids, live: Collection[Check]) -> None:
         self._grids, self._live = grids, live
         self._fields = {line.key: line.editables["value"] for line in grids.fields}
@@ -54,7 +59,9 @@ class FindingLocator:
                 where = place(finding.cell) if finding.cell else None
                 keys = self._keys(finding, target, line)
                 confirmable = finding.check in (Check.FIELD_PRINTED_TWICE, Check.DOUBTFUL_READING)
-                yield ReportedFinding(finding.name, finding.message, finding.warning, where, target, keys, confirmable)
+                yield ReportedFinding(
+                    finding.check, finding.name, finding.message, finding.warning, where, target, keys, confirmable
+                )
 
     def _target(self, finding: Finding, row: Row | None) -> tuple[str | None, GridLine | None]:
         if finding.check is Check.MISSING_FIELD and finding.field:
@@ -83,7 +90,7 @@ class FindingLocator:
         return keys
 
     def _inherited_from(self, target: str | None) -> list[str]:
-        """The editable of the date that is printed above a row with none of its own."""
+        """Return the key of the date that is printed above a row, if the row has no date of its own."""
         above: list[str] = []
         for line in self._grids.lines:
             if editable := line.editables.get("date"):

@@ -1,4 +1,4 @@
-// A table of lines with one chosen cell, which the arrow keys move.
+// Draws a table of lines with one chosen cell, which the arrow keys move.
 
 const PAGE_OF_LINES = 20;
 

@@ -1,4 +1,4 @@
-"""One document as the page's grids show it: lines of editables, each editable a value that can be corrected."""
+"""Lay one document out as the page's grids show it, in lines of values that can be corrected."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -22,10 +22,12 @@ Mark = Literal["unreadable", "doubtful", "repaired"]
 
 @dataclass(frozen=True, slots=True)
 class EditableValue:
+    """This is a value that the user can type over, with its place on the page."""
+
     key: str
     list: str
     entry: Mapping[str, Any]
-    """Its correction as that list of the file takes it, all but the new value."""
+    """This is the entry that a correction would add to the file's `list`, without the new value."""
     type: Type
     decimals: int | None
     value: str | None
@@ -35,30 +37,34 @@ class EditableValue:
     mark: Mark | None
     remark: str
     sign: int | None = None
-    """The sign that a field such as money_out has, however it is printed or typed."""
+    """A field such as money_out has this sign, however it is printed or typed."""
 
 
 @dataclass(frozen=True, slots=True)
 class GridLine:
+    """A grid line shows a row, a line of figures, an unread line or a field."""
+
     kind: Literal["row", "unread", "field"] | FigureKind
     key: str
     at: float = 0
-    """The index of the layout's item. An unread line lies between two."""
+    """This is the index of the layout's item. An unread line lies between two."""
     place: Place | None = None
     editables: Mapping[str, EditableValue] = field(default_factory=dict)
     label: str = ""
     table: str = ""
     entry: Mapping[str, Any] | None = None
-    """How the file names a row or an unread line, to strike it or to put a row there."""
+    """The corrections file names the row or unread line like this, to strike it or to put a row there."""
     split: bool = False
-    """Its table prints debits and credits in columns of their own."""
+    """This is true if the line's table prints debits and credits in columns of their own."""
     side: str | None = None
-    """Which of those two holds the amount."""
+    """This says which of those two columns holds the amount."""
     draft: Mapping[str, str] | None = None
-    """What an unread line gives towards a row."""
+    """These values are filled in when the user makes a row of an unread line."""
 
 
 class Grids:
+    """These are the lines of one document's two grids: its rows and its fields."""
+
     def __init__(self, targets: Targets) -> None:
         self.targets = targets
         self.statement = targets.template.kind == "statement"
@@ -154,7 +160,7 @@ class Grids:
             )
 
     def _draft(self, line: Line) -> Iterator[tuple[str, str]]:
-        """Words and dates only. The user reads the figures off the page."""
+        """Yield an unread line's words and dates. The user reads the figures off the page."""
         template = self.targets.template
         reader = CellReader(template.notation, allowed_dates(self.targets.record.fields, template.rules))
         cells = next((entry.cells for entry in self.targets.layout.entries if entry.line is line), {})
@@ -173,7 +179,7 @@ class Grids:
         )
 
     def _table_balance(self, field: Field) -> EditableValue | None:
-        """A field that is the table's first or last balance shares that editable, so one correction mends both."""
+        """A field that is the table's first or last balance shares that value, so one correction mends both."""
         end = next((locator.balance for locator in field.locators if locator.balance), None)
         steps = [
             line

@@ -1,10 +1,10 @@
-// The strip under the grid: the chosen place enlarged, what was read there, and what can be done with it.
+// Draws the strip under the grid: the chosen place enlarged, what was read there, and what can be done with it.
 
 const BLANK = "Nothing was read. Press Enter to fill it in.";
 const SIGNS = "Money out and debts are negative.";
-const LOUPE_POINTS = 78; // the least width of page that the enlargement shows
+const LOUPE_POINTS = 78; // The enlargement shows at least this width of the page.
 
-/** The key of the correction that the chosen cell is under, if any. */
+/** Returns the key of the correction that applies to the chosen cell, if any. */
 function correctionKey({ doc, line, cell }) {
   return [cell.editable?.key, line?.key].find((key) => doc.corrections.has(key));
 }
@@ -13,7 +13,8 @@ function drawInspector(grid, picture) {
   const { doc, line } = grid;
   const { editable } = grid.cell;
   const key = correctionKey(grid);
-  byId("chosen").textContent = line ? placeName(line, editable && grid.columns[grid.column].name) : "Nothing was read here";
+  const chosen = line && placeName(line, editable && grid.columns[grid.column].name);
+  byId("chosen").textContent = chosen ?? "Nothing was read here";
   showRemark(line ? remarkOn(doc, line, editable) : "");
   drawLoupe(picture, editable?.place ?? line?.place);
   byId("add").textContent = line?.kind === "unread" ? "Make it a row" : "Add a row";
@@ -39,7 +40,8 @@ function remarkOn(doc, line, editable) {
     unreadable: "Type what is printed.",
     doubtful: "Type what is printed, or press Enter twice to confirm it.",
   }[markOf(doc, editable)];
-  const signed = editable.type === "amount" && doc.kind === "statement" && !(doc.split && editable === line.editables.amount);
+  const onOneSide = doc.split && editable === line.editables.amount;
+  const signed = editable.type === "amount" && doc.kind === "statement" && !onOneSide;
   const remark = editable.remark && `It ${editable.remark}.`;
   return [read, remark, advice, signed && (advice || !editable.value) && SIGNS].filter(Boolean).join(" ");
 }

@@ -1,4 +1,4 @@
-"""The names by which the page knows what can be corrected. Each key takes one correction at most."""
+"""Build the keys by which the page knows what can be corrected. Each key takes one correction at most."""
 
 from ..corrections.model import Request
 from ..corrections.targets import TextOnPage

@@ -1,4 +1,4 @@
-"""The page's markup, styles, scripts and data, joined in one file that can load nothing else."""
+"""Join the page's markup, styles, scripts and data in one file that can load nothing else."""
 
 import base64
 import hashlib

@@ -1,7 +1,7 @@
-// The file's pages, with the chosen place lit and the places that need attention marked.
+// Shows the file's pages, with the chosen place lit and the places that need attention marked.
 
 const ZOOMS = [1, 1.5, 2];
-const HALO = 2; // points of air around a box, so that its outline hides no digit
+const HALO = 2; // A box is widened by this many points, so that its outline hides no digit
 
 class Picture {
   #sheets = new Map();
@@ -112,7 +112,7 @@ class Picture {
   }
 }
 
-/** The key of the value at this position, or else of the line that passes through it. */
+/** Returns the key of the value at this position, or else of the line that passes through it. */
 function keyAt(doc, page, x, y) {
   const level = (place) => place?.[0] === page && y >= place[1][1] - HALO && y <= place[1][3] + HALO;
   const inside = (place) => level(place) && x >= place[1][0] - HALO && x <= place[1][2] + HALO;

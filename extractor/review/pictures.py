@@ -1,4 +1,4 @@
-"""Page pictures, small enough to embed fifty of them."""
+"""Draw pictures of pages, small enough to embed fifty of them."""
 
 import base64
 import io
@@ -9,16 +9,16 @@ from ..reading.page import Page
 from ..reading.source import Source
 
 DPI = 144
-"""Sharp on a dense laptop screen, and enough to tell an 8 from a 3 in the enlargement."""
+"""This resolution is sharp on a dense laptop screen, and enough to tell an 8 from a 3 in the enlargement."""
 MAX_PIXELS = 2400
-"""Along the longer edge. A photograph's page may be metres wide."""
+"""This limits the longer edge, since a photograph's page may be metres wide."""
 SCAN_QUALITY = 60
 _SIXTEEN_SHADES = [round(shade / 17) * 17 for shade in range(256)]
-"""Enough for the edges of letters, at two thirds of the size."""
+"""Sixteen shades are enough for the edges of letters, and the picture shrinks to two thirds."""
 
 
 def page_data(source: Source, options: Options, page: Page) -> dict[str, Any]:
-    """A sheet or a Word table has no picture."""
+    """Return a page's number, size and picture. A spreadsheet or a Word table has no picture."""
     uri = None if page.method == "cells" else _picture_uri(source, options, page)
     return {"number": page.number, "width": page.width, "height": page.height, "picture": uri}
 

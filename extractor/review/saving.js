@@ -1,4 +1,4 @@
-// The corrections file. One file of corrections serves all the documents of one input.
+// Writes the corrections file. One file of corrections serves all the documents of one input.
 
 function correctionsFile(file, docs) {
   const content = { ...file.header };

@@ -1,6 +1,6 @@
-// What the page says about a document as a whole: its verdict, its sum, its findings and its corrections.
+// Draws what the page says about a document as a whole: its verdict, its sum, its findings and its corrections.
 
-const MAX_FINDINGS = 200; // more than these share a cause, and would slow the typing
+const MAX_FINDINGS = 200; // More findings than this share a cause, and would slow the typing.
 
 /** Only the command says "reconciled". Once the user has changed something, the page says what it can see. */
 function verdictOf(doc) {
@@ -32,7 +32,8 @@ function documentItem(doc, current, onclick) {
 /** Draws the first sum, term by term. `go` gets the key of a figure that is clicked. */
 function drawSum(doc, go) {
   const [first] = doc.results;
-  const sum = doc.results.find(({ equation, computed }) => computed && equation.check === first.equation.check) ?? first;
+  const alike = doc.results.filter(({ equation }) => equation.check === first.equation.check);
+  const sum = alike.find(({ computed }) => computed) ?? first;
   byId("sum").hidden = !sum;
   if (!sum) return;
   const scale = sum.computed?.scale ?? 0;
@@ -61,7 +62,7 @@ function drawSum(doc, go) {
 function sumItems(doc, go) {
   const made = doc.results.filter((sum) => sum.difference);
   return made.map((sum) => {
-    const terms = sum.terms.map(({ operator, label, value }) => [operator, label, value.shown].filter(Boolean).join(" "));
+    const terms = sum.terms.map((term) => [term.operator, term.label, term.value.shown].filter(Boolean).join(" "));
     return listItem({
       mark: sum.fails ? "fault" : "holds",
       title: capitalised(spoken(sum.name)),
@@ -90,8 +91,9 @@ function findingItems(doc, current, choose) {
   return items.length ? items : [element("p", { class: "empty" }, "Nothing needs attention.")];
 }
 
+/** A finding's source is the equation that it comes from, or else the type of its check. */
 function sameFinding(one, other) {
-  return one.name === other?.name && one.target === other.target && String(one.place) === String(other.place);
+  return one.source === other?.source && one.target === other.target && String(one.place) === String(other.place);
 }
 
 function correctionItems(doc, go) {

@@ -1,4 +1,4 @@
-// Exact decimals, and what the user types as the corrections file writes it.
+// Computes with exact decimals, and turns what the user types into the corrections file's notation.
 
 const MAX_DIGITS = 18;
 const isNumeric = (type) => type !== "text" && type !== "date";
@@ -19,7 +19,7 @@ class Decimal {
     this.scale = scale;
   }
 
-  /** From plain text like -1204.10. A blank is null. */
+  /** Returns the number for plain text like -1204.10, or null for a blank. */
   static of(text) {
     if (!text) return null;
     const [whole, fraction = ""] = text.split(".");
@@ -78,7 +78,7 @@ class Decimal {
     return `${this.sign < 0 ? "-" : ""}${digits.slice(0, point)}${this.scale ? "." : ""}${digits.slice(point)}`;
   }
 
-  /** Grouped, with a true minus sign. */
+  /** Returns the number with its thousands grouped and a true minus sign. */
   get shown() {
     return this.toString()
       .replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","))
@@ -86,7 +86,7 @@ class Decimal {
   }
 }
 
-/** Gives {value}, in the file's notation, or {problem}. */
+/** Returns {value}, in the file's notation, or {problem}. */
 function readTyped(typed, { type, decimals }) {
   const text = typed.trim();
   if (!text || type === "text") return { value: text };

@@ -1,4 +1,4 @@
-"""Everything that the page shows of one file."""
+"""Gather everything that the page shows of one file."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -27,7 +27,7 @@ Data = dict[str, Any]
 
 
 class FileViewModel:
-    """A file as it was read, and as its stored corrections leave it."""
+    """This holds a file as it was read, and as its stored corrections leave it."""
 
     def __init__(
         self, source: Source, options: Options, reading: Reading, find: Callable[[], Corrections | None]
@@ -51,7 +51,10 @@ class FileViewModel:
         ]
 
     def data(self, command: str, has_folder: bool) -> Data:
-        """`command` is the one that proves the file again. Without a folder, no corrections can lie beside it."""
+        """Return the file's data for the page.
+
+        `command` proves the file again. If the file has no folder, no corrections can lie beside it.
+        """
         source = self._source
         return {
             **_named(source.name),
@@ -97,7 +100,7 @@ class FileViewModel:
 
 
 def unread(name: str, error: InputError) -> Data:
-    """A file that gave no document."""
+    """Return the page's data for a file that gave no document."""
     return {**_named(name), "pages": [], "documents": [{"status": "error", "verdict": "error", "error": str(error)}]}
 
 
