@@ -20,7 +20,7 @@ from .reading.pdf import Ocr, Reader, open_pdf, read_pages
 from .reading.source import Source, file_type
 from .template.library import DocumentText, Library
 from .template.model import Template
-from .validators.invoice import tax_of
+from .validators.invoice import net_of, tax_of
 from .validators.proof import prove
 from .validators.records import OCR_METHODS, Finding, Record
 
@@ -213,6 +213,8 @@ def conclude(source: Source, reading: Reading, layout: Layout, record: Record) -
     fields = dict(record.fields)
     if (tax := tax_of(record)) is not None:
         fields["tax"] = tax
+    if template.kind == "invoice" and (net := net_of(record)) is not None:
+        fields["net"] = net
     hidden = _PARTS_OF_AMOUNT if template.kind == "statement" else ()
     methods = {page.number: page.method for page in reading.pages}
     return Document(

@@ -12,6 +12,7 @@ from .equations import (
     Constant,
     Equation,
     FieldValue,
+    Magnitude,
     Negative,
     Product,
     RowCount,
@@ -50,8 +51,11 @@ def formula_equations(record: Record) -> Iterator[Equation]:
         )
 
 
-def _product(record: Record, formula: Formula, printed: Term) -> Product:
-    """Return the product. A percentage counts in hundredths, and with a minus it is what is left of a hundred."""
+def _product(record: Record, formula: Formula, printed: Term) -> Term:
+    """Return the product. A percentage counts in hundredths, and with a minus it is what is left of a hundred.
+
+    A discount that is money is taken off the result.
+    """
     factors, divisor = [], Decimal(1)
     for text in formula.terms:
         factor = _term(record, text)
@@ -59,7 +63,9 @@ def _product(record: Record, formula: Formula, printed: Term) -> Product:
             divisor *= 100
             factor = Sum((HUNDRED, or_zero(factor))) if isinstance(factor, Negative) else factor
         factors.append(factor)
-    return Product(tuple(factors), Constant(divisor), printed, record.rules.rounding)
+    product = Product(tuple(factors), Constant(divisor), printed, record.rules.rounding)
+    money = [CellValue(column) for name, column in record.rules.discounts if f"-{name}" in formula.terms]
+    return Sum((product, *(Negative(or_zero(Magnitude(cell))) for cell in money))) if money else product
 
 
 def _term(record: Record, text: str) -> Term:

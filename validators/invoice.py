@@ -33,10 +33,11 @@ _ADJUSTED_ROWS = (
 def invoice_equations(record: Record) -> Iterator[Equation]:
     """Yield the sums that lead from the rows to the amount due. Gross rows already include their tax."""
     rows = (ALL_AMOUNTS,)
-    after_net = (or_zero(_all_tax(record)), or_zero(FieldValue("rounding")))
+    after_tax = or_zero(FieldValue("after_tax"))
+    after_net = (or_zero(_all_tax(record)), after_tax, or_zero(FieldValue("rounding")))
     yield Equation(Check.SUBTOTAL, FieldValue("subtotal"), ALL_AMOUNTS, rows)
     if record.rules.gross:
-        yield Equation(Check.TOTAL, _TOTAL, Sum(_ADJUSTED_ROWS), rows)
+        yield Equation(Check.TOTAL, _TOTAL, Sum((*_ADJUSTED_ROWS, after_tax)), rows)
     else:
         yield Equation(Check.NET, _NET, Sum(_ADJUSTED_ROWS), rows)
         yield Equation(Check.TOTAL, _TOTAL, Sum((*_ADJUSTED_ROWS, *after_net)), rows, unless=_NET)
@@ -62,6 +63,14 @@ def tax_equations(record: Record) -> Iterator[Equation]:
 def tax_of(record: Record) -> Decimal | None:
     """Return all the tax: the printed sum, or else the sum over the printed rates."""
     return Evaluator(record).value(_all_tax(record))
+
+
+def net_of(record: Record) -> Decimal | None:
+    """Return the printed net, or else the printed subtotal if it and the tax make the total."""
+    net, subtotal, tax = record.number("net"), record.number("subtotal"), tax_of(record)
+    if net is None and subtotal is not None and tax is not None:
+        return subtotal if subtotal + tax + (record.number("rounding") or 0) == record.number("total") else None
+    return net
 
 
 def _all_tax(record: Record) -> Term:

@@ -138,6 +138,8 @@ class Rules:
     span_days: int = 35
     rounding: str = ROUND_HALF_UP
     tax_tolerance: Decimal = ZERO
+    discounts: tuple[tuple[str, str], ...] = ()
+    """Each column of percentages that may print money instead is paired with the column that then holds it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -66,6 +66,10 @@ class NumberFormat:
     def percent(self, text: str) -> Decimal | None:
         return None if self._symbols and self._symbols.search(text) else self.number(text.removesuffix("%").rstrip())
 
+    def discount(self, text: str) -> Decimal | None:
+        """Read a percentage or money. Only the percent sign tells them apart."""
+        return self.percent(text) if text.endswith("%") else self.number(text)
+
     def quantity(self, text: str) -> Decimal | None:
         number = self.number(text)
         return self.number(split_unit(text)[0]) if number is None else number

@@ -10,7 +10,7 @@ from ..validators.records import Value
 from .dates import DateFormat
 from .numbers import NumberFormat
 
-Type = Literal["text", "amount", "number", "integer", "percent", "quantity", "date"]
+Type = Literal["text", "amount", "number", "integer", "percent", "discount", "quantity", "date"]
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 
 

@@ -8,7 +8,7 @@ from decimal import Decimal
 from ..layout.rows import CellRow
 from ..notation.numbers import split_unit
 from ..template.model import Column, Template
-from ..template.names import unit_column
+from ..template.names import money_column, unit_column
 from ..validators.checks import Check
 from ..validators.records import ZERO, Cell, Figure, Finding, Row, Value
 from ..validators.totals import MONEY_COLUMNS
@@ -89,6 +89,8 @@ def _values(
             values[column.name] = _number(item, column, cell, index, reader)
             if column.type == "quantity" and (unit := split_unit(cell.text)[1]):
                 values[unit_column(column.name)] = unit
+            elif column.type == "discount" and not cell.text.endswith("%"):
+                values[money_column(column.name)] = values.pop(column.name)
     if statement:
         _complete_transaction(item, values, index, reader)
     return values
@@ -125,7 +127,7 @@ def _figures(item: CellRow, position: int, statement: bool, reader: CellReader) 
     figures = []
     for column in item.table.columns:
         cell = item.cells.get(column.name)
-        if cell is None or column.type in ("text", "date", "percent"):
+        if cell is None or column.type in ("text", "date", "percent", "discount"):
             continue
         if statement and item.role == "carried" and column.name != "balance" and "balance" in item.cells:
             continue

@@ -190,7 +190,9 @@ def _cut(phrase: Phrase, at: int, style: AmountStyle, languages: tuple[str, ...]
             decimals = len(token.digits.partition(style.decimal_mark)[2])
             piece.number, piece.size = token, size
             exact = decimals == style.decimals and (decimals > 0 or (len(piece.text) == len(text) and size < 10**12))
-            piece.is_money = token.symbol != "%" and (exact or (bool(token.symbol) and decimals <= style.decimals))
+            piece.is_money = token.symbol != "%" and (
+                exact or (bool(token.symbol) and decimals <= max(style.decimals, 2))
+            )
     if text[start:].strip():
         add(start, len(text))
     texts = [index for index, piece in enumerate(pieces) if piece.is_text]

@@ -55,7 +55,7 @@ def alphabet(form: Form, notation: Notation) -> str:
     letters = "".join(numbers.words | numbers.symbols)
     signs = [form for form in ("+1", "1+", "(1)") if notation.accepts("amount", form.replace("1", numbers.like[0]))]
     marks = {*letters.upper(), *(char for word in numbers.words for char in word[1:]), *"".join(signs)}
-    marks |= {*"".join(numbers.like), *"%" * (form == "percent"), *".,-"}
+    marks |= {*"".join(numbers.like), *"%" * (form in ("percent", "discount")), *".,-"}
     return f"{digits} {''.join(sorted(marks - set(digits + ' ')))}"
 
 

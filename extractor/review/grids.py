@@ -220,7 +220,7 @@ def _mark(target: Target) -> tuple[Mark | None, str]:
     cell = target.cell
     if cell is None:
         return None, ""
-    if target.value is None and target.type != "quantity":
+    if target.value is None and target.type not in ("quantity", "discount"):
         return "unreadable", cell.doubt
     if cell.doubt:
         return "doubtful", cell.doubt

@@ -230,6 +230,8 @@ def _rules(data: Json, fields: tuple[Field, ...], tables: tuple[Table, ...]) -> 
     output = list(names.LEADING_COLUMNS[kind])
     for column in columns:
         output += [column.name, names.unit_column(column.name)] if column.type == "quantity" else [column.name]
+    discounts = {column.name: names.money_column(column.name) for column in columns if column.type == "discount"}
+    output += discounts.values()
     typed: list[Field | Column] = [*fields, *columns]
     numeric = {item.name for item in typed if item.type not in ("text", "date")}
     sums = [column.name for column in columns if column.name in numeric] + ["count"] + ["amount"] * (kind != "table")
@@ -239,8 +241,9 @@ def _rules(data: Json, fields: tuple[Field, ...], tables: tuple[Table, ...]) -> 
     return Rules(
         kind,
         tuple(dict.fromkeys(output)),
-        frozenset(item.name for item in typed if item.type == "percent"),
+        frozenset(item.name for item in typed if item.type in ("percent", "discount")),
         tuple(_formula(index, spec, terms) for index, spec in enumerate(data.get("checks", ()))),
+        discounts=tuple(discounts.items()),
         newest_first=data.get("order") == "newest_first",
         gross=data.get("gross", False),
         rounding=_ROUNDING[rounding.get("mode", "half-up")],

@@ -28,6 +28,7 @@ FIELDS: dict[Kind, dict[str, Type]] = {
         "adjustment": "amount",
         "net": "amount",
         "tax": "amount",
+        "after_tax": "amount",
         "rounding": "amount",
         "total": "amount",
         "paid": "amount",
@@ -83,3 +84,8 @@ MAGNITUDES = {"money_in": 1, "money_out": -1, "discount": 1, "paid": 1}
 def unit_column(quantity_column: str) -> str:
     """Return the name of the output column that holds a quantity column's unit."""
     return "unit" if quantity_column == "quantity" else f"{quantity_column}_unit"
+
+
+def money_column(discount_column: str) -> str:
+    """Return the name of the output column that holds a discount which is money, and no percentage."""
+    return f"{discount_column}_amount"

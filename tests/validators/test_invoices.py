@@ -108,3 +108,27 @@ def test_tax_within_gross_rows_follows_from_a_lone_rate():
 
 def test_tax_that_is_neither_printed_nor_computable_is_not_zero():
     assert "tax" not in invoice("VAT 7%; VAT 19%; Total  99.99", gross=True).fields
+
+
+def test_a_charge_after_tax_is_no_part_of_the_net():
+    fields = TEMPLATE["fields"] | {"after_tax": {"right_of": "Postage"}}
+    totals = "Net  99.99; VAT 10%  99.99  10.00; Postage  5.00; Total  114.99"
+    assert invoice(totals, fields=fields).reconciled
+    assert failing(invoice(totals.replace("5.00", "6.00"), fields=fields)) == ["net plus tax"]
+
+
+def test_the_subtotal_is_the_net_only_if_nothing_but_tax_is_added():
+    assert str(invoice("Goods  99.99; VAT 10%; Total  109.99").fields["net"]) == "99.99"
+    assert "net" not in invoice("Goods  99.99; Freight  0.01; VAT 10%; Total  110.00").fields
+
+
+def test_a_rows_discount_may_be_money_or_percent():
+    columns = TEMPLATE["columns"] | {"discount": {"heading": "Off", "type": "discount"}}
+    rows = ROWS.replace("2.50         ", "2.75     3.00")
+    document = invoice("Total  99.99", rows, columns=columns, checks=[TIMES])
+    assert (document.status, values(document, "discount", "discount_amount")) == (
+        "reconciled",
+        [(None, "3.00"), ("10", None)],
+    )
+    wrong = invoice("Total  99.99", rows.replace("3.00", "3.10"), columns=columns, checks=[TIMES])
+    assert [fault.row for fault in faults(wrong)] == [0]

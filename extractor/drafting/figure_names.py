@@ -1,0 +1,31 @@
+"""Tell what an invoice's labels suggest. The suggestions rank readings and name fields, and prove nothing."""
+
+from ..relations.pieces import Piece
+from .example import Example
+
+
+def figure_name(example: Example, figure: Piece) -> str:
+    """Return the field that the figure's label suggests, "aside" for one that is no part of the sums, or nothing."""
+    meaning = example.label_meaning(figure)
+    if meaning.unknown > len(meaning.entries) + 1:
+        return ""
+    taxed = meaning.has("tax")
+    whole = meaning.has("total", "amount", "subtotal", "invoice", "price")
+    rules = {
+        "aside": meaning.has("aside") and not meaning.has("total"),
+        "carried": meaning.has("carried", "page"),
+        "rounding": meaning.has("rounding"),
+        "previous_balance": meaning.has("start") and meaning.has("balance", "due"),
+        "amount_due": meaning.has("due", "balance")
+        and not meaning.has("discount")
+        and not meaning.within("tax", "due"),
+        "paid": meaning.has("paid", "payment", "in") and not meaning.has("total"),
+        "freight": meaning.has("freight") and not taxed,
+        "net": meaning.has("net") and not (taxed and "%" in example.lines[figure.at].line.text),
+        "total": meaning.has("gross") and (whole or not taxed) and not meaning.has("subtotal"),
+        "subtotal": meaning.has("subtotal"),
+        "tax": taxed,
+        "discount": meaning.has("discount"),
+    }
+    plain_total = meaning.has("total") or (meaning.has("invoice") and meaning.has("amount"))
+    return next((name for name, holds in rules.items() if holds), "total" if plain_total else "")

@@ -1,0 +1,158 @@
+"""Choose the reading of a file as an invoice that explains the most of its printed amounts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from itertools import islice
+
+from .items import SAME_INDENT, Cells, Run, runs
+from .pieces import CutLine, Piece, gap, overlap
+from .totals import Namer, Roles, Step, Term, Totals
+
+BLOCK_GAP = 3.5
+"""The lines of a block of totals are at most this many text heights apart."""
+FINALISTS = 40
+"""The totals are searched for this many runs: those that look most like a table."""
+_SUMS = ("subtotal", "net", "total", "amount_due")
+
+
+@dataclass(frozen=True, eq=False)
+class InvoiceReading:
+    """A reading is a run of rows, and the chain of sums that leads from them. Without a chain, nothing adds up."""
+
+    totals: Totals
+    chain: Sequence[Step]
+    roles: Roles
+    gross: bool = False
+    """The rows include their tax."""
+
+    @property
+    def run(self) -> Run:
+        return self.totals.run
+
+    @property
+    def adds_up(self) -> bool:
+        return bool(self.chain) and not self.unexplained
+
+    @property
+    def has_product(self) -> bool:
+        """Quantity x price gives the amount in at least half of the rows."""
+        return self.run.product[0] is not None
+
+    @property
+    def has_tax(self) -> bool:
+        return "tax" in self.roles
+
+    @property
+    def has_additions(self) -> bool:
+        return any(step.terms for step in self.chain)
+
+    @cached_property
+    def explained(self) -> set[Piece]:
+        """These are the figures outside the rows that the chain accounts for."""
+        return self.totals.explained(self.chain, self.roles)
+
+    @property
+    def support(self) -> int:
+        """Count the printed amounts that are explained: the rows, their prices, and the figures around them."""
+        figures = [figure for figure in (*self.run.sums, *self.explained) if figure.size]
+        return round(len(self.run.rows) * (1 + self.run.product[1])) + len(figures) if self.chain else 0
+
+    @cached_property
+    def unexplained(self) -> list[Piece]:
+        """These amounts speak against the reading: they stand among its totals, or look like rows that it left out."""
+        run, name = self.run, self.totals.name
+        cells, first = run.cells, run.rows[0]
+        own = {*run.rows, *run.sums, *run.asides, *self.explained}
+        column = [piece for piece in cells.column(first.span) if piece.is_money or not first.is_money]
+        total = self.roles.get("total", run.rows)[-1]
+        found = [piece for piece in column if run.rows[-1].at < piece.at < total.at]
+        found += [piece for piece in run.asides if cells.alike(first, piece) and cells.same_indent(first, piece)]
+        found += [piece for piece in column if cells.alike(first, piece) and cells.same_indent(first, piece)]
+        found += _block(cells.lines, total, self.totals.figures)
+        if not run.header:
+            found += _block(cells.lines, first, column)
+        # A figure that its label sets aside, such as a discount for prompt payment, needs no explanation.
+        found = [piece for piece in found if piece.size and piece not in own and name(piece) != "aside"]
+        # A row is a row, even if its amount is printed elsewhere too.
+        inside = {*run.rows, *run.sums}
+        found += islice((piece for piece in column if piece.size and piece not in inside and run.multiplies(piece)), 9)
+        return sorted(set(found), key=lambda piece: (piece.at, piece.x0))
+
+    @cached_property
+    def score(self) -> float:
+        name, roles = self.totals.name, self.roles
+        terms = [term.figure for step in self.chain for term in step.terms]
+        score = _table_score(self.run, name) - 1.25 * min(len(self.unexplained), 4)
+        # With no sum to prove them, only products show that rows are rows.
+        score += 2 if self.chain else 0.75 * len(self.run.rows) * (self.run.product[1] - 1)
+        score += len({figure.size for figure in self.explained} - {figure.size for figure in terms} - {0})
+        score += len(self.chain) / 4 + len(terms) / 2
+        score += sum(figure in self.explained for figure in self.totals.after if figure.size) / 10
+        score += self.has_tax * (1 if self.gross else 2)
+        score += sum(name(figure) == role for role, figures in roles.items() for figure in figures) / 2
+        score -= 2 * sum(name(figure) in _SUMS for figure in terms)
+        score -= 2 * sum(_is_far_fetched(term, step, self.run) for step in self.chain for term in step.terms)
+        score -= sum(term.value != term.figure.value for step in self.chain for term in step.terms) / 2
+        if total := roles.get("total", [None])[0]:
+            score -= 3 * (name(total) not in ("", *_SUMS)) + (total.size < abs(self.run.total) / 2)
+            score += (overlap(total.span, self.run.rows[-1].span) > 0) / 4 + (total.at > self.run.rows[-1].at) / 4
+        return score
+
+
+def find_invoice(
+    lines: Sequence[CutLine], name: Namer = lambda figure: "", total: Decimal | None = None
+) -> InvoiceReading | None:
+    """Return the best reading, whether or not it adds up. With `total`, only a reading with that total adds up."""
+    found = sorted(runs(Cells(lines)), key=lambda run: -_table_score(run, name))[:FINALISTS]
+    readings = [reading for run in found for reading in _readings(Totals(run, name), total)]
+    return max(readings, key=lambda reading: (total is not None and bool(reading.chain), reading.score), default=None)
+
+
+def _readings(totals: Totals, wanted: Decimal | None) -> Iterator[InvoiceReading]:
+    yield InvoiceReading(totals, (), {})
+    for chain in dict.fromkeys(map(tuple, totals.chains())):
+        roles, gross = totals.roles(chain, wanted)
+        total = roles["total"][0]
+        if total.is_money and (wanted is None or total.size == abs(wanted)):
+            yield InvoiceReading(totals, chain, roles, gross)
+
+
+def _is_far_fetched(term: Term, step: Step, run: Run) -> bool:
+    """A term is not likely to look like a row, to equal its result, or to be in neither its line nor its column."""
+    figure, cells = term.figure, run.cells
+    apart = figure.at != step.result.at and figure not in cells.lines[figure.at].money[-1:]
+    like_a_row = len(cells.beside(figure)) > 1 and cells.alike(run.rows[0], figure) and figure.at != step.result.at
+    return (apart and overlap(figure.span, step.result.span) <= 0) or like_a_row or figure.size == step.result.size
+
+
+def _table_score(run: Run, name: Namer) -> float:
+    """Return how much the run looks like a table of items, whatever its sum."""
+    cells, first = run.cells, run.rows[0]
+    rows = [row for row in run.rows if row.size]
+    alike = sum(cells.alike(first, row) for row in rows)
+    score = alike * (1 + run.product[1]) + 1.5 * len(run.sums) + run.product[1] + 1.5 * bool(run.header)
+    score -= (len(rows) - alike) / 4 + sum(not row.is_money for row in rows) * (1 - run.product[1] / 2)
+    bare = [row for row in (*run.rows[:2], *run.rows[2:][-6:]) if len(cells.beside(row)) < 2]
+    return score - 2 * sum(name(row) in (*_SUMS, "tax") for row in bare) + first.x1 / 10000
+
+
+def _block(lines: Sequence[CutLine], anchor: Piece, figures: Sequence[Piece]) -> list[Piece]:
+    """Return the figures that are stacked with this one, or follow it on its line."""
+    indent = lines[anchor.at].pieces[0].x0
+    stack = [
+        figure
+        for figure in figures
+        if overlap(figure.span, anchor.span) > 0
+        or (figure is lines[figure.at].pieces[-1] and abs(lines[figure.at].pieces[0].x0 - indent) < SAME_INDENT)
+    ]
+    found = [figure for figure in figures if figure.at == anchor.at and figure.x0 > anchor.x0]
+    for side in ([f for f in stack if f.at > anchor.at], [f for f in reversed(stack) if f.at < anchor.at]):
+        edge = anchor.at
+        for figure in side:
+            if abs(figure.at - edge) > 3 or gap(*(lines[at] for at in sorted((edge, figure.at)))) > BLOCK_GAP:
+                break
+            found.append(figure)
+            edge = figure.at
+    return found

@@ -1,0 +1,229 @@
+"""Walk each column of numbers for runs that may be an invoice's rows, and find quantity x price within them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cache, cached_property
+from itertools import permutations
+from typing import NamedTuple
+
+from .columns import align, column_of, header_above
+from .pieces import CutLine, Piece, Span, gap, overlap
+
+MOST_STARTS = 60
+"""The first row is among the first so many numbers that could begin a run."""
+MOST_ENDS = 12
+"""A run is tried with this many of its first possible ends, and this many of its last."""
+SAMPLE_ROWS = 24
+"""So many rows are enough to tell which columns multiply."""
+SAME_INDENT = 2
+"""In points."""
+LONGEST_AMOUNT = 9
+"""A number of more digits than this, with no decimals or currency, is a reference."""
+PRICE_UNITS = (1, 100, 1000)
+"""A price may be for this many pieces."""
+
+
+class Product(NamedTuple):
+    """These are the indexes of the columns whose product is the amount. A price less a discount needs no quantity."""
+
+    quantity: int | None
+    price: int
+    discount: int | None = None
+
+
+def may_be_amount(piece: Piece) -> bool:
+    """Return whether the piece is money at an end of its phrase, or a number alone, which may lack its decimals."""
+    if piece.is_money or not piece.number:
+        return piece.is_money and (piece.first or piece.last)
+    plain = piece.number.symbol != "%" and len(piece.number.digits) <= LONGEST_AMOUNT
+    return plain and piece.first and piece.last and unit_of(piece.size) >= Decimal("0.01")
+
+
+def unit_of(number: Decimal) -> Decimal:
+    """Return the value of the number's last printed digit."""
+    return Decimal(1).scaleb(int(number.as_tuple().exponent))
+
+
+class Cells:
+    """This tells which other numbers belong to the row of an amount, and which rows look alike."""
+
+    def __init__(self, lines: Sequence[CutLine]) -> None:
+        self.lines = lines
+        self.beside = cache(self._beside)
+        self.column = cache(self._column)
+
+    def main_line(self, amount: Piece) -> CutLine:
+        """Return the line with the row's other numbers. An amount may be set a little below them."""
+        own, upper = self.lines[amount.at], self.lines[max(amount.at - 1, 0)]
+        free = upper is not own and all(piece.x1 < amount.x0 for piece in upper.pieces) and gap(upper, own) < 0.5
+        return upper if free and len(_numbers(upper)) > 1 and len(_numbers(own)) < 3 and not own.texts else own
+
+    def _beside(self, amount: Piece) -> list[Piece]:
+        return [piece for piece in _numbers(self.main_line(amount)) if piece is not amount]
+
+    def _column(self, span: Span) -> list[Piece]:
+        found = ([p for p in line.pieces if overlap(p.span, span) > 0 and may_be_amount(p)] for line in self.lines)
+        return [max(pieces, key=lambda piece: overlap(piece.span, span)) for pieces in found if pieces]
+
+    def same_indent(self, one: Piece, other: Piece) -> bool:
+        return abs(self.main_line(one).pieces[0].x0 - self.main_line(other).pieces[0].x0) < SAME_INDENT
+
+    def alike(self, row: Piece, other: Piece) -> bool:
+        """Return whether the other has numbers under half of the row's, or has its indent if the row has none."""
+        cells = [cell for cell in self.beside(row) if cell.first]
+        shared = sum(any(overlap(cell.span, each.span) > 0 for each in self.beside(other)) for cell in cells)
+        return 2 * shared >= len(cells) if cells else self.same_indent(row, other)
+
+
+def _numbers(line: CutLine) -> list[Piece]:
+    return [piece for piece in line.pieces if piece.number and (piece.first or piece.last or piece.is_money)]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A run is a stretch of one column, taken as the amounts of an invoice's rows."""
+
+    cells: Cells
+    rows: Sequence[Piece]
+    sums: Sequence[Piece]
+    """These stand among the rows, and add up a section or all the rows so far."""
+    asides: Sequence[Piece]
+    """These stand among the rows and are parts of one, as a levy that its price includes is."""
+
+    @cached_property
+    def total(self) -> Decimal:
+        return sum((row.value for row in self.rows), Decimal(0))
+
+    @property
+    def end(self) -> int:
+        """This is the index of the last line with an amount of the run's."""
+        return max(piece.at for piece in (self.rows[-1], *self.sums[-1:], *self.asides[-1:]))
+
+    def multiplies(self, amount: Piece) -> bool:
+        """Return whether the run's product holds on the line of this amount, which may be outside the run."""
+        best = self.product[0]
+        return best is not None and any(each[:2] == best[:2] for each in products(amount, self.by_column(amount)))
+
+    @cached_property
+    def header(self) -> list[CutLine]:
+        main = self.cells.main_line(self.rows[0])
+        above = [piece.at for piece in self.cells.column(self.rows[0].span) if piece.at < main.at and piece.is_money]
+        return header_above(self.cells.lines, [*main.pieces, self.rows[0]], max(above, default=-1) + 1)
+
+    @cached_property
+    def columns(self) -> list[Span]:
+        """These are the columns of the rows' other numbers."""
+        return align((cell.span, 0) for row in self.rows[:SAMPLE_ROWS] for cell in self.cells.beside(row))
+
+    def by_column(self, row: Piece) -> dict[int, Piece]:
+        found = ((column_of(self.columns, cell.span), cell) for cell in self.cells.beside(row))
+        return {at: cell for at, cell in found if at is not None}
+
+    @cached_property
+    def product(self) -> tuple[Product | None, float]:
+        """This is the product that holds in most rows, with the share of the rows in which some product holds."""
+        sample = [row for row in self.rows[:SAMPLE_ROWS] if row.size]
+        found = [list(dict.fromkeys(products(row, self.by_column(row)))) for row in sample]
+        votes = Counter(product for each in found for product in each)
+        factors = Counter(pair for each in found for pair in {product[:2] for product in each})
+        # A position number may pass for a quantity of one, so of equals the column nearer to the amount wins.
+        best = max(
+            votes, key=lambda p: (factors[p[:2]], p.discount is not None, votes[p], p.quantity or 0), default=None
+        )
+        share = factors[best[:2]] / len(sample) if best else 0.0
+        return (best, share) if share >= 0.5 else (None, 0.0)
+
+
+def products(amount: Piece, cells: dict[int, Piece]) -> Iterator[Product]:
+    """Yield each way in which a row's other numbers give its amount. Signs are ignored, as credit notes ignore them."""
+    factors = {at: cell for at, cell in cells.items() if cell.x0 < amount.x0 and not is_percent(cell)}
+    for (at, quantity), (price_at, price) in permutations([(None, None), *factors.items()], 2):
+        if price is None or price_at is None or (quantity and _priciness(quantity) > _priciness(price)):
+            continue
+        count = quantity.size if quantity else Decimal(1)
+        whole = count * price.size
+        # The printed price may itself be rounded.
+        slack = min(unit_of(amount.size), Decimal(1)) / 2 + min(count * unit_of(price.size), whole / 100) / 2
+        if quantity and any(abs(whole / per - amount.size) <= slack / per + slack for per in PRICE_UNITS):
+            yield Product(at, price_at)
+            continue
+        for off_at, off in cells.items():
+            results = [whole * (1 - off.size / 100)] if quantity or is_percent(off) else []
+            results += [whole - off.size, whole - count * off.size] if quantity and not is_percent(off) else []
+            if off_at not in (at, price_at) and any(abs(result - amount.size) <= slack for result in results):
+                yield Product(at, price_at, off_at)
+
+
+def _priciness(cell: Piece) -> tuple[bool, bool, bool, float]:
+    """Rank two factors. The price has a currency, or has no unit after it, or has decimals, or stands to the right."""
+    return bool(cell.number and cell.number.symbol), cell.last, cell.is_money or unit_of(cell.size) < 1, cell.x0
+
+
+def is_percent(piece: Piece) -> bool:
+    return piece.number is not None and piece.number.symbol == "%"
+
+
+def runs(cells: Cells) -> Iterator[Run]:
+    """Yield every run that begins where a table could, and ends where one could."""
+    starts = 0
+    for first in (piece for line in cells.lines for piece in line.pieces if _may_begin(cells, piece)):
+        if (starts := starts + 1) > MOST_STARTS:
+            return
+        column = [piece for piece in cells.column(first.span) if piece.at >= first.at]
+        seen = set()
+        for is_row in (lambda row, other: True, cells.alike, cells.same_indent):
+            for alike_sums in (False, True):
+                for run in _walk(cells, first, column, {p for p in column if is_row(first, p)}, alike_sums):
+                    if run.total and (key := tuple(run.rows)) not in seen:
+                        seen.add(key)
+                        yield run
+
+
+def _may_begin(cells: Cells, piece: Piece) -> bool:
+    """A first row has words beside or just above it, and does not follow a row like itself."""
+    if not may_be_amount(piece) or (piece is cells.lines[piece.at].pieces[0] and not cells.beside(piece)):
+        return False
+    near = cells.lines[max(piece.at - 1, 0) : piece.at + 1]
+    if not any(text.x0 < piece.x0 for line in near for text in line.texts):
+        return False
+    upper = next((each for line in reversed(cells.lines[max(piece.at - 12, 0) : piece.at]) for each in line.pieces
+                  if overlap(each.span, piece.span) > 0), None)  # fmt: skip
+    return upper is None or not (may_be_amount(upper) and cells.alike(upper, piece) and cells.alike(piece, upper))
+
+
+def _walk(cells: Cells, first: Piece, column: Sequence[Piece], wanted: set[Piece], alike_sums: bool) -> Iterator[Run]:
+    """Yield the runs from `first`. With `alike_sums`, even a line that looks like a row may be the sum of others."""
+    rows: list[Piece] = []
+    sums: list[Piece] = []
+    asides: list[Piece] = []
+    ends: list[int] = []
+    total = section = page = Decimal(0)
+    since = 0
+    for piece in column:
+        alike = cells.alike(first, piece)
+        if rows and not (alike and cells.beside(first) and piece.at == rows[-1].at + 1):
+            ends += [len(rows)] if len(rows) not in ends[-1:] else []
+        if rows and cells.lines[piece.at].page != cells.lines[rows[-1].at].page and piece.value != page:
+            page = Decimal(0)
+        plainer = not alike or len(cells.beside(piece)) < min(len(cells.beside(first)), 2)
+        if rows and piece.size and piece.value in (total, section, page) and (plainer or (alike_sums and since != 1)):
+            ends += [len(rows)] if len(rows) not in ends[-1:] else []
+            sums.append(piece)
+            section, since = Decimal(0), 0
+        elif piece in wanted:
+            rows.append(piece)
+            total, section, page, since = total + piece.value, section + piece.value, page + piece.value, since + 1
+        else:
+            asides.append(piece)
+    for end in dict.fromkeys([*ends[:MOST_ENDS], *ends[-MOST_ENDS:], len(rows)]):
+        run = Run(cells, rows[:end], (), ())
+        last = rows[end - 1].at
+        # The parts of the last row, and the sum of the last section, follow it directly.
+        for piece in (piece for piece in column if piece.at > last):
+            is_part = piece in asides[1:] and piece.at == last + 1 and cells.same_indent(piece, asides[0])
+            if not is_part and not (piece in sums[1:] and piece.value != run.total):
+                break
+            last = piece.at
+        yield replace(run, sums=[p for p in sums if p.at <= last], asides=[p for p in asides if p.at <= last])
