@@ -7,7 +7,7 @@ proposals.
 import os
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from .document import Document
@@ -17,6 +17,7 @@ from .layout.lines import Line, group_lines
 from .layout.payees import around_rows
 from .reading.page import Page
 from .reading.pdf import Ocr, Reader, open_pdf, read_pages
+from .reading.routing import as_scan
 from .reading.source import Source, file_type
 from .template.library import DocumentText, Library
 from .template.model import Template
@@ -81,7 +82,7 @@ def read_without_ocr(source: Source, options: Options) -> list[Page]:
         return (office.read_workbook if kind == "xlsx" else office.read_word_file)(source.data)
     with open_pdf(source.data, options.passwords) as pdf:
         pages = read_pages(pdf, options.reader)
-    return [replace(page, method="scan", words=()) for page in pages] if options.ocr == "force" else pages
+    return [as_scan(page) for page in pages] if options.ocr == "force" else pages
 
 
 def read(source: Source, options: Options) -> list[Page]:

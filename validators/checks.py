@@ -36,6 +36,7 @@ class Check(StrEnum):
     MISSING_CELL = auto()
     DEBIT_AND_CREDIT = auto()
     DOUBTFUL_READING = auto()
+    COVERED_TEXT = auto()
     MISSING_FIELD = auto()
     FIELD_PRINTED_TWICE = auto()
     OTHER_CURRENCY = auto()

@@ -1,7 +1,7 @@
 """Run the whole layout stage, which turns a file's pages into the cells of each document in it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
 from ..template.labels import Label
@@ -13,7 +13,7 @@ from .currency import declared_currencies
 from .entries import Entry
 from .fields import find_field, find_taxes
 from .header import fit_anchors, near_miss
-from .lines import Line
+from .lines import Line, group_lines
 from .rows import CellRow, join_rows
 from .sign_marks import lift_marks
 from .strays import Stray, amounts_cancel, find_strays
@@ -51,6 +51,8 @@ class Layout:
     """If no table was found, this is the line most like a header, and the headings that it lacks."""
     currencies: Sequence[Cell] = ()
     """If the template has a fixed currency, these are the cells in which the document names its own."""
+    covered: Sequence[Cell] = ()
+    """These phrases on the document's pages lie under something that cannot be read."""
 
 
 def arrange(pages: Sequence[Sequence[Line]], template: Template) -> list[Layout]:
@@ -80,7 +82,8 @@ def arrange(pages: Sequence[Sequence[Line]], template: Template) -> list[Layout]
                 )
         numbers = list(dict.fromkeys(line.page.number for line in lines[own:end]))
         strays = find_strays(tables, [line for line in prose if id(line) in margins], template.notation)
-        layouts.append(_layout(template, fields, prose, _front(rest, own, end), tables, strays, gaps, numbers))
+        layout = _layout(template, fields, prose, _front(rest, own, end), tables, strays, gaps, numbers)
+        layouts.append(replace(layout, covered=list(_covered(lines[own:end]))))
     return layouts
 
 
@@ -112,6 +115,12 @@ def _layout(
         missed_header=None if any(tables.runs) else near_miss(template.tables, prose),
         currencies=list(declared_currencies(prose, entries)) if _fixed_currency(template) else (),
     )
+
+
+def _covered(lines: Sequence[Line]) -> Iterator[Cell]:
+    for page in {line.page.number: line.page for line in lines if line.page.covered}.values():
+        for line in group_lines(replace(page, words=page.covered)):
+            yield from map(line.cell, line.phrases)
 
 
 def _without_rows(lines: Sequence[Line], found: Sequence[FoundTables]) -> list[Line | None]:

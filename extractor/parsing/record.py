@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from ..layout.arrange import Layout
 from ..layout.lines import Line, text_of
+from ..notation.lexer import is_amount, is_figure, is_number
 from ..template.model import Template
 from ..validators.balances import printed_balances
 from ..validators.checks import Check
@@ -20,7 +21,12 @@ def parse(layout: Layout, template: Template) -> Record:
     fields, cells = read_fields(layout, template, reader)
     rows, figures = read_items(layout.items, template, fields, reader)
     taxes = read_taxes(layout, reader)
-    faults = [*reader.faults, *_doubts(layout, rows), *_layout_faults(layout, template, bool(rows))]
+    faults = [
+        *reader.faults,
+        *_doubts(layout, rows),
+        *_covered_text(layout),
+        *_layout_faults(layout, template, bool(rows)),
+    ]
     record = Record(template.rules, fields, cells, rows, figures, taxes, faults)
     return _with_tax_fields(_with_table_balances(record, template))
 
@@ -37,6 +43,20 @@ def _doubts(layout: Layout, rows: Sequence[Row]) -> Iterator[Finding]:
             row = next((index for index, row in enumerate(rows) if row.cells.get(name) is cell), None)
             message = f"the {name.replace('_', ' ')} {cell.text!r} {cell.doubt}"
             yield Finding.of(Check.DOUBTFUL_READING, False, message, cell=cell, row=row, **subject)
+
+
+def _covered_text(layout: Layout) -> Iterator[Finding]:
+    """Yield a failure for each covered amount or date, and a warning for other covered text.
+
+    The text is not quoted, because someone may have blacked it out on purpose.
+    """
+    for cell in layout.covered:
+        figure = any(map(is_amount, cell.text.split())) or (is_figure(cell.text) and not is_number(cell.text))
+        message = (
+            f"{'a figure' if figure else 'some text'} is covered by a picture, an annotation or a dark shape, and was "
+            "not read. Use a copy without the cover, or read the page as it looks with --ocr force"
+        )
+        yield Finding.of(Check.COVERED_TEXT, False, message, cell=cell._replace(text=""), warning=not figure)
 
 
 def _layout_faults(layout: Layout, template: Template, has_rows: bool) -> Iterator[Finding]:

@@ -1,5 +1,6 @@
 """Draw a PDF's page, within the limit on pixels."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
@@ -11,14 +12,17 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 
-def draw(page: pdfium.PdfPage, number: int, dpi: float = 72, rotation: int = 0) -> "Image":
-    """Return the page as a picture. Its own pictures are limited too, as PDFium unpacks each at its full size."""
+def draw(
+    page: pdfium.PdfPage, number: int, dpi: float = 72, rotation: int = 0, crop: Sequence[float] = (0, 0, 0, 0)
+) -> "Image":
+    """Return the page's picture, less the points in `crop` at its left, bottom, right and top."""
     width, height = page.get_size()
     check_pixels(number, width, height, dpi)
+    # PDFium unpacks each picture whole, however small it is drawn.
     for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
         width, height = picture.get_px_size()
         limits.PIXELS.check(width * height, f"a picture on page {number} has")
-    drawn: Image = page.render(scale=dpi / 72, rotation=rotation).to_pil()
+    drawn: Image = page.render(scale=dpi / 72, rotation=rotation, crop=crop).to_pil()
     return drawn
 
 

@@ -2,13 +2,15 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..validators.records import Box, Value
 
 MIN_TEXT_POINTS = 2.0
 """Smaller text is a printer's marker, not meant for readers."""
+MIN_WIDTH_SHARE = 0.05
+"""Text that is squeezed to less than this share of its width is a smear."""
 MAX_TILT_RADIANS = 0.1
 """Text that slopes more is a watermark or runs up the margin."""
 LETTER_GAP = 0.12
@@ -48,6 +50,8 @@ class Page:
     """This says how the words were read, such as "text" or "cells". It is "scan" while the page still needs OCR."""
     turn: int = 0
     """Turning the PDF's unrotated page clockwise by this many degrees makes its text upright."""
+    covered: Sequence[Word] = field(default=(), kw_only=True)
+    """These words are not among `words`, because a picture, an annotation or a dark shape hides them."""
 
 
 def tidy(text: str) -> str:

@@ -11,10 +11,11 @@ import pypdfium2.raw as raw
 
 from .. import limits
 from ..errors import InputError, LockedError
-from . import damage, pdfium_words
+from . import damage
 from .drawing import draw
 from .page import Page
 from .routing import route
+from .seen import read_as_seen
 from .source import HEAD_BYTES
 
 if TYPE_CHECKING:
@@ -74,13 +75,12 @@ def read_pages(pdf: Pdf, reader: Reader = "pdfium") -> list[Page]:
     encrypted = raw.FPDF_GetSecurityHandlerRevision(pdf.document) >= 0
     if not encrypted and not (damage.checksums_hold(pdf.data) and damage.fonts_are_whole(pdf.data)):
         raise InputError(f"the PDF is damaged, so its text cannot be trusted. {_MEND}")
+    second_opinion = None
     if reader == "pdfplumber":
         from . import plumber_words
 
-        pages = plumber_words.read_pages(pdf.data, pdf.password, len(pdf.document))
-    else:
-        pages = pdfium_words.read_pages(pdf.document)
-    pages = route(pdf.data, pdf.document, pages)
+        second_opinion = plumber_words.read_pages(pdf.data, pdf.password, len(pdf.document))
+    pages = route(pdf.document, read_as_seen(pdf.data, pdf.password, pdf.document, second_opinion))
     blank = [page.number for page in pages if page.method == "text" and not page.words]
     if blank and not damage.are_truly_blank(pdf.data, pdf.password, blank):
         raise InputError(f"the PDF is damaged: page {' or '.join(map(str, blank))} only seems blank. {_MEND}")

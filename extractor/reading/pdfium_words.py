@@ -17,59 +17,46 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from .. import limits
-from .page import MAX_TILT_RADIANS, MIN_TEXT_POINTS, Page, Word, join_fragments, tidy, upright
+from .native import untyped
+from .page import MAX_TILT_RADIANS, MIN_TEXT_POINTS, MIN_WIDTH_SHARE, Page, Word, tidy, upright
+from .right_to_left import RIGHT_TO_LEFT, join_words
 
 ANGLE_SAMPLES = 15
 """This many characters are sampled to find which way up a page's text is."""
 WIDEST_GLYPH = 1.05
 """A word that is wider than this many text heights for each character has a gap inside."""
-_WORD = re.compile(r"[^\s\x00]+")
+WORD = re.compile(r"[^\s\x00]+")
 
-
-def _untyped(function: Any, result: Any) -> Callable[..., Any]:
-    """Return the same C function without ctypes' argument conversion, which takes longer than the call."""
-    bare = type(function)(ctypes.cast(function, ctypes.c_void_p).value)
-    bare.restype = result
-    return bare  # type: ignore[no-any-return]
-
-
-_loose_box = _untyped(raw.FPDFText_GetLooseCharBox, ctypes.c_int)
-_text_object = _untyped(raw.FPDFText_GetTextObject, ctypes.c_void_p)
-_origin = _untyped(raw.FPDFText_GetCharOrigin, ctypes.c_int)
-_matrix = _untyped(raw.FPDFText_GetMatrix, ctypes.c_int)
+text_object = untyped(raw.FPDFText_GetTextObject, ctypes.c_void_p)
+_loose_box = untyped(raw.FPDFText_GetLooseCharBox)
+_origin = untyped(raw.FPDFText_GetCharOrigin)
+_matrix = untyped(raw.FPDFText_GetMatrix)
 _word: Callable[[tuple[Any, ...]], Word] = partial(tuple.__new__, Word)
 """This makes a Word, and is quicker than its constructor because no Python function is called."""
 
 
-def read_pages(document: pdfium.PdfDocument) -> list[Page]:
-    return [read_page(document, index) for index in range(len(document))]
-
-
-def read_page(document: pdfium.PdfDocument, index: int) -> Page:
-    page = document[index]
+def read_page(page: pdfium.PdfPage, number: int) -> Page:
+    """Return all of the page's words, whether they are seen or not. The page is left turned upright."""
     flag = page.get_rotation()
     text_page = page.get_textpage()
-    text = _text(text_page)
+    text = text_of(text_page)
     if len(text) > limits.WORDS.value:
-        limits.WORDS.check(len(text.split()), f"page {index + 1} has")
+        limits.WORDS.check(len(text.split()), f"page {number} has")
     turn = _turn(text_page, text, flag)
     if turn != flag:
         # PDFium finds word gaps along the lines as the page is shown, so show it upright.
         text_page.close()
         page.set_rotation(turn)
-        page.close()
-        page = document[index]
         text_page = page.get_textpage()
-        text = _text(text_page)
+        text = text_of(text_page)
     left, bottom, right, top = page.get_bbox()
-    words = list(join_fragments(_fragments(text_page, text, turn, (left, bottom, right, top))))
+    words = join_words(read_fragments(text_page, text, turn))
     text_page.close()
-    page.close()
     width, height = (top - bottom, right - left) if turn % 180 else (right - left, top - bottom)
-    return Page(index + 1, width, height, words, turn=turn)
+    return Page(number, width, height, words, turn=turn)
 
 
-def _text(text_page: pdfium.PdfTextPage) -> str:
+def text_of(text_page: pdfium.PdfTextPage) -> str:
     """Return the page's text, with one code unit for each of PDFium's character indexes."""
     count = text_page.count_chars()
     text: str = text_page.get_text_range(errors="surrogatepass") if count else ""
@@ -82,7 +69,7 @@ def _turn(text_page: pdfium.PdfTextPage, text: str, flag: int) -> int:
     votes = Counter({flag: 1})
     handle, matrix = ctypes.cast(text_page.raw, ctypes.c_void_p), (ctypes.c_float * 6)()
     for start in range(0, len(text), len(text) // ANGLE_SAMPLES + 1):
-        if word := _WORD.search(text, start):
+        if word := WORD.search(text, start):
             _matrix(handle, word.start(), matrix)
             quarters = math.atan2(matrix[1], matrix[0]) / (math.pi / 2)
             if abs(quarters - round(quarters)) < MAX_TILT_RADIANS:
@@ -90,8 +77,9 @@ def _turn(text_page: pdfium.PdfTextPage, text: str, flag: int) -> int:
     return votes.most_common(1)[0][0]
 
 
-def _fragments(text_page: pdfium.PdfTextPage, text: str, turn: int, bounds: tuple[float, ...]) -> Iterator[Word]:
-    left, bottom, right, top = bounds
+def read_fragments(text_page: pdfium.PdfTextPage, text: str, turn: int) -> Iterator[Word]:
+    """Yield the words and pieces of words. A character that is a space in `text` is passed over."""
+    left, bottom, right, top = text_page.page.get_bbox()
     width, height = right - left, top - bottom
     handle = ctypes.byref(text_page.raw.contents)
     first, last, matrix = (ctypes.c_float * 4)(), (ctypes.c_float * 4)(), (ctypes.c_float * 6)()
@@ -102,19 +90,21 @@ def _fragments(text_page: pdfium.PdfTextPage, text: str, turn: int, bounds: tupl
     # Words share their texts and measures, which halves the memory that a long file takes.
     same = dict[float, float]().setdefault
     high = low = tall = 0.0
-    pending = [match.span() for match in _WORD.finditer(text)][::-1]
+    pending = [match.span() for match in WORD.finditer(text)][::-1]
+    if RIGHT_TO_LEFT.search(text):  # PDFium reorders such lines by a guess, so only each glyph's place is trusted.
+        pending = [glyph for span in pending for glyph in _glyphs(text, *span)]
     while pending:
         start, end = pending.pop()
-        owner = _text_object(handle, start)
+        owner = text_object(handle, start)
         several = end - start > 1 and not "\ud800" <= text[end - 2] <= "\udbff"
-        if several and owner != _text_object(handle, end - 1):
+        if several and owner != text_object(handle, end - 1):
             pending += _glyphs(text, start, end)
             continue
         if owner != current:
             current = owner
             _matrix(handle, start, matrix)
             along, across = matrix[0] * cosine + matrix[1] * sine, matrix[1] * cosine - matrix[0] * sine
-            level = abs(across) < MAX_TILT_RADIANS * abs(along)
+            level = abs(across) < MAX_TILT_RADIANS * abs(along) and abs(along) > MIN_WIDTH_SHARE * abs(matrix[3])
             _origin(handle, start, origin_x, origin_y)
             x, baseline = origin_x[0] - left, top - origin_y[0]
             if turn:

@@ -17,7 +17,8 @@ from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
 from .. import limits
 from ..errors import InputError
 from ..validators.records import Box
-from .page import MAX_TILT_RADIANS, MIN_TEXT_POINTS, Page, Word, join_fragments, tidy, upright
+from .page import MAX_TILT_RADIANS, MIN_TEXT_POINTS, MIN_WIDTH_SHARE, Page, Word, tidy, upright
+from .right_to_left import join_words
 
 ASCENT = 0.8
 """This share of a font's height lies above its baseline."""
@@ -66,9 +67,9 @@ def _read_page(page: PlumberPage) -> Page:
         baseline = _upright_box(page, (x, y, x, y), turn)[1]
         if _is_flat(char):
             top, bottom = baseline - ASCENT * sizes[char["fontname"]], baseline + (1 - ASCENT) * sizes[char["fontname"]]
-        if bottom - top >= MIN_TEXT_POINTS:
+        if bottom - top >= MIN_TEXT_POINTS and not 0 < x1 - x0 < MIN_WIDTH_SHARE * (bottom - top):
             glyphs.append(Word(char["text"], x0, top, x1, bottom, baseline, bottom - top))
-    words = [word._replace(text=tidy(word.text)) for word in join_fragments(glyphs)]
+    words = [word._replace(text=tidy(word.text)) for word in join_words(glyphs)]
     limits.WORDS.check(len(words), f"page {page.page_number} has")
     _, _, width, height = _upright_box(page, page.cropbox, turn)
     page.close()

@@ -7,8 +7,10 @@ from dataclasses import replace
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from ..validators.records import Box
 from .drawing import draw
 from .page import Page
+from .shapes import shown_box
 
 STAMP_WORDS = 25
 """A page with fewer words than this may be a picture with a stamp or page number on it."""
@@ -25,22 +27,22 @@ _TALL_PICTURE = re.compile(rb"/Height\s+(?:[6-9]\d\d|\d{4}|\d+ \d+ R)")
 """A picture's size is never compressed or encrypted. A file with none 600 pixels tall holds no OCR layer."""
 
 
-def route(data: bytes, document: pdfium.PdfDocument, pages: Sequence[Page]) -> list[Page]:
-    """Return the pages, each with the method by which it is to be read.
+def route(document: pdfium.PdfDocument, pages: Sequence[Page]) -> list[Page]:
+    """Return the pages. A scan gets the method "scan" and loses its words."""
+    written = next((page for page in pages if page.method == "text" and not _is_sparse(page)), None)
+    return [
+        as_scan(page) if _is_garbled(page) or (_is_sparse(page) and _shows_more(document, page, written)) else page
+        for page in pages
+    ]
 
-    A scan gets the method "scan" and loses its words. One with an OCR layer keeps them, as "ocr-layer".
-    """
-    may_have_layers = bool(_TALL_PICTURE.search(data))
-    layers = {page.number for page in pages if may_have_layers and _has_layer(document[page.number - 1], page)}
-    written = next((page for page in pages if page.number not in layers and not _is_sparse(page)), None)
-    routed = []
-    for page in pages:
-        if _is_garbled(page) or (_is_sparse(page) and _shows_more(document, page, written)):
-            page = replace(page, method="scan", words=())
-        elif page.number in layers:
-            page = replace(page, method="ocr-layer")
-        routed.append(page)
-    return routed
+
+def as_scan(page: Page) -> Page:
+    """Return the page as one whose words are left to OCR."""
+    return replace(page, method="scan", words=(), covered=())
+
+
+def may_hold_scans(data: bytes) -> bool:
+    return bool(_TALL_PICTURE.search(data))
 
 
 def bounds_on_page(item: pdfium.PdfObject) -> tuple[float, float, float, float]:
@@ -79,7 +81,7 @@ def _shows_more(document: pdfium.PdfDocument, page: Page, written: Page | None) 
     return sum(shades[: paper * 3 // 4 or 256]) > BLANK_INK * sum(shades)
 
 
-def _has_layer(drawn: pdfium.PdfPage, page: Page) -> bool:
+def has_ocr_layer(drawn: pdfium.PdfPage, page: Page) -> bool:
     """Return whether a picture fills the page, and most of the text is invisible or lies under the picture."""
     pictures: list[pdfium.PdfObject] = []
     texts = hidden = 0
@@ -93,6 +95,22 @@ def _has_layer(drawn: pdfium.PdfPage, page: Page) -> bool:
         if texts - hidden > STAMP_WORDS and _covers_page(pictures, page):
             return False
     return 2 * hidden > texts and _covers_page(pictures, page)
+
+
+def is_retouched(drawn: pdfium.PdfPage, page: Page, annotations: Sequence[Box]) -> bool:
+    """Return whether something lies over the words of a scan, so that its OCR layer may no longer say what is seen."""
+    covers, scanned = list(annotations), False
+    for item in drawn.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]):
+        if item.type == raw.FPDF_PAGEOBJ_IMAGE:
+            scanned = True
+        elif scanned:
+            covers.append(bounds_on_page(item))
+    boxes = [shown_box(bounds, drawn.get_bbox(), page.turn) for bounds in covers]
+    return any(
+        left < word.x1 and word.x0 < right and top < (word.top + word.bottom) / 2 < bottom
+        for left, top, right, bottom in boxes
+        for word in page.words
+    )
 
 
 def _covers_page(pictures: Sequence[pdfium.PdfObject], page: Page) -> bool:
