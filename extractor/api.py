@@ -163,7 +163,7 @@ def export(
     if not allow_unreconciled:
         _require_reconciled(listed)
     with _worded_for_python():
-        settings = registry.settle(settings, Path(target) if isinstance(target, str | os.PathLike) else None)
+        settings = registry.resolve_settings(settings, Path(target) if isinstance(target, str | os.PathLike) else None)
         for document in listed:
             if reason := registry.refusal(document, settings):
                 raise ProofsumError(f"{document.file}: {reason}")

@@ -1,4 +1,4 @@
-"""NAME.csv beside NAME.pdf: the rows that the user expects of it."""
+"""Compare a file's rows with those that the user expects, which are in NAME.csv beside NAME.pdf."""
 
 import csv
 import io
@@ -22,7 +22,7 @@ from ..notation.plain import plain
 from ..validators.records import Value
 
 MAX_DIFFERENCES = 5
-"""A row too many or too few makes every later one differ."""
+"""Only this many differences are listed, since one row too many or too few makes every later row differ."""
 _DELIMITERS = ",;\t"
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -35,7 +35,7 @@ _Row = Mapping[str, Value | int | None]
 class _Table(NamedTuple):
     columns: list[str]
     rows: list[tuple[int, list[str]]]
-    """Each with the number of its line."""
+    """Each row comes with the number of its line."""
     delimiter: str
 
 
@@ -45,7 +45,7 @@ def beside(path: Path) -> Path:
 
 
 def differences(path: Path, documents: Sequence[Document]) -> list[str]:
-    """Only the file's own columns are compared, and never those that say where a row came from.
+    """Return a line for each difference. Only the file's own columns count, and not those of a row's origin.
 
     Raises InputError for a file that is no list of these documents' rows.
     """
@@ -112,7 +112,7 @@ def _cell_differences(path: Path, table: _Table, rows: Sequence[_Row]) -> Iterat
 
 
 def _agrees(text: str, value: Value | int | None, delimiter: str) -> bool:
-    """A spreadsheet drops trailing zeros, and saves with semicolons where the decimal mark is a comma."""
+    """Return whether a cell has the value. A spreadsheet may have dropped zeros or written a decimal comma."""
     if isinstance(value, Decimal):
         text = (text.replace(",", ".") if delimiter == ";" else text).replace("\N{MINUS SIGN}", "-")
         return bool(_NUMBER.fullmatch(text)) and Decimal(text) == value

@@ -51,7 +51,7 @@ class Quarantine:
         """Remove the copy and the findings of a file that a template, a password or a correction has put right."""
         copy, entry = self._folder.path / name, self._folder.manifest.load(name)
         if not (entry and self._folder.is_intact(entry)):
-            return [f"{copy} reconciles now. It was kept with its findings, which may hold your own notes."]
+            return [f"{copy} reconciles now. It was kept, since its findings may hold your notes. You can remove both."]
         self._writer.remove(copy, _FLAG)
         self._folder.remove_unchanged(entry)
         self._folder.manifest.forget(name)

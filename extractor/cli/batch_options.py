@@ -14,7 +14,7 @@ from .options import Force
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class BatchOptions:
     limits: RunLimits
     corrections: tuple[Path, ...]
     strict: bool
@@ -50,9 +50,9 @@ def _gather(
     ] = None,
     scheduler: Annotated[str | None, _option("--scheduler", "ADDRESS", "Read the files on this Dask cluster.")] = None,
     max_download: MaxDownload = MAX_DOWNLOAD,
-) -> Plan:
+) -> BatchOptions:
     limits = RunLimits(jobs, timeout, scheduler, max_download)
-    return Plan(limits, tuple(corrections or ()), strict, report, quarantine, force)
+    return BatchOptions(limits, tuple(corrections or ()), strict, report, quarantine, force)
 
 
-with_batch_options = gathered("plan", _gather)
+with_batch_options = gathered("batch", _gather)

@@ -13,7 +13,7 @@ from ..batch.runner import Outcome
 from ..errors import InputError, ProofsumError
 from ..formats.destination import Writer
 from ..pipeline import Options
-from .batch_options import Plan, with_batch_options
+from .batch_options import BatchOptions, with_batch_options
 from .input_options import Inputs
 from .options import with_options
 from .run import Run
@@ -30,7 +30,7 @@ def check(
     ] = False,
     no_expected: Annotated[bool, typer.Option("--no-expected", help="Do not compare with NAME.csv.")] = False,
     *,
-    plan: Plan,
+    batch: BatchOptions,
 ) -> None:
     """Run the checks and write no rows. For CI.
 
@@ -43,7 +43,7 @@ def check(
     """
     if update and no_expected:
         raise ProofsumError("--update writes the files that --no-expected passes over. Give one of them.")
-    run = Run(inputs, options, plan)
+    run = Run(inputs, options, batch)
     expected = _ExpectedFiles(update, run.writer)
     with run.running():
         for _ in run.outcomes((lambda outcome: {}) if no_expected else expected.output_errors, verbose=verbose):

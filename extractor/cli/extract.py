@@ -9,10 +9,10 @@ import typer
 
 from ..batch.merged import MergedOutput
 from ..errors import ProofsumError
-from ..formats.registry import format_of, settle
+from ..formats.registry import format_of, resolve_settings
 from ..formats.settings import Settings
 from ..pipeline import Options
-from .batch_options import Plan, with_batch_options
+from .batch_options import BatchOptions, with_batch_options
 from .export_options import with_export_options
 from .input_options import Inputs
 from .learn import LocaleOption, learner
@@ -36,7 +36,7 @@ def extract(
     locale: LocaleOption = None,
     *,
     settings: Settings,
-    plan: Plan,
+    batch: BatchOptions,
 ) -> None:
     """Write the rows of every document that reconciles.
 
@@ -47,10 +47,10 @@ def extract(
       proofsum extract clients/ -o books/ --report audit.json --quarantine held/
     """
     file, folder = _destination(output)
-    settings = settle(settings, file)
-    run = Run(inputs, options, plan, folder, learner(locale) if learn else None)
+    settings = resolve_settings(settings, file)
+    run = Run(inputs, options, batch, folder, learner(locale) if learn else None)
     with run.running():
-        notes = _write_per_input(run, folder, settings, plan.force) if folder else _write_merged(run, file, settings)
+        notes = _write_per_input(run, folder, settings, batch.force) if folder else _write_merged(run, file, settings)
         if not settings.allow_unreconciled and (run.tally.statuses["failed"] or run.tally.statuses["unchecked"]):
             notes.append("Rows that are not reconciled were held back. --allow-unreconciled writes them, marked.")
         run.conclude(notes)

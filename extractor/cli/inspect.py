@@ -10,7 +10,7 @@ from ..errors import InputError, NoTemplateError, ProofsumError
 from ..extraction import lay_out
 from ..formats.destination import Writer
 from ..formats.file_types import FileType
-from ..inspection.marks import InspectedFile
+from ..inspection.inspected_file import InspectedFile
 from ..layout.lines import group_lines
 from ..parsing.record import parse
 from ..pipeline import Options, conclude, picture, read

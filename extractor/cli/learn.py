@@ -20,7 +20,7 @@ from ..template.library import Library
 from .input_options import Inputs, MaxDownload
 from .options import asking_for_password, with_options
 from .run import Learner
-from .terminal import announce, interactive, say
+from .terminal import interactive, print_verdict, say
 
 if TYPE_CHECKING:
     from ..drafting.questions import Answers, Question
@@ -155,7 +155,7 @@ def _report(taught: "Taught", path: Path, choice: str, first: InputFile) -> None
     for line in (*summary.conclusions(taught.lesson), "", *summary.first_rows(taught.documents[0]), ""):
         say(line and f"  {line}")
     for document in taught.documents:
-        announce(document, f" -t {shell_path(str(path))}", every_check=True)
+        print_verdict(document, f" -t {shell_path(str(path))}", every_check=True)
     say("")
     if taught.proved:
         say(f"Saved {path}", "reconciled")

@@ -67,7 +67,7 @@ def with_options(*left_out: str) -> Callable[[Command], Command]:
 
 
 def as_arguments(options: Options) -> str:
-    """The choice of template, reader and OCR, to repeat in a suggested command."""
+    """Return the flags for the user's choice of template, reader and OCR, to repeat in a suggested command."""
     words = [f" -t {shell_path(os.fspath(options.template))}"] if options.template else []
     words += [f" --reader {options.reader}"] if options.reader != "pdfium" else []
     words += [f" --ocr {options.ocr}"] if options.ocr != "auto" else []

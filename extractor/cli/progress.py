@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 
-class Bar:
+class ProgressBar:
     def __init__(self, total: int) -> None:
         self._progress: Progress | None = None
         if total > 1 and sys.stderr.isatty():
@@ -41,7 +41,7 @@ class Bar:
 
     @contextmanager
     def hidden(self) -> Iterator[None]:
-        """While something else is said or asked."""
+        """Hide the bar while the block prints or asks something."""
         self.hide()
         yield
         self.show()

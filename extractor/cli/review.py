@@ -54,14 +54,14 @@ def review(
         raise ProofsumError(f"a browser would not open {output} as a page. Give -o a name that ends in .html.")
     writer = Writer([*(item.path for item in items), options.template, *(corrections or ())])
     writer.check(output, FileType.HTML)
-    given = CorrectionsLookup(corrections or (), len(items))
+    lookup = CorrectionsLookup(corrections or (), len(items))
     library = Library(options.folders)
     files, errors = [], 0
     for item in items:
         try:
             source = item.load(max_download)
             unlocked, reading = asking_for_password(item.name, options, partial(_read, source, library))
-            view_model = FileViewModel(source, unlocked, reading, partial(given.of, item, source))
+            view_model = FileViewModel(source, unlocked, reading, partial(lookup.of, item, source))
             if view_model.refusal or not (skip_reconciled and all(one.reconciled for one in view_model.documents)):
                 command = f"proofsum extract {shell_path(item.name)}{as_arguments(options)}"
                 files.append(view_model.data(command, has_folder=item.path is not None))
@@ -74,7 +74,7 @@ def review(
             say(f"{item.name}: {view_model.refusal} The page starts without them.", "unchecked")
         for document in view_model.documents:
             say(headline(document), document.status)
-    for name in given.unused:
+    for name in lookup.unused:
         say(f"{name} was not applied: no input has its SHA-256. Check that it is the right file.", "unchecked")
     if len(files) > errors:
         writer.write(output, render(files), FileType.HTML)
@@ -85,5 +85,5 @@ def review(
 
 
 def _read(source: Source, library: Library, options: Options) -> tuple[Options, Reading]:
-    """The options come back too: they may now hold the password, which the pictures need."""
+    """Return the reading with the options that opened the file, since the pictures need the same password."""
     return options, lay_out(source, options, library)

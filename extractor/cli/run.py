@@ -19,10 +19,10 @@ from ..formats.destination import Writer
 from ..formats.verdict import review_command
 from ..pipeline import Options
 from ..reading.source import Source
-from .batch_options import Plan
+from .batch_options import BatchOptions
 from .options import PASSWORD_TRIES, as_arguments, ask_for_password
-from .progress import Bar
-from .terminal import announce, interactive, say
+from .progress import ProgressBar
+from .terminal import interactive, print_verdict, say
 
 INTERRUPTED = 130
 
@@ -35,35 +35,35 @@ class Run:
         self,
         arguments: Sequence[str],
         options: Options,
-        plan: Plan,
+        batch: BatchOptions,
         outputs: Path | None = None,
         learner: Learner | None = None,
     ) -> None:
         """`outputs` is a folder that the run writes to, and so does not search."""
-        items = expand(arguments, [folder for folder in (outputs, plan.quarantine) if folder])
-        self.runner = Runner(items, options, plan.limits, plan.corrections)
-        self.tally = Tally(plan.strict)
-        self.writer = Writer([*(item.path for item in items), options.template, *plan.corrections])
-        self.bar = Bar(len(items))
-        self._plan, self._is_batch = plan, len(items) > 1
+        items = expand(arguments, [folder for folder in (outputs, batch.quarantine) if folder])
+        self.runner = Runner(items, options, batch.limits, batch.corrections)
+        self.tally = Tally(batch.strict)
+        self.writer = Writer([*(item.path for item in items), options.template, *batch.corrections])
+        self.bar = ProgressBar(len(items))
+        self._batch, self._is_batch = batch, len(items) > 1
         self._typed_passwords: tuple[str, ...] = ()
         self._arguments, self._learner = arguments, learner
         self._to_review: list[str] = []
         self._quarantine_notes: list[str] = []
-        if plan.report:
+        if batch.report:
             from ..batch.report import report_type
 
-            self.writer.check(plan.report, report_type(plan.report), "--report")
+            self.writer.check(batch.report, report_type(batch.report), "--report")
 
     def outcomes(
         self, output_errors: Callable[[Outcome], OutputErrors], recall: Recall | None = None, verbose: bool = False
     ) -> Iterator[tuple[Outcome, range]]:
         """Yield each input's outcome in order, with the numbers that its documents have in the tally."""
         quarantine = None
-        if self._plan.quarantine:
+        if self._batch.quarantine:
             from ..batch.quarantine import Quarantine
 
-            quarantine = Quarantine(self._plan.quarantine, self.runner.items, self.writer, self._plan.force)
+            quarantine = Quarantine(self._batch.quarantine, self.runner.items, self.writer, self._batch.force)
         self.bar.show()
         for outcome in map(self._second_try, self.runner.outcomes(recall)):
             outcome = outcome._replace(result=with_output_errors(outcome.result, output_errors(outcome)))
@@ -97,10 +97,10 @@ class Run:
         if self.runner.corrections.unused:
             self.tally.exit_status = max(self.tally.exit_status, ProofsumError.exit_status)
         try:
-            if self._plan.report:
+            if self._batch.report:
                 from ..batch.report import write_report
 
-                write_report(self._plan.report, self.tally, self.writer)
+                write_report(self._batch.report, self.tally, self.writer)
         finally:
             self._sum_up([*notes, *self._quarantine_notes])
         raise typer.Exit(self.tally.exit_status)
@@ -129,7 +129,7 @@ class Run:
         inputs, options = self._to_review, as_arguments(self.runner.options)
         if len(inputs) > len(self._arguments) and not any(item.url for item in self.runner.items):
             inputs, options = list(self._arguments), f"{options} --skip-reconciled"
-        return review_command(inputs, options, self._plan.corrections)
+        return review_command(inputs, options, self._batch.corrections)
 
     def _second_try(self, outcome: Outcome) -> Outcome:
         """Try an input again after asking for its password or learning its template, if either would help."""
@@ -175,6 +175,6 @@ class Run:
             needs_no_attention = audit.exit_status == 0 and not audit.warning_count
             if verbose or not (needs_no_attention and self._is_batch):
                 with self.bar.hidden():
-                    announce(document, as_arguments(self.runner.options), verbose)
+                    print_verdict(document, as_arguments(self.runner.options), verbose)
                     for message in audit.output_messages:
                         say(f"  {message}", "failed")

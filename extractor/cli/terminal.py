@@ -19,8 +19,8 @@ def interactive() -> bool:
     return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
 
 
-def announce(document: Document, options: str = "", every_check: bool = False) -> None:
-    """`options` repeats the user's choice of template in the command that is suggested."""
+def print_verdict(document: Document, options: str = "", every_check: bool = False) -> None:
+    """Print a document's verdict and findings. `options` are the flags to repeat in the suggested command."""
     verdict, *details = describe(document, every_check)
     say(verdict, document.status)
     for line in details:

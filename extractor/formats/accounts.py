@@ -1,4 +1,4 @@
-"""Statements as the history of accounts: what OFX, the ledgers and the upload presets share."""
+"""Group statements into each account's history, which OFX, the ledgers and the upload presets all need."""
 
 import datetime
 import re
@@ -15,10 +15,10 @@ from .selection import Selection
 DAY = datetime.timedelta(1)
 
 
-class Account(NamedTuple):
+class BankAccount(NamedTuple):
     template: str
     number: str
-    """Its letters and digits, without a mask. Empty if none is printed."""
+    """This has the number's letters and digits without a mask, and is empty if none is printed."""
     currency: str
     card: bool
 
@@ -37,9 +37,9 @@ class Period(NamedTuple):
     end: datetime.date
 
 
-def account_of(document: Document) -> Account:
+def account_of(document: Document) -> BankAccount:
     number = bare_number(str(document.fields.get("account", "")))
-    return Account(document.template or "", number, str(document.fields.get("currency", "")), document.card)
+    return BankAccount(document.template or "", number, str(document.fields.get("currency", "")), document.card)
 
 
 def bare_number(printed: str) -> str:
@@ -47,9 +47,10 @@ def bare_number(printed: str) -> str:
 
 
 def tell_accounts_apart(documents: Sequence[Document]) -> Selection:
-    """One file's statements of one date are different accounts', even if masking has made their numbers alike.
+    """Return the documents with a number of its own for each account, where masking has made two numbers alike.
 
-    The second one's number gets `N2` at its end. Documents that are held back count, so that none takes their place.
+    Two statements of one date in one file belong to different accounts, so the second one's number gets `N2` at its
+    end. Documents that are held back are counted too, so that no other takes their number.
     """
     endings: dict[int, str] = {}
     for _, in_file in groupby(enumerate(documents), key=lambda pair: (pair[1].file, pair[1].sha256)):
@@ -70,9 +71,9 @@ def tell_accounts_apart(documents: Sequence[Document]) -> Selection:
     return Selection(fetch, range(len(documents)))
 
 
-def by_account(documents: Sequence[Document]) -> dict[Account, Selection]:
-    """Each account's statements, oldest first, whatever their files are called."""
-    found: dict[Account, list[tuple[datetime.date, int]]] = {}
+def by_account(documents: Sequence[Document]) -> dict[BankAccount, Selection]:
+    """Return each account's statements, oldest first, whatever their files are called."""
+    found: dict[BankAccount, list[tuple[datetime.date, int]]] = {}
     for index, document in enumerate(documents):
         found.setdefault(account_of(document), []).append((period_of(document).end, index))
     return {
@@ -82,13 +83,13 @@ def by_account(documents: Sequence[Document]) -> dict[Account, Selection]:
 
 
 def transactions(document: Document) -> list[Transaction]:
-    """Oldest first, as far as the printed order goes. `objection` has refused rows without a date or an amount."""
+    """Return the rows in printed order, reversed if the newest is first. Each has a date and an amount."""
     rows = document.rows[::-1] if document.newest_first else document.rows
     return [Transaction(row.date, row.amount, row) for row in rows if row.date and row.amount is not None]
 
 
 def period_of(document: Document) -> Period:
-    """As printed. The rows' dates stand in for an end that is not."""
+    """Return the printed period. Where its start or end is not printed, the rows' dates stand in."""
     dates = [row.date for row in document.rows if row.date]
     start = printed_date(document, "period_start")
     end = printed_date(document, "period_end", "statement_date") or max(dates, default=start or datetime.date.min)
@@ -100,7 +101,7 @@ def printed_date(document: Document, *names: str) -> datetime.date | None:
 
 
 def balances(document: Document) -> tuple[Decimal, Decimal] | None:
-    """Opening and closing. One that is not printed follows from the rows and any balance that is."""
+    """Return the opening and closing balances. One that is not printed is computed from a printed one and the rows."""
     opening, closing = document.fields.get("opening_balance"), document.fields.get("closing_balance")
     moved = ZERO
     for _, amount, row in transactions(document):
@@ -113,7 +114,7 @@ def balances(document: Document) -> tuple[Decimal, Decimal] | None:
 
 
 def objection(document: Document, needs_currency: bool = False, needs_balance: bool = False) -> str | None:
-    """Why a document cannot be told as an account's transactions."""
+    """Return why a document cannot be written as an account's transactions, or None if it can."""
     remedy = "Write it with -f csv, xlsx or json."
     if document.kind != "statement":
         return f"it takes statements only, not {document.kind}s. {remedy}"

@@ -8,14 +8,23 @@ from itertools import zip_longest
 from ..document import Document, corrected_columns
 from ..errors import ProofsumError
 from .accounts import DAY
-from .books import EQUITY, Book, Chapter, LedgerEntry, chart, encode, given_names, open_books
-from .marks import one_line
+from .ledger import (
+    EQUITY,
+    LedgerAccount,
+    LedgerStatement,
+    LedgerTransaction,
+    chosen_names,
+    declared_accounts,
+    encode,
+    ledger_accounts,
+)
+from .row_text import one_line
 from .settings import Settings
 
 
 def check_names(settings: Settings) -> None:
-    """The roots are not checked, since a ledger's options may rename them."""
-    for name in given_names(settings):
+    """Refuse an account name that Beancount would. Its root is not checked, as a ledger's options may rename it."""
+    for name in chosen_names(settings):
         parts = name.split(":")
         if len(parts) < 2 or not all(map(_is_component, parts)):
             raise ProofsumError(
@@ -28,33 +37,33 @@ def _is_component(part: str) -> bool:
 
 
 def write_beancount(documents: Sequence[Document], settings: Settings) -> Iterator[bytes]:
-    books = open_books(documents, settings)
-    if books and not settings.no_opening:
-        opened = min(book.opened for book in books)
-        yield encode([f"{opened} open {name}" for name in chart(books, settings)])
-    for book in books:
-        for chapter in book.chapters(settings):
-            yield encode(_chapter(book, chapter))
+    accounts = ledger_accounts(documents, settings)
+    if accounts and not settings.no_opening:
+        opened = min(account.opened for account in accounts)
+        yield encode([f"{opened} open {name}" for name in declared_accounts(accounts, settings)])
+    for account in accounts:
+        for statement in account.booked_statements(settings):
+            yield encode(_statement(account, statement))
 
 
-def _chapter(book: Book, chapter: Chapter) -> Iterator[str]:
+def _statement(account: LedgerAccount, statement: LedgerStatement) -> Iterator[str]:
     yield ""
-    yield from (f"; {comment}" for comment in chapter.comments)
-    if chapter.opening is not None:
-        if chapter.brings_in_balance:
-            yield from _heading(chapter.start - DAY, "Opening balance", chapter.document)
-            yield from _postings(book, chapter.opening, EQUITY)
-        yield from _assertion(book, chapter.start, chapter.opening)
-    next_days = [entry.booked for entry in chapter.entries[1:]]
-    for entry, next_day in zip_longest(chapter.entries, next_days):
-        yield from _transaction(book, entry, chapter.document)
-        if entry.balance is not None and entry.booked not in (next_day, chapter.end):
-            yield from _assertion(book, entry.booked + DAY, entry.balance)
-    if chapter.closing is not None:
-        yield from _assertion(book, chapter.end + DAY, chapter.closing)
+    yield from (f"; {comment}" for comment in statement.comments)
+    if statement.opening is not None:
+        if statement.brings_in_balance:
+            yield from _heading(statement.start - DAY, "Opening balance", statement.document)
+            yield from _postings(account, statement.opening, EQUITY)
+        yield from _assertion(account, statement.start, statement.opening)
+    next_days = [entry.booked for entry in statement.entries[1:]]
+    for entry, next_day in zip_longest(statement.entries, next_days):
+        yield from _transaction(account, entry, statement.document)
+        if entry.balance is not None and entry.booked not in (next_day, statement.end):
+            yield from _assertion(account, entry.booked + DAY, entry.balance)
+    if statement.closing is not None:
+        yield from _assertion(account, statement.end + DAY, statement.closing)
 
 
-def _transaction(book: Book, entry: LedgerEntry, document: Document) -> Iterator[str]:
+def _transaction(account: LedgerAccount, entry: LedgerTransaction, document: Document) -> Iterator[str]:
     yield from _heading(entry.booked, entry.row.description, document)
     yield f"  id: {_string(entry.row.id)}"
     yield f"  file: {_string(document.file)}"
@@ -63,7 +72,7 @@ def _transaction(book: Book, entry: LedgerEntry, document: Document) -> Iterator
         yield f"  printed_date: {entry.date}"
     if corrected := corrected_columns(entry.row):
         yield f"  corrected: {_string(' '.join(corrected))}"
-    yield from _postings(book, entry.amount, entry.other_side)
+    yield from _postings(account, entry.amount, entry.other_side)
 
 
 def _heading(date: datetime.date, narration: str, document: Document) -> Iterator[str]:
@@ -71,15 +80,15 @@ def _heading(date: datetime.date, narration: str, document: Document) -> Iterato
     yield f"{date} * {_string(narration)}" if document.reconciled else f"{date} ! {_string(narration)} #unreconciled"
 
 
-def _postings(book: Book, amount: Decimal, other_side: str) -> Iterator[str]:
-    for account, share in ((book.name, amount), (other_side, -amount)):
-        yield f"  {account:{len(book.name)}}  {share:12f} {book.currency}"
+def _postings(account: LedgerAccount, amount: Decimal, other_side: str) -> Iterator[str]:
+    for name, share in ((account.name, amount), (other_side, -amount)):
+        yield f"  {name:{len(account.name)}}  {share:12f} {account.currency}"
 
 
-def _assertion(book: Book, morning: datetime.date, balance: Decimal) -> Iterator[str]:
-    """It holds at the start of its day. Without `~ 0`, Beancount lets an error of one cent pass."""
+def _assertion(account: LedgerAccount, morning: datetime.date, balance: Decimal) -> Iterator[str]:
+    """Yield a balance that holds at the start of a day. Without `~ 0`, Beancount lets an error of one cent pass."""
     yield ""
-    yield f"{morning} balance {book.name}  {balance:f} ~ 0 {book.currency}"
+    yield f"{morning} balance {account.name}  {balance:f} ~ 0 {account.currency}"
 
 
 def _string(text: str) -> str:

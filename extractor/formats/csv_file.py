@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from ..document import Document
 from ..validators.records import Value
+from .columns import choose_columns, chosen_rows
 from .date_pattern import ISO, DatePattern
-from .flat import choose_columns, chosen_rows
-from .marks import one_line
+from .row_text import one_line
 from .settings import Settings
 
 FORMULA_STARTS = ("=", "+", "-", "@")
@@ -56,7 +56,7 @@ class CsvLines:
 
 @lru_cache(maxsize=64)  # Half of a row's cells are the same on every row.
 def _text(value: str) -> str:
-    """An apostrophe keeps a spreadsheet from running text as a formula. Numbers need none."""
+    """Return the text on one line, with an apostrophe before it if a spreadsheet would run it as a formula."""
     text = one_line(value)
     return f"'{text}" if text.startswith(FORMULA_STARTS) else text
 

@@ -36,5 +36,5 @@ class DatePattern:
 
     @property
     def number_format(self) -> str:
-        """Excel swaps a bare slash for the system's separator, so separators are escaped."""
+        """Return the pattern as Excel's. Separators are escaped, as Excel swaps a bare slash for the system's own."""
         return "".join(token.lower() if token in _PARTS else f"\\{token}" for token in self._tokens)

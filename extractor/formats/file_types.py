@@ -86,9 +86,7 @@ def possible_types(path: Path) -> list[FileType]:
         return [by_name]
     if not sample:
         return list(FileType)
-    found = [by_content] if by_content else [by_name] if by_name else []
-    if not by_content:
-        found += [FileType.CSV] if _is_csv(text) else [] if by_name else [FileType.TEXT]
+    found = [by_content] if by_content else _plain_text_types(text, by_name)
     # A template that is being edited may not be valid, and is then not told from other JSON.
     return [*found, FileType.TEMPLATE] if FileType.JSON in found else found
 
@@ -123,6 +121,16 @@ def _json_type(text: str) -> FileType:
     if keys >= {"format", "sha256"}:
         return FileType.CORRECTIONS
     return FileType.TEMPLATE if keys >= {"format", "kind"} else FileType.JSON
+
+
+def _plain_text_types(text: str, by_name: FileType | None) -> list[FileType]:
+    """Return the types of a text with no signature. One line that reads as CSV may as well be a sentence."""
+    found = [by_name] if by_name else []
+    if _is_csv(text):
+        found.append(FileType.CSV)
+    if not by_name and (not found or len(text.splitlines()) == 1):
+        found.append(FileType.TEXT)
+    return found
 
 
 def _is_csv(text: str) -> bool:

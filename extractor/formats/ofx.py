@@ -6,8 +6,8 @@ from html import escape
 
 from ..document import Document
 from ..errors import ProofsumError
-from .accounts import DAY, Account, Period, Transaction, balances, by_account, period_of, transactions
-from .marks import marked_description
+from .accounts import DAY, BankAccount, Period, Transaction, balances, by_account, period_of, transactions
+from .row_text import marked_description
 from .settings import Settings
 
 # The lengths that the specification allows, in characters.
@@ -49,8 +49,8 @@ def write_ofx(documents: Sequence[Document], settings: Settings) -> Iterator[byt
     yield _lines("</OFX>")
 
 
-def _response(number: int, account: Account, statements: Sequence[Document], settings: Settings) -> Iterator[bytes]:
-    """An account's months go in one list, since importers take each list for an account of its own."""
+def _response(number: int, account: BankAccount, statements: Sequence[Document], settings: Settings) -> Iterator[bytes]:
+    """Yield all of an account's months as one list, since importers take each list for an account of its own."""
     prefix = "CC" if account.card else ""
     starts, ends = zip(*map(_span, statements), strict=True)
     start, end, last = min(starts), max(ends), balances(statements[-1])
@@ -66,12 +66,12 @@ def _response(number: int, account: Account, statements: Sequence[Document], set
 
 
 def _span(statement: Document) -> Period:
-    """A list's dates must take in all its transactions, and a card's purchases may predate the period."""
+    """Return the period, widened to take in every transaction. A card's purchases may be older than the period."""
     dates = [*period_of(statement), *(transaction.date for transaction in transactions(statement))]
     return Period(min(dates), max(dates))
 
 
-def _account(account: Account, settings: Settings) -> tuple[str, ...]:
+def _account(account: BankAccount, settings: Settings) -> tuple[str, ...]:
     # A long IBAN loses its start, which all of a bank's accounts share.
     number = _element("ACCTID", (account.number or account.template)[-ACCOUNT_LENGTH:])
     if account.card:
@@ -100,7 +100,7 @@ def _element(tag: str, text: str) -> str:
 
 
 def _noon(date: datetime.date) -> str:
-    """A bare date is midnight GMT, which an importer in America shows as the day before."""
+    """Return noon of that day. A bare date means midnight GMT, which an importer in America shows as the day before."""
     return f"{date:%Y%m%d}120000"
 
 

@@ -1,7 +1,7 @@
 """The output formats, by name.
 
-A run calls `settle` before it reads anything, and reports `refusal` for each document. Then `render` gives one
-file, or `render_parts` gives as many as the format needs. Both leave out what is held back or refused.
+A run calls `resolve_settings` before it reads anything, and reports `refusal` for each document. Then `render`
+gives one file, or `render_parts` gives as many as the format needs. Both leave out what is held back or refused.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -27,15 +27,15 @@ class Format:
     extension: str
     write: Callable[[Sequence[Document], Settings], Iterator[bytes]]
     flags: tuple[str, ...] = ()
-    """The settings that it heeds."""
+    """These are the settings that apply to the format."""
     objection: Callable[[Document], str | None] = lambda document: None
     check: Callable[[Settings], None] = lambda settings: None
     parts: Callable[[Sequence[Document], Settings], Iterator[tuple[str, bytes]]] | None = None
     lists_all: bool = False
-    """Documents that are held back are listed too, without their rows."""
+    """If this is true, documents that are held back are listed too, without their rows."""
     binary: bool = False
     by_account: bool = False
-    """Statements are joined into each account's history."""
+    """If this is true, statements are joined into each account's history."""
 
     @property
     def file_type(self) -> FileType:
@@ -80,11 +80,11 @@ FORMATS = {
     "excel-eu": Format(".csv", partial(write_csv, dialect=EUROPEAN_EXCEL), _CSV_FLAGS),
 }
 _EXTENSIONS = {"journal": "hledger", "j": "hledger", "bean": "beancount"}
-"""Those that are not a format's name."""
+"""These extensions stand for a format, although they are not its name."""
 
 
-def settle(settings: Settings, file: Path | None) -> Settings:
-    """Fix the format and check the flags against it. `file` is None for standard output and for a folder."""
+def resolve_settings(settings: Settings, file: Path | None) -> Settings:
+    """Return the settings with the format chosen, and check the flags. `file` is None unless -o names one file."""
     settings = replace(settings, format=choose_format(settings.format, file))
     for name in (field.name for field in fields(settings)):
         takers = [key for key, format in FORMATS.items() if name in format.flags]
@@ -102,18 +102,18 @@ def format_of(settings: Settings) -> Format:
 
 
 def refusal(document: Document, settings: Settings) -> str | None:
-    """Why the format cannot hold a document that would otherwise be written, with the remedy."""
+    """Return why the format cannot hold a document that would otherwise be written, or None if it can."""
     reason = format_of(settings).objection(document) if _passes(document, settings) else None
     return reason and f"{settings.format} cannot hold this document: {reason}"
 
 
 def is_written(document: Document, settings: Settings) -> bool:
-    """Whether the document's rows go out. If no document's do, an earlier output file is to be left alone."""
+    """Return whether the document's rows go into the output."""
     return _passes(document, settings) and not refusal(document, settings)
 
 
 def render(documents: Sequence[Document], settings: Settings) -> Iterator[bytes]:
-    """One file, in pieces. The documents are read several times, one at a time, so they may be kept on disk.
+    """Yield one file in pieces. The documents are read several times, one at a time, so they may be kept on disk.
 
     Raises CannotHoldError, before the first piece, if they do not fit one file.
     """
@@ -129,9 +129,9 @@ def render(documents: Sequence[Document], settings: Settings) -> Iterator[bytes]
 
 
 def render_parts(documents: Sequence[Document], settings: Settings) -> Iterator[tuple[str, bytes]]:
-    """For a folder: one input's files, each with what follows the input's stem, such as `.csv` or `-2207.csv`.
+    """Yield one input's files for a folder, each after the ending of its name, such as `.csv` or `-2207.csv`.
 
-    A format that takes one account, or only so many rows, gives several. Nothing to write gives none.
+    A format that takes one account, or only so many rows, gives several. With no rows to write there are none.
     """
     format = format_of(settings)
     if format.parts:

@@ -9,7 +9,7 @@ from ..document import Document
 
 @dataclass(frozen=True)
 class Selection(Sequence[Document]):
-    """A batch may keep its documents on disk, so each is fetched when it is wanted, and then let go."""
+    """A sequence that fetches each document when it is wanted, since a batch may keep its documents on disk."""
 
     fetch: Callable[[int], Document]
     indexes: Sequence[int]

@@ -10,7 +10,7 @@ from ..validators.records import Row, Value
 from .accounts import by_account, transactions
 from .csv_file import CsvLines, Dialect
 from .date_pattern import ISO
-from .marks import marked_description
+from .row_text import marked_description
 from .settings import CannotHoldError, Settings
 
 
@@ -22,12 +22,12 @@ def _needs_several_files(cause: str) -> CannotHoldError:
 
 
 class Upload(NamedTuple):
-    """Dates are written year first, since no service can then swap day and month unnoticed."""
+    """One service's CSV layout. Dates are written year first, so that no service swaps day and month unnoticed."""
 
     service: str
     headings: tuple[str, ...]
     cells: Callable[[Row, str], Sequence[Value | int | None]]
-    """From a row and its marked description."""
+    """This makes a line's cells from a row and its marked description."""
     date_format: str = ISO
     max_lines: int = maxsize
     max_bytes: int = maxsize
@@ -44,7 +44,7 @@ class Upload(NamedTuple):
         yield first
 
     def parts(self, documents: Sequence[Document], settings: Settings) -> Iterator[tuple[str, bytes]]:
-        """Each file, with what tells its name from the others'."""
+        """Yield each file's content, after the label that tells its name from the others, such as `-part2`."""
         accounts = by_account(documents)
         numbers = [account.number for account in accounts]
         for place, (account, statements) in enumerate(accounts.items(), 1):

@@ -21,33 +21,33 @@ from openpyxl.writer.excel import ExcelWriter
 
 from ..document import Document, provenance
 from ..validators.records import Value
+from .columns import choose_columns, chosen_rows
 from .csv_file import FORMULA_STARTS
 from .date_pattern import ISO, DatePattern
 from .destination import temporary_folder_error
-from .flat import choose_columns, chosen_rows
-from .marks import one_line
+from .row_text import one_line
 from .settings import CannotHoldError, Columns, Settings
 from .verdict import status_in_words
 
 Values = Sequence[Value | int | None]
 
 MAX_ROWS = 1_048_575
-"""What a sheet holds below its header."""
+"""A sheet holds this many rows below its header."""
 MAX_DIGITS = 15
-"""Excel rounds a number with more, so that one is written as text."""
+"""Excel rounds a number with more digits than this, so such a number is written as text."""
 FIRST_YEAR = 1900
 """Excel has no earlier dates."""
 _FULL = "the sheets do not fit there"
 _PIECE_BYTES = 1 << 20
 _MADE = datetime.datetime(1980, 1, 1)
-"""The earliest time that a zip file holds. The clock would make every run's bytes differ."""
+"""This is the earliest time that a zip file holds. The real time would make every run's bytes differ."""
 _INSIDE_AN_ESCAPE = re.compile("(?<=_)(?=x[0-9A-Fa-f]{1,4}_)")
 """A spreadsheet reads `_x000D_` as a character's code, unless it is cut into two runs of text."""
 _INDENTED = Alignment(horizontal="left", indent=1)
-"""Else a text would touch the number to its left, and the two read as one."""
+"""Without an indent, a text would touch the number to its left, and the two would read as one."""
 _USUAL_WIDTH = 14
 _WIDTHS = {"description": 56, "message": 70, "file": 36, "account": 28, "template": 24, "check": 24, "id": 23}
-"""In characters. They are set before the rows are seen, so that the rows need not be kept."""
+"""The widths are in characters. They are set before the rows are seen, so that the rows need not be kept."""
 _CHECK_COLUMNS = ("file", "document", "check", "result", "printed", "computed", "difference", "page", "row", "message")
 
 
@@ -148,7 +148,7 @@ def _cell(sheet: Any, value: Value | int | None, date_format: str) -> Cell | int
 
 
 def _number(sheet: Any, value: Decimal) -> Cell:
-    """Given as its digits, since openpyxl would go through a float and write 9.95 as 9.949999999999999."""
+    """Return a number cell made from the digits. Through a float, openpyxl would write 9.95 as 9.949999999999999."""
     digits = f"{value:f}"
     if len(value.as_tuple().digits) > MAX_DIGITS:
         return _text(sheet, digits)
@@ -160,7 +160,7 @@ def _number(sheet: Any, value: Decimal) -> Cell:
 
 
 def _text(sheet: Any, text: str) -> Cell:
-    """openpyxl takes `=...` for a formula and `#N/A` for an error. The quote prefix keeps it text when edited."""
+    """Return a cell that is text even if it looks like a formula or `#N/A`, and stays text when it is edited."""
     text = one_line(text)
     runs = _INSIDE_AN_ESCAPE.split(text)
     cell = WriteOnlyCell(sheet)
@@ -173,7 +173,7 @@ def _text(sheet: Any, text: str) -> Cell:
 
 
 def _save(workbook: Workbook, file: IO[bytes]) -> None:
-    """Packed twice, as openpyxl stamps each part with the time."""
+    """Write the workbook with fixed times. It is packed a second time, as openpyxl stamps each part with the clock."""
     workbook.properties.creator = "proofsum"
     workbook.properties.created = workbook.properties.modified = _MADE
     with tempfile.TemporaryFile() as stamped:

@@ -7,7 +7,7 @@ from ..layout.entries import Entry
 from ..layout.lines import Line, text_of
 from ..reading.page import Page, Word
 from ..validators.records import Box, Cell
-from .marks import InspectedFile
+from .inspected_file import InspectedFile
 
 
 def list_pages(view: InspectedFile, pages: Sequence[Page]) -> Iterator[str]:
@@ -44,7 +44,7 @@ def _on(cell: Cell, line: Line) -> bool:
 
 
 def _pieces(line: Line, entries: Sequence[Entry]) -> Iterator[str]:
-    """Each phrase, cut where its words fell in different columns."""
+    """Yield each phrase of the line, cut where its words fell in different columns."""
     columns = {word.x1: name for entry in entries for name, words in entry.cells.items() for word in words}
     for phrase in line.phrases:
         runs: list[list[Word]] = []

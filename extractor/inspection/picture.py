@@ -9,7 +9,7 @@ from PIL.PngImagePlugin import PngInfo
 from ..formats.file_types import DRAWING_TAG
 from ..reading.page import Page
 from ..validators.records import Box
-from .marks import InspectedFile
+from .inspected_file import InspectedFile
 
 DPI = 130
 Colour = tuple[int, int, int]

@@ -138,6 +138,12 @@ def test_quarantine_keeps_an_earlier_copy_and_notes_in_its_findings(cli, tmp_pat
     assert tree(tmp_path / "held")["a (2).pdf"] == b"another client's"
 
 
+def test_findings_that_read_like_csv_are_still_ours(cli, tmp_path):
+    lay_out(tmp_path, {"Smith,J.pdf": b""})
+    for _ in range(2):
+        assert "findings.txt" not in cli("check", "Smith,J.pdf", "--quarantine", "held").stderr
+
+
 def test_quarantine_keeps_edited_findings_when_the_file_is_put_right(cli, tmp_path):
     cli("check", JANUARY, "-t", "meridian-card", "--quarantine", "held")
     lay_out(tmp_path, {"held/2025-01.pdf.findings.txt": b"Ring the bank.\n"})

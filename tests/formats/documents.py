@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from proofsum.formats.registry import render, settle
+from proofsum.formats.registry import render, resolve_settings
 from proofsum.formats.settings import Settings
 from tests.statements import changed, statement
 
@@ -33,4 +33,4 @@ def described(document, text):
 
 
 def exported(format, *documents, **flags):
-    return b"".join(render(documents, settle(Settings(format=format, **flags), None)))
+    return b"".join(render(documents, resolve_settings(Settings(format=format, **flags), None)))

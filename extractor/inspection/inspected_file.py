@@ -1,4 +1,4 @@
-"""Everything that the listing and the picture show."""
+"""Gather what the listing and the picture show of a file."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class InspectedFile:
         return [entry for layout in self.layouts for entry in layout.entries if entry.line.page.number == page.number]
 
     def rows(self, page: Page) -> Iterator[tuple[int, Row]]:
-        """Those that begin on the page, numbered as the findings number them."""
+        """Yield the rows that begin on the page, numbered as the findings number them."""
         for document in self.documents:
             yield from ((number, row) for number, row in enumerate(document.rows, 1) if row.page == page.number)
 

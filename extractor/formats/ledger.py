@@ -1,4 +1,4 @@
-"""Statements as double-entry books: the accounts, dates and assertions that both ledger formats write."""
+"""Turn statements into the double-entry accounts, dates and assertions that both ledger formats write."""
 
 import datetime
 import re
@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from ..document import Document
 from ..validators.records import Row
-from .accounts import DAY, Account, balances, bare_number, by_account, period_of, printed_date, transactions
-from .marks import one_line
+from .accounts import DAY, BankAccount, balances, bare_number, by_account, period_of, printed_date, transactions
+from .row_text import one_line
 from .selection import Selection
 from .settings import CannotHoldError, Settings
 from .verdict import status_in_words
@@ -18,61 +18,61 @@ from .verdict import status_in_words
 EQUITY = "Equity:Opening-Balances"
 
 
-class LedgerEntry(NamedTuple):
+class LedgerTransaction(NamedTuple):
     row: Row
     date: datetime.date
     booked: datetime.date
-    """The date, moved into the period. A card purchase made before it would break the last statement's balance."""
+    """This is the date moved into the period, as an earlier card purchase would break the last statement's balance."""
     amount: Decimal
     other_side: str
     balance: Decimal | None
-    """The printed balance, if it still holds once the ledger has sorted the entries by date."""
+    """This is the printed balance, if it still holds once the ledger has sorted the entries by date."""
 
 
-class Chapter(NamedTuple):
-    """One statement in an account's book."""
+class LedgerStatement(NamedTuple):
+    """One statement as a ledger books it."""
 
     document: Document
     start: datetime.date
     end: datetime.date
     opening: Decimal | None
     closing: Decimal | None
-    entries: Sequence[LedgerEntry]
+    entries: Sequence[LedgerTransaction]
     brings_in_balance: bool
     """The opening balance is booked against equity, and not just asserted."""
     comments: Sequence[str]
 
 
-class Book(NamedTuple):
+class LedgerAccount(NamedTuple):
     name: str
     currency: str
     statements: Sequence[Document]
     opened: datetime.date
 
-    def chapters(self, settings: Settings) -> Iterator[Chapter]:
+    def booked_statements(self, settings: Settings) -> Iterator[LedgerStatement]:
         before = None
         for statement in self.statements:
-            before = _chapter(statement, before, settings)
+            before = _statement(statement, before, settings)
             yield before
 
 
-def open_books(documents: Sequence[Document], settings: Settings) -> list[Book]:
-    """Accounts that the user gave one name share a book, as a card does with the one that replaced it."""
+def ledger_accounts(documents: Sequence[Document], settings: Settings) -> list[LedgerAccount]:
+    """Return the ledger's accounts. Bank accounts with one name share one, as a card and its replacement may."""
     accounts = by_account(documents)
     shared: dict[tuple[str, str], list[tuple[datetime.date, int]]] = {}
     for account, name in _names(list(accounts), settings).items():
         dated = [(period_of(documents[index]).end, index) for index in accounts[account].indexes]
         shared.setdefault((name, account.currency), []).extend(dated)
-    books = []
+    found = []
     for (name, currency), dated in shared.items():
         statements = Selection(documents.__getitem__, [index for _, index in sorted(dated)])
-        books.append(Book(name, currency, statements, min(period_of(each).start for each in statements) - DAY))
-    return books
+        found.append(LedgerAccount(name, currency, statements, min(period_of(each).start for each in statements) - DAY))
+    return found
 
 
-def chart(books: Sequence[Book], settings: Settings) -> list[str]:
-    """Every account to declare, used yet or not, since months exported with --no-opening declare none."""
-    return list(dict.fromkeys([*(book.name for book in books), EQUITY, *_other_sides(settings)]))
+def declared_accounts(accounts: Sequence[LedgerAccount], settings: Settings) -> list[str]:
+    """Return every account to declare, even if unused, since months exported with --no-opening declare none."""
+    return list(dict.fromkeys([*(account.name for account in accounts), EQUITY, *_other_sides(settings)]))
 
 
 def encode(lines: Iterable[str]) -> bytes:
@@ -80,18 +80,18 @@ def encode(lines: Iterable[str]) -> bytes:
 
 
 def _other_sides(settings: Settings) -> tuple[str, str]:
-    """For money out, and for money in."""
+    """Return the account that money goes out to, and the one that it comes in from."""
     return settings.expense_account or "Expenses:Uncategorized", settings.income_account or "Income:Uncategorized"
 
 
-def given_names(settings: Settings) -> list[str]:
+def chosen_names(settings: Settings) -> list[str]:
     return [*(name for _, name in settings.ledger_account or ()), *_other_sides(settings)]
 
 
-def _names(accounts: Sequence[Account], settings: Settings) -> dict[Account, str]:
+def _names(accounts: Sequence[BankAccount], settings: Settings) -> dict[BankAccount, str]:
     names_by_ending = {bare_number(ending): name for ending, name in settings.ledger_account or ()}
     names = {}
-    claimed: dict[str, Account] = {}
+    claimed: dict[str, BankAccount] = {}
     for account in accounts:
         ending = max(filter(account.number.endswith, names_by_ending), key=len, default=None)
         names[account] = _default_name(account) if ending is None else names_by_ending[ending]
@@ -103,12 +103,12 @@ def _names(accounts: Sequence[Account], settings: Settings) -> dict[Account, str
     return names
 
 
-def _default_name(account: Account) -> str:
+def _default_name(account: BankAccount) -> str:
     bank = "".join(word.capitalize() for word in re.findall("[A-Za-z0-9]+", account.template))
     return ":".join(filter(None, ("Liabilities:Card" if account.card else "Assets:Bank", bank, account.number)))
 
 
-def _chapter(statement: Document, before: Chapter | None, settings: Settings) -> Chapter:
+def _statement(statement: Document, before: LedgerStatement | None, settings: Settings) -> LedgerStatement:
     period = period_of(statement)
     # Some banks start a period on the day that the last one ended, and a day has only one closing balance.
     start = max(period.start, before.end + DAY) if before else period.start
@@ -122,17 +122,21 @@ def _chapter(statement: Document, before: Chapter | None, settings: Settings) ->
             "so the assertions fail from here on. Is a statement missing?"
         )
     first = before is None and not settings.no_opening
-    return Chapter(statement, start, end, opening, closing, _entries(statement, start, end, settings), first, comments)
+    return LedgerStatement(
+        statement, start, end, opening, closing, _entries(statement, start, end, settings), first, comments
+    )
 
 
-def _entries(statement: Document, start: datetime.date, end: datetime.date, settings: Settings) -> list[LedgerEntry]:
-    """In the order in which a ledger applies them: by day, and within a day as printed."""
+def _entries(
+    statement: Document, start: datetime.date, end: datetime.date, settings: Settings
+) -> list[LedgerTransaction]:
+    """Return the transactions in the order in which a ledger applies them: by day, and within a day as printed."""
     printed = transactions(statement)
     days = [min(max(transaction.date, start), end) for transaction in printed]
     latest_so_far, earliest_to_come = accumulate(days, max), list(accumulate(days[::-1], min))[::-1]
     money_out, money_in = _other_sides(settings)
     entries = [
-        LedgerEntry(
+        LedgerTransaction(
             row, date, day, amount, money_out if amount < 0 else money_in, row.balance if late == early else None
         )
         for (date, amount, row), day, late, early in zip(printed, days, latest_so_far, earliest_to_come, strict=True)

@@ -8,11 +8,11 @@ from ..validators.records import Value
 from .settings import CannotHoldError, Columns
 
 _ALWAYS_KNOWN = {"id", "corrected", *PROVENANCE}.union(*COLUMNS.values(), *FIELDS.values()) - {"sign", "period"}
-"""These may be chosen even if no document has them, so that one --columns serves a folder of several banks."""
+"""These columns may be chosen even if no document has them, so that one --columns serves a folder of several banks."""
 
 
 def choose_columns(documents: Sequence[Document], chosen: Columns | None) -> Columns:
-    """The marks cannot be chosen away: where a row needs one, its column is added."""
+    """Return the columns to write. `status` and `corrected` are added to the user's choice if a row needs them."""
     if chosen is None:
         return tuple((name, name) for name in flat_columns(documents))
     known = set(_ALWAYS_KNOWN)
@@ -29,7 +29,10 @@ def choose_columns(documents: Sequence[Document], chosen: Columns | None) -> Col
 
 
 def chosen_rows(document: Document, columns: Columns, with_fields: bool) -> Iterator[list[Value | int | None]]:
-    """Only chosen columns fall back on a field: else an invoice's discount would fill another's discount column."""
+    """Yield each row's values. With `with_fields`, a column that the row lacks is filled from the document's field.
+
+    That is only for columns that the user chose, or one invoice's discount would fill another's discount column.
+    """
     fields = document.fields if with_fields else {}
     for row in flat_rows(document):
         yield [row[name] if name in row else fields.get(name) for name, _ in columns]
