@@ -16,7 +16,7 @@ from ..pipeline import Options
 from .batch_options import BatchOptions, with_batch_options
 from .input_options import Inputs
 from .options import with_options
-from .run import Run
+from .run import BatchRun
 
 
 @with_options()
@@ -43,7 +43,7 @@ def check(
     """
     if update and no_expected:
         raise ProofsumError("--update writes the files that --no-expected passes over. Give one of them.")
-    run = Run(inputs, options, batch)
+    run = BatchRun(inputs, options, batch)
     expected = _ExpectedFiles(update, run.writer)
     with run.running():
         for _ in run.outcomes((lambda outcome: {}) if no_expected else expected.output_errors, verbose=verbose):

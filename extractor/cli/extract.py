@@ -17,7 +17,7 @@ from .export_options import with_export_options
 from .input_options import Inputs
 from .learn import LocaleOption, learner
 from .options import with_options
-from .run import Run
+from .run import BatchRun
 
 
 @with_options()
@@ -48,7 +48,7 @@ def extract(
     """
     file, folder = _destination(output)
     settings = resolve_settings(settings, file)
-    run = Run(inputs, options, batch, folder, learner(locale) if learn else None)
+    run = BatchRun(inputs, options, batch, folder, learner(locale) if learn else None)
     with run.running():
         notes = _write_per_input(run, folder, settings, batch.force) if folder else _write_merged(run, file, settings)
         if not settings.allow_unreconciled and (run.tally.statuses["failed"] or run.tally.statuses["unchecked"]):
@@ -66,7 +66,7 @@ def _destination(output: str | None) -> tuple[Path | None, Path | None]:
     return (None, Path(output)) if is_folder else (Path(output), None)
 
 
-def _write_merged(run: Run, file: Path | None, settings: Settings) -> list[str]:
+def _write_merged(run: BatchRun, file: Path | None, settings: Settings) -> list[str]:
     if not file and format_of(settings).binary and sys.stdout and sys.stdout.isatty():
         raise ProofsumError(f"{settings.format} cannot be shown on a terminal. Name a file with -o.")
     merged = MergedOutput(file, settings, run.tally, run.writer)
@@ -75,7 +75,7 @@ def _write_merged(run: Run, file: Path | None, settings: Settings) -> list[str]:
     return merged.finish()
 
 
-def _write_per_input(run: Run, folder: Path, settings: Settings, force: bool) -> list[str]:
+def _write_per_input(run: BatchRun, folder: Path, settings: Settings, force: bool) -> list[str]:
     from ..batch.per_input import PerInputOutput
 
     output = PerInputOutput(folder, settings, run.tally, run.runner, run.writer, force)

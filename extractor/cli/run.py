@@ -30,7 +30,7 @@ Learner = Callable[[Source, Options], None]
 """Such a function learns and saves a template for the file, or raises InputError."""
 
 
-class Run:
+class BatchRun:
     def __init__(
         self,
         arguments: Sequence[str],
