@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeVar, overload
 
 from .errors import ProofsumError
+from .evidence.clues import Claim
 from .template.names import COLUMNS, LEADING_COLUMNS
 from .validators.records import Finding, Kind, Row, Status, Value
 
@@ -90,6 +91,8 @@ class Document:
     card: bool = False
     """The statement is a credit card's. Its signs are already the holder's."""
     findings: Sequence[Finding] = ()
+    claims: Sequence[Claim] = ()
+    """These say what no sum proves, such as the currency, each with its evidence."""
     pages: Mapping[int, str] = field(default_factory=dict)
     """The document's page numbers, and how each page was read."""
     corrections: Sequence[Correction] = ()

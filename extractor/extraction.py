@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from .corrections.model import Corrections
 from .document import Document
+from .layout.lines import Line
 from .parsing.record import parse
 from .pipeline import Options, Reading, arrange_pages, choose_template, conclude, lines_of, needs_ocr, read_without_ocr
 from .reading.source import Source
@@ -45,6 +46,19 @@ def lay_out(source: Source, options: Options, library: Library) -> Reading:
 
 
 def _cells_alone(reading: Reading) -> Reading:
-    """Return the reading without its words and lines, which are most of a long file's memory."""
-    pages = [replace(page, words=()) for page in reading.pages]
-    return replace(reading, pages=pages, lines=(), layouts=[replace(layout, entries=()) for layout in reading.layouts])
+    """Return the reading without the words and lines of its rows, which are most of a long file's memory."""
+    pages = {page.number: replace(page, words=()) for page in reading.pages}
+
+    def detached(line: Line) -> Line:
+        return line._replace(page=pages[line.page.number])
+
+    layouts = [
+        replace(
+            layout,
+            entries=[entry._replace(line=detached(entry.line)) for entry in layout.entries if entry.role == "header"],
+            prose=list(map(detached, layout.prose)),
+            front=list(map(detached, layout.front)),
+        )
+        for layout in reading.layouts
+    ]
+    return replace(reading, pages=list(pages.values()), lines=(), layouts=layouts)

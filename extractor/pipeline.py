@@ -7,11 +7,12 @@ proposals.
 import os
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from .document import Document
 from .errors import InputError
+from .evidence.claims import gather_claims
 from .layout.arrange import Layout, arrange
 from .layout.lines import Line, group_lines
 from .layout.payees import around_rows
@@ -210,7 +211,9 @@ def arrange_pages(
 
 def conclude(source: Source, reading: Reading, layout: Layout, record: Record) -> Document:
     template = reading.template
-    status, findings = prove(record)
+    claims = gather_claims(layout, record, template)
+    objections = [claim.objection for claim in claims if claim.objection]
+    status, findings = prove(replace(record, faults=[*record.faults, *objections]))
     fields = dict(record.fields)
     if (tax := tax_of(record)) is not None:
         fields["tax"] = tax
@@ -230,6 +233,7 @@ def conclude(source: Source, reading: Reading, layout: Layout, record: Record) -
         rows=record.rows,
         newest_first=template.rules.newest_first,
         card=template.card,
+        claims=claims,
         findings=(*findings, *reading.warnings),
         pages={number: methods[number] for number in layout.pages},
     )

@@ -39,13 +39,19 @@ class Check(StrEnum):
     COVERED_TEXT = auto()
     MISSING_FIELD = auto()
     FIELD_PRINTED_TWICE = auto()
-    OTHER_CURRENCY = auto()
     UNKNOWN_COLUMN = auto()
     MISSED_HEADER = auto()
     UNEXPLAINED_LINE = auto()
     LINE_OUTSIDE_THE_TABLES = auto()
     PAGE_NUMBERS = auto()
     LANGUAGE = auto()
+
+    # The page contradicts something that no sum can prove.
+    KIND = auto()
+    SIGNS = auto()
+    OTHER_CURRENCY = auto()
+    SCALE = auto()
+    DATES = auto()
 
     OTHER = auto()
     """A caller built the finding without naming a check."""

@@ -1,11 +1,15 @@
 """Check the rows' dates against the printed period, which no sum can do."""
 
 import datetime
+import re
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
 from .checks import Check
 from .records import Finding, Record, Rules, Value
+
+_INSTALMENT = re.compile(r"(?<![\d/.,])(\d\d?) ?(?:/|of|de|di|von|van|sur) ?(\d\d?)(?![\d/]|[.,]\d)", re.IGNORECASE)
+SHORTEST_MONTH, LONGEST_MONTH = 28, 31
 
 
 def allowed_dates(fields: Mapping[str, Value], rules: Rules) -> tuple[datetime.date, datetime.date] | None:
@@ -18,6 +22,15 @@ def allowed_dates(fields: Mapping[str, Value], rules: Rules) -> tuple[datetime.d
     if not isinstance(start, datetime.date):
         start = days_from(end, -rules.span_days)
     return days_from(start, -rules.days_before), days_from(end, rules.days_after)
+
+
+def instalment_dates(
+    description: str, period: tuple[datetime.date, datetime.date]
+) -> Iterator[tuple[datetime.date, datetime.date]]:
+    """Yield the first and last day on which a purchase was made, if the row is its instalment, such as 8 of 10."""
+    for number, count in (map(int, found) for found in _INSTALMENT.findall(description)):
+        if 1 < number <= count:
+            yield days_from(period[0], -number * LONGEST_MONTH), days_from(period[1], (1 - number) * SHORTEST_MONTH)
 
 
 def printed_year(fields: Mapping[str, Value]) -> tuple[datetime.date, datetime.date] | None:
@@ -46,7 +59,13 @@ def check_dates(record: Record) -> Iterator[Finding]:
             Check.DATES_IN_PERIOD, False, message, cell=record.field_cells.get("period_start"), field="period_start"
         )
         return
-    outside = [(index, row) for index, row in enumerate(record.rows) if row.date and not first <= row.date <= last]
+    outside = [
+        (index, row)
+        for index, row in enumerate(record.rows)
+        if (date := row.date)
+        and not first <= date <= last
+        and not any(start <= date <= end for start, end in instalment_dates(row.description, allowed))
+    ]
     for index, row in outside:
         message = f"{row.date} is outside {first} to {last}"
         yield Finding.of(

@@ -136,6 +136,7 @@ class Rules:
     days_before: int = 0
     days_after: int = 0
     span_days: int = 35
+    prove_order: bool = False
     rounding: str = ROUND_HALF_UP
     tax_tolerance: Decimal = ZERO
     discounts: tuple[tuple[str, str], ...] = ()

@@ -8,26 +8,40 @@ from ..layout.lines import Line, Phrase, gap_between, text_of
 from ..notation.currencies import currencies_in, currencies_named, currencies_of
 from ..notation.lexer import is_amount
 from ..template.model import Template
+from ..validators.checks import Check
 from ..validators.records import Cell, Record
 from ..vocabulary.phrases import has_phrase, is_phrase
-from .clues import Clue
+from .clues import Claim, Clue, claim, objection
 from .places import Places
 
 SAMPLE_ROWS = 10
 """This many rows at each end are looked at for the amounts' own signs."""
 BELOW_REACH = 1.5
 """A currency may stand this many text heights under its label."""
-_FIGURES = ("closing_balance", "opening_balance", "money_in", "money_out", "total", "amount_due", "net", "subtotal")
+FIGURES = ("closing_balance", "opening_balance", "money_in", "money_out", "total", "amount_due", "net", "subtotal")
 """The tax is not among them, since it may also be given in the tax office's currency."""
-_MONEY_COLUMNS = ("amount", "debit", "credit", "balance")
+MONEY_COLUMNS = ("amount", "debit", "credit", "balance")
 
 
 def currency_clues(layout: Layout, record: Record, template: Template) -> list[Clue]:
     """Return each place that names the currency. A clue's weight says whether it allows the one that was read."""
-    return find_currency_clues(Places(layout, record), record, template)
+    return _find_clues(Places(layout, record), record, template)
 
 
-def find_currency_clues(places: Places, record: Record, template: Template) -> list[Clue]:
+def currency_claim(places: Places, record: Record, template: Template) -> Claim | None:
+    if not (currency := record.fields.get("currency")):
+        return None
+    clues = _find_clues(places, record, template)
+    if cell := record.field_cells.get("currency"):
+        remedy = f"and the field called currency reads {currency}. Check where that field is read"
+        clues = clues or [Clue(cell, "is read as the currency", 1, codes=currencies_read(record))]
+    else:
+        remedy = f'and the template says {currency}. Learn a template from this file, or change its "currency"'
+    fault = objection(Check.OTHER_CURRENCY, clues, remedy, "currency")
+    return claim("currency", str(currency), template, clues, len(possible_currencies(clues)) == 1, fault)
+
+
+def _find_clues(places: Places, record: Record, template: Template) -> list[Clue]:
     stated = [*_beside_figures(places, record), *_on_amounts(record), *_in_headings(places)]
     stated += _any_of(_after_labels(places, template))
     possible = possible_currencies(stated)
@@ -64,8 +78,8 @@ def _clues(cell: Cell, says: str) -> Iterator[Clue]:
 
 
 def _beside_figures(places: Places, record: Record) -> Iterator[Clue]:
-    for cell in filter(None, map(record.field_cells.get, _FIGURES)):
-        own = list(_clues(cell, "is a balance or total"))
+    for cell in filter(None, map(record.field_cells.get, FIGURES)):
+        own = list(_clues(cell, "shows the currency of a balance or total"))
         yield from own
         if not (around := places.around(cell)):
             continue
@@ -75,22 +89,22 @@ def _beside_figures(places: Places, record: Record) -> Iterator[Clue]:
         if after and len(after[0]) == 1 and not any(is_amount(text_of(phrase)) for phrase in after[1:2]):
             nearest.append(after[0])
         for phrase in nearest:
-            for clue in _clues(line.cell(phrase), "stands by a balance or total"):
+            for clue in _clues(line.cell(phrase), "names the currency of a balance or total"):
                 if not own or clue.codes & own[0].codes:
                     yield clue
 
 
 def _on_amounts(record: Record) -> Iterator[Clue]:
     for row in (*record.rows[:SAMPLE_ROWS], *record.rows[SAMPLE_ROWS:][-SAMPLE_ROWS:]):
-        for name in _MONEY_COLUMNS:
+        for name in MONEY_COLUMNS:
             if row.number(name) is not None and name in row.cells:
-                yield from _clues(row.cells[name], "is a row's amount")
+                yield from _clues(row.cells[name], "shows the currency of a row")
 
 
 def _in_headings(places: Places) -> Iterator[Clue]:
     for name, heading in places.headings():
-        if name in _MONEY_COLUMNS:
-            yield from _clues(heading, "heads the amounts")
+        if name in MONEY_COLUMNS:
+            yield from _clues(heading, "names the currency of a column")
 
 
 def _after_labels(places: Places, template: Template) -> Iterator[Clue]:
@@ -109,9 +123,14 @@ def _after_labels(places: Places, template: Template) -> Iterator[Clue]:
         for holder, value, text in values:
             following = holder.phrases[holder.phrases.index(value) + 1 :][:1] if holder is line else ()
             codes = _spelt(text, places, template)
-            if codes and not any(map(str.isdigit, text)) and not any(is_amount(text_of(one)) for one in following):
+            if codes and not _runs_on(text) and not any(is_amount(text_of(one)) for one in following):
                 yield Clue(holder.cell(value), "is given as the currency", codes=codes)
                 break
+
+
+def _runs_on(text: str) -> bool:
+    """Return whether a code is only part of a longer text, as in "EUR 12.00" or "EUR are converted daily"."""
+    return any(map(str.isdigit, text)) or any(map(str.islower, text.split()[1:] if currencies_in(text) else ()))
 
 
 def _next_to(places: Places, line: Line, at: int) -> list[tuple[Line, Phrase, str]]:
@@ -129,9 +148,9 @@ def _in_titles(places: Places, template: Template) -> Iterator[Clue]:
     for title in places.titles("statement_title", "account_title", "invoice_title"):
         if has_phrase(title.text, "currency_unit") and not places.meaning(title.text).has("bank"):
             if codes := _spelt(title.text, places, template):
-                yield Clue(title, "is the title", codes=codes)
+                yield Clue(title, "names the currency in the title", codes=codes)
         else:
-            yield from _clues(title, "is the title")
+            yield from _clues(title, "names the currency in the title")
 
 
 def _spelt(text: str, places: Places, template: Template) -> frozenset[str]:

@@ -10,18 +10,23 @@ from itertools import islice
 
 from ..layout.arrange import Layout
 from ..layout.lines import Line, Phrase, text_of
+from ..layout.quotations import TITLE_LINES
 from ..notation.currencies import SIGN
 from ..validators.records import Cell, Record
 from ..vocabulary.meanings import Meaning, Vocabulary, language_of, words_of
 from ..vocabulary.phrases import has_phrase, without_phrases
 
-TITLE_LINES = 40
-"""A title stands within this many lines of the document's start. Addresses and a summary may come first."""
 LABEL_WORDS = 9
 """A phrase of more words than this is a sentence, and no title or label."""
+PARTICLE = 3
+"""A word of up to this many letters, such as "of", may be written small in a title."""
 HEADER_LINES = 12
 """This many different lines of headings are looked at. Later pages only repeat them."""
 _AMOUNT = re.compile(rf"(?<![\d.])\d[\d,.]*(?<!\.\d\d)[.,]\d\d(?![\d.])|(?:{SIGN}) ?\d")
+_IN_TITLES = (
+    "deposit_account", "card_account", "loan_account", "invoice_title", "statement_title", "account_title",
+    "currency_unit",
+)  # fmt: skip
 _NOT_IN_TITLES = ("in", "out", "payment", "aside", "due", "amount", "total")
 
 
@@ -30,6 +35,8 @@ class Places:
 
     def __init__(self, layout: Layout, record: Record) -> None:
         self._layout, self._record = layout, record
+        self.front = layout.front[:TITLE_LINES]
+        """These lines stand above the first row."""
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -66,12 +73,12 @@ class Places:
         """
         return [
             line.cell(phrase)
-            for line in self._layout.front[:TITLE_LINES]
+            for line in self.front
             for at, phrase in enumerate(line.phrases)
             if len(phrase) <= LABEL_WORDS
             and any(has_phrase(text_of(phrase), topic) for topic in topics)
             and not any(_AMOUNT.search(text_of(one)) for one in line.phrases[at : at + 2])
-            and self._is_name(phrase, topics)
+            and self._is_name(text_of(phrase))
         ]
 
     def around(self, cell: Cell) -> tuple[Line, Sequence[Phrase], Sequence[Phrase]] | None:
@@ -96,12 +103,11 @@ class Places:
     def _vocabulary(self) -> Vocabulary:
         return _vocabulary(self.language)
 
-    def _is_name(self, phrase: Phrase, topics: Sequence[str]) -> bool:
-        text = text_of(phrase)
-        rest = without_phrases(text, *topics, "statement_title", "account_title", "currency_unit")
+    def _is_name(self, text: str) -> bool:
+        rest = without_phrases(text, *_IN_TITLES)
         if has_phrase(text, "sales_pitch") or self.meaning(" ".join(rest)).has(*_NOT_IN_TITLES):
             return False
-        small = {part for word in text.split() if word.islower() for part in words_of(word)}
+        small = {part for word in text.split() if word.islower() and len(word) > PARTICLE for part in words_of(word)}
         return not any(word in small and self.meaning(word).unknown for word in rest)
 
 

@@ -16,10 +16,11 @@ from ..notation.signs import side_of_mark
 from ..template.labels import Label
 from ..template.model import Template
 from ..template.names import BALANCE_FIELDS
+from ..validators.checks import Check
 from ..validators.records import ZERO, Cell, Record, Row
 from ..vocabulary.meanings import Meaning
 from .accounts import Account, credit_limit, is_payment_due, kind_of_account
-from .clues import Clue, Verdict
+from .clues import Claim, Clue, Verdict, claim, objection
 from .places import Places
 
 STATED, IMPLIED, HINTED = 6, 2, 1
@@ -45,10 +46,20 @@ class _Balance(NamedTuple):
 
 def sign_clues(layout: Layout, record: Record, template: Template) -> list[Clue]:
     """Return the clues for and against the signs as the template reads them. Only a statement has any."""
-    return find_sign_clues(Places(layout, record), record, template)
+    return _find_clues(Places(layout, record), record, template)
 
 
-def find_sign_clues(places: Places, record: Record, template: Template) -> list[Clue]:
+def signs_claim(places: Places, record: Record, template: Template) -> Claim | None:
+    if template.kind != "statement":
+        return None
+    clues = _find_clues(places, record, template)
+    verdicts = {weigh_signs(clues), weigh_signs([clue for clue in clues if clue.weight > 0 or not clue.habit])}
+    remedy = 'and the template turns the signs the other way. Learn a template from this file, or check "card"'
+    fault = objection(Check.SIGNS, clues, remedy) if verdicts == {"against"} else None
+    return claim("signs", "money in is positive", template, clues, verdicts == {"for"}, fault)
+
+
+def _find_clues(places: Places, record: Record, template: Template) -> list[Clue]:
     if template.kind != "statement":
         return []
     tables: dict[str, list[Row]] = {}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..document import CORRECTED, Document, corrected_columns
+from ..evidence.clues import Claim
 from ..notation.plain import plain
 from ..validators.records import Box, Finding, Row
 
@@ -31,6 +32,7 @@ def document_json(document: Document) -> dict[str, Any]:
         "fields": {name: plain(value) for name, value in document.fields.items()},
         "rows": [_row(row, document.columns) for row in document.rows],
         "checks": [finding_json(finding) for finding in document.findings],
+        "claims": [_claim(claim) for claim in document.claims],
         "corrected": [correction.as_json() for correction in document.corrections],
     }
 
@@ -53,6 +55,26 @@ def finding_json(finding: Finding) -> dict[str, Any]:
         "row": finding.row is not None and finding.row + 1,
     }
     return always | {key: value for key, value in if_any.items() if value}
+
+
+def _claim(claim: Claim) -> dict[str, Any]:
+    evidence = [
+        {
+            "text": clue.cell.text,
+            "says": clue.says,
+            "supports": clue.weight > 0,
+            "page": clue.cell.page,
+            "box": _box(clue.cell.box),
+        }
+        for clue in claim.clues
+    ]
+    return {
+        "name": claim.name,
+        "value": claim.value,
+        "source": claim.source,
+        "contradicted": claim.objection is not None,
+        "evidence": evidence,
+    }
 
 
 def _row(row: Row, columns: Sequence[str]) -> dict[str, Any]:

@@ -7,11 +7,13 @@ from decimal import Decimal
 from pathlib import Path
 
 from ..document import Correction, Document
+from ..evidence.clues import Claim
 from ..validators.checks import Check
 from ..validators.records import Finding, Row, Value
 
 MAX_FINDINGS = 8
 """Only this many findings are shown, since more mostly share one cause. The JSON output has them all."""
+_WORD_OF = {"user": "as the user said", "template": "as the template says"}
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -22,6 +24,7 @@ def describe(document: Document, every_check: bool = False) -> list[str]:
     if every_check:
         lines += [f"  {_corrected(correction)}" for correction in document.corrections]
         lines += [f"  ok  {_passed(finding)}" for finding in document.findings if finding.passed]
+        lines += [f"  ok  {_upheld(claim)}" for claim in document.claims if not claim.objection]
     for finding in faults[:MAX_FINDINGS]:
         lines += [f"  {line}" for line in _fault(document, finding)]
     if len(faults) > MAX_FINDINGS:
@@ -40,6 +43,8 @@ def headline(document: Document) -> str:
         facts.append(f"{shown(fields['opening_balance'])} to {shown(fields['closing_balance'])}")
     elif "total" in fields and document.reconciled:
         facts.append(f"total {shown(fields['total'])}")
+    if document.currency and document.reconciled:
+        facts[-1] += f" {document.currency}" if len(facts) > 1 else f" in {document.currency}"
     status = status_in_words(document)
     return f"{document.file}{f' ({name})' if name else ''}: {status}, {', '.join(facts)} [{document.template}]"
 
@@ -82,6 +87,13 @@ def shown(value: Value | None) -> str:
 def _passed(finding: Finding) -> str:
     within = f" (computed {shown(finding.computed)}, within {finding.tolerance})" if finding.difference else ""
     return f"{finding.name}: {finding.message or shown(finding.printed)}{within}"
+
+
+def _upheld(claim: Claim) -> str:
+    """Return the claim with what it rests on: the first printed words that support it, or someone's word."""
+    support = next((clue for clue in claim.clues if clue.weight > 0), None)
+    reason = f"since {support}" if claim.source == "page" else _WORD_OF[claim.source]
+    return f"{claim.name}: {claim.value}, {reason}"
 
 
 def _corrected(correction: Correction) -> str:

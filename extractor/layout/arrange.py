@@ -9,11 +9,11 @@ from ..template.model import Field, Locator, Template
 from ..template.names import FIELDS
 from ..validators.records import Cell
 from . import furniture
-from .currency import declared_currencies
 from .entries import Entry
 from .fields import find_field, find_taxes
 from .header import fit_anchors, near_miss
 from .lines import Line, group_lines
+from .quotations import OWN_FIELDS, credit_note_locators
 from .rows import CellRow, join_rows
 from .sign_marks import lift_marks
 from .strays import Stray, amounts_cancel, find_strays
@@ -49,8 +49,6 @@ class Layout:
     """These lines stand above the document's first row, where its title is."""
     missed_header: tuple[Line, Sequence[Label]] | None = None
     """If no table was found, this is the line most like a header, and the headings that it lacks."""
-    currencies: Sequence[Cell] = ()
-    """If the template has a fixed currency, these are the cells in which the document names its own."""
     covered: Sequence[Cell] = ()
     """These phrases on the document's pages lie under something that cannot be read."""
 
@@ -113,7 +111,6 @@ def _layout(
         prose=prose,
         front=front,
         missed_header=None if any(tables.runs) else near_miss(template.tables, prose),
-        currencies=list(declared_currencies(prose, entries)) if _fixed_currency(template) else (),
     )
 
 
@@ -148,11 +145,15 @@ def _field_cells(field: Field, lines: Sequence[Line], template: Template, pages:
     """Return every cell in which the field is printed, with the locator that found it."""
     # Only the well-known figures must be in the template's currency.
     currency = _fixed_currency(template) if field.name in FIELDS[template.kind] else None
-    return [
-        (locator, cell)
-        for locator in field.locators
-        for cell in find_field(field, locator, lines, template.notation, pages, currency)
-    ]
+    own = template.kind == "invoice" and field.name in OWN_FIELDS
+    for locators in (credit_note_locators(field, lines) if own else (), field.locators):
+        if cells := [
+            (locator, cell)
+            for locator in locators
+            for cell in find_field(field, locator, lines, template.notation, pages, currency)
+        ]:
+            return cells
+    return []
 
 
 def _anchor_fits(pages: Sequence[Sequence[Line]], template: Template) -> dict[int, tuple[float, float]]:

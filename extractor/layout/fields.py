@@ -16,6 +16,7 @@ from ..template.names import MAGNITUDES, TAX_TYPES
 from ..validators.records import Cell
 from .entries import find_standalone_label
 from .lines import Line, Match, Phrase, gap_between, text_of
+from .quotations import OWN_FIELDS, is_quoted
 
 MAX_VALUE_WORDS = 6
 """A value has at most this many words, as in `- 1 234 567,89 EUR`."""
@@ -45,6 +46,7 @@ def find_field(
         for at, line in enumerate(lines)
         if locator.page in (None, line.page.number, line.page.number - pages - 1)
         for match in line.find(locator.label)
+        if not (field.name in OWN_FIELDS and is_quoted(match))
     ]
     # Total is not read from Net total, as long as it also stands alone.
     alone = [(at, match) for at, match in matches if match.open or not notation.is_prose(text_of(match.head))]

@@ -6,18 +6,28 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+Calendar = Literal["gregorian", "buddhist", "japanese"]
 
 CENTURY_PIVOT = 70
 """Two-digit years from this one on are in the 1900s."""
+BUDDHIST_OFFSET = 543
+"""The Buddhist calendar of Thailand is this many years ahead."""
+BUDDHIST_CENTURY = 2500
+_ERAS = {"令和": 2018, "r": 2018, "平成": 1988, "h": 1988}
+"""Each Japanese era, by its name or initial, maps to the year before its first."""
+HEISEI_FROM = 20
+"""A Japanese year with no era is of Heisei from this number on, and of Reiwa below it."""
 _ENGLISH = "january february march april may june july august september october november december"
 _BANKS_OWN = {"de": {"mrz": 3}, "fr": {"jun": 6, "jul": 7}}
 """Short names that banks print, and that Babel lacks."""
-_TOKEN = re.compile(r"YYYY|YY|MMMM|MMM|MM|M|DD|Do|D|TIME|WEEKDAY|.")
+_TOKEN = re.compile(r"YYYY|YY|MMMM|MMM|MM|M|DD|Do|D|TIME|WEEKDAY|ERA|.")
 _NAME = r"[^\W\d_]+"
 _PATTERNS = {
     "YYYY": r"(?P<year>[1-8][0-9]{3})",
     "YY": r"(?P<year>[0-9]{2})",
+    "ERA": rf"(?P<era>{'|'.join(_ERAS)})\.?(?P<year>[0-9]{{1,2}}|元)",
     "MM": r"(?P<month>[0-9]{2})",
     "M": r"(?P<month>[0-9]{1,2})",
     "DD": r"(?P<day>[0-9]{2})",
@@ -26,6 +36,12 @@ _PATTERNS = {
     "TIME": r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:[ap]m)?",
     "WEEKDAY": rf"{_NAME}?\.?",
 }
+_MONTH = re.compile(
+    rf"(?P<before>\D*?)\b(?:(?P<name>{_NAME})\.?|(?P<number>[01]\d)(?=[./]))"
+    r"(?P<between>,? | de |[./-])(?P<year>(?:19|20)\d\d)\W*"
+)
+_ERA_YEAR = re.compile(r"(令和|平成) ?([0-9]{1,2}|元) ?年")
+_BUDDHIST_YEAR = re.compile(r"(?:(?<![\d./-])[0-3]?\d[./][01]?\d[./]|พ\.ศ\. ?)(25[4-9]\d)(?![\d./-])")
 
 
 class PrintedDate(NamedTuple):
@@ -34,17 +50,38 @@ class PrintedDate(NamedTuple):
     year: int | None
     month: int
     day: int
+    """This is 0 if only the month is printed."""
+
+    @property
+    def is_month(self) -> bool:
+        return not self.day
 
     def in_year(self, year: int, clamp: bool = False) -> datetime.date | None:
         last = calendar.monthrange(year, self.month)[1]
-        return datetime.date(year, self.month, min(self.day, last)) if clamp or self.day <= last else None
+        return (
+            datetime.date(year, self.month, min(self.day, last)) if self.day and (clamp or self.day <= last) else None
+        )
+
+
+class NamedMonth(NamedTuple):
+    """A month that a text names with its year and no day, as in "Statement for March 2024"."""
+
+    start: int
+    end: int
+    format: str
+    first_day: datetime.date
 
 
 class DateFormat:
     """Spaces are ignored, so a date may be stacked over lines or have a stray gap in it."""
 
-    def __init__(self, formats: Sequence[str] = ("YYYY-MM-DD",), languages: Sequence[str] = ("en",)) -> None:
-        self.formats = tuple(formats)
+    def __init__(
+        self,
+        formats: Sequence[str] = ("YYYY-MM-DD",),
+        languages: Sequence[str] = ("en",),
+        calendar: Calendar = "gregorian",
+    ) -> None:
+        self.formats, self.calendar = tuple(formats), calendar
         named = any("MMM" in form for form in formats)
         self.months = month_names(tuple(languages)) if named else {}
         self._patterns = [self._compile(form) for form in formats]
@@ -61,28 +98,55 @@ class DateFormat:
             folded = fold(text)
             matches = (pattern.fullmatch(folded) for pattern in self._patterns)
             dates = (self._date(match) for match in matches if match)
-            found = tuple(dict.fromkeys(date for date in dates if 1 <= date.month <= 12 and 1 <= date.day <= 31))
+            found = tuple(dict.fromkeys(filter(None, dates)))
             if found:
                 self._known[text] = found
         return found
 
-    def _date(self, match: re.Match[str]) -> PrintedDate:
-        digits = match.groupdict().get("year")
-        year = None if digits is None else int(digits)
-        if year is not None and year < 100:
-            year += 1900 if year >= CENTURY_PIVOT else 2000
-        month = match["month"]
-        return PrintedDate(year, int(month) if month.isdigit() else self.months[month], int(match["day"]))
+    def _date(self, match: re.Match[str]) -> PrintedDate | None:
+        parts = match.groupdict()
+        month = int(parts["month"]) if parts["month"].isdigit() else self.months[parts["month"]]
+        day = int(parts.get("day", 0))
+        if not 1 <= month <= 12 or ("day" in parts and not 1 <= day <= 31):
+            return None
+        return PrintedDate(self._year(parts["year"], parts.get("era")) if "year" in parts else None, month, day)
+
+    def _year(self, digits: str, era: str | None) -> int:
+        """Return the Gregorian year. Whatever the calendar, one such as 2025 is taken as printed."""
+        year = 1 if digits == "元" else int(digits)
+        if era or (self.calendar == "japanese" and year < 100):
+            return _ERAS[era or ("h" if year >= HEISEI_FROM else "r")] + year
+        if self.calendar == "buddhist" and not 100 <= year < BUDDHIST_CENTURY:
+            return (year + BUDDHIST_CENTURY if year < 100 else year) - BUDDHIST_OFFSET
+        return year if year >= 100 else year + (1900 if year >= CENTURY_PIVOT else 2000)
 
     def _compile(self, form: str) -> re.Pattern[str]:
         tokens = _TOKEN.findall(form)
-        parts = [token[0] for token in tokens if token[0] in "YMD" and (token in _PATTERNS or "MMM" in token)]
-        if sorted(parts) not in (["D", "M"], ["D", "M", "Y"]):
-            raise ValueError(f"{form!r} needs one day and one month, as in DD.MM.YYYY, MM/DD or D MMM YY.")
+        named = (token.replace("ERA", "Y") for token in tokens if token in _PATTERNS or "MMM" in token)
+        if sorted(token[0] for token in named if token[0] in "YMD") not in (["D", "M"], ["D", "M", "Y"], ["M", "Y"]):
+            raise ValueError(f"{form!r} needs one month with one day or year, as in DD.MM.YYYY, MM/DD or MMM YYYY.")
         names = rf"(?P<month>{'|'.join(map(re.escape, sorted(self.months, key=len, reverse=True)))})\.?"
         return re.compile(
             "".join(names if "MMM" in token else _PATTERNS.get(token) or re.escape(fold(token)) for token in tokens)
         )
+
+
+def find_month(text: str, languages: tuple[str, ...]) -> NamedMonth | None:
+    """Return the month and year with which the text ends, if it has no other digits and so names no day."""
+    match = _MONTH.fullmatch(text)
+    if not match:
+        return None
+    month = month_names(languages).get(fold(match["name"])) if match["name"] else int(match["number"])
+    if month is None or not 1 <= month <= 12:
+        return None
+    form = f"{'MMM' if match['name'] else 'M'}{match['between']}YYYY"
+    return NamedMonth(match.end("before"), match.end("year"), form, datetime.date(int(match["year"]), month, 1))
+
+
+def years_of_other_calendars(text: str) -> list[int]:
+    """Return the Gregorian year of each date in the text that names its Japanese era or has a full Buddhist year."""
+    years = [_ERAS[era] + (1 if year == "元" else int(year)) for era, year in _ERA_YEAR.findall(text)]
+    return years + [int(year) - BUDDHIST_OFFSET for year in _BUDDHIST_YEAR.findall(text)]
 
 
 @cache

@@ -84,7 +84,8 @@ _DATES = [
     re.compile(rf"(?<![\d.,/])(?:(?<![A-Z])|(?=\d\d?\.\d\d?\.\d{{4}})){form}{_TIME}(?![\w/%]|[.,-]\d\d?(?![\d./]))")
     for form in (
         r"(?P<year>(?:19|20|25)\d\d)(?P<mark>[./-])(?P<month>[01]?\d)(?P=mark)(?P<day>[0-3]?\d)",
-        r"(?:(?P<year>\d{4}) ?[年년] ?)?(?P<month>[01]?\d) ?[月월] ?(?P<day>[0-3]?\d) ?[日일]",
+        r"(?:(?:(?P<year>\d{4})|(?P<era>(?:令和|平成) ?(?:\d\d?|元))) ?[年년] ?)?"
+        r"(?P<month>[01]?\d) ?[月월] ?(?P<day>[0-3]?\d) ?[日일]",
         rf"(?<!\w){_WEEKDAY}{_DAY}(?:\.? ?|[-/]| de | of ){_NAME}(?:(?:,? ?|[-/]| de | '){_YEAR})?",
         rf"(?<!\w){_WEEKDAY}{_NAME}[ -]?{_DAY}(?:(?: ?, ?| |-|/)(?P<year>(?:19|20)\d\d|(?<=[/-])\d\d))?",
         r"(?P<first>[0-3]?\d)\. (?P<second>[01]?\d)\. (?P<year>(?:19|20)\d\d)",
@@ -92,7 +93,15 @@ _DATES = [
     )
 ]
 _HIGHEST = {"D": 31, "M": 12}
-_FORMAT_OF_PART = {"day": "D", "ordinal": "o", "month": "M", "name": "MMM", "weekday": "WEEKDAY", "time": "TIME"}
+_FORMAT_OF_PART = {
+    "day": "D",
+    "ordinal": "o",
+    "month": "M",
+    "name": "MMM",
+    "weekday": "WEEKDAY",
+    "time": "TIME",
+    "era": "ERA",
+}
 
 
 @lru_cache(maxsize=1 << 14)
@@ -106,7 +115,9 @@ def lex(text: str, languages: tuple[str, ...] | None = None, spaced: bool = True
         return ()
     text = text.translate(PLAIN)
     dates: list[Date] = []
-    for date in sorted(_dates(text, languages), key=lambda date: ("YY" not in date.formats[0], date.start)):
+    for date in sorted(
+        _dates(text, languages), key=lambda date: (not re.search("YY|ERA", date.formats[0]), date.start)
+    ):
         if not any(_overlap(date, other) for other in dates):
             dates.append(date)
     # A date's digits are no part of a number, unless they are all of a number's digits.

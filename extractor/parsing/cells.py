@@ -14,6 +14,7 @@ from ..validators.records import Cell, Finding, Value
 Part = Literal["column", "field", "tax"]
 """A cell belongs to a column, to a field, or to a line of the tax summary."""
 Window = tuple[datetime.date, datetime.date]
+_DAY_OF_MONTH = {"period_start": 1, "period_end": 31}
 
 
 @dataclass(slots=True)
@@ -24,7 +25,7 @@ class CellReader:
     window: Window | None = None
     """The dates among which one with no printed year is placed."""
     faults: list[Finding] = field(default_factory=list)
-    _dates: dict[tuple[str, bool, Window | None], datetime.date] = field(default_factory=dict)
+    _dates: dict[tuple[str, str, Window | None], datetime.date] = field(default_factory=dict)
 
     def read(self, name: str, type: Type, cell: Cell, row: int | None = None, part: Part = "column") -> Value | None:
         if type == "text":
@@ -48,12 +49,10 @@ class CellReader:
     def date(self, name: str, cell: Cell, row: int | None = None, part: Part = "column") -> datetime.date | None:
         if isinstance(cell.stored, datetime.date):
             return cell.stored
-        clamp = name == "value_date"  # Banks that count 30 days to every month print 30 February.
-        key = cell.text, clamp, self.window
+        key = cell.text, name, self.window
         if key in self._dates:
             return self._dates[key]
-        readings = self.notation.dates.readings(cell.text)
-        dates = sorted({date for printed in readings for date in self._in_full(printed, clamp)})
+        readings, dates = self.notation.dates.readings(cell.text), self.possible_dates(name, cell)
         if len(dates) == 1:
             return self._dates.setdefault(key, dates[0])
         if dates:
@@ -64,6 +63,19 @@ class CellReader:
             problem = f"is not {self.notation.expected('date')}"
         self._fail(name, cell, row, part, problem)
         return None
+
+    def possible_dates(self, name: str, cell: Cell) -> list[datetime.date]:
+        """Return every date that the cell can be, in order. Only a period may be given as a whole month."""
+        if isinstance(cell.stored, datetime.date):
+            return [cell.stored]
+        dates: set[datetime.date] = set()
+        for printed in self.notation.dates.readings(cell.text):
+            if not printed.is_month:
+                # Banks that count 30 days to every month print 30 February.
+                dates.update(self._in_full(printed, clamp=name == "value_date"))
+            elif name in _DAY_OF_MONTH:
+                dates.update(self._in_full(printed._replace(day=_DAY_OF_MONTH[name]), clamp=True))
+        return sorted(dates)
 
     def _fail(self, name: str, cell: Cell, row: int | None, part: Part, problem: str) -> None:
         subject = {"column": name.replace("_", " "), "field": name, "tax": f"tax {name}"}[part]

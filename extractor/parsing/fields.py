@@ -6,7 +6,6 @@ from decimal import Decimal
 from itertools import pairwise
 
 from ..layout.arrange import Layout
-from ..notation.currencies import is_other_currency
 from ..template.model import Field, Locator, Template
 from ..template.names import MAGNITUDES, TAX_TYPES
 from ..validators.checks import Check
@@ -26,7 +25,7 @@ def read_fields(layout: Layout, template: Template, reader: CellReader) -> tuple
     values: dict[str, Value] = {"currency": template.currency} if template.currency else {}
     cells: dict[str, Cell] = {}
     for field in sorted(template.fields, key=lambda field: (*_YEAR_GIVERS, field.name).index(field.name)):
-        places = layout.fields[field.name]
+        places = _places(field, layout, reader)
         reader.window = _year_for(field.name, values)
         found = _read_field(field, places, reader)
         if found:
@@ -37,10 +36,19 @@ def read_fields(layout: Layout, template: Template, reader: CellReader) -> tuple
             labels = " or ".join(str(locator.label) for locator in field.locators)
             message = f"{field.name} was not found: no {field.type} stands by {labels}"
             reader.faults.append(Finding.of(Check.MISSING_FIELD, False, message, field=field.name))
-    reader.faults += _second_document(layout) + _other_currency(layout, template.currency)
+    reader.faults += _second_document(layout)
     reader.window = allowed_dates(values, template.rules) or _year_for("rows", values) or printed_year(values)
     order = ["account", "currency", *(field.name for field in template.fields)]
     return {name: values[name] for name in order if name in values}, cells
+
+
+def _places(field: Field, layout: Layout, reader: CellReader) -> Sequence[tuple[Locator, Cell]]:
+    """Return where the field is printed. A period that is one whole month ends where it starts."""
+    places, dates = layout.fields[field.name], reader.notation.dates
+    if field.name == "period_end" and not any(dates.readings(cell.text) for _, cell in places):
+        starts = layout.fields.get("period_start", ())
+        return [place for place in starts if any(date.is_month for date in dates.readings(place[1].text))] or places
+    return places
 
 
 def _second_document(layout: Layout) -> list[Finding]:
@@ -56,18 +64,6 @@ def _second_document(layout: Layout) -> list[Finding]:
                 both = " and as ".join(f"{cell.text!r} on page {cell.page}" for cell in (one, other))
                 message = f'{name} is printed as {both}. If these are two documents, give the template a "split"'
                 return [Finding.of(Check.FIELD_PRINTED_TWICE, False, message, cell=other, field=name)]
-    return []
-
-
-def _other_currency(layout: Layout, currency: str | None) -> list[Finding]:
-    if all(cell.text != currency for cell in layout.currencies):
-        for cell in layout.currencies:
-            if is_other_currency(cell.text, currency):
-                message = (
-                    f"the document is in {cell.text}, and the template says {currency}. "
-                    'Change its "currency", or read that from the page with a field called currency'
-                )
-                return [Finding.of(Check.OTHER_CURRENCY, False, message, cell=cell, field="currency")]
     return []
 
 

@@ -14,12 +14,13 @@ from ..validators.records import Finding, Record, Row
 from .cells import CellReader
 from .fields import read_fields, read_taxes
 from .rows import read_items
+from .years import with_years
 
 
 def parse(layout: Layout, template: Template) -> Record:
     reader = CellReader(template.notation)
     fields, cells = read_fields(layout, template, reader)
-    rows, figures = read_items(layout.items, template, fields, reader)
+    rows, figures = read_items(with_years(layout.items, reader, template.rules.newest_first), template, fields, reader)
     taxes = read_taxes(layout, reader)
     faults = [
         *reader.faults,

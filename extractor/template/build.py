@@ -56,6 +56,7 @@ def build(name: str, data: Json) -> Template:
         taxes=taxes,
         tables=tables,
         rules=_rules(data, fields, tables),
+        confirmed=frozenset(data.get("confirmed", ())),
     )
 
 
@@ -93,7 +94,9 @@ def _notation(data: Json, languages: tuple[str, ...]) -> Notation:
     with _errors_under_key("numbers"):
         numbers = NumberFormat(**spec)
     with _errors_under_key("dates"):
-        return Notation(numbers, DateFormat(as_list(data.get("dates", "YYYY-MM-DD")), languages))
+        return Notation(
+            numbers, DateFormat(as_list(data.get("dates", "YYYY-MM-DD")), languages, data.get("calendar", "gregorian"))
+        )
 
 
 def _split(spec: Json, fields: tuple[Field, ...]) -> Split:

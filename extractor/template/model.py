@@ -118,6 +118,8 @@ class Template:
     taxes: TaxLines | None
     tables: tuple[Table, ...]
     rules: Rules
+    confirmed: frozenset[str] = frozenset()
+    """The user settled these claims, such as "signs", when the template was learned."""
 
     @property
     def kind(self) -> Kind:

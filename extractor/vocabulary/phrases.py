@@ -27,6 +27,12 @@ def without_phrases(text: str, *topics: str) -> list[str]:
     return plain.split()
 
 
+def phrases_of(topic: str) -> list[str]:
+    """Return the topic's phrases in every language, as they are written."""
+    listed = (read_language(language).get("phrases", {}).get(topic, "") for language in languages())
+    return sorted({phrase.strip() for one in listed for phrase in one.split(",")} - {""})
+
+
 @lru_cache(maxsize=1 << 12)
 def _plain(text: str) -> str:
     return " ".join(words_of(text))
@@ -35,7 +41,5 @@ def _plain(text: str) -> str:
 @cache
 def _pattern(topic: str) -> re.Pattern[str]:
     """Return an expression for the topic's phrases. A star stands for the other part of a compound word."""
-    listed = (read_language(language).get("phrases", {}).get(topic, "") for language in languages())
-    phrases = {phrase.strip() for one in listed for phrase in one.split(",")} - {""}
-    forms = ("[a-z]*".join(" ".join(words_of(part)) for part in phrase.split("*")) for phrase in phrases)
+    forms = ("[a-z]*".join(" ".join(words_of(part)) for part in phrase.split("*")) for phrase in phrases_of(topic))
     return re.compile(rf"\b(?:{'|'.join(sorted(forms, key=lambda form: (-len(form), form)))})\b")

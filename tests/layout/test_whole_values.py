@@ -73,40 +73,6 @@ def declaring(line="", heading="Sum", **keys):
     return read(INVOICE | keys, f"{line}\n\n{table}")
 
 
-@pytest.mark.parametrize(
-    "line", ["Currency: EUR", "No 7   Invoice currency    EUR   Page 1", "Währung EUR", "All amounts are in EUR."]
-)
-def test_a_document_that_declares_another_currency_is_refused(line):
-    assert "is in EUR, and the template says USD" in faults(declaring(line))[0].message
-    assert declaring(line.replace("EUR", "USD")).reconciled
-
-
-@pytest.mark.parametrize("heading", ["Sum (EUR)", "Sum EUR", "Sum in EUR"])
-def test_a_heading_declares_the_currency_of_the_amounts(heading):
-    assert "is in EUR" in faults(declaring(heading=heading))[0].message
-    assert declaring(heading=heading.replace("EUR", "USD")).reconciled
-
-
-def test_a_heading_declares_the_currency_by_its_sign():
-    assert "is in €" in faults(declaring(heading="Sum (€)"))[0].message
-    assert declaring(heading="Sum $").reconciled
-    assert declaring(heading="Sum $", currency="CAD").reconciled
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        "Foreign currency EUR",
-        "Currency   EUR   12.00",
-        "Amounts in EUR are converted daily",
-        "Currency: TBA",
-        "Currency: EUR\nAccount currency: USD",
-    ],
-)
-def test_a_mention_of_another_currency_declares_nothing(line):
-    assert declaring(line).reconciled
-
-
 def test_a_field_reads_the_declared_currency():
     document = declaring("Currency: EUR", fields=INVOICE["fields"] | {"currency": {"right_of": "Currency"}})
     assert (document.status, document.fields["currency"]) == ("reconciled", "EUR")

@@ -12,7 +12,7 @@ ODOO = """{country}
 Invoice INV/2025/00007
 
 Invoice Date:          Due Date:
-03/04/2025             03/05/2025
+03/04/2025             {due}
 
 Description        Quantity     Unit Price     Taxes       Amount
 Nails                  2.00          10.00                $ 20.00
@@ -22,10 +22,16 @@ Nails                  2.00          10.00                $ 20.00
 
 
 def test_an_odoo_invoice_is_read_month_first_only_in_the_united_states():
-    (invoice,) = proofsum.extract(paper(ODOO.format(country="United States")))
+    (invoice,) = proofsum.extract(paper(ODOO.format(country="United States", due="03/19/2025")))
     assert str(invoice.fields["date"]) == "2025-03-04"
     with pytest.raises(proofsum.InputError, match="no template matches"):
-        proofsum.extract(paper(ODOO.format(country="Australia")))
+        proofsum.extract(paper(ODOO.format(country="Australia", due="03/05/2025")))
+
+
+def test_a_customer_in_the_united_states_does_not_prove_that_the_month_is_first():
+    page = ODOO.format(country="Australia          United States", due="03/05/2025")
+    with pytest.raises(proofsum.NotReconciledError, match="the day or the month first"):
+        proofsum.extract(paper(page))
 
 
 STATEMENT = """{head}

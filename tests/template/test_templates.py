@@ -62,7 +62,7 @@ def test_every_key_has_a_description_for_editors_and_a_place_in_the_reference():
         (changed(title=None), "title: null is not allowed"),
         (changed(card="true"), "card: 'true' is text. Write true or false, without quotes."),
         (changed(format=2), "format 2 is newer"),
-        (changed(dates="MM/YYYY"), "dates: 'MM/YYYY' needs one day"),
+        (changed(dates="DD/YYYY"), "dates: 'DD/YYYY' needs one month"),
         (changed(dates="D MMM", language="xx"), "'xx' is no known language"),
         (changed(numbers={"like": "12,5"}), "numbers: '12,5' is no example"),
         (changed(numbers={"negative": ["DR"]}), "numbers.negative.0:"),
