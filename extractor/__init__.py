@@ -6,6 +6,7 @@ The names in `__all__` are the public API. Everything else is private and may ch
 from .api import export, extract, learn
 from .document import Correction, CorrectionKind, Document, NotReconciledError
 from .errors import InputError, LockedError, NoTemplateError, OpenQuestionError, ProofsumError, TemplateError
+from .evidence.clues import Claim, Clue
 from .validators.checks import Check
 from .validators.records import Box, Cell, Finding, Kind, Row, Status, Value
 from .version import __version__
@@ -14,6 +15,8 @@ __all__ = [
     "Box",
     "Cell",
     "Check",
+    "Claim",
+    "Clue",
     "Correction",
     "CorrectionKind",
     "Document",

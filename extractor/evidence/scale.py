@@ -1,6 +1,7 @@
 """Gather the evidence for the size of amounts such as 12,910, which sums cannot tell from 12.910."""
 
 import re
+from decimal import Decimal
 from itertools import chain
 
 from ..notation.currencies import decimals_of
@@ -26,7 +27,7 @@ def scale_claim(places: Places, record: Record, template: Template) -> Claim | N
         if cell and value and (digits := _DIGITS.search(cell.text)):
             if cell.stored is not None or not _EITHER_WAY.fullmatch(digits[0]):
                 clue = Clue(cell, "can be read in one way only", 1)
-                return claim("scale", f"{cell.text} is {abs(value):f}", template, [clue], True, None)
+                return claim("scale", _decimals(value), template, [clue], True, None)
             doubtful = doubtful or (cell, abs(value))
     if not doubtful:
         return None
@@ -38,6 +39,9 @@ def scale_claim(places: Places, record: Record, template: Template) -> Claim | N
         agrees = (size < 10**GROUP) == (count == GROUP)
         clues.append(Clue(cell, f"is in {codes[0]}, which has {count or 'no'} decimals", 1 if agrees else -1))
     remedy = f'and the template reads it as {size:f}. Correct "like" under its "numbers"'
-    return claim(
-        "scale", f"{cell.text} is {size:f}", template, clues, bool(clues), objection(Check.SCALE, clues, remedy)
-    )
+    return claim("scale", _decimals(size), template, clues, bool(clues), objection(Check.SCALE, clues, remedy))
+
+
+def _decimals(amount: Decimal) -> str:
+    count = len(f"{amount:f}".partition(".")[2])
+    return f"{count or 'no'} decimal{'s' * (count != 1)}"
