@@ -103,7 +103,9 @@ class Vocabulary:
 
 def words_of(text: str) -> list[str]:
     plain = unicodedata.normalize("NFKD", text.casefold().replace("’", "'").replace("'s", "s"))
-    return _WORD.findall("".join(char for char in plain if not unicodedata.combining(char)))
+    return _WORD.findall(
+        plain if plain.isascii() else "".join(char for char in plain if not unicodedata.combining(char))
+    )
 
 
 def language_of(texts: Iterable[str], preferred: str | None) -> str:

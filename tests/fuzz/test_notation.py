@@ -62,7 +62,7 @@ def test_a_date_format_is_refused_or_gives_days_of_the_calendar(form, text):
     try:
         dates = DateFormat([form, "D/M", "D MMM YYYY"], ["de", "en"])
     except ValueError as error:
-        assert "needs one day and one month" in str(error)
+        assert "needs one month" in str(error)
         dates = DateFormat(["D/M", "D MMM YYYY"], ["de", "en"])
     for printed in dates.readings(text):
-        assert printed.in_year(printed.year or 2024, clamp=True).month == printed.month
+        assert printed.is_month or printed.in_year(printed.year or 2024, clamp=True).month == printed.month
