@@ -150,7 +150,7 @@ def _text_columns(
     taken = {column.name for column in typed}
     columns = []
     for at, (span, text, keys) in enumerate(found):
-        name = "description" if at == description else _name_of(text, kind, taken)
+        name = "description" if at == description else column_name(text, kind, taken)
         taken.add(name)
         # Without a type, a name that is close to a well-known one would be refused as a slip of the pen.
         close = name not in COLUMNS[kind] and difflib.get_close_matches(name, COLUMNS[kind], cutoff=0.8)
@@ -158,11 +158,10 @@ def _text_columns(
     return columns
 
 
-def _name_of(heading: str, kind: Kind, taken: set[str]) -> str:
+def column_name(heading: str, kind: Kind, taken: set[str]) -> str:
     name = "_".join(word for word in words_of(heading)[:3] if word.isascii()) or "text"
-    while name in taken or name in COLUMNS[kind] or name in RESERVED_COLUMNS[kind]:
-        name = f"other_{name}"
-    return name
+    name = f"other_{name}" if name in COLUMNS[kind] or name in RESERVED_COLUMNS[kind] else name
+    return next(each for each in (name, *(f"{name}_{at}" for at in range(2, len(taken) + 3))) if each not in taken)
 
 
 def anchors_for(example: Example, columns: Json, headers: Sequence[Sequence[CutLine]]) -> Json:

@@ -5,8 +5,14 @@ from .example import Example
 
 
 def figure_name(example: Example, figure: Piece) -> str:
-    """Return the field that the figure's label suggests, "aside" for one that is no part of the sums, or nothing."""
-    meaning = example.label_meaning(figure)
+    """Return the field that the figure's likeliest label suggests."""
+    text = next((caption.text for caption in example.captions(figure)), "")
+    return name_of_label(example, text, "%" in example.lines[figure.at].line.text)
+
+
+def name_of_label(example: Example, text: str, has_rate: bool = False) -> str:
+    """Return the field that a label suggests, "aside" if its figure is no part of the sums, or an empty string."""
+    meaning = example.meaning(text)
     if meaning.unknown > len(meaning.entries) + 1:
         return ""
     taxed = meaning.has("tax")
@@ -21,7 +27,7 @@ def figure_name(example: Example, figure: Piece) -> str:
         and not meaning.within("tax", "due"),
         "paid": meaning.has("paid", "payment", "in") and not meaning.has("total"),
         "freight": meaning.has("freight") and not taxed,
-        "net": meaning.has("net") and not (taxed and "%" in example.lines[figure.at].line.text),
+        "net": meaning.has("net") and not (taxed and has_rate),
         "total": meaning.has("gross") and (whole or not taxed) and not meaning.has("subtotal"),
         "subtotal": meaning.has("subtotal"),
         "tax": taxed,

@@ -23,7 +23,8 @@ class FieldPlacer:
     def __init__(self, example: Example, draft: Json, lines: Sequence[Line]) -> None:
         self._example, self._lines = example, lines
         self._draft = {key: draft[key] for key in ("kind", "language", "numbers", "dates", "calendar") if key in draft}
-        self._draft["columns"] = {"date": {"heading": "date"}, "amount": {"heading": "amount"}}
+        names = ("date", "amount") if draft["kind"] == "statement" else ("amount",)
+        self._draft["columns"] = {name: {"heading": name} for name in names}
 
     def place(self, name: str, figure: Piece, others: Collection[Decimal] | None = None, **keys: object) -> Json | None:
         """Return the simplest place by which the field `name` reads this figure, or None if it has no label.
@@ -77,7 +78,8 @@ class FieldPlacer:
         line = self._example.lines[figure.at].line
         left, top, right, bottom = cell.box
         level = line.top < (top + bottom) / 2 < line.bottom
-        return cell.page == line.page.number and level and overlap((left, right), figure.span) > 0
+        same = not figure.is_money or _digits(cell.text) == _digits(figure.text)
+        return cell.page == line.page.number and level and same and overlap((left, right), figure.span) > 0
 
 
 def _digits(text: str) -> str:

@@ -51,7 +51,7 @@ def find_field(
     # Total is not read from Net total, as long as it also stands alone.
     alone = [(at, match) for at, match in matches if match.open or not notation.is_prose(text_of(match.head))]
     values, misfits = [], []
-    for at, match in alone if alone or field.type == "amount" else matches:
+    for at, match in alone if alone or locator.alone or field.type == "amount" else matches:
         groups = _candidate_phrases(locator, field.type, lines, at, match, notation)
         found = [words for phrases in groups for words in _values(field.type, locator, phrases, notation)]
         if locator.direction == "left_of":

@@ -32,6 +32,10 @@ class InvoiceReading:
         return self.totals.run
 
     @property
+    def total(self) -> Decimal | None:
+        return self.roles["total"][0].value if self.chain else None
+
+    @property
     def adds_up(self) -> bool:
         return bool(self.chain) and not self.unexplained
 
@@ -132,8 +136,15 @@ def _table_score(run: Run, name: Namer) -> float:
     cells, first = run.cells, run.rows[0]
     rows = [row for row in run.rows if row.size]
     alike = sum(cells.alike(first, row) for row in rows)
-    score = alike * (1 + run.product[1]) + 1.5 * len(run.sums) + run.product[1] + 1.5 * bool(run.header)
-    score -= (len(rows) - alike) / 4 + sum(not row.is_money for row in rows) * (1 - run.product[1] / 2)
+    score = (
+        alike * (1 + run.product[1])
+        + 1.5 * len({piece.value for piece in run.sums} - {row.value for row in rows})
+        + run.product[1]
+        + 1.5 * bool(run.header)
+    )
+    score -= sum(not cells.alike(first, row) for row in run.rows) / 4 + sum(not row.is_money for row in rows) * (
+        1 - run.product[1] / 2
+    )
     bare = [row for row in (*run.rows[:2], *run.rows[2:][-6:]) if len(cells.beside(row)) < 2]
     return score - 2 * sum(name(row) in (*_SUMS, "tax") for row in bare) + first.x1 / 10000
 

@@ -17,6 +17,8 @@ MOST_ENDS = 12
 """A run is tried with this many of its first possible ends, and this many of its last."""
 SAMPLE_ROWS = 24
 """So many rows are enough to tell which columns multiply."""
+HEADER_DIGITS = 6
+"""Headings may name a rate or a year. Lines with more digits than this are no header."""
 SAME_INDENT = 2
 """In points."""
 LONGEST_AMOUNT = 9
@@ -110,7 +112,8 @@ class Run:
     def header(self) -> list[CutLine]:
         main = self.cells.main_line(self.rows[0])
         above = [piece.at for piece in self.cells.column(self.rows[0].span) if piece.at < main.at and piece.is_money]
-        return header_above(self.cells.lines, [*main.pieces, self.rows[0]], max(above, default=-1) + 1)
+        header = header_above(self.cells.lines, [*main.pieces, self.rows[0]], max(above, default=-1) + 1)
+        return [] if sum(char.isdigit() for line in header for char in line.line.text) > HEADER_DIGITS else header
 
     @cached_property
     def columns(self) -> list[Span]:
@@ -139,6 +142,7 @@ class Run:
 def products(amount: Piece, cells: dict[int, Piece]) -> Iterator[Product]:
     """Yield each way in which a row's other numbers give its amount. Signs are ignored, as credit notes ignore them."""
     factors = {at: cell for at, cell in cells.items() if cell.x0 < amount.x0 and not is_percent(cell)}
+    factors = {at: cell for at, cell in factors.items() if cell.first or cell.is_money}
     for (at, quantity), (price_at, price) in permutations([(None, None), *factors.items()], 2):
         if price is None or price_at is None or (quantity and _priciness(quantity) > _priciness(price)):
             continue

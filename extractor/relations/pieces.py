@@ -156,7 +156,9 @@ def _cells(line: Line) -> list[Phrase]:
 
 def _belong_together(left: Phrase, right: Phrase) -> bool:
     if len(left) == 1 and len(left[0].text) <= 3 and currencies_of(left[0].text):
-        return as_number(text_of(right)) is not None
+        # A sign may stand at the far edge of its cell. A code so far away has a column of its own.
+        far = left[0].text.isalpha() and right[0].x0 - left[0].x1 > 2 * MARK_REACH * right[0].size > 0
+        return not far and as_number(text_of(right)) is not None
     near = right[0].x0 - left[-1].x1 < MARK_REACH * right[0].size
     return near and len(right) == 1 and left[-1].text[-1].isdigit() and _is_mark(right[0].text)
 

@@ -153,6 +153,7 @@ def _locator(spec: Json, negate: bool) -> Locator:
         pattern=_regex(spec["pattern"]) if "pattern" in spec else None,
         negate=spec.get("negate", negate),
         balance=spec.get("from"),
+        alone=spec.get("alone", False),
         constant=spec.get("value"),
     )
 

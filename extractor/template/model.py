@@ -62,6 +62,8 @@ class Locator:
     pattern: Regex | None = None
     negate: bool = False
     balance: Literal["first_balance", "last_balance"] | None = None
+    alone: bool = False
+    """If this is true, the label counts only where no other words run into it from the left."""
     constant: str | None = None
     """The template itself gives this text, for use where no other locator finds one."""
 
