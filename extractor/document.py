@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeVar, overload
 from .errors import ProofsumError
 from .evidence.clues import Claim
 from .template.names import COLUMNS, LEADING_COLUMNS
-from .validators.records import Finding, Kind, Row, Status, Value
+from .validators.records import Cell, Finding, Kind, Row, Status, Value
 
 if TYPE_CHECKING:
     import pandas
@@ -120,6 +120,8 @@ class Document:
     total = _TypedField(Decimal)
     paid = _TypedField(Decimal)
     amount_due = _TypedField(Decimal)
+    set_aside: Sequence[Cell] = ()
+    """These lines stand among or just after the rows and belong to none, as titles, notices and small print do."""
 
     @property
     def reconciled(self) -> bool:

@@ -236,4 +236,5 @@ def conclude(source: Source, reading: Reading, layout: Layout, record: Record) -
         claims=claims,
         findings=(*findings, *reading.warnings),
         pages={number: methods[number] for number in layout.pages},
+        set_aside=[line.cell() for line in layout.set_aside],
     )

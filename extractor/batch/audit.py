@@ -51,7 +51,7 @@ class Audit:
             row_dates=(dates[0], dates[-1]) if dates else None,
             amounts=digest if amounts else "",
         )
-        details = document_json(replace(document, rows=())) | {
+        details = document_json(replace(document, rows=(), set_aside=())) | {
             "pages": [{"page": number, "method": method} for number, method in document.pages.items()],
             "row_count": len(document.rows),
             "row_dates": entry.row_dates and list(map(plain, entry.row_dates)),

@@ -31,6 +31,7 @@ def document_json(document: Document) -> dict[str, Any]:
         "error": document.error,
         "fields": {name: plain(value) for name, value in document.fields.items()},
         "rows": [_row(row, document.columns) for row in document.rows],
+        "set_aside": [{"text": cell.text, "page": cell.page, "box": _box(cell.box)} for cell in document.set_aside],
         "checks": [finding_json(finding) for finding in document.findings],
         "claims": [_claim(claim) for claim in document.claims],
         "corrected": [correction.as_json() for correction in document.corrections],

@@ -122,7 +122,7 @@ def render(documents: Sequence[Document], settings: Settings) -> Iterator[bytes]
 
     def fetch(index: int) -> Document:
         document = documents[index]
-        return document if is_written(document, settings) else replace(document, rows=())
+        return document if is_written(document, settings) else replace(document, rows=(), set_aside=())
 
     indexes = [index for index, document in enumerate(documents) if format.lists_all or is_written(document, settings)]
     return format.write(Selection(fetch, indexes), settings)

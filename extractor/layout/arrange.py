@@ -51,6 +51,10 @@ class Layout:
     """If no table was found, this is the line most like a header, and the headings that it lacks."""
     covered: Sequence[Cell] = ()
     """These phrases on the document's pages lie under something that cannot be read."""
+    notices: Sequence[Line] = ()
+    """These lines stand among the rows, and are text that belongs to none of them."""
+    set_aside: Sequence[Line] = ()
+    """These are the notices, the watermarks, and the lines after a page's last row where no label ends the table."""
 
 
 def arrange(pages: Sequence[Sequence[Line]], template: Template) -> list[Layout]:
@@ -95,13 +99,16 @@ def _layout(
     gaps: Sequence[str],
     pages: Sequence[int],
 ) -> Layout:
-    joined = [join_rows(run, spreadsheet_rows=template.kind == "table") for run in tables.runs]
+    joined = [join_rows(run, template) for run in tables.runs]
+    notices = [line for table in joined for line in table.set_aside]
     entries = [entry for run in tables.runs for entry in run]
     return Layout(
         fields=fields,
         taxes=list(find_taxes(template.taxes, prose, template.notation)) if template.taxes else [],
-        items=[item for items, _ in joined for item in items],
-        unexplained=[line for _, lines in joined for line in lines],
+        items=[item for table in joined for item in table.items],
+        unexplained=[line for table in joined for line in table.unexplained],
+        notices=notices,
+        set_aside=sorted((*notices, *tables.set_aside), key=lambda line: (line.page.number, line.top)),
         strays=[line for line, _ in strays],
         strays_cancel=amounts_cancel(strays, template.notation),
         unnamed=tables.unnamed if template.kind == "table" else [],

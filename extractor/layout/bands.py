@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..notation.dates import PrintedDate
 from ..notation.lexer import begins_number
 from ..notation.numbers import BLANKS
 from ..notation.signs import is_sign_before
@@ -40,6 +41,8 @@ class Bands:
         self.bands = sorted(bands, key=lambda band: band.x0)
         self.columns = {band.column.name: band.column for band in self.bands}
         self.leading = {name for name, column in self.columns.items() if column.leads}
+        self.typed = {name for name, column in self.columns.items() if column.type != "text"}
+        self.amounts_left = min((band.x0 for band in self.bands if band.column.leads), default=0.0)
         self._lefts = [band.x0 for band in self.bands]
         self._rights = [band.x1 for band in self.bands]
         self._notation = notation
@@ -71,6 +74,9 @@ class Bands:
         """Return whether the words can be read as the named column's type."""
         stored = words[0].stored if len(words) == 1 else None
         return self._notation.accepts(self.columns[name].type, text_of(words), stored)
+
+    def dates(self, words: Sequence[Word]) -> Sequence[PrintedDate]:
+        return self._notation.dates.readings(text_of(words))
 
     def is_label(self, words: Sequence[Word]) -> bool:
         """Return whether the words are prose with no digit, and so not even part of a number or date."""

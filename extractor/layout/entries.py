@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 
     @property
     def is_text(self) -> bool:
-        return self.role == "body" and all(self.bands.columns[name].type == "text" for name in self.cells)
+        return self.role == "body" and self.bands.typed.isdisjoint(self.cells)
 
     @property
     def is_row(self) -> bool:

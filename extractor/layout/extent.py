@@ -4,8 +4,10 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..template.model import Template
 from .breaks import are_adjacent
 from .entries import Entry
+from .foreign import is_conversion
 from .lines import gap_between
 
 INDENT_REACH = 2.5
@@ -58,7 +60,7 @@ def _is_text_above(row: Sequence[Entry]) -> bool:
     return row[0].is_text and (row[0].table.wrap in ("above", "around") or (len(row) == 2 and row[1].indent is None))
 
 
-def find_stop(block: Sequence[Entry], earlier: Sequence[Entry]) -> Stop:
+def find_stop(block: Sequence[Entry], earlier: Sequence[Entry], template: Template) -> Stop:
     """Return where the rows stop in a page's entries, which is at the first amount of a summary that follows them.
 
     `earlier` holds the table's last entries before this block.
@@ -71,6 +73,8 @@ def find_stop(block: Sequence[Entry], earlier: Sequence[Entry]) -> Stop:
     for at in range(last + 1, len(block)):
         entry = block[at]
         if not _is_undated_sum(entry):
+            continue
+        if (table.undated_is_text or is_conversion(entry, template)) and last >= 0 and not _is_apart(block, last, at):
             continue
         if _is_set_as_row(entry, model) and not (table.needs_date and _is_apart(block, last, at)):
             continue

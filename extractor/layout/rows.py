@@ -1,16 +1,23 @@
 """Join a table's lines into rows."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from functools import reduce
 from types import MappingProxyType
 from typing import NamedTuple
 
-from ..reading.page import Word
-from ..template.model import Table
+from ..template.model import Table, Template
 from ..validators.records import Cell, FigureKind, enclose
-from .breaks import are_adjacent
+from .blocks import Block, Grouping
+from .descriptions import share_text
 from .entries import Entry
-from .lines import Line, text_of
+from .foreign import restated_columns
+from .lines import Line
+from .notices import sort_leftovers
+from .overruns import as_text, notes_as_text, overrun_columns, second_dates
+from .watermarks import is_in_margin
+
+OTHER_TEXT = "other text"
+"""A row keeps a second date or a foreign amount in the cell of this name, which no column can have."""
 
 
 class CellRow(NamedTuple):
@@ -24,65 +31,78 @@ class CellRow(NamedTuple):
     """The row may inherit these dates, which stand on skipped and carried lines since the row before."""
 
 
-@dataclass(slots=True)
-class _RowLines:
-    """This collects the lines of one row."""
-
-    entries: list[Entry]
-    place: int
-    """This is the row's index in the run. A row that a page break splits is placed where its amount is."""
-    leads: bool = False
-
-    def add(self, entry: Entry, place: int) -> None:
-        self.entries.append(entry)
-        if not self.leads and entry.leads:
-            self.leads, self.place = True, place
-
-    def typed_words(self, name: str) -> list[Word]:
-        """Return the row's words in a column, or none if the column holds text."""
-        return [
-            word
-            for entry in self.entries
-            if name in entry.cells and entry.bands.columns[name].type != "text"
-            for word in entry.cells[name]
-        ]
+class JoinedRows(NamedTuple):
+    items: Sequence[CellRow]
+    """These are the rows and figures of one printed table, in order."""
+    set_aside: Sequence[Line]
+    """These lines are text that belongs to no row, such as titles and notices."""
+    unexplained: Sequence[Line]
+    """These lines belong to no row, and may be one."""
 
 
-def join_rows(run: Sequence[Entry], spreadsheet_rows: bool) -> tuple[list[CellRow], list[Line]]:
-    """Return the rows and figures of one printed table in order, and the lines that are neither.
-
-    With `spreadsheet_rows`, a line of a grid or sheet is a row even if its numbers are blank.
-    """
-    run = [_notes_as_text(entry) if entry.table.notes and entry.role == "body" else entry for entry in run]
-    groups = list(_group_entries(run, spreadsheet_rows))
-    if run and run[0].table.wrap == "around":
-        _move_text_to_nearest_row(groups)
+def join_rows(run: Sequence[Entry], template: Template) -> JoinedRows:
+    """Return what the lines of one printed table are."""
     if run and run[0].table.notes:
-        groups = _fold_notes(groups)
-    items, unexplained = [], []
-    groups.reverse()
-    while groups:
-        group = groups.pop()  # Popping frees each group's memory as the rows are made.
-        first = group.entries[0]
+        run = [notes_as_text(entry) if entry.role == "body" else entry for entry in run]
+    grouping, margin = _group(run, template)
+    text = [*margin, *share_text(grouping, template.rules.newest_first)]
+    blocks = _fold_notes(grouping.blocks) if run and run[0].table.notes else grouping.blocks
+    items, rows, others = [], [], []
+    for block in (*blocks, *grouping.carried):
+        first = block.entries[0]
         if first.role in ("carried", "subtotal", "total"):
-            items.append((group.place, CellRow(first.role, first.table, _cells(group.entries))))
-        elif group.leads or group.typed_words("balance"):
-            items.append((group.place, CellRow(None, first.table, _cells(group.entries))))
-        elif not first.table.notes:
-            unexplained += [entry.line for entry in group.entries if _has_read_cell(entry)]
+            items.append((block.place, CellRow(first.role, first.table, _cells(block))))
+        elif block.leads or block.typed_words("balance"):
+            items.append((block.place, CellRow(None, first.table, _cells(block))))
+            rows.append(block)
+        else:
+            others.append(block)
+    aside, unexplained = sort_leftovers(run, rows, others, text, template) if others or text else ([], [])
     items.sort(key=lambda pair: pair[0])
-    return list(_with_dates_above(run, items)), unexplained
+    lines = [entry.line for entry in aside]
+    return JoinedRows(list(_with_dates_above(run, items, lines)), lines, [entry.line for entry in unexplained])
 
 
-def _with_dates_above(run: Sequence[Entry], placed: Sequence[tuple[int, CellRow]]) -> Iterator[CellRow]:
-    """Yield each row with the dates on the skipped and carried lines above it. Some banks print a day's date there."""
+def _group(run: Sequence[Entry], template: Template) -> tuple[Grouping, list[Entry]]:
+    """Return the run's blocks, and the lines in the margin."""
+    grouping, margin = Grouping(), []
+    sheet = template.kind == "table"
+    seconds = set() if sheet else second_dates(run)
+    for place, entry in enumerate(run):
+        if entry.role != "body":
+            grouping.pass_over(entry, place)
+            continue
+        if len(entry.cells) == 1 and not sheet and is_in_margin(entry):
+            margin.append(entry)
+            grouping.previous = None
+            continue
+        block = grouping.approach(entry)
+        if entry.leads and entry.has_date:
+            grouping.add(entry, place, sheet and entry.line.ruled)
+        elif block and place in seconds:
+            grouping.attach_other_text(entry, place, ["date"])
+        elif block and block.leads and (names := restated_columns(run, place, block, template)):
+            grouping.attach_other_text(entry, place, names)
+        else:
+            if not entry.is_text and (names := overrun_columns(run, place, block, template)):
+                entry = as_text(entry, names)
+            # A line of a grid or sheet is a row even if its numbers are blank.
+            grouping.add(entry, place, sheet and entry.line.ruled and not _continues_split_row(entry, grouping.open))
+    return grouping, margin
+
+
+def _with_dates_above(
+    run: Sequence[Entry], placed: Sequence[tuple[int, CellRow]], set_aside: Sequence[Line]
+) -> Iterator[CellRow]:
+    """Yield each row with the dates on the lines above it that are no rows. Some banks print a day's date there."""
     names = [column.name for column in run[0].table.columns if column.inherit and column.type == "date"] if run else []
+    aside = set(map(id, set_aside))
     start = 0
     for at, item in placed:
         above = {
             name: entry.line.cell(words)
             for entry in (run[start : at + 1] if names else ())
-            if entry.role in ("skip", "carried")
+            if entry.role in ("skip", "carried") or id(entry.line) in aside
             for name, words in entry.bands.cells(entry.line.phrases).items()
             if name in names and entry.bands.accepts(name, words)
         }
@@ -90,61 +110,7 @@ def _with_dates_above(run: Sequence[Entry], placed: Sequence[tuple[int, CellRow]
         start = at + 1
 
 
-def _group_entries(run: Sequence[Entry], spreadsheet_rows: bool) -> Iterator[_RowLines]:
-    current: _RowLines | None = None
-    previous: Line | None = None
-    for place, entry in enumerate(run):
-        if entry.role in ("carried", "subtotal", "total"):
-            yield _RowLines([entry], place)
-            current = current if entry.role == "carried" else None
-        elif entry.role == "body":
-            if current and current.leads and entry.table.wrap == "below" and (names := _overrun_columns(entry)):
-                entry = _as_text(entry, names)
-            near = current and (entry.table.notes or are_adjacent(previous or entry.line, entry.line))
-            own_row = spreadsheet_rows and entry.line.ruled and not _continues_split_row(entry, current)
-            if current is None or not near or own_row or _opens_row(entry, current):
-                current = _RowLines([], place, leads=own_row)
-                yield current
-            current.add(entry, place)
-        previous = entry.line if entry.role in ("body", "skip") else None
-
-
-def _overrun_columns(entry: Entry) -> list[str]:
-    """Return the numeric columns into which a line of text overflows, as "for the year 2025" may into a quantity."""
-    columns = entry.bands.columns
-    names = [name for name in entry.cells if columns[name].type not in ("text", "date") and name != "balance"]
-    if not names or entry.leads or entry.has_date:
-        return []
-    starts = [phrase[0] for phrase in entry.line.phrases]
-    return [] if any(entry.cells[name][0] in starts for name in names) else names
-
-
-def _opens_row(entry: Entry, current: _RowLines) -> bool:
-    if current.leads and (
-        entry.leads
-        or (entry.table.wrap == "above" and set(entry.cells) != {"balance"} and not _ends_date(entry, current))
-    ):
-        return True
-    for name in entry.cells:
-        type = entry.bands.columns[name].type
-        if type == "date":
-            if (current.leads or current.typed_words(name)) and not _ends_date(entry, current):
-                return True
-        elif type != "text" and current.typed_words(name):
-            return True
-    return False
-
-
-def _ends_date(entry: Entry, current: _RowLines) -> bool:
-    """Return whether this line's date cell continues a date that is stacked over several lines."""
-    for name, words in entry.cells.items():
-        if entry.bands.columns[name].type == "date" and (so_far := current.typed_words(name)):
-            accepts = entry.bands.accepts
-            return accepts(name, [*so_far, *words]) or not (accepts(name, so_far) or accepts(name, words))
-    return False
-
-
-def _continues_split_row(entry: Entry, current: _RowLines | None) -> bool:
+def _continues_split_row(entry: Entry, current: Block | None) -> bool:
     """Return whether the line is the rest of a grid row that a page break cut.
 
     Such a line is the first on its page, and has no numbers and no first cell.
@@ -154,82 +120,30 @@ def _continues_split_row(entry: Entry, current: _RowLines | None) -> bool:
     return not entry.leads and entry.bands.bands[0].column.name not in entry.cells
 
 
-def _move_text_to_nearest_row(groups: list[_RowLines]) -> None:
-    """Move each line of text to the row with the nearest amount, above or below, as vertically centred cells need."""
-    rows = [group for group in groups if group.leads]
-    anchors = [next(entry.line for entry in group.entries if entry.leads or entry.line.ruled) for group in rows]
-    on_page: dict[int, list[int]] = {}
-    for index, anchor in enumerate(anchors):
-        on_page.setdefault(anchor.page.number, []).append(index)
-    for group in groups:
-        for entry in [entry for entry in group.entries if entry.is_text and not entry.leads]:
-            line = entry.line
-            nearest = min(
-                on_page.get(line.page.number, ()), key=lambda at: abs(anchors[at].top - line.top), default=None
-            )
-            if nearest is None or rows[nearest] is group:
-                continue
-            if are_adjacent(*sorted((anchors[nearest], line), key=lambda line: line.top)):
-                group.entries.remove(entry)
-                rows[nearest].entries.append(entry)
-    for group in rows:
-        group.entries.sort(key=lambda entry: (entry.line.page.number, entry.line.top))
-    groups[:] = [group for group in groups if group.entries]
-
-
-def _notes_as_text(entry: Entry) -> Entry:
-    """Return the entry with any words in its numeric columns moved to the description, for a table with notes."""
-    columns = entry.bands.columns
-    wordy = [
-        name
-        for name, words in entry.cells.items()
-        if not entry.bands.accepts(name, words) and any(map(str.isalpha, text_of(words)))
-        # A date that cannot be read must not leave a blank, to be filled from the row above.
-        if not (columns[name].inherit and entry.has_amount and any(map(str.isdigit, text_of(words))))
-    ]
-    if not wordy:
-        return entry
-    return _as_text(entry, wordy if entry.leads and not any(columns[name].leads for name in wordy) else None)
-
-
-def _fold_notes(groups: list[_RowLines]) -> list[_RowLines]:
-    """Return the groups with each one that has no amount joined to the row before it, as a note."""
-    kept: list[_RowLines] = []
-    for group in groups:
-        if kept and kept[-1].leads and not group.leads and group.entries[0].role == "body":
-            kept[-1].entries += [_as_text(entry) for entry in group.entries]
+def _fold_notes(blocks: list[Block]) -> list[Block]:
+    """Return the blocks with each one that has no amount joined to the row before it, as a note."""
+    kept: list[Block] = []
+    for block in blocks:
+        if kept and kept[-1].leads and not block.leads and block.entries[0].role == "body":
+            kept[-1].entries += [as_text(entry) for entry in block.entries]
         else:
-            kept.append(group)
+            kept.append(block)
     return kept
 
 
-def _as_text(entry: Entry, names: Sequence[str] | None = None) -> Entry:
-    """Return the entry with the words of these columns, or of all that are not text, moved into the description."""
-    columns = entry.bands.columns
-    moved = names or [name for name in entry.cells if columns[name].type != "text"]
-    texts = [name for name, column in columns.items() if column.type == "text" and not column.ignore]
-    if not moved or not texts:
-        return entry
-    target = "description" if "description" in texts else texts[0]
-    text: list[Word] = [word for name in (target, *moved) for word in entry.cells.get(name, ())]
-    cells = {name: words for name, words in entry.cells.items() if name not in moved}
-    return entry._replace(cells=cells | {target: tuple(sorted(text, key=lambda word: word.x0))})
-
-
-def _has_read_cell(entry: Entry) -> bool:
-    return any(not entry.bands.columns[name].ignore for name in entry.cells)
-
-
-def _cells(entries: Sequence[Entry]) -> dict[str, Cell]:
+def _cells(block: Block) -> dict[str, Cell]:
     cells: dict[str, Cell] = {}
-    for entry in entries:
+    for entry in block.entries:
         columns = entry.bands.columns
         for name, words in entry.cells.items():
-            if columns[name].ignore:
-                continue
-            cell = entry.line.cell(words)
-            if above := cells.get(name):
-                box = enclose((above.box, cell.box)) if above.page == cell.page else above.box
-                cell = above._replace(text=f"{above.text} {cell.text}", box=box, stored=None)
-            cells[name] = cell
+            if not columns[name].ignore:
+                cell = entry.line.cell(words)
+                cells[name] = _joined(cells[name], cell) if name in cells else cell
+    if block.other_text:
+        cells[OTHER_TEXT] = reduce(_joined, block.other_text)
     return cells
+
+
+def _joined(above: Cell, below: Cell) -> Cell:
+    box = enclose((above.box, below.box)) if above.page == below.page else above.box
+    return above._replace(text=f"{above.text} {below.text}", box=box, stored=None)

@@ -24,11 +24,12 @@ def find_strays(tables: FoundTables, furniture: Sequence[Line], notation: Notati
 
 def amounts_cancel(strays: Sequence[Stray], notation: Notation) -> bool:
     """Return whether the amounts of all the strays, or of any two, add up to zero. No sum would then miss them."""
-    amounts = [amount for line, bands in strays if bands for amount in _amounts(line, bands, notation) if amount]
+    amounts = [amount for line, bands in strays if bands for amount in signed_amounts(line, bands, notation) if amount]
     return bool(amounts) and (not sum(amounts) or not {-amount for amount in amounts}.isdisjoint(amounts))
 
 
-def _amounts(line: Line, bands: Bands, notation: Notation) -> Iterator[Decimal]:
+def signed_amounts(line: Line, bands: Bands, notation: Notation) -> Iterator[Decimal]:
+    """Yield the amounts in the line's columns of money, with a debit negative."""
     for name, words in bands.cells(line.phrases).items():
         column = bands.columns[name]
         if (

@@ -12,6 +12,7 @@ from .entries import Entry, classify, find_standalone_label
 from .extent import Stop, find_running_head, find_stop
 from .lines import Line, make_line
 from .openings import Opening, OpeningFinder, in_zone
+from .watermarks import split_watermark, watermark_size
 
 EARLIER_ENTRIES = 20
 """This many entries from the page before show how the table's rows are set."""
@@ -25,6 +26,8 @@ class FoundTables:
     """These lines are outside every table, each with the bands last in force. An ignored table's are left out."""
     undated: list[Entry] = field(default_factory=list)
     """These lines follow a table's rows, and lack only a date to be rows."""
+    set_aside: list[Line] = field(default_factory=list)
+    """These lines are watermarks, or follow a page's last row where no label ends the table."""
     unnamed: list[Cell] = field(default_factory=list)
     """The template neither maps nor ignores these printed headings."""
 
@@ -43,6 +46,7 @@ def find_tables(
 class _TableReader:
     def __init__(self, lines: Sequence[Line], template: Template, openings: OpeningFinder) -> None:
         self.lines, self.notation, self.openings = lines, template.notation, openings
+        self.template = template
         self.has_summaries = template.kind != "table"
         """A statement or invoice prints sums around its rows. In any other table, a line with a number is a row."""
         self.found = FoundTables()
@@ -65,6 +69,7 @@ class _TableReader:
         if self.table and not self.table.ignore and self.at == first:
             self._resume(self.table, end, margin)
         self.ended = []
+        watermark = watermark_size(self.lines[first:end]) if self.lines[first].page.method == "text" else None
         while self.at < end:
             if opening := self.openings.at(self.at, self.table, self.last):
                 self._open(opening)
@@ -73,7 +78,7 @@ class _TableReader:
                 if self.table is None and (opening := self.openings.at_first_row(self.at, self.ended)):
                     self._open(opening)
                     self.margin = margin
-                self._read(self.lines[self.at])
+                self._read(self.lines[self.at], watermark)
                 self.at += 1
         self._flush(at_foot=True)
 
@@ -107,7 +112,7 @@ class _TableReader:
             self.found.runs[-1] += [Entry("header", opening.table, bands, line, {}) for line in lines]
         self.at = opening.end
 
-    def _read(self, line: Line) -> None:
+    def _read(self, line: Line, watermark: float | None) -> None:
         table = self.table
         if table is None:
             self._record_outside([line])
@@ -116,6 +121,11 @@ class _TableReader:
                 self.table = None
         else:
             entries = self._entries(table, line)
+            if watermark and entries and entries[-1][1].role == "body":
+                rest, mark = split_watermark(line, watermark)
+                if mark:
+                    self.found.set_aside.append(mark)
+                    entries = self._entries(table, rest) if rest else []
             self.block += [(zone, entry) for zone, entry in entries if entry.role != "end"]
             if not entries or entries[-1][1].role == "end":
                 self._record_outside([line])
@@ -157,13 +167,19 @@ class _TableReader:
             return
         for _, pairs in groupby(sorted(self.block, key=lambda pair: pair[0]), key=lambda pair: pair[0]):
             entries = [entry for _, entry in pairs]
-            stop = find_stop(entries, self._earlier()) if self.has_summaries and not labelled else Stop(len(entries))
+            stop = (
+                find_stop(entries, self._earlier(), self.template)
+                if self.has_summaries and not labelled
+                else Stop(len(entries))
+            )
             kept: Sequence[Entry] = entries[: stop.at]
             if kept and (at_foot or kept[-1].role == "body"):
                 kept = drop_small_print(kept)
             self.found.undated += stop.undated
             self.found.runs[-1] += kept
-            self._record_outside([entry.line for entry in entries[len(kept) :]])
+            dropped = entries[len(kept) :]
+            self.found.set_aside += [entry.line for entry in dropped if entry.role == "body"]
+            self._record_outside([entry.line for entry in dropped])
         self.block = []
 
     def _earlier(self) -> list[Entry]:

@@ -70,7 +70,9 @@ class FileViewModel:
     def _document(self, index: int) -> Data:
         (layout, read), record, document = self._read[index], self._records[index], self.documents[index]
         template = self._reading.template
-        grids = Grids(Targets(layout, template, read))
+        # A notice is offered as a possible row only while something is amiss, or has been corrected.
+        settled = document.reconciled and not document.corrections
+        grids = Grids(Targets(replace(layout, notices=()) if settled else layout, template, read))
         stated = page_equations(grids, record)
         faults = FindingLocator(grids, stated.checks)
         requests = [one for one in (self._stored.requests if self._stored else ()) if one.document == index + 1]

@@ -171,7 +171,7 @@ def _table(name: str, spec: Json, data: Json) -> Table:
             end=label(spec.get("end")),
             skip=label(spec.get("skip")),
             figures={kind: label(spec[kind]) for kind in ("carried", "subtotal", "total") if kind in spec},
-            wrap=next((column["wrap"] for column in specs.values() if "wrap" in column), "below"),
+            wrap=next((column["wrap"] for column in specs.values() if "wrap" in column), None),
             negate=spec.get("negate", False),
             ignore=ignore,
             notes=spec.get("notes", False),
@@ -179,9 +179,12 @@ def _table(name: str, spec: Json, data: Json) -> Table:
             zones=tuple(tuple(zone) for zone in spec.get("zones", ())),
             unlabelled=spec.get("unlabelled"),
             needs_date=data["kind"] == "statement" and not specs.get("date", {}).get("inherit"),
+            undated_is_text=spec.get("undated") == "text",
         )
         if not table.start and not table.has_header and (ignore or not all(column.x for column in columns)):
             raise ValueError('nothing says where this table begins. Give it a "start", or its columns a "heading".')
+        if table.undated_is_text and not table.needs_date:
+            raise ValueError('"undated" is for a statement whose rows each print a date. Remove it, or "inherit".')
         if any(zone[0] >= zone[2] or zone[1] >= zone[3] for zone in table.zones):
             raise ValueError("a zone is [left, top, right, bottom], with left before right and top before bottom.")
     return table

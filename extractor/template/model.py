@@ -34,7 +34,8 @@ class Table:
     end: Label
     skip: Label
     figures: Mapping[FigureKind, Label]
-    wrap: Wrap = "below"
+    wrap: Wrap | None = None
+    """If this is None, the page shows on which side of its amount a row has its further lines."""
     negate: bool = False
     ignore: bool = False
     notes: bool = False
@@ -44,6 +45,12 @@ class Table:
     """A line with sums of money and nothing else is this kind of figure."""
     needs_date: bool = False
     """Each row prints its own date."""
+    undated_is_text: bool = False
+    """A line with no date of its own is text of the row above, even if it has an amount."""
+
+    @property
+    def inherits_date(self) -> bool:
+        return any(column.name == "date" and column.inherit for column in self.columns)
 
     @property
     def has_header(self) -> bool:

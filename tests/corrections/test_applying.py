@@ -121,9 +121,9 @@ def test_a_date_that_follows_from_a_correction_is_marked_too():
     assert marked(document) == [(1, "date"), (2, "date")]
 
 
-def test_an_unread_line_is_struck_or_made_a_row():
+def test_a_line_that_was_set_aside_is_struck_or_made_a_row():
     rows = CLEAN.replace("\n03/09", "\n03/06     Fare\n03/09")
-    (unread,) = [finding.cell for finding in faults(corrected(rows)) if finding.name == "unexplained line"]
+    (unread,) = corrected(rows).set_aside
     line = {"page": 1, "was": unread.text}
     assert corrected(rows, struck_lines=[line]).reconciled
     document = corrected(rows.replace("97.50", "95.00"), "95.00", added_rows=[line | {"values": FARE}])

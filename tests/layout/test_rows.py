@@ -74,28 +74,6 @@ def test_shops_called_total_and_new_balance_are_rows():
     assert (document.status, len(document.rows)) == ("reconciled", 4)
 
 
-def test_a_line_that_is_nothing_known_fails_the_document_unless_it_is_skipped():
-    rows = """
-03/04     Shop                          -5.00
-
-
-
-          Ask about our loans
-
-
-
-03/05     Bakery                        -7.00"""
-    assert [fault.name for fault in faults(statement("88.00", rows))] == ["unexplained line"]
-    assert statement("88.00", rows, template=changed(tables={"rows": {"skip": "Ask about..."}})).reconciled
-
-
-def test_a_dated_line_with_no_amount_is_not_swallowed():
-    rows = """
-03/04     Shop                          -5.00
-03/05     Bakery"""
-    assert [fault.name for fault in faults(statement("95.00", rows))] == ["unexplained line"]
-
-
 def test_a_long_description_does_not_spill_into_the_amounts():
     rows = """
 03/04     Shop                          -5.00
