@@ -60,7 +60,9 @@ class Targets:
         self.fields = {target.name: target for target in self._fields()}
         figures = list(self._figures())
         self.figures = dict(zip(_named([target.cell for target in figures if target.cell]), figures, strict=True))
-        lines = sorted((*layout.unexplained, *layout.strays, *layout.notices), key=lambda line: (line.page.number, line.top))
+        lines = sorted(
+            (*layout.unexplained, *layout.strays, *layout.notices), key=lambda line: (line.page.number, line.top)
+        )
         self.lines = dict(zip(_named([line.cell() for line in lines]), lines, strict=True))
 
     def cell(self, index: int, column: str) -> Target:

@@ -17,6 +17,8 @@ LETTER_GAP = 0.12
 """Glyphs closer than this many text heights are one word, whatever spaces the file puts between them."""
 MAX_KERNING = 0.3
 """A glyph that starts more than this many text heights back is printed over its neighbour."""
+MAX_SIZE_RATIO = 3.0
+"""Glyphs whose heights differ by a greater factor are two texts, as a watermark and the amount that it touches are."""
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 
@@ -79,7 +81,7 @@ def join_fragments(fragments: Iterable[Word]) -> Iterator[Word]:
         if word and last and abs(piece.baseline - word.baseline) < MAX_KERNING * word.size:
             if piece.text == last.text and abs(piece.x0 - last.x0) < (last.x1 - last.x0) / (3 * len(last.text)):
                 continue
-            if -MAX_KERNING * word.size < piece.x0 - word.x1 < LETTER_GAP * word.size:
+            if -MAX_KERNING * word.size < piece.x0 - word.x1 < LETTER_GAP * word.size and _are_alike(word, piece):
                 word, last = word._replace(text=word.text + piece.text, x1=piece.x1), piece
                 continue
         if word:
@@ -87,3 +89,7 @@ def join_fragments(fragments: Iterable[Word]) -> Iterator[Word]:
         word = last = piece
     if word:
         yield word
+
+
+def _are_alike(word: Word, piece: Word) -> bool:
+    return max(word.size, piece.size) <= MAX_SIZE_RATIO * min(word.size, piece.size)
