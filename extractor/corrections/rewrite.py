@@ -41,8 +41,18 @@ def rewrite(edits: Edits) -> tuple[Layout, list[Origin]]:
         items=[item for item, _ in items],
         unexplained=[line for line in layout.unexplained if place(line.cell()) not in settled],
         strays=[line for line in layout.strays if place(line.cell()) not in settled],
+        covered=[cell for cell in layout.covered if not any(_is_corrected_beside(item, cell) for item, _ in items)],
     )
     return corrected, [origin for item, origin in items if item.role is None]
+
+
+def _is_corrected_beside(item: CellRow, covered: Cell) -> bool:
+    """Return whether the user gave a value on the line of this covered text, and so has read it for us."""
+    middle = (covered.box[1] + covered.box[3]) / 2
+    return any(
+        cell.method == CORRECTED and cell.page == covered.page and cell.box[1] < middle < cell.box[3]
+        for cell in item.cells.values()
+    )
 
 
 def _items(edits: Edits) -> Iterator[tuple[CellRow, Origin]]:

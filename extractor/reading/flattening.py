@@ -70,7 +70,7 @@ def _appearance(pdf: pikepdf.Pdf, annotation: Any, place: Rectangle) -> Any:
         text, background, outdated = annotation.get("/Contents"), annotation.get("/C"), False
     else:
         text, background = _inherited(annotation, "/V"), annotation.get("/MK", {}).get("/BG")
-        outdated = pdf.Root.get("/AcroForm", {}).get("/NeedAppearances", False)
+        outdated = "/AcroForm" in pdf.Root and bool(pdf.Root.AcroForm.get("/NeedAppearances"))
     if isinstance(text, pikepdf.String) and (stored is None or outdated):
         return _typeset(pdf, annotation, str(text), list(background or ()), place)
     return stored if isinstance(stored, pikepdf.Stream) and "/BBox" in stored else None

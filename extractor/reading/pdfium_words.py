@@ -9,7 +9,7 @@ import math
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -84,13 +84,13 @@ def read_fragments(text_page: pdfium.PdfTextPage, text: str, turn: int) -> Itera
     handle = ctypes.byref(text_page.raw.contents)
     first, last, matrix = (ctypes.c_float * 4)(), (ctypes.c_float * 4)(), (ctypes.c_float * 6)()
     origin_x, origin_y = (ctypes.c_double * 1)(), (ctypes.c_double * 1)()
-    to_first, to_last = ctypes.byref(first), ctypes.byref(last)  # ctypes would make these anew at every call.
-    cosine, sine = math.cos(math.radians(turn)), math.sin(math.radians(turn))
-    current, level, baseline = None, False, 0.0
+    # ctypes would make these pointers anew at every call.
+    to_first, to_last, to_matrix, to_x, to_y = map(ctypes.byref, (first, last, matrix, origin_x, origin_y))
+    current, last_slant, level, baseline = None, None, False, 0.0
     # Words share their texts and measures, which halves the memory that a long file takes.
     same = dict[float, float]().setdefault
     high = low = tall = 0.0
-    pending = [match.span() for match in WORD.finditer(text)][::-1]
+    pending = list(map(re.Match.span, WORD.finditer(text)))[::-1]
     if RIGHT_TO_LEFT.search(text):  # PDFium reorders such lines by a guess, so only each glyph's place is trusted.
         pending = [glyph for span in pending for glyph in _glyphs(text, *span)]
     while pending:
@@ -102,10 +102,10 @@ def read_fragments(text_page: pdfium.PdfTextPage, text: str, turn: int) -> Itera
             continue
         if owner != current:
             current = owner
-            _matrix(handle, start, matrix)
-            along, across = matrix[0] * cosine + matrix[1] * sine, matrix[1] * cosine - matrix[0] * sine
-            level = abs(across) < MAX_TILT_RADIANS * abs(along) and abs(along) > MIN_WIDTH_SHARE * abs(matrix[3])
-            _origin(handle, start, origin_x, origin_y)
+            _matrix(handle, start, to_matrix)
+            if (slant := matrix[:4]) != last_slant:
+                last_slant, level = slant, _is_level(slant, turn)
+            _origin(handle, start, to_x, to_y)
             x, baseline = origin_x[0] - left, top - origin_y[0]
             if turn:
                 baseline = upright((x, baseline, x, baseline), turn, width, height)[1]
@@ -132,6 +132,13 @@ def read_fragments(text_page: pdfium.PdfTextPage, text: str, turn: int) -> Itera
         if y0 != high or y1 != low:
             high, low, tall = y0, y1, size
         yield _word((sys.intern(word), same(x0, x0), high, same(x1, x1), low, baseline, tall, None))
+
+
+def _is_level(slant: Sequence[float], turn: int) -> bool:
+    """Return whether text with these first four numbers in its matrix runs along the upright page, and has a width."""
+    cosine, sine = math.cos(math.radians(turn)), math.sin(math.radians(turn))
+    along, across = abs(slant[0] * cosine + slant[1] * sine), abs(slant[1] * cosine - slant[0] * sine)
+    return across < MAX_TILT_RADIANS * along and along > MIN_WIDTH_SHARE * math.hypot(slant[2], slant[3])
 
 
 def _glyphs(text: str, start: int, end: int) -> list[tuple[int, int]]:

@@ -25,8 +25,8 @@ _SYMBOL = "[$¢-¥\u20a0-\u20bf%\u066a#]"
 _SIGN = "[-+\u2212\u2013]"
 _NUMBER = rf"(?:(?<!\S){_SIGN})?{_SYMBOL}?{_SIGN}??\d+(?:[-.,:/'\u066b\u066c]\d+)*{_SYMBOL}?(?:{_SIGN}(?!\S))?"
 _LATIN = rf"\d*{_LETTER}(?:[^{_SCRIPTS}()\[\]]*[^\W_{_SCRIPTS}])?"
-_UNIT = re.compile(rf"{_LATIN}|{_NUMBER}|.", re.DOTALL)
-"""A unit reads from left to right within itself."""
+_UNIT = f"{_LATIN}|{_NUMBER}|."
+"""A unit reads from left to right within itself. The pattern is slow to compile, so that waits until it is used."""
 _ALEF_LAM = re.compile("([\u0622\u0623\u0625\u0627])(\u0644)")
 """In Arabic's commonest ligature lam comes before alef, but PDFium may list them the other way round."""
 _PRESENTATION_FORM = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -87,7 +87,7 @@ def _in_reading_order(run: Sequence[Word], mostly: bool) -> Iterator[Word]:
         first = 0
     if mostly or (first == 0 and not any(re.search(_LETTER, word.text) for word in run[end:])):
         end = len(run)
-    text = _with_brackets_facing("".join(_UNIT.findall(" ".join(word.text for word in run[first:end]))[::-1]))
+    text = _with_brackets_facing("".join(re.findall(_UNIT, " ".join(word.text for word in run[first:end]))[::-1]))
     text = _PRESENTATION_FORM.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
     x0, top, x1, bottom = enclose(word.box for word in run[first:end])
     yield from run[:first]

@@ -1,6 +1,8 @@
 """Only what a person sees is read, by either reader."""
 
+import hashlib
 import io
+import json
 
 import pikepdf
 import pytest
@@ -339,3 +341,11 @@ def test_the_ocr_layer_of_a_retouched_scan_is_not_trusted(retouched, method, rea
 
     with open_pdf(drawn(draw, "")) as pdf:
         assert [page.method for page in read_pages(pdf, reader)] == [method]
+
+
+def test_a_correction_may_supply_a_covered_figure(reader, tmp_path):
+    data = drawn(lambda canvas: canvas.drawImage(picture_of("03/09"), *place(DATE)))
+    cells = [{"row": 2, "column": "date", "was": "", "now": "2025-03-09"}]
+    path = tmp_path / "fixes.json"
+    path.write_text(json.dumps({"format": 1, "sha256": hashlib.sha256(data).hexdigest(), "cells": cells}))
+    assert rows(data, reader, corrections=path)[1] == ("2025-03-09", "Bakery", "-7.00")
