@@ -20,6 +20,9 @@ CURRENCY_CODES = frozenset({
     "JPY", "KES", "MXN", "MYR", "NGN", "NOK", "NZD", "PHP", "PLN", "SEK", "SGD", "USD", "ZAR",
 })  # fmt: skip
 _WORD = re.compile(r"[a-z]+")
+_PLAIN_LETTERS = {"ł": "l", "ø": "o", "æ": "ae", "œ": "oe", "đ": "d", "ð": "d", "þ": "th", "\u0131": "i"}
+"""Unicode does not take these letters apart into a plain letter and an accent."""
+_ACCENTED = re.compile(f"[\u0300-\u036f{''.join(_PLAIN_LETTERS)}]")
 _FILLER = frozenset({"filler"})
 
 
@@ -102,10 +105,12 @@ class Vocabulary:
 
 
 def words_of(text: str) -> list[str]:
+    return _WORD.findall(_without_accents(text))
+
+
+def _without_accents(text: str) -> str:
     plain = unicodedata.normalize("NFKD", text.casefold().replace("’", "'").replace("'s", "s"))
-    return _WORD.findall(
-        plain if plain.isascii() else "".join(char for char in plain if not unicodedata.combining(char))
-    )
+    return plain if plain.isascii() else _ACCENTED.sub(lambda found: _PLAIN_LETTERS.get(found[0], ""), plain)
 
 
 def language_of(texts: Iterable[str], preferred: str | None) -> str:
@@ -129,7 +134,7 @@ def read_language(language: str) -> dict[str, Any]:
 def _entries(language: str) -> dict[str, frozenset[str]]:
     entries: dict[str, frozenset[str]] = {}
     for concept, listed in read_language(language)["meanings"].items():
-        for entry in listed.split(","):
-            key = "".join(words_of(entry))
+        for entry in _without_accents(listed).split(","):
+            key = "".join(_WORD.findall(entry))
             entries[key] = entries.get(key, frozenset()) | {concept}
     return entries
