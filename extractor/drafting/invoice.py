@@ -155,7 +155,7 @@ def _sum_fields(example: Example, placer: FieldPlacer, reading: InvoiceReading, 
 def _at_the_foot(example: Example, placer: FieldPlacer, name: str, place: Json, figure: Piece) -> Json:
     """Count the last figure of a grid from the end, since another invoice may have more rates above it or fewer."""
     last = place | {"nth": -1}
-    in_grid = len(example.lines[figure.at].money) > 1 and ("below" in place or "nth" in place)
+    in_grid = len(example.lines[figure.at].money) > 1 and "nth" in place
     return last if in_grid and placer.find(name, last) == placer.find(name, place) else place
 
 
@@ -214,7 +214,7 @@ def _tax_lines(example: Example, head: Json, reading: InvoiceReading) -> Json:
     taxes = [line for tax in reading.roles.get("tax", ()) for line in totals.lines_of_tax(tax) or [tax]]
     line = example.lines[taxes[0].at] if taxes else None
     rated = totals.rated(taxes[0]) if taxes else None
-    if not (line and rated and rated.base and line.texts and (quote := example.privacy.quote(line.texts[0].text))):
+    if not (line and rated and line.texts and (quote := example.privacy.quote(line.texts[0].text))):
         return {}
     rates = [piece for piece in line.pieces if piece.number and piece.size == rated.rate]
     order = sorted(

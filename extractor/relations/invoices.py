@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import islice
 
-from .items import SAME_INDENT, Cells, Run, runs
+from .items import SAME_INDENT, SAMPLE_ROWS, Cells, Run, runs
 from .pieces import CutLine, Piece, gap, overlap
 from .totals import Namer, Roles, Step, Term, Totals
 
@@ -66,23 +66,28 @@ class InvoiceReading:
     @cached_property
     def unexplained(self) -> list[Piece]:
         """These amounts speak against the reading: they stand among its totals, or look like rows that it left out."""
-        run, name = self.run, self.totals.name
-        cells, first = run.cells, run.rows[0]
-        own = {*run.rows, *run.sums, *run.asides, *self.explained}
+        run, totals, cells = self.run, self.totals, self.run.cells
+        first, total = run.rows[0], self.roles.get("total", run.rows)[-1]
         column = [piece for piece in cells.column(first.span) if piece.is_money or not first.is_money]
-        total = self.roles.get("total", run.rows)[-1]
-        found = [piece for piece in column if run.rows[-1].at < piece.at < total.at]
-        found += [piece for piece in run.asides if cells.alike(first, piece) and cells.same_indent(first, piece)]
-        found += [piece for piece in column if cells.alike(first, piece) and cells.same_indent(first, piece)]
-        found += _block(cells.lines, total, self.totals.figures)
-        if not run.header:
-            found += _block(cells.lines, first, column)
-        # A figure that its label sets aside, such as a discount for prompt payment, needs no explanation.
-        found = [piece for piece in found if piece.size and piece not in own and name(piece) != "aside"]
-        # A row is a row, even if its amount is printed elsewhere too.
+        anchors = [figure for figures in self.roles.values() for figure in figures if figure.at > run.end] or [total]
+        block = [figure for anchor in anchors for figure in _block(cells.lines, anchor, totals.figures)]
+        found = [*block, *(piece for piece in column if run.end < piece.at < total.at or cells.is_twin(first, piece))]
+        found += [] if run.header else _block(cells.lines, first, column)
         inside = {*run.rows, *run.sums}
-        found += islice((piece for piece in column if piece.size and piece not in inside and run.multiplies(piece)), 9)
-        return sorted(set(found), key=lambda piece: (piece.at, piece.x0))
+        pardoned = {*inside, *run.asides, *self.explained, *totals.parts(self.explained)}
+        found = [piece for piece in found if piece not in pardoned]
+        # The rest count even if they repeat a figure or add up to one.
+        found += islice((piece for piece in column if piece not in inside and run.multiplies(piece)), FINALISTS)
+        others = [figure for figure in totals.figures if figure not in self.explained and figure.first]
+        found += others if len(others) > len(run.rows) and not (run.header or self.has_product) else []
+        found += filter(cells.is_product, others)
+        used = {figure.size for step in self.chain for figure in (step.result, *(term.figure for term in step.terms))}
+        found += [each for each in block if each.at > total.at and total.size < each.size not in used]
+        if self.gross and "net" in self.roles and not self.has_product:
+            found += [cell for row in run.rows[:SAMPLE_ROWS] for cell in cells.beside(row) if cells.is_product(cell)]
+        # A figure that its label sets aside, such as a discount for prompt payment, needs no explanation.
+        found = [piece for piece in set(found) if piece.size and totals.name(piece) != "aside"]
+        return sorted(found, key=lambda piece: (piece.at, piece.x0))
 
     @cached_property
     def score(self) -> float:
@@ -90,9 +95,8 @@ class InvoiceReading:
         terms = [term.figure for step in self.chain for term in step.terms]
         score = _table_score(self.run, name) - 1.25 * min(len(self.unexplained), 4)
         # With no sum to prove them, only products show that rows are rows.
-        score += 2 if self.chain else 0.75 * len(self.run.rows) * (self.run.product[1] - 1)
-        score += len({figure.size for figure in self.explained} - {figure.size for figure in terms} - {0})
-        score += len(self.chain) / 4 + len(terms) / 2
+        score += 2 if self.chain else len(self.run.rows) * (self.run.product[1] - 1)
+        score += len({figure.size for figure in self.explained} - {0}) + len(self.chain) / 4
         score += sum(figure in self.explained for figure in self.totals.after if figure.size) / 10
         score += self.has_tax * (1 if self.gross else 2)
         score += sum(name(figure) == role for role, figures in roles.items() for figure in figures) / 2
@@ -100,7 +104,7 @@ class InvoiceReading:
         score -= 2 * sum(_is_far_fetched(term, step, self.run) for step in self.chain for term in step.terms)
         score -= sum(term.value != term.figure.value for step in self.chain for term in step.terms) / 2
         if total := roles.get("total", [None])[0]:
-            score -= 3 * (name(total) not in ("", *_SUMS)) + (total.size < abs(self.run.total) / 2)
+            score -= 3 * (name(total) not in ("", *_SUMS))
             score += (overlap(total.span, self.run.rows[-1].span) > 0) / 4 + (total.at > self.run.rows[-1].at) / 4
         return score
 
@@ -115,11 +119,16 @@ def find_invoice(
 
 
 def _readings(totals: Totals, wanted: Decimal | None) -> Iterator[InvoiceReading]:
+    if totals.is_tax_grid and not totals.run.product[0]:
+        return
     yield InvoiceReading(totals, (), {})
     for chain in dict.fromkeys(map(tuple, totals.chains())):
         roles, gross = totals.roles(chain, wanted)
         total = roles["total"][0]
-        if total.is_money and (wanted is None or total.size == abs(wanted)):
+        # Any two parts of a sum can pass for a deduction and a total, so a large one needs its minus or its label.
+        unsigned = [term.figure for step in chain for term in step.terms if term.value != term.figure.value]
+        is_part = any(each in roles.get("adjustment", ()) and each.size * 3 > total.size for each in unsigned)
+        if total.size == abs(wanted) if wanted else (total.is_money or totals.run.rows[0].is_money) and not is_part:
             yield InvoiceReading(totals, chain, roles, gross)
 
 
@@ -137,7 +146,7 @@ def _table_score(run: Run, name: Namer) -> float:
     rows = [row for row in run.rows if row.size]
     alike = sum(cells.alike(first, row) for row in rows)
     score = (
-        alike * (1 + run.product[1])
+        alike * (1.25 + run.product[1])
         + 1.5 * len({piece.value for piece in run.sums} - {row.value for row in rows})
         + run.product[1]
         + 1.5 * bool(run.header)
@@ -150,7 +159,7 @@ def _table_score(run: Run, name: Namer) -> float:
 
 
 def _block(lines: Sequence[CutLine], anchor: Piece, figures: Sequence[Piece]) -> list[Piece]:
-    """Return the figures that are stacked with this one, or follow it on its line."""
+    """Return the figures that are stacked with this one, or stand on its line."""
     indent = lines[anchor.at].pieces[0].x0
     stack = [
         figure
@@ -158,7 +167,7 @@ def _block(lines: Sequence[CutLine], anchor: Piece, figures: Sequence[Piece]) ->
         if overlap(figure.span, anchor.span) > 0
         or (figure is lines[figure.at].pieces[-1] and abs(lines[figure.at].pieces[0].x0 - indent) < SAME_INDENT)
     ]
-    found = [figure for figure in figures if figure.at == anchor.at and figure.x0 > anchor.x0]
+    found = [figure for figure in figures if figure.at == anchor.at and (figure.first or figure.x0 > anchor.x0)]
     for side in ([f for f in stack if f.at > anchor.at], [f for f in reversed(stack) if f.at < anchor.at]):
         edge = anchor.at
         for figure in side:

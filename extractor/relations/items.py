@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache, cached_property
-from itertools import permutations
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 from .columns import align, column_of, header_above
@@ -68,6 +68,15 @@ class Cells:
     def _column(self, span: Span) -> list[Piece]:
         found = ([p for p in line.pieces if overlap(p.span, span) > 0 and may_be_amount(p)] for line in self.lines)
         return [max(pieces, key=lambda piece: overlap(piece.span, span)) for pieces in found if pieces]
+
+    def is_product(self, amount: Piece) -> bool:
+        """Return whether the amount ends a line of words, a quantity and a price, as any row might."""
+        factors = [cell for cell in self.beside(amount) if cell.x0 < amount.x0 and cell.first and not is_percent(cell)]
+        holds = any(one.size * other.size == amount.size for one, other in combinations(factors, 2))
+        return holds and bool(amount.size) and bool(self.main_line(amount).texts)
+
+    def is_twin(self, row: Piece, other: Piece) -> bool:
+        return self.alike(row, other) and self.same_indent(row, other)
 
     def same_indent(self, one: Piece, other: Piece) -> bool:
         return abs(self.main_line(one).pieces[0].x0 - self.main_line(other).pieces[0].x0) < SAME_INDENT

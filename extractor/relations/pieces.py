@@ -164,7 +164,8 @@ def _belong_together(left: Phrase, right: Phrase) -> bool:
 
 
 def _is_mark(text: str) -> bool:
-    return text == "+" or bool(side_of_mark(text))
+    # A small letter alone is a unit, such as h for hours.
+    return text == "+" or (bool(side_of_mark(text)) and not (len(text) == 1 and text.islower()))
 
 
 def _cut(phrase: Phrase, at: int, style: AmountStyle, languages: tuple[str, ...]) -> Iterator[Piece]:

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
-from .items import Run, is_percent, unit_of
+from .items import LONGEST_AMOUNT, Run, is_percent, unit_of
 from .pieces import Piece, overlap
 
 MOST_FIGURES = 40
@@ -39,10 +39,10 @@ class Step(NamedTuple):
 
 
 class Rated(NamedTuple):
-    """A figure is this rate of some base, which is given if it is printed on the figure's line."""
+    """A figure is this rate of this base on its line."""
 
     rate: Decimal
-    base: Piece | None
+    base: Piece
 
 
 class Totals:
@@ -50,7 +50,11 @@ class Totals:
 
     def __init__(self, run: Run, name: Namer) -> None:
         self.run, self.name, self._lines = run, name, run.cells.lines
-        loose = {p for p in run.cells.column(run.rows[0].span) if not all(row.is_money for row in run.rows)}
+        # Where the rows have no decimals, a number that ends a line may be a sum, if in their column or grouped.
+        span, has_loose = run.rows[0].span, any(unit_of(row.size) == 1 for row in run.rows)
+        ends = (line.pieces[-1] for line in self._lines[run.end + 1 :][: 2 * MOST_FIGURES] if has_loose and line.pieces)
+        loose = {piece for piece in ends if piece.number and not is_percent(piece) and piece.size < 10**LONGEST_AMOUNT}
+        loose = {piece for piece in loose if overlap(piece.span, span) > 0 or not piece.text.isdigit()}
         self.before, self.after = (
             list(islice((p for line in lines for p in line.pieces if p.is_money or p in loose), MOST_FIGURES))
             for lines in (self._lines[: run.cells.main_line(run.rows[0]).at], self._lines[run.end + 1 :])
@@ -61,7 +65,10 @@ class Totals:
     def chains(self) -> Iterator[list[Step]]:
         """Yield the ways to go from the rows' sum through the figures of one column, one line or all the lines."""
         seen = set()
-        for figures in (self.after, self.before):
+        bases = {rated.base for figure in self.after if (rated := self.rated(figure))}
+        repeated = {figure.value for figure in self.after if figure not in bases}
+        after = [figure for figure in self.after if figure not in bases or figure.value not in repeated]
+        for figures in (after, self.before):
             columns = [[other for other in figures if overlap(other.span, one.span) > 0] for one in figures]
             lines = [[other for other in figures if other.at == one.at] for one in figures]
             for stack in (*columns, *lines, [line[-1] for line in lines], figures):
@@ -70,7 +77,7 @@ class Totals:
                 for order in (stack, [*stack[1:3], *stack[:1]], [*stack[1:], *stack[:1]]):
                     if tuple(order) not in seen:
                         seen.add(tuple(order))
-                        yield from self._chains(order, figures is self.after)
+                        yield from self._chains(order, figures is after)
 
     def _chains(self, stack: Sequence[Piece], may_begin_with_terms: bool) -> Iterator[list[Step]]:
         start = next((at for at, figure in enumerate(stack) if figure.value == self.run.total), None)
@@ -154,15 +161,14 @@ class Totals:
         value, found = self.run.total, []
         for step in chain:
             own: list[Piece] = []
-            bases = [value]
+            base = value
             for term in step.terms:
                 if term.figure in terms and not self.name(term.figure) and term.value * self.run.total > 0:
-                    if self._is_tax_on(term.figure, bases[:1] if own else bases):
+                    if self._is_tax_on(term.figure, [base]):
                         own.append(term.figure)
                     elif self._is_tax_on(term.figure, [value]):
-                        own = [term.figure]
+                        own, base = [term.figure], value
                 value += term.value
-                bases.append(value)
             found = [figure for figure in own if self._rates(figure)] or own or found
         return found
 
@@ -233,23 +239,34 @@ class Totals:
         return list(shares.values())
 
     def explained(self, chain: Sequence[Step], roles: Roles) -> set[Piece]:
-        """Return the figures that the chain uses or repeats, and those that are parts or sums of them."""
+        """Return the figures that the chain uses or repeats, and sums of those or of the rows' cells."""
         used = [step.result for step in chain] + [term.figure for step in chain for term in step.terms]
         used += [figure for figures in roles.values() for figure in figures]
         sizes = {Decimal(0), abs(self.run.total), *(figure.size for figure in used), *self._column_sums}
         taxes = roles.get("tax", [])
         for line in (*taxes, *(line for tax in taxes for line in self.lines_of_tax(tax))):
-            if (rated := self.rated(line)) and rated.base:
+            if rated := self.rated(line):
                 sizes |= {line.size, rated.base.size, rated.rate, line.size + rated.base.size}
         for step in chain:
             values = [term.value for term in step.terms]
             sizes |= {abs(sum(values[start:end], Decimal(0))) for start, end in combinations(range(len(values) + 1), 2)}
-        found = {figure for figure in self.figures if figure.size in sizes}
-        rest = [figure for figure in self.figures if figure not in found]
-        for count in (2, 3):
-            for parts in combinations(rest[: 2 * MOST_TERMS], count):
-                found |= set(parts) if abs(sum(part.value for part in parts)) in sizes else set()
-        return found
+        return {figure for figure in self.figures if figure.size in sizes}
+
+    def parts(self, explained: set[Piece]) -> set[Piece]:
+        """Return the other figures that cancel or add up to an explained one, as instalments do."""
+        sizes = {Decimal(0), *(figure.size for figure in explained)}
+        rest = [figure for figure in self.figures if figure not in explained][: 2 * MOST_TERMS]
+        groups = (group for count in (2, 3) for group in combinations(rest, count))
+        return {part for group in groups if abs(sum(part.value for part in group)) in sizes for part in group}
+
+    @cached_property
+    def is_tax_grid(self) -> bool:
+        """Each row is only a rate with its base and tax, and smaller amounts stand before them."""
+        rows = self.run.rows[:MOST_TERMS]
+        rated = [self.rated(cell) for row in rows for cell in (row, *self.run.cells.beside(row))]
+        rates = {each.rate for each in rated if each}
+        largest = sum(each.base.size for each in rated if each)
+        return len(rates) == len(self.run.rows) and any(0 < figure.size <= largest for figure in self.before)
 
     @cached_property
     def _column_sums(self) -> set[Decimal]:
