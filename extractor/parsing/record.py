@@ -25,7 +25,7 @@ def parse(layout: Layout, template: Template) -> Record:
     faults = [
         *reader.faults,
         *_doubts(layout, rows),
-        *_covered_text(layout),
+        *_covered_text(layout, rows),
         *_layout_faults(layout, template, bool(rows)),
     ]
     record = Record(template.rules, fields, cells, rows, figures, taxes, faults)
@@ -46,7 +46,7 @@ def _doubts(layout: Layout, rows: Sequence[Row]) -> Iterator[Finding]:
             yield Finding.of(Check.DOUBTFUL_READING, False, message, cell=cell, row=row, **subject)
 
 
-def _covered_text(layout: Layout) -> Iterator[Finding]:
+def _covered_text(layout: Layout, rows: Sequence[Row]) -> Iterator[Finding]:
     """Yield a failure for each covered amount or date, and a warning for other covered text.
 
     The text is not quoted, because someone may have blacked it out on purpose.
@@ -57,7 +57,10 @@ def _covered_text(layout: Layout) -> Iterator[Finding]:
             f"{'a figure' if figure else 'some text'} is covered by a picture, an annotation or a dark shape, and was "
             "not read. Use a copy without the cover, or read the page as it looks with --ocr force"
         )
-        yield Finding.of(Check.COVERED_TEXT, False, message, cell=cell._replace(text=""), warning=not figure)
+        middle = (cell.box[1] + cell.box[3]) / 2
+        level = (at for at, row in enumerate(rows) if row.page == cell.page and row.box[1] < middle < row.box[3])
+        place = cell._replace(text="")
+        yield Finding.of(Check.COVERED_TEXT, False, message, cell=place, row=next(level, None), warning=not figure)
 
 
 def _layout_faults(layout: Layout, template: Template, has_rows: bool) -> Iterator[Finding]:

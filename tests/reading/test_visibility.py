@@ -274,7 +274,7 @@ def test_a_blacked_out_payee_is_left_out_and_never_quoted(draw, reader):
 def test_a_covered_figure_fails_the_document(cell, cover, reader):
     (finding,) = [one for one in faults(read(drawn(cover), reader)) if one.name == "covered text"]
     assert finding.message.startswith("a figure is covered")
-    assert (finding.cell.page, finding.cell.box[0]) == (1, pytest.approx(place(cell)[0], abs=1))
+    assert (finding.cell.page, finding.row, finding.cell.box[0]) == (1, 1, pytest.approx(place(cell)[0], abs=1))
 
 
 def annotated(data, cell, subtype, shows=None, line=7, **keys):
