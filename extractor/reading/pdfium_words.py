@@ -85,7 +85,8 @@ def read_fragments(text_page: pdfium.PdfTextPage, text: str, turn: int) -> Itera
     first, last, matrix = (ctypes.c_float * 4)(), (ctypes.c_float * 4)(), (ctypes.c_float * 6)()
     origin_x, origin_y = (ctypes.c_double * 1)(), (ctypes.c_double * 1)()
     # ctypes would make these pointers anew at every call.
-    to_first, to_last, to_matrix, to_x, to_y = map(ctypes.byref, (first, last, matrix, origin_x, origin_y))
+    to_first, to_last, to_matrix = map(ctypes.byref, (first, last, matrix))
+    to_x, to_y = map(ctypes.byref, (origin_x, origin_y))
     current, last_slant, level, baseline = None, None, False, 0.0
     # Words share their texts and measures, which halves the memory that a long file takes.
     same = dict[float, float]().setdefault
