@@ -1,48 +1,95 @@
 """One file to its documents: the pipeline, with second readings for a scan and with the user's corrections."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
 
 from .corrections.model import Corrections
 from .document import Document
+from .errors import NoTemplateError
+from .layout.arrange import Layout
 from .layout.lines import Line
 from .parsing.record import parse
-from .pipeline import Options, Reading, arrange_pages, choose_template, conclude, lines_of, needs_ocr, read_without_ocr
+from .pipeline import Options, Reading, conclude, error_document, needs_ocr, read_without_ocr
+from .reading.page import Page
 from .reading.source import Source
+from .stretches.division import Stretch, Unread, divide
 from .template.library import Library
+from .validators.records import Record
+
+
+class Parsed(NamedTuple):
+    """This is one document as it was read, before any correction."""
+
+    reading: Reading
+    layout: Layout
+    record: Record
 
 
 def process(
     source: Source, options: Options, library: Library | None = None, corrections: Corrections | None = None
 ) -> list[Document]:
-    """Return each of the file's documents with its verdict.
+    """Return each of the file's documents with its verdict. A table that no template reads is one in `error`.
 
     Raises InputError for a file that cannot be read or corrections that do not fit it, and TemplateError for a
     template that is invalid.
     """
-    reading = lay_out(source, options, library or Library(options.folders))
+    stretches = lay_out(source, options, library or Library(options.folders))
     if corrections is None:
-        reading = _cells_alone(reading)
-    read = [(layout, parse(layout, reading.template)) for layout in reading.layouts]
-    if corrections is None:
-        return [conclude(source, reading, layout, record) for layout, record in read]
-    from .corrections.apply import correct
-
-    corrected = correct(corrections, source.sha256, reading.template, read)
+        stretches = [_cells_alone(stretch) if isinstance(stretch, Reading) else stretch for stretch in stretches]
+    read = parse_all(stretches)
+    documents = iter(conclude_all(source, read, corrections))
     return [
-        replace(conclude(source, reading, layout, record), corrections=made)
-        for layout, (record, made) in zip(reading.layouts, corrected, strict=True)
+        document
+        for stretch in stretches
+        for document in (
+            islice(documents, len(stretch.layouts))
+            if isinstance(stretch, Reading)
+            else [unread_document(source, stretch)]
+        )
     ]
 
 
-def lay_out(source: Source, options: Options, library: Library) -> Reading:
-    """Return the file's cells. A scan's come with their second readings made, and with the doubts that remain."""
+def lay_out(source: Source, options: Options, library: Library) -> list[Stretch]:
+    """Return the file's stretches. A scan's come with their second readings made, and with the doubts that remain."""
     pages = read_without_ocr(source, options)
     if needs_ocr(pages, options):
         from .rereading.scans import best_reading
 
         return best_reading(source, options, library, pages)
-    lines = lines_of(pages)
-    return arrange_pages(source, options, pages, lines, choose_template(lines, options, library))
+    return divide(source, options, library, pages)
+
+
+def parse_all(stretches: Sequence[Stretch]) -> list[Parsed]:
+    """Return each document that a template has read, in printed order. Corrections number the documents so."""
+    readings = (stretch for stretch in stretches if isinstance(stretch, Reading))
+    return [Parsed(one, layout, parse(layout, one.template)) for one in readings for layout in one.layouts]
+
+
+def conclude_all(source: Source, read: Sequence[Parsed], corrections: Corrections | None = None) -> list[Document]:
+    """Return the verdict on each parsed document, after the user's corrections if there are any."""
+    if corrections is None:
+        return [conclude(source, *one) for one in read]
+    from .corrections.apply import correct
+
+    corrected = correct(corrections, source.sha256, [(one.layout, one.reading.template, one.record) for one in read])
+    return [
+        replace(conclude(source, one.reading, one.layout, record), corrections=made)
+        for one, (record, made) in zip(read, corrected, strict=True)
+    ]
+
+
+def unread_document(source: Source, stretch: Unread) -> Document:
+    """Return the document in `error` that stands for a stretch which no template reads."""
+    pages = {page.number: page.method for page in stretch.pages}
+    return replace(error_document(source.name, stretch.error, source), pages=pages)
+
+
+def unread_pages(source: Source, options: Options, library: Library) -> list[Sequence[Page]]:
+    """Return the pages of each stretch that lacks a template, so that one can be learned from just those words."""
+    unread = (stretch for stretch in lay_out(source, options, library) if isinstance(stretch, Unread))
+    return [stretch.pages for stretch in unread if isinstance(stretch.cause, NoTemplateError)]
 
 
 def _cells_alone(reading: Reading) -> Reading:
@@ -58,6 +105,7 @@ def _cells_alone(reading: Reading) -> Reading:
             entries=[entry._replace(line=detached(entry.line)) for entry in layout.entries if entry.role == "header"],
             prose=list(map(detached, layout.prose)),
             front=list(map(detached, layout.front)),
+            outside=(),
         )
         for layout in reading.layouts
     ]

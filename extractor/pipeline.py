@@ -16,6 +16,7 @@ from .evidence.claims import gather_claims
 from .layout.arrange import Layout, arrange
 from .layout.lines import Line, group_lines
 from .layout.payees import around_rows
+from .parsing.unbooked import without_unbooked
 from .reading.page import Page
 from .reading.pdf import Ocr, Reader, open_pdf, read_pages
 from .reading.routing import as_scan
@@ -56,14 +57,14 @@ class Options:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """This holds a file as far as its cells. `inspect` shows it, and the documents are parsed from it."""
+    """This holds the pages that one template reads, as far as their cells. The documents are parsed from it."""
 
     pages: Sequence[Page]
     lines: Sequence[Sequence[Line]]
     template: Template
     layouts: Sequence[Layout]
     warnings: Sequence[Finding] = ()
-    """These warnings are about the file as a whole."""
+    """These warnings are about all of its documents."""
 
 
 def error_document(name: str, error: InputError, source: Source | None = None) -> Document:
@@ -97,7 +98,7 @@ def read_scans(source: Source, options: Options, pages: Sequence[Page]) -> list[
     if not (scans := _scans(pages)):
         return list(pages)
     with scanner_for(source, options) as scanner:
-        return _with_pages(pages, scanner.read(scans, _languages(None, options).names))
+        return _with_pages(pages, scanner.read(scans, languages_for(None, options).names))
 
 
 def scanner_for(source: Source, options: Options) -> AbstractContextManager["Scanner"]:
@@ -106,20 +107,18 @@ def scanner_for(source: Source, options: Options) -> AbstractContextManager["Sca
     return open_scanner(source, options.passwords, options.jobs, options.progress)
 
 
-def read_and_identify(
+def read_first(
     scanner: "Scanner", pages: Sequence[Page], options: Options, library: Library
-) -> tuple[list[Page], Template, "Languages"]:
-    """Return the first reading of a scanned file, its template, and the template's languages, in which it was read."""
+) -> tuple[list[Page], "Languages"]:
+    """Return the first reading of a scanned file, and its languages: those of the template that page 1 suggests."""
+    languages = languages_for(_guess_template(scanner, pages, options, library), options)
+    return read_in(scanner, pages, languages), languages
 
-    def read_in(languages: "Languages") -> list[Page]:
-        layers = [scanner.adopt(page, languages.names) for page in pages if page.method == "ocr-layer"]
-        return _with_pages(pages, [*layers, *scanner.read(_scans(pages), languages.names)])
 
-    guessed = _languages(_guess_template(scanner, pages, options, library), options)
-    recognised = read_in(guessed)
-    template = choose_template(lines_of(recognised), options, library)
-    languages = _languages(template, options)
-    return recognised if languages.names == guessed.names else read_in(languages), template, languages
+def read_in(scanner: "Scanner", pages: Sequence[Page], languages: "Languages") -> list[Page]:
+    """Return the pages with the scanned ones, and those with someone else's OCR layer, read in these languages."""
+    layers = [scanner.adopt(page, languages.names) for page in pages if page.method == "ocr-layer"]
+    return _with_pages(pages, [*layers, *scanner.read(_scans(pages), languages.names)])
 
 
 def _guess_template(scanner: "Scanner", pages: Sequence[Page], options: Options, library: Library) -> Template | None:
@@ -128,14 +127,14 @@ def _guess_template(scanner: "Scanner", pages: Sequence[Page], options: Options,
         return library.find(options.template).template
     if options.language or not _scans(pages):
         return None
-    first = scanner.read(pages[:1], _languages(None, options).names) if pages[0].method == "scan" else []
+    first = scanner.read(pages[:1], languages_for(None, options).names) if pages[0].method == "scan" else []
     try:
         return choose_template(lines_of(_with_pages(pages, first)), options, library)
     except InputError:
         return None
 
 
-def _languages(template: Template | None, options: Options) -> "Languages":
+def languages_for(template: Template | None, options: Options) -> "Languages":
     from .ocr import languages, tesseract
 
     if options.language or not template:
@@ -206,7 +205,7 @@ def arrange_pages(
             texts = gather_cells(pdf, texts, template.grid.snap, template.grid.join)
         pages = _with_pages(pages, texts)
         lines = lines_of(pages)
-    return Reading(pages, lines, template, arrange(lines, template))
+    return Reading(pages, lines, template, [without_unbooked(layout, template) for layout in arrange(lines, template)])
 
 
 def conclude(source: Source, reading: Reading, layout: Layout, record: Record) -> Document:

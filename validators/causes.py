@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from .checks import UNREAD_LINES, Check
+from .checks import MISSING_PAGES, UNREAD_LINES
 from .records import Finding, Record
 
 
@@ -26,6 +26,4 @@ def _cause(record: Record, finding: Finding) -> str:
     for number, amount in amounts:
         if amount and difference == -amount:
             return f"That is the amount of row {number}. Is it printed twice, or no row at all?"
-    return next(
-        (f"Is a page missing? {fault.message}" for fault in record.faults if fault.check is Check.PAGE_NUMBERS), ""
-    )
+    return next((f"Is a page missing? {fault.message}" for fault in record.faults if fault.check in MISSING_PAGES), "")

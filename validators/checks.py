@@ -44,6 +44,7 @@ class Check(StrEnum):
     UNEXPLAINED_LINE = auto()
     LINE_OUTSIDE_THE_TABLES = auto()
     PAGE_NUMBERS = auto()
+    OPEN_TABLE = auto()
     LANGUAGE = auto()
 
     # The page contradicts something that no sum can prove.
@@ -64,5 +65,7 @@ class Check(StrEnum):
 
 UNREADABLE_CELLS = frozenset({Check.UNREADABLE_CELL, Check.MISSING_CELL, Check.DEBIT_AND_CREDIT})
 """These checks report a value that could not be read."""
+MISSING_PAGES = frozenset({Check.PAGE_NUMBERS, Check.OPEN_TABLE})
+"""These checks report missing pages: outside the tables, or where a table is open."""
 UNREAD_LINES = frozenset({Check.UNEXPLAINED_LINE, Check.LINE_OUTSIDE_THE_TABLES})
 """These checks report a line that may be a row, and was not read as one."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from .balances import balance_equations, money_in_and_out_equations
 from .causes import explain
-from .checks import UNREAD_LINES, Check
+from .checks import MISSING_PAGES, UNREAD_LINES, Check
 from .equations import BalanceChain, Equation
 from .evaluation import Evaluator
 from .formulas import formula_equations
@@ -26,6 +26,13 @@ VALIDATORS: dict[Kind, tuple[Callable[[Record], Iterable[Finding]], ...]] = {
     "table": (check_dates,),
 }
 """These functions make the checks that are not arithmetic."""
+
+_PROOFS_OF_ALL_ROWS = (
+    {Check.MONEY_IN, Check.MONEY_OUT},
+    {Check.COUNT_OF_MONEY_IN, Check.COUNT_OF_MONEY_OUT},
+    {Check.ROW_COUNT},
+)
+"""Each of these sets of checks would miss even rows that cancel out."""
 
 
 def equations_of(record: Record) -> list[Equation | BalanceChain]:
@@ -79,18 +86,19 @@ def _unproved_emptiness(record: Record, findings: list[Finding]) -> Finding | No
 def _unanswered_warning(record: Record, findings: list[Finding]) -> Finding | None:
     """A lost page or a stray line is harmless only if some figure would miss the rows that it may hold.
 
-    A statement's running balances and its sections' totals hold just as well for a part of it.
+    A statement's running balances and its sections' totals hold just as well for a part of it. Where pages are missing
+    from an open table, so do its opening and closing balances, because the lost rows may cancel out.
     """
-    if record.rules.kind != "statement" or not any(
-        fault.check in (Check.PAGE_NUMBERS, *UNREAD_LINES) for fault in record.faults
-    ):
+    warned = {fault.check for fault in record.faults}
+    if record.rules.kind != "statement" or warned.isdisjoint(MISSING_PAGES | UNREAD_LINES):
         return None
     checks = {finding.check for finding in findings}
-    if (
-        (Check.CLOSING_BALANCE in checks and "opening_balance" in record.fields and not record.unlabelled)
-        or checks >= {Check.MONEY_IN, Check.MONEY_OUT}
-        or Check.ROW_COUNT in checks
-    ):
+    if any(checks >= proof for proof in _PROOFS_OF_ALL_ROWS):
+        return None
+    if Check.OPEN_TABLE in warned:
+        message = "pages are missing, and no count of rows or sum of money in and out shows that they held no rows"
+        return Finding.of(Check.COVERAGE, False, f"{message}. Get the whole statement")
+    if Check.CLOSING_BALANCE in checks and "opening_balance" in record.fields and not record.unlabelled:
         return None
     message = "rows may be missing, and no labelled opening and closing balance or sum of all rows would show it"
     return Finding.of(Check.COVERAGE, False, message)

@@ -98,8 +98,11 @@ class Series:
                 invoices.append(entry)
         yield from _possible_copies([*statements, *invoices])
         accounts: dict[Hashable, list[SeriesDocument]] = defaultdict(list)
+        by_file: dict[Hashable, list[SeriesDocument]] = defaultdict(list)
         for entry in statements:
-            accounts[_account(entry)].append(entry)
+            earlier = by_file[entry.file, _account(entry)]
+            accounts[_account(entry), sum(_are_two_accounts(other, entry) for other in earlier)].append(entry)
+            earlier.append(entry)
         for chain in accounts.values():
             yield from _check_chain(chain)
         yield from _repeated_numbers([entry for entry in invoices if entry.number])
@@ -125,6 +128,19 @@ def _account(entry: SeriesDocument) -> Hashable:
     if sum(map(str.isdigit, number)) >= UNIQUE_DIGITS:
         return number, entry.currency
     return number or PurePath(entry.file).parent, entry.currency, entry.template
+
+
+def _are_two_accounts(one: SeriesDocument, other: SeriesDocument) -> bool:
+    """Return whether two statements of one file, which no number tells apart, are for the same days of two accounts.
+
+    Under one number, they must have the very same period. Otherwise they are one account's, and do overlap.
+    """
+    spans = _span(one), _span(other)
+    if spans[0] is None or spans[1] is None or (one.opening is not None and one.opening == other.opening):
+        return False
+    if one.end and (one.start, one.end) == (other.start, other.end):
+        return True
+    return not one.account and spans[0][0] < spans[1][1] and spans[1][0] < spans[0][1]
 
 
 def _possible_copies(documents: Iterable[SeriesDocument]) -> Iterator[Notice]:

@@ -7,14 +7,14 @@ import typer
 
 from ..batch.inputs import expand
 from ..errors import InputError, NoTemplateError, ProofsumError
-from ..extraction import lay_out
+from ..extraction import conclude_all, lay_out, parse_all, unread_document
 from ..formats.destination import Writer
 from ..formats.file_types import FileType
 from ..inspection.inspected_file import InspectedFile
 from ..layout.lines import group_lines
-from ..parsing.record import parse
-from ..pipeline import Options, conclude, picture, read
+from ..pipeline import Options, lines_of, picture, read
 from ..reading.source import Source
+from ..stretches.division import Unread, pages_of
 from ..template.library import Library
 from .options import asking_for_password, with_options
 from .terminal import say
@@ -61,12 +61,13 @@ def _view(source: Source, options: Options, lines_alone: bool) -> InspectedFile:
         pages = read(source, options)
         return InspectedFile(pages, [group_lines(page) for page in pages])
     try:
-        reading = lay_out(source, options, Library(options.folders))
+        stretches = lay_out(source, options, Library(options.folders))
     except NoTemplateError:
         say("No template matches, so these are the lines alone.")
         return _view(source, options, lines_alone=True)
-    documents = [conclude(source, reading, layout, parse(layout, reading.template)) for layout in reading.layouts]
-    return InspectedFile(reading.pages, reading.lines, reading.layouts, documents)
+    parsed, pages = parse_all(stretches), pages_of(stretches)
+    unread = [unread_document(source, stretch) for stretch in stretches if isinstance(stretch, Unread)]
+    return InspectedFile(pages, lines_of(pages), [one.layout for one in parsed], conclude_all(source, parsed) + unread)
 
 
 def _show(source: Source, options: Options, number: int | None, drawn: bool, lines_alone: bool) -> bytes:

@@ -13,8 +13,9 @@ from ..extraction import lay_out
 from ..formats.destination import Writer
 from ..formats.file_types import FileType
 from ..formats.verdict import headline, shell_path
-from ..pipeline import Options, Reading, error_document
+from ..pipeline import Options, error_document
 from ..reading.source import Source
+from ..stretches.division import Stretch
 from ..template.library import Library
 from .input_options import Inputs, MaxDownload
 from .options import as_arguments, asking_for_password, with_options
@@ -60,8 +61,8 @@ def review(
     for item in items:
         try:
             source = item.load(max_download)
-            unlocked, reading = asking_for_password(item.name, options, partial(_read, source, library))
-            view_model = FileViewModel(source, unlocked, reading, partial(lookup.of, item, source))
+            unlocked, stretches = asking_for_password(item.name, options, partial(_read, source, library))
+            view_model = FileViewModel(source, unlocked, stretches, partial(lookup.of, item, source))
             if view_model.refusal or not (skip_reconciled and all(one.reconciled for one in view_model.documents)):
                 command = f"proofsum extract {shell_path(item.name)}{as_arguments(options)}"
                 files.append(view_model.data(command, has_folder=item.path is not None))
@@ -84,6 +85,6 @@ def review(
     raise typer.Exit(InputError.exit_status if errors else 0)
 
 
-def _read(source: Source, library: Library, options: Options) -> tuple[Options, Reading]:
+def _read(source: Source, library: Library, options: Options) -> tuple[Options, list[Stretch]]:
     """Return the reading with the options that opened the file, since the pictures need the same password."""
     return options, lay_out(source, options, library)

@@ -17,12 +17,12 @@ from .targets import Targets
 
 
 def correct(
-    corrections: Corrections, sha256: str, template: Template, read: Sequence[tuple[Layout, Record]]
+    corrections: Corrections, sha256: str, read: Sequence[tuple[Layout, Template, Record]]
 ) -> list[tuple[Record, list[Correction]]]:
     """Return each document's corrected record and its corrections. If any one does not fit, raise InputError."""
     with refusing(corrections):
         check_owner(corrections, sha256)
-        edits = [Edits(Targets(layout, template, record)) for layout, record in read]
+        edits = [Edits(Targets(layout, template, record)) for layout, template, record in read]
         for request in corrections.requests:
             take(request, edits)
         return [(corrected_record(own), own.made) for own in edits]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from ..template.labels import Label
 from ..template.model import Field, Locator, Template
@@ -13,9 +13,11 @@ from .entries import Entry
 from .fields import find_field, find_taxes
 from .header import fit_anchors, near_miss
 from .lines import Line, group_lines
+from .missing_pages import numbering_gaps, open_gaps
 from .quotations import OWN_FIELDS, credit_note_locators
 from .rows import CellRow, join_rows
 from .sign_marks import lift_marks
+from .splitting import declared_starts, found_starts, shares
 from .strays import Stray, amounts_cancel, find_strays
 from .tables import FoundTables, find_tables
 
@@ -38,8 +40,6 @@ class Layout:
     """This is true if the strays' amounts cancel out, so that no sum would notice their absence."""
     unnamed: Sequence[Cell]
     """These printed headings belong to no column of the template."""
-    page_gaps: Sequence[str]
-    """Each sentence says where the printed page numbers skip."""
     entries: Sequence[Entry]
     """These record how each line of the tables was classified, so that the user can be shown."""
     pages: Sequence[int]
@@ -51,6 +51,12 @@ class Layout:
     """If no table was found, this is the line most like a header, and the headings that it lacks."""
     covered: Sequence[Cell] = ()
     """These phrases on the document's pages lie under something that cannot be read."""
+    page_gaps: Sequence[str] = ()
+    """Each sentence says where pages are missing, before the document's tables begin or after they end."""
+    open_gaps: Sequence[str] = ()
+    """Each sentence says where pages are missing while a table is open, so that rows may be lost."""
+    outside: Sequence[Sequence[Line]] = ()
+    """These are the runs of lines that lie in no table, not even one that the template ignores."""
     notices: Sequence[Line] = ()
     """These lines stand among the rows, and are text that belongs to none of them."""
     set_aside: Sequence[Line] = ()
@@ -58,35 +64,72 @@ class Layout:
 
 
 def arrange(pages: Sequence[Sequence[Line]], template: Template) -> list[Layout]:
-    """Return the layout of each document in a file. `pages` holds each page's lines."""
-    count = max((lines[0].page.number for lines in pages if lines), default=0)
-    gaps = list(furniture.page_gaps(pages))
-    if template.furniture.erase:
-        pages = [furniture.erase(lines, template.furniture.erase) for lines in pages]
-    pages = [lift_marks(lines, template.notation.numbers) for lines in pages]
-    margins = {id(line) for lines in pages for line in furniture.margins(lines, template.furniture)}
-    fits = _anchor_fits(pages, template)
-    lines = [line for page in pages for line in page]
-    parts = []
-    for first, own, end in _split(lines, template, count):
-        tables = find_tables([line for line in lines[first:end] if id(line) not in margins], template, fits, count)
-        parts.append((own, end, tables))
-    rest = _without_rows(lines, [tables for *_, tables in parts])
-    layouts = []
-    for own, end, tables in parts:
-        prose = list(filter(None, rest[own:end]))
-        fields = {field.name: _field_cells(field, prose, template, count) for field in template.fields}
+    """Return the layout of each document that the template reads on these pages. `pages` holds each page's lines."""
+    arranger = _Arranger(pages, template)
+    lines = arranger.lines
+    if template.split:
+        return arranger.layouts(declared_starts(lines, template, arranger.field_cells) or [0])
+    (whole,) = arranger.layouts([0])
+    starts = found_starts(lines, template, whole.fields, whole.entries)
+    return arranger.layouts([0, *starts]) if starts else [whole]
+
+
+class _Arranger:
+    def __init__(self, pages: Sequence[Sequence[Line]], template: Template) -> None:
+        self._template = template
+        self._last_page = max((lines[0].page.number for lines in pages if lines), default=0)
+        self._gaps = list(numbering_gaps(pages))
+        if template.furniture.erase:
+            pages = [furniture.erase(lines, template.furniture.erase) for lines in pages]
+        pages = [lift_marks(lines, template.notation.numbers) for lines in pages]
+        self._margins = {id(line) for lines in pages for line in furniture.margins(lines, template.furniture)}
+        self._fits = _anchor_fits(pages, template)
+        self.lines = [line for page in pages for line in page]
+
+    def layouts(self, starts: Sequence[int]) -> list[Layout]:
+        """Return the layout of the document that begins at each of these lines.
+
+        The lines before the first start are common to all documents. The first one reads the tables among them, so
+        that no row there is lost.
+        """
+        spans = list(pairwise([*starts, len(self.lines)]))
+        reaches = [self.lines[own if at else 0 : end] for at, (own, end) in enumerate(spans)]
+        found = [self._tables(lines) for lines in reaches]
+        rest = _without_rows(self.lines, found)
+        return [
+            self._document(rest, own, end, reach, tables)
+            for (own, end), reach, tables in zip(spans, reaches, found, strict=True)
+        ]
+
+    def field_cells(self, field: Field, lines: Sequence[Line]) -> list[tuple[Locator, Cell]]:
+        return _field_cells(field, lines, self._template, self._last_page)
+
+    def _tables(self, lines: Sequence[Line]) -> FoundTables:
+        inner = [line for line in lines if id(line) not in self._margins]
+        return find_tables(inner, self._template, self._fits, self._last_page)
+
+    def _document(
+        self, rest: Sequence[Line | None], own: int, end: int, reach: Sequence[Line], tables: FoundTables
+    ) -> Layout:
+        template, lines = self._template, self.lines[own:end]
+        prose, front = list(filter(None, rest[own:end])), _front(rest, own, end)
+        fields = {field.name: self.field_cells(field, prose) for field in template.fields}
         for field in template.fields:
-            if field.shared and not fields[field.name]:
+            if not fields[field.name] and (field.shared or (own and not template.split and shares(field, front))):
                 before, after = list(filter(None, rest[:own])), list(filter(None, rest[end:]))
-                fields[field.name] = (
-                    _field_cells(field, before, template, count)[-1:] or _field_cells(field, after, template, count)[:1]
-                )
-        numbers = list(dict.fromkeys(line.page.number for line in lines[own:end]))
-        strays = find_strays(tables, [line for line in prose if id(line) in margins], template.notation)
-        layout = _layout(template, fields, prose, _front(rest, own, end), tables, strays, gaps, numbers)
-        layouts.append(replace(layout, covered=list(_covered(lines[own:end]))))
-    return layouts
+                fields[field.name] = self.field_cells(field, before)[-1:] or self.field_cells(field, after)[:1]
+        numbers = list(dict.fromkeys(line.page.number for line in lines))
+        strays = find_strays(tables, [line for line in prose if id(line) in self._margins], template.notation)
+        layout = _layout(template, fields, prose, front, tables, strays, numbers)
+        opened = list(open_gaps(self._gaps, lines, layout.entries, fields, template, self._last_page))
+        outside = self._margins | {id(line) for line, _ in tables.outside}
+        return replace(
+            layout,
+            covered=list(_covered(lines)),
+            page_gaps=[gap.message for gap in self._gaps if gap not in opened],
+            open_gaps=[gap.message for gap in opened],
+            outside=[list(run) for is_out, run in groupby(reach, key=lambda line: id(line) in outside) if is_out],
+        )
 
 
 def _layout(
@@ -96,7 +139,6 @@ def _layout(
     front: Sequence[Line],
     tables: FoundTables,
     strays: Sequence[Stray],
-    gaps: Sequence[str],
     pages: Sequence[int],
 ) -> Layout:
     joined = [join_rows(run, template) for run in tables.runs]
@@ -112,7 +154,6 @@ def _layout(
         strays=[line for line, _ in strays],
         strays_cancel=amounts_cancel(strays, template.notation),
         unnamed=tables.unnamed if template.kind == "table" else [],
-        page_gaps=gaps,
         entries=entries,
         pages=pages,
         prose=prose,
@@ -169,29 +210,3 @@ def _anchor_fits(pages: Sequence[Sequence[Line]], template: Template) -> dict[in
     for lines in filter(None, pages) if template.furniture.anchors else ():
         fits[lines[0].page.number] = fit = fit_anchors(template.furniture.anchors, lines) or fit
     return fits
-
-
-def _split(lines: Sequence[Line], template: Template, pages: int) -> list[tuple[int, int, int]]:
-    """Return three line indexes for each document: where its tables start, where its own lines start, and its end.
-
-    The lines before the first split are common to all documents. The first one reads the tables among them, so that no
-    row there is lost.
-    """
-    split = template.split
-    starts = [at for at, line in enumerate(lines) if line.has(split.at)] if split else []
-    if not split or not starts:
-        return [(0, 0, len(lines))]
-    if split.whole_pages:
-        tops = {line.page.number: at for at, line in reversed(list(enumerate(lines)))}
-        starts = sorted({tops[lines[at].page.number] for at in starts})
-    if split.by:
-        field = next(field for field in template.fields if field.name == split.by)
-        kept: list[int] = []
-        current = None
-        for start, end in pairwise([*starts, len(lines)]):
-            value = next((cell.text for _, cell in _field_cells(field, lines[start:end], template, pages)), current)
-            if value != current or not kept:
-                kept.append(start)
-            current = value
-        starts = kept
-    return [(own if at else 0, own, end) for at, (own, end) in enumerate(pairwise([*starts, len(lines)]))]

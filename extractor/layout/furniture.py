@@ -1,8 +1,8 @@
 """Find page furniture, which is running heads and feet, overprinted text and page numbers."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from ..template.labels import Label
 from ..template.model import Furniture
@@ -14,6 +14,12 @@ PAGE_NUMBER = re.compile(
 )
 EDGE_LINES = 4
 """A page number is among this many lines from the top or the bottom."""
+
+
+class PageNumber(NamedTuple):
+    printed: int
+    total: int
+    """This is the printed number of pages, or 0 if there is none."""
 
 
 def erase(lines: Sequence[Line], label: Label) -> list[Line]:
@@ -38,25 +44,9 @@ def margins(lines: Sequence[Line], furniture: Furniture) -> list[Line]:
     return [*lines[:head], *lines[foot:]]
 
 
-def page_gaps(pages: Sequence[Sequence[Line]]) -> Iterator[str]:
-    """Yield a sentence for each place where the printed page numbers skip. An unnumbered page counts as one page."""
-    numbered = [
-        (lines[0].page.number, int(match[1]), int(match[2] or 0))
-        for lines in pages
-        if (match := next(filter(None, map(_page_number, (*lines[-EDGE_LINES:], *lines[:EDGE_LINES]))), None))
-    ]
-    if not numbered:
-        return
-    place, printed, _ = numbered[0]
-    if printed > place:
-        yield f"The file starts at the page numbered {printed}."
-    for (place, printed, _), (next_place, following, _) in pairwise(numbered):
-        if following - printed > next_place - place:
-            yield f"The page numbers jump from {printed} to {following}."
-    place, printed, count = numbered[-1]
-    if count - printed > max(lines[0].page.number for lines in pages if lines) - place:
-        yield f"The file ends at page {printed} of {count}."
-
-
-def _page_number(line: Line) -> re.Match[str] | None:
-    return PAGE_NUMBER.search(line.text)
+def page_number(lines: Sequence[Line]) -> PageNumber | None:
+    """Return the number that is printed at the foot or head of a page, if there is one."""
+    for line in (*lines[-EDGE_LINES:], *lines[:EDGE_LINES]):
+        if match := PAGE_NUMBER.search(line.text):
+            return PageNumber(int(match[1]), int(match[2] or 0))
+    return None

@@ -9,8 +9,15 @@ _DATE = re.compile(r"\d{1,4}[./-](?:\d|[^\W\d]{3})|\d{1,2}\.? [^\W\d]{3,4}\b|[^\
 _AMOUNT = re.compile(r"\d[.,]\d\d(?![.,/-]?\d|\.)")
 
 
+def has_amount(line: Line) -> bool:
+    """Return whether the line prints a number with two decimals."""
+    return _AMOUNT.search(line.text) is not None
+
+
 def around_rows(page: Sequence[Line]) -> list[Line]:
     """Return the lines above the first one that has a date and an amount, and those below the last amount."""
-    amounts = [at for at, line in enumerate(page) if _AMOUNT.search(line.text)]
-    first = next((at for at in amounts if _DATE.match(page[at].text)), None)
-    return list(page) if first is None else [*page[:first], *page[amounts[-1] + 1 :]]
+    first = next((at for at, line in enumerate(page) if _DATE.match(line.text) and has_amount(line)), None)
+    if first is None:
+        return list(page)
+    last = next(at for at in reversed(range(len(page))) if has_amount(page[at]))
+    return [*page[:first], *page[last + 1 :]]

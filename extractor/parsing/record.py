@@ -90,6 +90,8 @@ def _layout_faults(layout: Layout, template: Template, has_rows: bool) -> Iterat
         )
     for gap in layout.page_gaps:
         yield Finding.of(Check.PAGE_NUMBERS, False, gap, warning=True)
+    for gap in layout.open_gaps:
+        yield Finding.of(Check.OPEN_TABLE, False, gap, name=Check.PAGE_NUMBERS.label, warning=True)
 
 
 def _last_amount(line: Line, template: Template) -> Decimal | None:

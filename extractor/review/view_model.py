@@ -1,6 +1,6 @@
 """Gather everything that the page shows of one file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
@@ -11,11 +11,12 @@ from ..corrections.model import Corrections
 from ..corrections.targets import Targets
 from ..document import Correction
 from ..errors import InputError
+from ..extraction import parse_all, unread_document
 from ..formats.verdict import shell_path, status_in_words
 from ..notation.plain import plain
-from ..parsing.record import parse
-from ..pipeline import Options, Reading, conclude
+from ..pipeline import Options, conclude
 from ..reading.source import Source
+from ..stretches.division import Stretch, Unread, pages_of
 from ..validators.records import Record
 from .equations import page_equations
 from .faults import FindingLocator
@@ -30,25 +31,28 @@ class FileViewModel:
     """This holds a file as it was read, and as its stored corrections leave it."""
 
     def __init__(
-        self, source: Source, options: Options, reading: Reading, find: Callable[[], Corrections | None]
+        self, source: Source, options: Options, stretches: Sequence[Stretch], find: Callable[[], Corrections | None]
     ) -> None:
         """Corrections that do not fit are set aside, since the page is where they are made anew."""
-        self._source, self._options, self._reading = source, options, reading
-        self._read = [(layout, parse(layout, reading.template)) for layout in reading.layouts]
+        self._source, self._options, self._read = source, options, parse_all(stretches)
+        self._pages = pages_of(stretches)
         self._save_as = beside("input" if source.name == "-" else source.name).name
         self._stored: Corrections | None = None
         self.refusal: str | None = None
-        results: list[tuple[Record, list[Correction]]] = [(record, []) for _, record in self._read]
+        results: list[tuple[Record, list[Correction]]] = [(record, []) for *_, record in self._read]
         try:
             if stored := find():
-                results, self._stored = correct(stored, source.sha256, reading.template, self._read), stored
+                read = [(layout, reading.template, record) for reading, layout, record in self._read]
+                results, self._stored = correct(stored, source.sha256, read), stored
         except InputError as error:
             self.refusal = str(error)
         self._records = [record for record, _ in results]
         self.documents = [
             replace(conclude(source, reading, layout, record), corrections=made)
-            for layout, (record, made) in zip(reading.layouts, results, strict=True)
+            for (reading, layout, _), (record, made) in zip(self._read, results, strict=True)
         ]
+        # These come last, because corrections number only the documents that were read.
+        self.documents += [unread_document(source, stretch) for stretch in stretches if isinstance(stretch, Unread)]
 
     def data(self, command: str, has_folder: bool) -> Data:
         """Return the file's data for the page.
@@ -63,20 +67,23 @@ class FileViewModel:
             "command": command if has_folder else f"{command} --corrections {shell_path(self._save_as)}",
             "beside": has_folder,
             "refusal": self.refusal,
-            "pages": [page_data(source, self._options, page) for page in self._reading.pages],
+            "pages": [page_data(source, self._options, page) for page in self._pages],
             "documents": [self._document(index) for index in range(len(self.documents))],
         }
 
     def _document(self, index: int) -> Data:
-        (layout, read), record, document = self._read[index], self._records[index], self.documents[index]
-        template = self._reading.template
+        document = self.documents[index]
+        if document.error:
+            return _error(document.error)
+        (reading, layout, read), record = self._read[index], self._records[index]
+        template = reading.template
         # A notice is offered as a possible row only while something is amiss, or has been corrected.
         settled = document.reconciled and not document.corrections
         grids = Grids(Targets(replace(layout, notices=()) if settled else layout, template, read))
         stated = page_equations(grids, record)
         faults = FindingLocator(grids, stated.checks)
         requests = [one for one in (self._stored.requests if self._stored else ()) if one.document == index + 1]
-        as_read = conclude(self._source, self._reading, layout, read).findings if requests else ()
+        as_read = conclude(self._source, reading, layout, read).findings if requests else ()
         tables = [table for table in template.tables if not table.ignore]
         return {
             "status": document.status,
@@ -103,7 +110,11 @@ class FileViewModel:
 
 def unread(name: str, error: InputError) -> Data:
     """Return the page's data for a file that gave no document."""
-    return {**_named(name), "pages": [], "documents": [{"status": "error", "verdict": "error", "error": str(error)}]}
+    return {**_named(name), "pages": [], "documents": [_error(str(error))]}
+
+
+def _error(message: str) -> Data:
+    return {"status": "error", "verdict": "error", "error": message}
 
 
 def _named(path: str) -> Data:

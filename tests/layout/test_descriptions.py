@@ -133,8 +133,8 @@ def test_a_date_that_stands_apart_is_inherited_and_one_that_cannot_be_read_fails
 
 def test_rows_that_cancel_under_a_title_are_not_booked_on_trust():
     held = "03/06     Hold                          -9.00", "03/07     Released                       9.00"
-    (fault,) = faults(statement("88.00", lines(SHOP, BAKERY, "Not yet booked by us", *held)))
-    assert (fault.name, fault.cell.text) == ("unexplained line", "Not yet booked by us")
+    (fault,) = faults(statement("88.00", lines(SHOP, BAKERY, "Awaiting our review", *held)))
+    assert (fault.name, fault.cell.text) == ("unexplained line", "Awaiting our review")
 
 
 def test_text_in_a_plain_table_may_be_a_row_and_is_not_set_aside():

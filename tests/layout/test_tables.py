@@ -93,15 +93,15 @@ def test_prose_that_uses_the_headings_words_is_no_header():
     assert statement("95.00", "\n03/04     Shop                          -5.00", header=prose + HEADER).reconciled
 
 
-def test_two_statements_in_a_file_need_a_split():
+@pytest.mark.parametrize("keys", [{}, {"split": {"at": "Period"}}])
+def test_two_statements_in_a_file_are_two_documents(keys):
     march = summary("95.00") + HEADER + "\n03/04     Shop                          -5.00"
     april = (
         summary("88.00", "95.00", "2025-04-01 to 2025-04-30")
         + HEADER
         + "\n04/04     Shop                          -7.00"
     )
-    assert "field printed twice" in [fault.name for fault in faults(read(TEMPLATE, march, april))]
-    documents = read_all(paper(march, april), changed(split={"at": "Period"}))
+    documents = read_all(paper(march, april), changed(**keys))
     assert [(document.status, values(document, "date")) for document in documents] == [
         ("reconciled", ["2025-03-04"]),
         ("reconciled", ["2025-04-04"]),

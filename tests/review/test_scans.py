@@ -43,7 +43,7 @@ def test_a_doubtful_cell_is_confirmed_and_a_repaired_one_is_listed(open_page, st
     """Which cells Tesseract doubts depends on its version, so the two marks are put on a clean reading."""
     path, options = tmp_path / statement("47.50", ROWS)[0], Options(tmp_path / "bank.json")
     source = load(path)
-    reading = lay_out(source, options, Library(()))
+    (reading,) = lay_out(source, options, Library(()))
     (layout,) = reading.layouts
     marks = {"doubt": "may also be '-46.00'"}, {"first_reading": "-72.50"}
     items = [

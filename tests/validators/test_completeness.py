@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.paper import faults, read
+from tests.paper import faults, paper, read, read_all
 from tests.statements import HEADER, TEMPLATE, changed, statement, summary
 
 PERIOD = "Period 2025-03-01 to 2025-03-31\n\n"
@@ -79,8 +79,10 @@ def test_a_table_that_stops_at_a_carried_sum_is_not_whole():
     assert read(template, first).status == "unchecked"
 
 
-@pytest.mark.parametrize(("second", "status"), [("1111", "reconciled"), ("2222", "failed")])
-def test_two_accounts_that_are_swept_to_zero_are_not_one(second, status):
-    swept = "\n03/02     Sales                         40.00\n03/02     Sweep                        -40.00"
-    pages = [f"Account {number}\n{summary('0.00', '0.00')}{HEADER}{swept}" for number in ("1111", second)]
-    assert read(changed(fields={"account": {"right_of": "Account"}}), *pages).status == status
+@pytest.mark.parametrize(("second", "counts"), [("1111", [4]), ("2222", [2, 2])])
+def test_two_accounts_that_are_swept_to_zero_are_not_one(second, counts):
+    swept = "\n03/02     Sales                         {0}.00\n03/02     Sweep                        -{0}.00"
+    parts = ("1111", 40), (second, 55)
+    pages = [f"Account {number}\n{summary('0.00', '0.00')}{HEADER}{swept.format(sales)}" for number, sales in parts]
+    documents = read_all(paper(*pages), changed(fields={"account": {"right_of": "Account"}}))
+    assert [(document.status, len(document.rows)) for document in documents] == [("reconciled", n) for n in counts]

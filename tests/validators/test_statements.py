@@ -80,10 +80,10 @@ def test_the_row_count(count, status):
 
 
 def test_a_page_gap_is_a_warning_and_the_likely_cause_of_a_failure():
-    pages = running(("-5.00", "")) + "\n\n\n\nPage 1 of 3", "Terms\n\n\nPage 3 of 3"
+    pages = running(("-5.00", "")) + "\n\n\n\nPage 1 of 4", "Terms\n\n\nPage 2 of 4", "Terms\n\n\nPage 4 of 4"
     assert [finding.name for finding in statement("95.00", *pages).findings if finding.warning] == ["page numbers"]
     assert statement("95.00", *pages).reconciled
-    assert "jump from 1 to 3" in faults(statement("61.00", *pages))[0].cause
+    assert "jump from 2 to 4" in faults(statement("61.00", *pages))[0].cause
 
 
 def test_an_unread_lines_amount_is_named_as_the_cause():

@@ -1,0 +1,104 @@
+"""Leave out the rows under a title such as "Pending transactions", which the template has not met before."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..layout.arrange import Layout
+from ..layout.lines import Line
+from ..layout.rows import CellRow
+from ..template.model import Template
+from ..validators.proof import prove
+from ..validators.records import ZERO
+from ..vocabulary.meanings import words_of
+from ..vocabulary.phrases import has_phrase
+from .record import parse
+
+TITLE_WORDS = 6
+"""A line of more words is a sentence, and no section's title."""
+TITLE_LINES = 2
+"""A section's title is among this many lines above its header."""
+
+Place = tuple[int, float]
+"""A place is a page's number, and a distance from its top."""
+
+
+def without_unbooked(layout: Layout, template: Template) -> Layout:
+    """Return the layout with its pending, scheduled or declined sections set aside.
+
+    The figures have the last word: a section stays if it moves the balance and the statement reconciles with it.
+    """
+    if template.kind != "statement":
+        return layout
+    titles = sorted(_titles(layout), key=_place)
+    if not any(_is_unbooked(title, template) for title in titles):
+        return layout
+    starts = list(map(_place, titles))
+    sections: dict[int, list[CellRow]] = {}
+    for item in layout.items:
+        sections.setdefault(bisect_right(starts, _place_of_row(item)) - 1, []).append(item)
+    unbooked = [at for at in sections if at >= 0 and _is_unbooked(titles[at], template)]
+    for at in unbooked:
+        layout = _judged(layout, titles[at], sections[at], template)
+    return layout
+
+
+def _judged(layout: Layout, title: Line, section: list[CellRow], template: Template) -> Layout:
+    record = parse(layout, template)
+    # A closing balance after the section is still the statement's, and a total is the section's own.
+    items = [item for item in section if item.role != "carried"]
+    rows = [row for row in record.rows if any(row.cells is item.cells for item in items)]
+    if not rows or (sum((row.amount or ZERO for row in rows), ZERO) and prove(record)[0] == "reconciled"):
+        return layout
+    if any(row.balance is not None for row in rows) and ("closing_balance" not in record.fields or record.unlabelled):
+        # These may be booked rows after the section's unseen end, and no figure would miss them.
+        return replace(layout, unexplained=[*layout.unexplained, title])
+    first, last = _place(title), max((cell.page, cell.box[3]) for item in items for cell in item.cells.values())
+    lines = {_place(one.line): one.line for one in layout.entries if first <= _place(one.line) < last}
+    aside = {_place(line): line for line in (title, *layout.set_aside)} | lines
+    return replace(
+        layout,
+        items=[item for item in layout.items if not any(item is other for other in items)],
+        unexplained=[line for line in layout.unexplained if not first <= _place(line) < last],
+        set_aside=[aside[place] for place in sorted(aside)],
+    )
+
+
+def _titles(layout: Layout) -> Iterator[Line]:
+    """Yield the lines at which a section may begin: text that is part of no row, and the lines above a header.
+
+    A header at the top of a page only repeats the section's, so a line above it counts only if it is new.
+    """
+    yield from (*layout.notices, *layout.unexplained)
+    headers = {_place(entry.line) for entry in layout.entries if entry.role == "header"}
+    seen: set[str] = set()
+    page = 0
+    for at, line in enumerate(layout.prose):
+        if _place(line) in headers:
+            above = [one for one in layout.prose[max(at - TITLE_LINES, 0) : at] if one.page is line.page]
+            if any(_place(one) in headers for one in above[-1:]):
+                continue
+            named = [one for one in above if _is_title(one)]
+            if line.page.number == page or any(one.squeezed not in seen for one in named):
+                yield next((one for one in named if has_phrase(one.text, "unbooked")), line)
+            seen.update(one.squeezed for one in named)
+            page = line.page.number
+
+
+def _is_title(line: Line) -> bool:
+    return len(line.phrases) == 1 and len(words_of(line.text)) <= TITLE_WORDS and not line.text.endswith(".")
+
+
+def _is_unbooked(line: Line, template: Template) -> bool:
+    """Return whether the line is such a title. Where it starts one of the template's tables, the template decides."""
+    if not _is_title(line) or not has_phrase(line.text, "unbooked"):
+        return False
+    return not any(line.has(table.start) for table in template.tables)
+
+
+def _place(line: Line) -> Place:
+    return line.page.number, line.top
+
+
+def _place_of_row(item: CellRow) -> Place:
+    return min((cell.page, cell.box[1]) for cell in item.cells.values())
