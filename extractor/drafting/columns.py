@@ -34,14 +34,21 @@ class Headings(NamedTuple):
 
 
 def find_headings(
-    example: Example, header: Sequence[CutLine], typed: Sequence[Span], texts: Sequence[Piece]
+    example: Example,
+    header: Sequence[CutLine],
+    typed: Sequence[Span],
+    texts: Sequence[Piece],
+    before: float | None = None,
 ) -> Headings:
-    """Give each of the `typed` columns its heading. `texts` are the pieces of the rows that are in none of them."""
-    free = _stacks(header, typed)
+    """Give each of the `typed` columns its heading. `texts` are the pieces of the rows that are in none of them.
+
+    Of a header that is printed several times side by side, only the headings to the left of `before` are used.
+    """
+    free = [heading for heading in _stacks(header, typed) if before is None or heading.span[0] < before - 1]
     found: list[Heading | None] = [None] * len(typed)
-    pairs = sorted(
-        ((overlap(span, each.span), at, each) for at, span in enumerate(typed) for each in free), reverse=True
-    )
+    pairs = [(overlap(span, each.span), at, each) for at, span in enumerate(typed) for each in free]
+    # The engine gives a number that is under no heading to the column on its left.
+    pairs.sort(key=lambda pair: (pair[0] > 0, pair[0] > 0 or pair[2].span < typed[pair[1]], pair[0]), reverse=True)
     for shared, at, heading in pairs:
         if found[at] or heading not in free:
             continue

@@ -12,6 +12,8 @@ File = Sequence[Sequence[Line]]
 """A file is held as each page's lines."""
 LANGUAGE_SAMPLE = 600
 """So many lines are enough to tell a file's language."""
+KNOWN_WORDS = 3
+"""With fewer known words than this, a file is in a language that no vocabulary has."""
 
 
 class Example:
@@ -23,6 +25,8 @@ class Example:
         self.month_languages = tuple(dict.fromkeys([self.language, "en", *filter(None, [local])]))
         self.vocabulary = Vocabulary(language for language in self.month_languages if language in languages())
         self.meaning = self.vocabulary.meaning
+        words = {word.text for line in lines[:LANGUAGE_SAMPLE] for word in line.words if len(word.text) > 3}
+        self.knows_the_language = sum(self.meaning(word).exact for word in words) >= KNOWN_WORDS
         self.style = amount_style(lines, currency_decimals)
         self.lines = cut_lines(lines, self.style, self.month_languages)
         self.privacy = Privacy(self.lines, self.meaning)

@@ -22,7 +22,9 @@ class FieldPlacer:
 
     def __init__(self, example: Example, draft: Json, lines: Sequence[Line]) -> None:
         self._example, self._lines = example, lines
-        self._draft = {key: draft[key] for key in ("kind", "language", "numbers", "dates", "calendar") if key in draft}
+        self._draft: Json = {
+            key: draft[key] for key in ("kind", "language", "numbers", "dates", "calendar") if key in draft
+        }
         names = ("date", "amount") if draft["kind"] == "statement" else ("amount",)
         self._draft["columns"] = {name: {"heading": name} for name in names}
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ..notation.signs import side_of_mark
 from ..relations.chains import sign_of_form
@@ -17,25 +17,35 @@ _SPACE_GROUPERS = ("fr", "pt", "cs", "pl", "sv", "nb", "no", "fi")
 """These languages group thousands with a space, and many of their publishers with a point."""
 
 
-def numbers_key(example: Example, amounts: Sequence[Piece], credits_lower: bool = False) -> Json:
+def numbers_key(
+    example: Example,
+    amounts: Sequence[Piece],
+    credits_lower: bool = False,
+    sign_words: Mapping[str, bool] | None = None,
+) -> Json:
     """Return the keys that read these amounts, and the signs and thousands that only another month may print.
 
-    With `credits_lower`, a credit's mark or a plus makes a number negative, as on a card.
+    With `credits_lower`, a credit's mark or a plus makes a number negative, as on a card. `sign_words` are those of a
+    column of signs, each with whether it makes its amount negative.
     """
     forms = list(dict.fromkeys(["1", *(piece.form for piece in amounts)]))
     marked = {side: [form for form in forms if side_of_mark(form.partition(" ")[2]) == side] for side in (1, -1)}
     has_negative = any(sign_of_form(form, credits_lower) < 0 for form in forms)
     forms += ["-1"] if has_negative else _MINUS_FORMS
     for side, key in ((1, "credit_marks"), (-1, "debit_marks")):
-        is_negative = (side > 0) == credits_lower
-        if not marked[side] and (marked[-side] or (is_negative and not has_negative)):
+        lowers = (side > 0) == credits_lower
+        if not marked[side] and (marked[-side] or (lowers and not has_negative)):
             forms += [f"1 {mark}" for mark in example.vocabulary.expected(key)]
     forms += [] if credits_lower else ["+1"]
     forms = list({form.replace(" ", "").casefold(): form for form in forms}.values())
+    is_negative = {form: sign_of_form(form, credits_lower) < 0 for form in forms}
+    if words := {f"1 {word}": negative for word, negative in (sign_words or {}).items()}:
+        said = [form.casefold() for form in words]
+        is_negative = {form: negative for form, negative in is_negative.items() if form.casefold() not in said} | words
     keys = {
         "like": _examples(example, amounts),
-        "negative": [form for form in forms if sign_of_form(form, credits_lower) < 0],
-        "positive": [form for form in forms if sign_of_form(form, credits_lower) > 0],
+        "negative": [form for form, negative in is_negative.items() if negative],
+        "positive": [form for form, negative in is_negative.items() if not negative],
         "symbols": sorted({piece.number.symbol for piece in amounts if piece.number} - {"", "%"}),
     }
     return {key: value for key, value in keys.items() if value and value != _DEFAULTS.get(key)}

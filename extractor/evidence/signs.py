@@ -225,7 +225,9 @@ def _direction(rows: Sequence[Row]) -> int:
 
 
 def _mark(cell: Cell) -> int:
-    return next(filter(None, map(side_of_mark, _LETTERS.findall(cell.text.replace("C$", "").replace("S$", "")))), 0)
+    """Return the side that the cell's mark names. One letter before the digits is a currency's sign, or part of one."""
+    text = re.sub(r"^\W*[^\W\d_](?=\W*\d)", "", cell.text)
+    return next(filter(None, map(side_of_mark, _LETTERS.findall(text.replace("C$", "").replace("S$", "")))), 0)
 
 
 def _has_minus(cell: Cell) -> bool:

@@ -24,8 +24,9 @@ SAME_ROW = 0.4
 """A value stands beside its label if their lines overlap by this share of the smaller one's height."""
 BELOW_REACH = 2.5
 """A value may stand this many text heights under its label, or under the value before it."""
-NEAR_LINES = 3
-"""A value that is near its label is at most this many lines from it, and within `BELOW_REACH` of it."""
+NEAR_LINES = 4
+NEAR_REACH = 6
+"""A value that is near its label is at most `NEAR_LINES` lines and this many text heights from it."""
 LINE_COST = 4
 """In choosing the nearest value, a point up or down counts as this many across, since lines are read sideways."""
 _SENTENCE = re.compile(r"\d\S*(?: [a-zß-ÿ]+){2}")
@@ -210,7 +211,7 @@ def _phrases_near(lines: Sequence[Line], at: int, match: Match) -> list[Phrase]:
     found = []
     for line in lines[max(at - NEAR_LINES, 0) : at + NEAR_LINES + 1]:
         upper, lower = (line, own) if line.top < own.top else (own, line)
-        if line is not own and line.page is own.page and gap_between(upper, lower) <= BELOW_REACH:
+        if line is not own and line.page is own.page and gap_between(upper, lower) <= NEAR_REACH:
             for phrase in line.phrases:
                 across = max(phrase[0].x0 - x1, x0 - phrase[-1].x1, 0)
                 found.append((round(math.hypot(across, LINE_COST * (lower.top - upper.top))), line is upper, phrase))

@@ -1,18 +1,14 @@
-"""Learning as a whole: files to a template, judged by the pipeline that will use it."""
+"""Learn a template from one or more files of a series."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from ..drafting.choice import draft_file
+from ..drafting.example import File
 from ..drafting.questions import Answers
-from ..errors import InputError
+from ..drafting.trial import judge
 from ..template.build import Json
 from . import identity
-from .invoice import learn_invoice
-from .items import find_items
-from .privacy import Privacy
-from .statement import learn_statement
-from .study import File, Study
-from .trial import Trial
 
 
 @dataclass(frozen=True)
@@ -23,37 +19,15 @@ class Lesson:
 
 
 def learn(files: Sequence[File], answers: Answers) -> Lesson:
-    """Raises InputError if there is no table to learn from, and ProofsumError for a question that is not answered."""
-    study = Study(files, answers)
-    privacy = Privacy(study)
-    said = answers.given.get("--kind")
-    items = None if said == "statement" else find_items(study)
-    learned: tuple[Trial, str | None] | None
-    if items and (said or _kind(study)) == "invoice":
-        learned = learn_invoice(study, privacy, items)
-    elif said == "invoice" or not (learned := learn_statement(study, privacy)):
-        raise InputError(
-            "found no table of rows with amounts to learn from. Learn from a month that has transactions, "
-            "or write the template: see docs/tutorial.md."
-        )
-    trial, name = learned
-    draft = trial.draft | {"identify": identity.identify(study, name, trial)}
-    if not draft["identify"]["all"]:
-        del draft["identify"]
-    draft["title"] = f"{name or 'Learned'} {draft['kind']}"
-    return Lesson(draft, name, study.conclusions)
+    """Return the draft that proves the most files.
 
-
-def _kind(study: Study) -> str:
-    """An invoice speaks of itself or of tax, and not of balances."""
-    meanings = [study.meaning(token.text) for printed in study.lines for token in printed.texts]
-    exact = [meaning for meaning in meanings if meaning.unknown <= 1]
-    balances = (
-        sum(meaning.has("balance") and meaning.has("start", "carried") for meaning in exact)
-        + sum(meaning.has("card") for meaning in exact) // 2
-    )
-    clues = sum(
-        meaning.has("invoice", "tax", "quantity", "price") and not meaning.has("deal", "date") for meaning in exact
-    )
-    numbered = any(meaning.within("invoice", "number") and len(meaning.concepts) == 2 for meaning in exact)
-    return "invoice" if clues > 1 and (numbered or not balances) else "statement"
+    Raises InputError if there is no table to learn from, and OpenQuestionError for a question that is not answered.
+    """
+    drafts = [draft_file(file, answers) for file in files]
+    example, trial = drafts[0]
+    if len(files) > 1:
+        example, trial = max(drafts, key=lambda each: sum(judge(file, each[1].draft).proved for file in files))
+    name = identity.publisher(example, trial)
+    known_by = identity.identify(example, name, trial)
+    draft = trial.draft | {"title": f"{name or 'Learned'} {trial.draft['kind']}"}
+    return Lesson(draft | ({"identify": {"all": known_by}} if known_by else {}), name, example.conclusions)

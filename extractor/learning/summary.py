@@ -5,15 +5,18 @@ from collections.abc import Iterator, Sequence
 from ..document import Document
 from ..formats.verdict import shown
 from ..template.build import Json, as_list
-from ..validators.checks import Check
+from ..validators.checks import UNREADABLE_CELLS, Check
 from .lesson import Lesson
-from .trial import NOT_READ
 
 FIRST_ROWS = 5
 WIDEST_TEXT = 44
 _COLUMNS = {"debit": "money out", "credit": "money in", "other_date": "a second date", "sign": "the sign"}
 _EDITS: dict[tuple[Check, ...], str] = {
-    NOT_READ: 'A line that is no row goes into the table\'s "skip", "carried", "total" or "end"; '
+    (
+        *UNREADABLE_CELLS,
+        Check.UNEXPLAINED_LINE,
+        Check.UNKNOWN_COLUMN,
+    ): 'A line that is no row goes into the table\'s "skip", "carried", "total" or "end"; '
     'a form of amount or date into "numbers" or "dates".',
     (Check.MISSING_FIELD,): 'Quote the label that stands by the missing value under "fields".',
     (Check.DATES_IN_PERIOD,): 'Check "dates" and the period under "fields", or widen it with "dating".',
@@ -37,10 +40,15 @@ def conclusions(lesson: Lesson) -> list[str]:
         "Dates": " or ".join(draft.get("dates", ())) + ", newest first" * ("order" in draft),
         **lesson.conclusions,
         "Fields": "; ".join(
-            f"{name.replace('_', ' ')} {_place(as_list(places)[0])}" for name, places in draft["fields"].items()
+            f"{name.replace('_', ' ')} {_place(as_list(places)[0])}" for name, places in draft.get("fields", {}).items()
         ),
         "Passed over": _quoted(
-            [start for table in draft["tables"].values() if table.get("ignore") for start in table["start"]]
+            [
+                start
+                for table in draft.get("tables", {}).values()
+                if table.get("ignore")
+                for start in as_list(table["start"])
+            ]
         ),
         "Split": f"a new document at each {_quoted([draft['split']['at']])}" if "split" in draft else "",
     }
@@ -85,7 +93,7 @@ def _quoted(labels: Sequence[str | Json]) -> str:
 
 
 def _heading(column: Json) -> str:
-    return _quoted(column["heading"][:1]) if "heading" in column else f"x {column['x'][0]} to {column['x'][1]}"
+    return _quoted(as_list(column["heading"])[:1]) if "heading" in column else f"x {column['x'][0]} to {column['x'][1]}"
 
 
 def _amounts(numbers: Json) -> str:
@@ -96,5 +104,5 @@ def _amounts(numbers: Json) -> str:
 def _place(place: Json) -> str:
     if "from" in place:
         return f"from the table's {place['from'].replace('_', ' ')}"
-    direction = next((key for key in ("right_of", "left_of", "below") if key in place), None)
+    direction = next((key for key in ("right_of", "left_of", "below", "near") if key in place), None)
     return f"{direction.replace('_', ' ')} {_quoted(as_list(place[direction]))}" if direction else "by its shape"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..document import Document
+from ..drafting.example import File
 from ..drafting.questions import Answers
 from ..errors import InputError, ProofsumError
 from ..extraction import process
@@ -14,7 +15,6 @@ from ..reading.source import Source
 from ..template.library import Library
 from ..vocabulary.meanings import language_of, words_of
 from .lesson import Lesson, learn
-from .study import File
 from .writing import written
 
 LONGEST_NAME = 4

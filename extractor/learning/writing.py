@@ -15,7 +15,8 @@ _LISTS = ("all", "x", "zones", "values", "checks", "sum", "product", "pages", "s
 
 
 def written(draft: Json) -> str:
-    return _text(_plain({key: draft[key] for key in _ORDER if draft.get(key)}), 0, 0) + "\n"
+    keys = sorted(draft, key=lambda key: _ORDER.index(key if key in _ORDER else "dating"))
+    return _text(_plain({key: draft[key] for key in keys if draft[key]}), 0, 0) + "\n"
 
 
 def _plain(value: Any, key: str = "") -> Any:

@@ -1,5 +1,6 @@
 """Find which columns of a table move a balance, and which way: b[i] - b[i-1] = ±a[i]."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -7,7 +8,7 @@ from itertools import combinations, product
 
 from ..notation.signs import side_of_mark
 from .columns import align, column_of
-from .dated_tables import DatedTable, TableLine
+from .dated_tables import ROW_LINES, DatedTable, TableLine, is_under
 from .pieces import Piece, Span
 
 SAMPLE_LINES = 80
@@ -78,18 +79,29 @@ def roles_of(table: DatedTable) -> list[Roles]:
     best = max((roles.links[0] for roles in chained), default=0)
     holding = [roles for roles in chained if roles.links[0] == best and best and 2 * best >= roles.links[1]]
     # One step may hold by chance, or because a total repeats a row.
-    return holding if holding and best > 1 else [*holding, *plain]
+    # Without a chain, each section gets a sign of its own later, so roles that only mirror others are left out.
+    unmirrored = [roles for roles in plain if list(roles.amounts.values())[-1] > 0]
+    return holding if holding and best > 1 else [*holding, *unmirrored]
 
 
 def _plain_roles(table: DatedTable, sample: Sequence[TableLine]) -> Iterator[Roles]:
     """Yield every choice of one column of amounts, or of two that no row fills both of, with every choice of signs."""
     dated = [line for line in sample if line.dates]
-    columns = sorted(range(len(table.money)), key=lambda at: (-sum(at in line.money for line in dated), -at))
+    last = max((line.line.at for line in table.lines if line.dates), default=0)
+    # An undated amount may be a row's if it stands among the rows, in a column that has a heading or a dated amount.
+    filled = Counter(column for line in table.lines for column in line.money if line.dates)
+    filled += Counter(
+        column
+        for line in sample
+        for column, piece in line.money.items()
+        if not line.dates and line.line.at < last + ROW_LINES and is_under(line.block.header, piece)
+    )
+    columns = sorted(filled, key=lambda column: (-filled[column], -column))
     pairs = [
         pair
-        for pair in combinations(range(len(table.money)), 2)
-        if sum(all(at in line.money and line.money[at].size for at in pair) for line in dated) <= len(dated) > 1
-        and sum(all(at in line.money and line.money[at].size for at in pair) for line in dated) <= 1 + len(dated) // 9
+        for pair in combinations(sorted(columns), 2)
+        # A dated line of totals fills both.
+        if sum(all(at in line.money and line.money[at].size for at in pair) for line in dated) <= (len(dated) > 1)
     ]
     marked = any(
         sign_of_form(piece.form, True) != sign_of_form(piece.form, False)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
 from ..layout.header import LINE_GAP, MAX_LINES
+from ..notation.currencies import currencies_of
 from ..template.labels import squeeze
 from .pieces import CutLine, Piece, Span, gap, overlap
 
@@ -53,7 +54,13 @@ def header_above(lines: Sequence[CutLine], row: Sequence[Piece], floor: int) -> 
     choices = [line for line in above if is_headings(line) and _phrases(line) > 1 and headed_cells([line], row)]
     blocks = [_whole_header(lines, line, floor, first.at) for line in choices]
     blocks = [block for block in blocks if first.at - block[-1].at <= HEADER_REACH + 1]
-    return max(blocks, key=lambda block: (headed_cells(block, row), block[0].at), default=[])
+
+    def fitness(block: Sequence[CutLine]) -> tuple[float, int]:
+        phrases = max(len(line.line.phrases) for line in block)
+        digits = any(sum(map(str.isdigit, piece.text)) > 3 for line in block for piece in line.pieces)
+        return headed_cells(block, row) + min(phrases, len(row)) / 2 - 2 * digits, block[0].at
+
+    return max(blocks, key=fitness, default=[])
 
 
 def headed_cells(header: Sequence[CutLine], row: Sequence[Piece]) -> int:
@@ -64,7 +71,9 @@ def headed_cells(header: Sequence[CutLine], row: Sequence[Piece]) -> int:
 
 
 def header_key(header: Sequence[CutLine]) -> str:
-    return squeeze("".join(line.line.text for line in header))
+    """Return a text that is the same for each print of a header, whichever currency it names."""
+    words = (word.text for line in header for word in line.line.words)
+    return squeeze("".join(word for word in words if not currencies_of(word.strip("()"))))
 
 
 def move_between(header: Sequence[CutLine], reference: Sequence[CutLine]) -> Move:
@@ -124,7 +133,10 @@ def _continues(line: CutLine, block: Sequence[CutLine], step: int) -> bool:
     headings = align(((phrase[0].x0, phrase[-1].x1), 0) for each in block for phrase in each.line.phrases)
     own = [(phrase[0].x0, phrase[-1].x1) for phrase in line.line.phrases]
     if len(own) > 1:
-        return all(len(phrase) <= 5 for phrase in line.line.phrases)
+        spanned = [sum(overlap(span, heading) > 0 for heading in headings) for span in own]
+        return all(
+            len(phrase) <= (5 if count < 2 else 2) for phrase, count in zip(line.line.phrases, spanned, strict=True)
+        )
     if len(line.line.words) > 3 or sum(overlap(own[0], heading) > 0 for heading in headings) > 1:
         return False
     widest = max(pairwise([*headings, (headings[-1][1], 0)]), key=lambda pair: pair[1][0] - pair[0][0])[0]

@@ -78,8 +78,9 @@ def _date_cells(line: CutLine) -> list[Piece]:
     return [piece for piece in line.pieces if piece.formats and piece.first]
 
 
-def _money_cells(line: CutLine) -> list[Piece]:
-    return [piece for piece in line.pieces if piece.is_money and (piece.first or piece.last)]
+def _style(date: Piece) -> str:
+    """Return what the dates of one column have in common: a month's name, or the mark between their parts."""
+    return "MMM" if "MMM" in date.formats[0] else date.formats[0].lstrip("DMY")[:1]
 
 
 def _row_cells(lines: Sequence[CutLine], line: CutLine) -> list[Piece]:
@@ -92,7 +93,8 @@ def _row_cells(lines: Sequence[CutLine], line: CutLine) -> list[Piece]:
         # A date after a label, with more labels and amounts beyond it, is a summary's.
         return cells if dates[0] is line.pieces[0] or len(line.texts) < 2 or len(cells) > 4 else []
     for lower in lines[line.at + 1 : line.at + ROW_LINES] if dates[0] is line.pieces[0] else ():
-        if lower.page != line.page or (lower.pieces and lower.pieces[0].x0 < dates[0].x1 and not lower.money):
+        outdented = lower.pieces and lower.pieces[0].x0 < dates[0].x1
+        if lower.page != line.page or _date_cells(lower) or (outdented and not lower.money):
             break
         if amounts := [piece for piece in lower.money if piece.first and piece.last and piece.x0 > dates[0].x1]:
             return [*cells, *amounts]
@@ -110,11 +112,15 @@ def _blocks(lines: Sequence[CutLine]) -> Iterator[Block]:
             date, current = _date_cells(line)[0], blocks[-1] if blocks else None
             floor = current.rows[-1].at + 1 if current else page[0].at
             header = header_above(lines, cells, floor) if floor < line.at else []
-            if header and known and not _is_sure(header, cells, known):
+            parts = (header[start:end] for start in range(len(header)) for end in range(len(header), start, -1))
+            header = next((part for part in parts if header_key(part) in known), header)
+            earlier = _date_cells(current.rows[0]) if current else []
+            dated_alike = not earlier or _style(date) in map(_style, earlier)
+            if header and known and dated_alike and not _is_sure(header, cells, known):
                 header = []
-            if current and not header and date.x1 > _date_cells(current.rows[0])[0].x0:
-                if any(overlap(date.span, other.span) > 0 for other in _date_cells(current.rows[0])):
-                    current.rows.append(line)
+            lines_up = any(overlap(one.span, other.span) > 0 for one in _date_cells(line)[:2] for other in earlier)
+            if current and not header and (lines_up or date.x1 > earlier[0].x0):
+                current.rows += [line] * (lines_up and dated_alike)
                 continue
             known |= {header_key(header)} if header else set()
             blocks.append(Block(header, header[-1].at + 1 if header else line.at if current else floor, [line]))
@@ -131,10 +137,10 @@ def _is_sure(header: Sequence[CutLine], cells: Sequence[Piece], known: set[str])
 
 def _continued(block: Block, tables: Sequence[DatedTable], last: DatedTable | None) -> DatedTable | None:
     """Return the table that a block without a header goes on with: the last one, if its dates are written alike."""
-    formats = set(_date_cells(block.rows[0])[0].formats)
+    style = _style(_date_cells(block.rows[0])[0])
     for table in [last, *reversed(tables)] if last else []:
         earlier = table.blocks[-1]
-        alike = any(formats.intersection(date.formats) for date in _date_cells(earlier.rows[0]))
+        alike = style in map(_style, _date_cells(earlier.rows[0]))
         if alike and earlier.rows[0].page < block.rows[0].page and len(earlier.rows) + len(block.rows) > 2:
             return table
     return None
@@ -171,7 +177,7 @@ def _find_columns(table: DatedTable, lines: Sequence[CutLine]) -> None:
             for piece in line.pieces if within or headed else ():
                 placed = _placed(table, block, piece, zones)[1], line.at
                 if piece.is_money and (piece.first or piece.last):
-                    if within or _is_under(block.header, piece):
+                    if within or is_under(block.header, piece):
                         money.append(placed)
                 elif within and piece.formats and piece.first:
                     dates.append(placed)
@@ -183,7 +189,7 @@ def _find_columns(table: DatedTable, lines: Sequence[CutLine]) -> None:
     table.money = [span for span in align(money) if _count(span, money) > _count(span, texts, margin=1)]
 
 
-def _is_under(header: Sequence[CutLine], piece: Piece) -> bool:
+def is_under(header: Sequence[CutLine], piece: Piece) -> bool:
     return any(overlap(heading.span, piece.span) > 0 for line in header for heading in line.pieces)
 
 
@@ -193,6 +199,7 @@ def _count(column: Span, spans: Sequence[tuple[Span, int]], margin: float = 0) -
 
 def _table_lines(table: DatedTable, block: Block, lines: Sequence[CutLine]) -> Iterator[TableLine]:
     zones = table.zones
+    styles = {_style(date) for row in block.rows[:20] for date in _date_cells(row)}
     waiting: dict[int, Piece] = {}
     for line in lines[block.start : block.end]:
         found = [TableLine(line, block, {}, {}, zone) for zone in range(len(zones))]
@@ -201,7 +208,7 @@ def _table_lines(table: DatedTable, block: Block, lines: Sequence[CutLine]) -> I
                 continue
             zone, span = _placed(table, block, piece, zones)
             if piece.formats:
-                if piece.first and (column := column_of(table.dates, span)) is not None:
+                if piece.first and _style(piece) in styles and (column := column_of(table.dates, span)) is not None:
                     found[zone].dates.setdefault(column, piece)
             elif _may_be_amount(piece) and (column := column_of(table.money, span)) is not None:
                 found[zone].money[column] = piece

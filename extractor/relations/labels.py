@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from ..layout.fields import BELOW_REACH
+from ..layout.fields import BELOW_REACH, NEAR_LINES, NEAR_REACH
 from ..layout.header import LINE_GAP
 from ..notation.currencies import currencies_of
 from .pieces import CutLine, Piece, gap, overlap
 
 LEVEL = -0.4
 """In text heights. Lines that overlap by more than this stand side by side."""
-NEAR_LINES = 6
-"""A label is at most so many lines from its figure."""
+STACK_LINES = 6
+"""A label is at most so many lines above its figure."""
 
 
 class Caption(NamedTuple):
@@ -63,7 +63,7 @@ def _above(lines: Sequence[CutLine], figure: Piece) -> Iterator[Caption]:
     """Yield the text over the figure, which may be stacked. Other figures of its column may lie between."""
     stack: list[Piece] = []
     lowest = lines[figure.at]
-    for upper in reversed(lines[max(figure.at - NEAR_LINES, 0) : figure.at]):
+    for upper in reversed(lines[max(figure.at - STACK_LINES, 0) : figure.at]):
         if gap(upper, lowest) > (LINE_GAP if stack else BELOW_REACH):
             break
         over = [piece for piece in upper.pieces if overlap(piece.span, figure.span) > 0]
@@ -82,10 +82,12 @@ def _near(lines: Sequence[CutLine], figure: Piece, taken: Sequence[Caption]) -> 
     used = {piece for caption in taken for piece in caption.pieces}
     free = [
         piece
-        for upper in lines[max(figure.at - 3, 0) : figure.at]
-        if gap(upper, own) <= BELOW_REACH and not upper.money
+        for upper in lines[max(figure.at - NEAR_LINES, 0) : figure.at]
+        if gap(upper, own) <= NEAR_REACH
+        and (not upper.money or all(overlap(each.span, figure.span) < 0 for each in upper.money))
         for piece in upper.texts
         if _is_wordy(piece) and piece not in used and piece.x0 < figure.x1
+        if not upper.money or overlap(piece.span, figure.span) > 0
     ]
     if free:
-        yield Caption("near", (max(free, key=lambda piece: (overlap(piece.span, figure.span), piece.at)),))
+        yield Caption("near", (max(free, key=lambda piece: (min(overlap(piece.span, figure.span), 0), piece.at)),))

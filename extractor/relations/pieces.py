@@ -215,11 +215,12 @@ def _reach(phrase: Phrase, start: int, end: int) -> Span:
 
 
 def _settle_twins(line: CutLine) -> None:
-    """Text such as 02.10 is a date where only dates stand before it and text comes after it. Elsewhere it is money."""
+    """Text such as 02.10 is a date if more follows it and the line begins with such a date. Else it is money."""
     for index, piece in enumerate(line.pieces):
         if piece.number and piece.formats:
-            leads = all(other.formats for other in line.pieces[:index])
-            if leads and any(other.is_text for other in line.pieces[index:]) and len(piece.text) == len("02.10"):
+            first, rest = line.pieces[0], line.pieces[index + 1 :]
+            follows = any(other.is_text for other in rest) if piece is first else any(other.is_money for other in rest)
+            if follows and set(first.formats) & set(piece.formats) and len(piece.text) == len("02.10"):
                 piece.number, piece.is_money = None, False
             else:
                 piece.formats = ()

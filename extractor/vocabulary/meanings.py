@@ -9,16 +9,14 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..notation.currencies import is_code
+
 LONGEST_ENTRY = 5
 """In words."""
 SHORTEST_PART = 3
 """In letters. A compound such as Anfangssaldo is made of entries at least this long."""
 SHORTEST_END = 8
 """In letters. An entry this long counts at the end of a word whose start is unknown."""
-CURRENCY_CODES = frozenset({
-    "AED", "AUD", "BRL", "CAD", "CHF", "CNY", "CZK", "DKK", "EUR", "GBP", "HKD", "HUF", "IDR", "INR",
-    "JPY", "KES", "MXN", "MYR", "NGN", "NOK", "NZD", "PHP", "PLN", "SEK", "SGD", "USD", "ZAR",
-})  # fmt: skip
 _WORD = re.compile(r"[a-z]+")
 _PLAIN_LETTERS = {"ł": "l", "ø": "o", "æ": "ae", "œ": "oe", "đ": "d", "ð": "d", "þ": "th", "\u0131": "i"}
 """Unicode does not take these letters apart into a plain letter and an accent."""
@@ -50,7 +48,7 @@ class Vocabulary:
 
     def __init__(self, languages: Iterable[str]) -> None:
         self.languages = tuple(dict.fromkeys(languages))
-        self._entries: dict[str, frozenset[str]] = {code.lower(): _FILLER for code in CURRENCY_CODES}
+        self._entries: dict[str, frozenset[str]] = {}
         for language in self.languages:
             for key, concepts in _entries(language).items():
                 self._entries[key] = self._entries.get(key, frozenset()) | concepts
@@ -77,10 +75,11 @@ class Vocabulary:
                     break
             else:
                 parts = self._parts(words[at])
+                is_currency = words[at].upper() in text and is_code(words[at].upper())
                 # A compound means what its last part does.
                 ends = (words[at][cut:] for cut in range(SHORTEST_PART, len(words[at]) - SHORTEST_END + 1))
                 entries += parts or [end for end in ends if end in self._entries][:1]
-                unknown += not parts and len(words[at]) > 1
+                unknown += not parts and not is_currency and len(words[at]) > 1
                 at += 1
         # The "in" of "Amount in EUR" is no direction.
         meant = [
