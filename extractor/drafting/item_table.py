@@ -205,7 +205,10 @@ class ItemTable:
 
         after = sorted({figure.at for figure in figures if figure.at > run.end})
         # Figures with no words on their line have their labels above them.
-        labelled = [at - 1 if not lines[at].texts and is_headings(lines[at - 1]) and len(lines[at].money) > 1 else at for at in after]
+        labelled = [
+            at - 1 if not lines[at].texts and is_headings(lines[at - 1]) and len(lines[at].money) > 1 else at
+            for at in after
+        ]
         closing = [lines[at] for at in (*self._first_after(after), *labelled)]
         so_far = _running_totals(run)
         carried = labels(

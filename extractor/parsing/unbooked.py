@@ -10,8 +10,8 @@ from ..layout.rows import CellRow
 from ..template.model import Template
 from ..validators.proof import prove
 from ..validators.records import ZERO
-from ..vocabulary.meanings import words_of
-from ..vocabulary.phrases import has_phrase
+from ..vocabulary.meanings import Vocabulary, languages, words_of
+from ..vocabulary.phrases import has_phrase, without_phrases
 from .record import parse
 
 TITLE_WORDS = 6
@@ -45,14 +45,23 @@ def without_unbooked(layout: Layout, template: Template) -> Layout:
 
 def _judged(layout: Layout, title: Line, section: list[CellRow], template: Template) -> Layout:
     record = parse(layout, template)
-    # A closing balance after the section is still the statement's, and a total is the section's own.
-    items = [item for item in section if item.role != "carried"]
-    rows = [row for row in record.rows if any(row.cells is item.cells for item in items)]
-    if not rows or (sum((row.amount or ZERO for row in rows), ZERO) and prove(record)[0] == "reconciled"):
+    rows = [row for row in record.rows if any(row.cells is item.cells for item in section)]
+    amounts = [row.amount or ZERO for row in rows]
+    holds = prove(record)[0] == "reconciled"
+    if not rows or (holds and sum(amounts)):
         return layout
-    if any(row.balance is not None for row in rows) and ("closing_balance" not in record.fields or record.unlabelled):
-        # These may be booked rows after the section's unseen end, and no figure would miss them.
-        return replace(layout, unexplained=[*layout.unexplained, title])
+    has_balances = any(row.balance is not None for row in rows)
+    if not _names_rows(title) and (has_balances or not holds):
+        return layout
+    if not _names_rows(title) or (
+        has_balances and (holds or "closing_balance" not in record.fields or record.unlabelled)
+    ):
+        # The rows may be booked after all, and no figure would miss them. The user must say.
+        return replace(layout, unexplained=list({_place(line): line for line in (*layout.unexplained, title)}.values()))
+    # Any figure but the section's own total is still the statement's.
+    sums = {abs(sum(amounts)), sum(one for one in amounts if one > 0), -sum(one for one in amounts if one < 0)}
+    kept = {figure.cell for figure in record.figures if figure.kind == "carried" or abs(figure.value) not in sums}
+    items = [item for item in section if kept.isdisjoint(item.cells.values())]
     first, last = _place(title), max((cell.page, cell.box[3]) for item in items for cell in item.cells.values())
     lines = {_place(one.line): one.line for one in layout.entries if first <= _place(one.line) < last}
     aside = {_place(line): line for line in (title, *layout.set_aside)} | lines
@@ -67,22 +76,30 @@ def _judged(layout: Layout, title: Line, section: list[CellRow], template: Templ
 def _titles(layout: Layout) -> Iterator[Line]:
     """Yield the lines at which a section may begin: text that is part of no row, and the lines above a header.
 
-    A header at the top of a page only repeats the section's, so a line above it counts only if it is new.
+    A header at the top of a page only repeats the section's, unless more than a running head stands above it.
     """
     yield from (*layout.notices, *layout.unexplained)
     headers = {_place(entry.line) for entry in layout.entries if entry.role == "header"}
-    seen: set[str] = set()
+    first_pages = {_running(line): line.page.number for line in reversed(layout.prose)}
     page = 0
     for at, line in enumerate(layout.prose):
-        if _place(line) in headers:
-            above = [one for one in layout.prose[max(at - TITLE_LINES, 0) : at] if one.page is line.page]
-            if any(_place(one) in headers for one in above[-1:]):
-                continue
-            named = [one for one in above if _is_title(one)]
-            if line.page.number == page or any(one.squeezed not in seen for one in named):
+        above = [one for one in layout.prose[max(at - TITLE_LINES, 0) : at] if one.page is line.page]
+        if _place(line) in headers and headers.isdisjoint(map(_place, above[-1:])):
+            named = list(filter(_is_title, above))
+            if line.page.number == page or any(first_pages[_running(one)] == line.page.number for one in named):
                 yield next((one for one in named if has_phrase(one.text, "unbooked")), line)
-            seen.update(one.squeezed for one in named)
             page = line.page.number
+
+
+def _running(line: Line) -> tuple[int, str]:
+    """Return what a running head's line has in common on every page."""
+    return round(line.top), "".join(filter(str.isalpha, line.squeezed))
+
+
+def _names_rows(title: Line) -> bool:
+    """Return whether the title speaks of rows, as "Scheduled payments" does and "Scheduled maintenance" does not."""
+    meaning = Vocabulary(languages()).meaning(" ".join(without_phrases(title.text, "unbooked")))
+    return meaning.unknown <= meaning.has("deal", "payment")
 
 
 def _is_title(line: Line) -> bool:
