@@ -2,6 +2,8 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import accumulate
+from math import inf
 from typing import NamedTuple
 
 from ..notation.dates import PrintedDate
@@ -42,9 +44,12 @@ class Bands:
         self.columns = {band.column.name: band.column for band in self.bands}
         self.leading = {name for name, column in self.columns.items() if column.leads}
         self.typed = {name for name, column in self.columns.items() if column.type != "text"}
+        self.dated = {name for name, column in self.columns.items() if column.type == "date"}
         self.amounts_left = min((band.x0 for band in self.bands if band.column.leads), default=0.0)
         self._lefts = [band.x0 for band in self.bands]
         self._rights = [band.x1 for band in self.bands]
+        self._rights_before = list(accumulate([-inf, *self._rights], max))
+        self._next_lefts = [*self._lefts[1:], inf]
         self._notation = notation
 
     def shifted(self, distance: float) -> "Bands":
@@ -112,6 +117,16 @@ class Bands:
 
     def _place(self, words: Phrase, cells: Cells, prefix: Phrase = ()) -> None:
         """Add a phrase to `cells`, cutting it if it spans columns. `prefix` is a currency sign that goes before it."""
+        # Most phrases begin under a heading and end before the next one, which needs no closer look.
+        first = bisect_right(self._lefts, words[0].x1 - 1e-6) - 1
+        if (
+            first >= 0
+            and self._rights_before[first] <= words[0].x0 < self._rights[first]
+            and words[-1].x1 <= self._next_lefts[first]
+        ):
+            name = self.bands[first].column.name
+            cells[name] = cells.get(name, ()) + prefix + words
+            return
         first = self._band_index(words[0])
         last = first if len(words) == 1 else self._band_index(words[-1])
         if first == last:

@@ -91,7 +91,7 @@ class Grouping:
 
     def approach(self, entry: Entry) -> Block | None:
         """Return the block that this line is near enough to continue."""
-        if self.previous and not entry.table.notes and not are_adjacent(self.previous, entry.line):
+        if self.open and self.previous and not entry.table.notes and not are_adjacent(self.previous, entry.line):
             self.open = None
         return self.open
 

@@ -119,8 +119,11 @@ class _Sharer:
         entry, spacing, below = stretch.loose[at].entry, self.spacing, row is stretch.upper
         if near and not (are_adjacent(near, entry.line) if below else are_adjacent(entry.line, near)):
             return entry.table.notes
+        close = spacing.is_close(distance)
+        if close and (below or _begins_like(entry, row.entries[0])):
+            return True
         name = next((name for name in entry.cells if not entry.bands.columns[name].ignore), None)
-        if name is None or not _is_typeset(entry) or (below and spacing.is_close(distance)):
+        if name is None or not _is_typeset(entry):
             return True
         if any(entry.line.text == title.line.text for title in self.titles):
             return False
@@ -133,7 +136,7 @@ class _Sharer:
         titled = any(look_of(entry) == look_of(title) for title in self.titles)
         if spacing.is_usual(entry) and (aligned or not titled):
             return True
-        if spacing.is_close(distance):
+        if close:
             return aligned
         size, wide = size_ratio(entry.cells[name][0], model.cells[name][0]), spacing.is_wide(distance, spacing.slack)
         if size > 1 + OTHER_SIZE or (size < 1 - OTHER_SIZE and wide):
@@ -195,6 +198,11 @@ def _is_dated(entry: Entry) -> bool:
 
 def _offset(entry: Entry, name: str) -> float:
     return entry.cells[name][0].x0 - entry.bands.bands[0].x0
+
+
+def _begins_like(entry: Entry, other: Entry) -> bool:
+    words, others = entry.cells.get("description"), other.cells.get("description")
+    return bool(words and others and words[0].x0 == others[0].x0)
 
 
 def _is_aligned(entry: Entry, model: Entry, name: str, usual: float | None) -> bool:

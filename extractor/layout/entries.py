@@ -69,17 +69,15 @@ class Entry(NamedTuple):
     @property
     def may_have_date(self) -> bool:
         """Return whether the line has a date, a part of one that is stacked, or one that cannot be read."""
-        columns = self.bands.columns
-        return any(
-            columns[name].type == "date" and not self.bands.is_label(words) for name, words in self.cells.items()
-        )
+        dated = self.bands.dated.intersection(self.cells)
+        return bool(dated) and not all(self.bands.is_label(self.cells[name]) for name in dated)
 
     @property
     def has_date(self) -> bool:
-        columns = self.bands.columns
-        return any(
-            columns[name].type == "date" and self.bands.accepts(name, words) for name, words in self.cells.items()
-        )
+        for name in self.bands.dated:  # noqa: SIM110 - A loop is quicker than any(), and every row comes here.
+            if name in self.cells and self.bands.accepts(name, self.cells[name]):
+                return True
+        return False
 
 
 def find_standalone_label(line: Line, label: Label, notation: Notation) -> Match | None:

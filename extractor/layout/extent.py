@@ -68,7 +68,7 @@ def find_stop(block: Sequence[Entry], earlier: Sequence[Entry], template: Templa
     table = block[0].table
     if table.notes or block[0].line.ruled:
         return Stop(len(block))
-    model = next((entry for entry in (*earlier, *block) if _sets_indent(entry)), None)
+    model = next(filter(_sets_indent, (*earlier, *block)), None)
     last = next((at for at in reversed(range(len(block))) if _is_certain(block[at], model)), -1)
     for at in range(last + 1, len(block)):
         entry = block[at]
@@ -113,7 +113,7 @@ def _is_undated_sum(entry: Entry) -> bool:
 
 def _sets_indent(entry: Entry) -> bool:
     dated = "date" in entry.bands.columns
-    return entry.role == "body" and entry.indent is not None and (entry.has_date if dated else entry.has_amount)
+    return entry.role == "body" and (entry.has_date if dated else entry.has_amount) and entry.indent is not None
 
 
 def _is_certain(entry: Entry, model: Entry | None) -> bool:

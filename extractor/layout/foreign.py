@@ -9,6 +9,7 @@ from ..template.model import Template
 from ..validators.records import OCR_METHODS
 from .blocks import Block
 from .entries import Entry
+from .lines import text_of
 from .spacing import OTHER_SIZE, is_closer_than_rows, size_ratio
 
 _FIGURE = "0123456789.,'()+-−=@"
@@ -17,7 +18,7 @@ _FIGURE = "0123456789.,'()+-−=@"
 def restated_columns(run: Sequence[Entry], at: int, row: Block, template: Template) -> list[str]:
     """Return the columns in which the line at `at` only restates the row above. A balance is still the row's."""
     entry = run[at]
-    if "date" not in entry.bands.columns or template.kind == "table":
+    if "date" not in entry.bands.columns or template.kind == "table" or _is_plain_row(entry):
         return []
     has_balance = "balance" in entry.cells and entry.bands.accepts("balance", entry.cells["balance"])
     if has_balance and row.typed_words("balance"):
@@ -37,6 +38,20 @@ def is_conversion(entry: Entry, template: Template) -> bool:
         return False
     names = [name for word in entry.line.words for name in _names_in(word)]
     return all(map(currencies_of, names)) and any(_is_foreign(name, template) for name in names)
+
+
+def _is_plain_row(entry: Entry) -> bool:
+    """Return whether the line is plainly no second amount. This quick test rules out most lines.
+
+    It ends before the amounts, or it has text and then only figures, in a table where a row needs no date.
+    """
+    phrases = entry.line.phrases
+    if phrases[-1][-1].x1 <= entry.bands.amounts_left:
+        return True
+    words = entry.cells.get("description")
+    if entry.table.needs_date or not words or words != phrases[0] or not entry.leads:
+        return False
+    return not currencies_of(words[0].text) and not entry.line.text[len(text_of(words)) :].strip(f"{_FIGURE} ")
 
 
 def _is_second_amount(run: Sequence[Entry], at: int, row: Block, template: Template) -> bool:

@@ -96,7 +96,7 @@ def box_of(words: Sequence[Word]) -> Box:
 
 def gap_between(upper: Line, lower: Line) -> float:
     """Return the white space between two lines of a page, in heights of the smaller one."""
-    return (lower.top - upper.bottom) / min(upper.height, lower.height)
+    return (lower.top - upper.bottom) / min(upper.bottom - upper.top, lower.bottom - lower.top)
 
 
 def make_line(page: Page, phrases: Sequence[Phrase]) -> Line:

@@ -48,11 +48,15 @@ def notes_as_text(entry: Entry) -> Entry:
 def overrun_columns(run: Sequence[Entry], at: int, block: Block | None, template: Template) -> list[str]:
     """Return the columns of dates and numbers in which the line at `at` has only text. `block` is just above it."""
     entry = run[at]
+    # This quick test rules out most lines: they have a date, or end in a figure of its own.
+    last = entry.line.phrases[-1]
+    if entry.has_date or (entry.leads and len(last) == 1 and last[0].text[-1].isdigit()):
+        return []
     row = block if block and block.leads else None
     names = [name for name in entry.cells if name in entry.bands.typed]
     numeric = [name for name in names if entry.bands.columns[name].type != "date"]
     overrun = []
-    if row and not entry.leads and not entry.has_date and entry.table.wrap in (None, "below"):
+    if row and not entry.leads and entry.table.wrap in (None, "below"):
         overrun = _run_into(entry, [name for name in numeric if name != "balance"])
     if template.kind == "table" or entry.line.ruled or (block and block.completes_date(entry)):
         return overrun
@@ -60,7 +64,7 @@ def overrun_columns(run: Sequence[Entry], at: int, block: Block | None, template
         return overrun  # On a scan, such words may be a date or an amount that was misread.
     if all(_is_wording(entry, name, template) for name in numeric if name not in overrun):
         overrun = numeric
-    if overrun == numeric and "date" in names and not entry.has_date and not _may_date_row_below(run, at):
+    if overrun == numeric and "date" in names and not _may_date_row_below(run, at):
         overrun = [*overrun, "date"]
     return overrun
 
@@ -71,7 +75,7 @@ def second_dates(run: Sequence[Entry]) -> set[int]:
     Such lines are under most rows, or else closer to their row than the rows are to each other.
     """
     dated = [at for at, entry in enumerate(run) if "date" in entry.cells and not entry.leads and entry.role == "body"]
-    dated = [at for at in dated if not run[at].has_money and not _may_date_row_below(run, at) and run[at].has_date]
+    dated = [at for at in dated if not _may_date_row_below(run, at) and run[at].has_date and not run[at].has_money]
     if not dated:
         return set()
     rows = [at for at, entry in enumerate(run) if entry.role == "body" and entry.leads]

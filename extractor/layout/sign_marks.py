@@ -14,14 +14,20 @@ def lift_marks(lines: Sequence[Line], numbers: NumberFormat) -> Sequence[Line]:
     """Return a page's lines with each sign mark that stands alone under an amount moved up behind that amount."""
     marks = {word for word in numbers.words if numbers.amount(f"{numbers.like[0]} {word}") is not None}
     marks -= numbers.symbols
+    spellings = {
+        f"{case(mark)}{stop}" for mark in marks for case in (str.lower, str.upper, str.title) for stop in ("", ".")
+    }
     if not marks:
         return lines
     lifted = list(lines[:1])
     for line in lines[1:]:
+        if spellings.isdisjoint([phrase[0].text for phrase in line.phrases]):
+            lifted.append(line)
+            continue
         kept = []
         for at, phrase in enumerate(line.phrases):
             if (
-                phrase[0].text.casefold().rstrip(".") in marks
+                phrase[0].text in spellings
                 and len(phrase) == 1
                 and not (at and numbers.amount(text_of((*line.phrases[at - 1], *phrase))) is not None)
                 and not (line.ruled or lifted[-1].ruled)

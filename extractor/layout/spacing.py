@@ -36,8 +36,9 @@ class Stretch(NamedTuple):
 
     def pitches(self) -> list[float | None]:
         """Return the distance down to each loose line and then to the lower block, or None across a break."""
-        found = [above and pitch(above, entry.line) for entry, above in self.loose]
-        return [*found, self.lower and self.lower.above and pitch(self.lower.above, self.lower.entries[0].line)]
+        found = [pitch(above, entry.line) if above else None for entry, above in self.loose]
+        lower = self.lower
+        return [*found, pitch(lower.above, lower.entries[0].line) if lower and lower.above else None]
 
 
 class Spacing(NamedTuple):

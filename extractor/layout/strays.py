@@ -18,7 +18,13 @@ def find_strays(tables: FoundTables, furniture: Sequence[Line], notation: Notati
     feet = [
         (line, entry.bands) for line in furniture if (entry := last.get(line.page.number)) and line.top > entry.line.top
     ]
-    dated = [(line, bands) for line, bands in (*tables.outside, *feet) if _looks_like_a_row(line, bands, notation)]
+    dated = []
+    known: dict[object, bool] = {}  # Most of these lines are repeated on every page.
+    for line, bands in (*tables.outside, *feet):
+        if (key := (line.phrases, bands and tuple(bands.bands))) not in known:
+            known[key] = _looks_like_a_row(line, bands, notation)
+        if known[key]:
+            dated.append((line, bands))
     return [*dated, *((entry.line, entry.bands) for entry in tables.undated)]
 
 
