@@ -56,9 +56,9 @@ class _Drafter:
             example, answers, [*row_dates, *(d for line in short for d in line.dates if "Y" in d.formats[0])]
         )
         self._keys: Json = {"format": 1, "kind": "statement", "numbers": self._numbers(), **self._dates.keys(row_dates)}
-        self._fields = self._find_fields(row_dates)
         notation = build("draft", self._keys | {"columns": {n: {"heading": n} for n in ("date", "amount")}}).notation
         self._tables = StatementTables(example, accounts, notation)
+        self._fields = self._find_fields(row_dates)
 
     def best(self) -> tuple[Trial, int]:
         """Try each way to write the columns, and return the best trial with that way's number."""
@@ -207,6 +207,9 @@ class _Drafter:
         for (name, balance), side in zip(balances.items(), ("start", "end"), strict=True):
             places = [self._balance_place(placer, name, balance.piece, known)] if balance else []
             places += [placer.place(name, piece, ()) for each, piece in account.objections if each == side]
+            if balance and side == "end" and not balance.negated:
+                repeats = (piece for piece in self._tables.closing_prints if piece.value == balance.piece.value)
+                places += [place for piece in repeats if (place := placer.place(name, piece, known)) not in places][:1]
             if any(places):
                 fields[name] = list(filter(None, places))
         for name, terms in (("rises", account.turnover.rises), ("falls", account.turnover.falls)):

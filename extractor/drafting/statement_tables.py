@@ -20,6 +20,7 @@ from ..vocabulary.meanings import words_of
 from .example import Example
 from .privacy import closed
 
+_FIGURE_WORDS = ("total", "subtotal", "balance", "carried")
 _TOTALS_WORDS = ("total", "subtotal", "in", "out", "deal", "amount", "payment", "page")
 
 
@@ -63,6 +64,8 @@ class StatementTables:
             one.table for (one, sign), (other, way) in pairwise(kept) if sign != way for one in (one, other)
         }
         self.parts: list[Part] = []
+        self.closing_prints: list[Piece] = []
+        """These closing balances end a table, and only a field can check them."""
         self._part_of: dict[Section, Part] = {}
         for account in accounts:
             self._add_parts(account)
@@ -119,7 +122,8 @@ class StatementTables:
 
     def _quote(self, line: CutLine, piece: Piece | None = None) -> str | None:
         """Return a label by which the engine knows this line."""
-        for text in [piece] if piece else line.texts[:2]:
+        ranked = sorted(line.texts[:3], key=lambda text: not self._example.meaning(text.text).has(*_FIGURE_WORDS))
+        for text in [piece] if piece else ranked:
             if quote := self._example.privacy.quote(text.text):
                 alone = find_standalone_label(line.line, label(quote), self._notation)
                 return quote if alone else closed(quote) + ELLIPSIS
@@ -147,6 +151,9 @@ class StatementTables:
                 if role is None and line.line.at > section.last and floor == section.last + 1 and not section.total:
                     # The first figure after the rows is their total if other sections have one, or nothing proves them.
                     role = "total" if totals or not account.adds_up else None
+                if role == "carried" and trails and self._is_closing_line(line, part):
+                    role = "end"
+                    self.closing_prints += line.money.values()
                 role = role or ("end" if trails else "skip" if line.line.at < section.first else None)
                 self._give(part, line, role)
                 floor = line.line.at + 1
@@ -188,7 +195,18 @@ class StatementTables:
             return "total" if trails else "subtotal"
         return None
 
+    def _is_closing_line(self, line: TableLine, part: Part) -> bool:
+        """Return whether a balance after the rows is the closing one, and stands in the column of amounts.
+
+        It then ends the table and is read as a field. As a carried figure, it would hide a shop of the same name.
+        """
+        quote = self._quote(line.line)
+        is_carried = quote in part.labels.get("carried", ()) or self._example.meaning(quote or "").has("carried")
+        return bool(quote) and not (is_carried or line.dates or part.sections[0].roles.balance in line.money)
+
     def _give(self, part: Part, line: TableLine, role: str | None) -> None:
+        if role and role != "carried" and line.dates and len(line.money) < 2:
+            role = "skip"  # The engine takes any other line with a date and one amount for a row.
         if role and (quote := self._quote(line.line)):
             part.add(role, quote)
         elif not role or line.line.texts or line.dates or list(line.money) == [part.sections[0].roles.balance]:

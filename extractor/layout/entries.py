@@ -100,7 +100,7 @@ def classify(table: Table, bands: Bands, line: Line, notation: Notation) -> Entr
         match = find_standalone_label(line, label, notation)
         figures = (
             match
-            and not (_moves_balance(entry) if kind == "carried" else entry.is_row)
+            and not (_moves_balance(entry) if kind == "carried" else entry.is_row and not _fills_both_sides(entry))
             and _figure_cells(match, label, bands, kind)
         )
         if figures:
@@ -110,6 +110,11 @@ def classify(table: Table, bands: Bands, line: Line, notation: Notation) -> Entr
     if table.unlabelled and entry.is_bare:
         return entry._replace(role=table.unlabelled)
     return entry
+
+
+def _fills_both_sides(entry: Entry) -> bool:
+    """Return whether the line has both money out and money in, as a line of totals does and a row cannot."""
+    return all(_digits(entry.cells.get(name, ())) for name in ("debit", "credit"))
 
 
 def _moves_balance(entry: Entry) -> bool:

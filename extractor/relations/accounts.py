@@ -213,14 +213,14 @@ class AccountSearch:
             return False
         if opening is None or closing is None:
             return all(account.signs) or self._chain_start(account) is not None
-        if opening.piece is closing.piece:
+        line, _ = self._in_table.get(opening.piece, (None, 0))
+        if opening.piece is closing.piece or (line and line.dates and line.line.texts and closing.piece.at == line.line.at):
             return False
         opening_weight = label_weight(self._file, opening.piece, "start")
         named = min(opening_weight, label_weight(self._file, closing.piece, "end")) > 0
         if named or self._hints != Hints() or self._chain_start(account) is not None:
             return True
         # A first row and a total of all rows differ by the other rows.
-        line, _ = self._in_table.get(opening.piece, (None, 0))
         if line and line.dates and len(self._balances[opening.value]) < 2 and opening_weight <= 0:
             return False
         # Money out and money in differ by the net too, and a zero differs from any section's total by that section.
@@ -238,10 +238,17 @@ class AccountSearch:
             under and 0 < under.piece.at - last <= 3 * NEAR_LINES and under.piece in self._in_table
         )
 
+    def _adjoins(self, account: Account, figure: Piece) -> bool:
+        """Return whether the figure is in the table, on the line before its first row or after its last."""
+        ends = account.kept[0][0].rows[0], account.kept[-1][0].rows[-1]
+        line, _ = self._in_table.get(figure, (None, 0))
+        return any(line and line.block is row.block and abs(line.line.at - row.line.at) <= NEAR_LINES for row in ends)
+
     def _weigh(self, account: Account, opening: Balance | None, closing: Balance | None) -> Account:
         kept = account.kept
         held, steps = kept[0][0].roles.links
         score = LINK * min(held, MOST_LINKS) + TOTAL * min(sum(bool(section.total) for section, _ in kept), 3)
+        score += 2 * LINK * bool(steps and opening)
         score += 0.5 * self._frames(account, opening, closing)
         for section, sign in zip(account.sections, account.signs, strict=True):
             if self._is_lookalike(section) and len(account.sections) > 1:
@@ -312,7 +319,8 @@ class AccountSearch:
             named = [piece for piece, meaning in meanings if meaning.exact and side_of(meaning) == side]
             found = account.opening if side == "start" else account.closing
             if found and side_of(self._file.label_meaning(found.piece)) == side:
-                continue
+                # Another figure with such a label may be another account's, unless it heads or ends these rows.
+                named = [piece for piece in named if self._adjoins(account, piece)]
             if named and (value is None or all(piece.size != abs(value) for piece in named)):
                 yield side, named[0]
 
