@@ -15,6 +15,7 @@ from .errors import ProofsumError
 from .extraction import process
 from .formats.settings import Columns, Settings, delimiter_of
 from .formats.verdict import describe
+from .notation.dates import Calendar
 from .pipeline import Options
 from .reading.pdf import Ocr, Reader
 from .reading.source import Input, load
@@ -78,6 +79,8 @@ def learn(
     dates: DateOrder | None = None,
     signs: Signs | None = None,
     booking_date: BookingDate | None = None,
+    currency: str | None = None,
+    calendar: Calendar | None = None,
     passwords: str | Sequence[str] = (),
     reader: Reader = "pdfium",
     ocr: Ocr = "auto",
@@ -92,7 +95,7 @@ def learn(
     NotReconciledError if the best draft does not reconcile them, unless `allow_unreconciled` asks for that draft;
     InputError if a file cannot be read or has no table.
     """
-    from .drafting.questions import Answers, checked_locale
+    from .drafting.questions import Answers, checked_currency, checked_locale
     from .learning.teaching import teach
 
     said = {
@@ -100,6 +103,8 @@ def learn(
         "--dates": _choice("dates", dates, DateOrder),
         "--signs": _choice("signs", signs, Signs),
         "--booking-date": _choice("booking_date", booking_date, BookingDate),
+        "--currency": currency and checked_currency(currency),
+        "--calendar": _choice("calendar", calendar, Calendar),
     }
     with _worded_for_python():
         options = _reading_options(passwords, reader, ocr, language)

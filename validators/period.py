@@ -28,9 +28,13 @@ def instalment_dates(
     description: str, period: tuple[datetime.date, datetime.date]
 ) -> Iterator[tuple[datetime.date, datetime.date]]:
     """Yield the first and last day on which a purchase was made, if the row is its instalment, such as 8 of 10."""
-    for number, count in (map(int, found) for found in _INSTALMENT.findall(description)):
-        if 1 < number <= count:
-            yield days_from(period[0], -number * LONGEST_MONTH), days_from(period[1], (1 - number) * SHORTEST_MONTH)
+    for number in instalment_numbers(description):
+        yield days_from(period[0], -number * LONGEST_MONTH), days_from(period[1], (1 - number) * SHORTEST_MONTH)
+
+
+def instalment_numbers(text: str) -> list[int]:
+    """Return the number of each instalment after the first that the text may name, such as the 8 of "08/10"."""
+    return [int(number) for number, count in _INSTALMENT.findall(text) if 1 < int(number) <= int(count)]
 
 
 def printed_year(fields: Mapping[str, Value]) -> tuple[datetime.date, datetime.date] | None:

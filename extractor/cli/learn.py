@@ -1,5 +1,6 @@
 """`proofsum learn`, and the learning that `extract --learn` does on its way."""
 
+from contextlib import suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -51,6 +52,12 @@ def learn(
     booking_date: Annotated[
         Literal["first", "second"] | None, typer.Option(help="Which of two date columns is the booking date.")
     ] = None,
+    currency: Annotated[
+        str | None, typer.Option(metavar="CODE", help="The currency, such as USD, where the page does not settle it.")
+    ] = None,
+    calendar: Annotated[
+        Literal["gregorian", "buddhist", "japanese"] | None, typer.Option(help="The calendar of the printed years.")
+    ] = None,
     max_download: MaxDownload = MAX_DOWNLOAD,
 ) -> None:
     """Make a template from one or more statements or invoices of one series, and prove it on them.
@@ -62,7 +69,17 @@ def learn(
     """
     from ..learning.teaching import identified, teach
 
-    answers = _answers(locale, {"--kind": kind, "--dates": dates, "--signs": signs, "--booking-date": booking_date})
+    answers = _answers(
+        locale,
+        {
+            "--kind": kind,
+            "--dates": dates,
+            "--signs": signs,
+            "--booking-date": booking_date,
+            "--currency": currency,
+            "--calendar": calendar,
+        },
+    )
     items = expand(inputs)
     if output:
         if output.suffix.lower() != ".json":
@@ -88,9 +105,11 @@ def learn(
 
 
 def _answers(locale: str | None, by_option: dict[str, str | None]) -> "Answers":
-    from ..drafting.questions import Answers, checked_locale, stop
+    from ..drafting.questions import Answers, checked_currency, checked_locale, stop
 
     said = {option: value for option, value in by_option.items() if value}
+    if "--currency" in said:
+        said["--currency"] = checked_currency(said["--currency"])
     return Answers(said, checked_locale(locale) if locale else None, _ask if interactive() else stop)
 
 
@@ -122,8 +141,12 @@ def _ask(question: "Question") -> str:
     values = {str(number): str(value) for number, value in enumerate(question.answers, 1)}
     for number, meaning in enumerate(question.answers.values(), 1):
         say(f"  {number}  {meaning}")
-    while (typed := typer.prompt(f"Which (1-{len(values)})", err=True).strip()) not in (*values, *values.values()):
-        say(f"Type a number from 1 to {len(values)}.")
+    choices = f"1-{len(values)}" + ", or another code" * bool(question.check_other)
+    while (typed := typer.prompt(f"Which ({choices})", err=True).strip()) not in (*values, *values.values()):
+        if question.check_other:
+            with suppress(ProofsumError):
+                return question.check_other(typed)
+        say(f"Type a number from 1 to {len(values)}{', or a known code' * bool(question.check_other)}.")
     return values.get(typed, str(typed))
 
 

@@ -8,12 +8,12 @@ from ..relations.accounts import Account, Hints
 from ..relations.figures import label_weight
 from ..relations.invoices import InvoiceReading
 from ..relations.statements import Statements, find_statements
-from .claims import currency_of
+from .claims import currency_of, decimals_for, with_claims
 from .example import Example, File
 from .invoice import draft_invoice, read_as_invoice
 from .questions import Answers, Question
 from .statement import draft_statement
-from .trial import Trial, judge
+from .trial import Trial
 
 CLEAR_LEAD = 2
 """One kind of document is taken without asking if its evidence outweighs the other's by this much."""
@@ -38,15 +38,16 @@ def draft_file(pages: File, answers: Answers) -> tuple[Example, Trial]:
 
     Raises InputError if the file has no rows, and OpenQuestionError if only the user can settle something.
     """
-    example = Example(pages, answers.locale)
+    given = answers.given.get("--currency")
+    example = Example(pages, answers.locale, decimals_of(given)) if given else Example(pages, answers.locale)
     trial = _draft(example, answers)
-    if currency := currency_of(example, trial):
-        if decimals_of(currency) != example.style.decimals:
-            rescaled = Example(pages, answers.locale, decimals_of(currency))
-            if rescaled.style != example.style:
-                example, trial = rescaled, _draft(rescaled, answers)
-        trial = judge(pages, trial.draft | {"currency": currency})
-    return example, trial
+    currency = currency_of(example, answers, trial)
+    if (decimals := decimals_for(example, answers, trial, currency)) != example.style.decimals:
+        rescaled = Example(pages, answers.locale, decimals)
+        if rescaled.style != example.style:
+            rescaled.conclusions |= example.conclusions
+            example, trial = rescaled, _draft(rescaled, answers)
+    return example, with_claims(example, answers, trial, currency)
 
 
 def _draft(example: Example, answers: Answers) -> Trial:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from ..notation.dates import DateFormat, PrintedDate
+from ..notation.dates import Calendar, DateFormat, PrintedDate
 from ..relations.pieces import Piece
 from ..template.build import Json
+from .calendars import settle_calendar
 from .example import Example
 from .questions import Answers, Question
 
@@ -20,7 +21,7 @@ class DateReader:
     def __init__(self, example: Example, answers: Answers, evidence: Iterable[Piece]) -> None:
         self._example, self._answers = example, answers
         self._evidence = list({piece.text: piece for piece in evidence}.values())
-        self._formats: dict[str, DateFormat] = {}
+        self._formats: dict[tuple[str, Calendar], DateFormat] = {}
 
     def format(self, date: Piece) -> str:
         """Return the one format that reads this date. It may ask the user."""
@@ -30,10 +31,10 @@ class DateReader:
         return next((form for form in date.formats if form[0] == first), date.formats[0])
 
     def read(self, date: Piece) -> PrintedDate | None:
-        return self._read(date, self.format(date))
+        return self._read(date, self.format(date), self._calendar)
 
     def keys(self, dates: Iterable[Piece]) -> Json:
-        """Return the template's `dates` and `language` for these dates."""
+        """Return the template's `dates`, `language` and `calendar` for these dates."""
         distinct = list({date.text: date for date in dates}.values())
         languages = [self._example.language]
         named = [date for date in distinct if "MMM" in date.formats[0]]
@@ -41,12 +42,22 @@ class DateReader:
             if not all(DateFormat(date.formats[:1], languages).readings(date.text) for date in named):
                 languages = list(dict.fromkeys([*languages, language]))
         formats = list({form.replace(" ", ""): form for form in map(self.format, distinct)}.values())
-        return ({} if languages == ["en"] else {"language": languages}) | ({"dates": formats} if formats else {})
+        keys: Json = {} if languages == ["en"] else {"language": languages}
+        keys |= {} if self._calendar == "gregorian" else {"calendar": self._calendar}
+        return keys | ({"dates": formats} if formats else {})
 
-    def _read(self, date: Piece, form: str) -> PrintedDate | None:
-        if form not in self._formats:
-            self._formats[form] = DateFormat([form], self._example.month_languages)
-        return next(iter(self._formats[form].readings(date.text)), None)
+    def _read(self, date: Piece, form: str, calendar: Calendar = "gregorian") -> PrintedDate | None:
+        if (form, calendar) not in self._formats:
+            self._formats[form, calendar] = DateFormat([form], self._example.month_languages, calendar)
+        return next(iter(self._formats[form, calendar].readings(date.text)), None)
+
+    @cached_property
+    def _calendar(self) -> Calendar:
+        def year_in(date: Piece, calendar: Calendar) -> int | None:
+            read = self._read(date, self.format(date), calendar)
+            return read.year if read else None
+
+        return settle_calendar(self._example, self._answers, self._evidence, year_in)
 
     @cached_property
     def _first_part(self) -> str:

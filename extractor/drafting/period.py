@@ -6,9 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..evidence.dates import title_months
+from ..layout.lines import Line
+from ..layout.quotations import TITLE_LINES
 from ..notation.dates import PrintedDate
 from ..relations.pieces import CutLine, Piece
 from ..template.build import Json
+from ..validators.period import instalment_numbers
+from ..vocabulary.phrases import has_phrase
 from .dates import DateReader
 from .example import Example
 from .locators import FieldPlacer
@@ -29,6 +34,8 @@ class Period(NamedTuple):
     fields: Json
     dates: Sequence[Piece]
     dating: Json
+    formats: Sequence[str] = ()
+    """The template needs these formats besides those of `dates`."""
 
 
 def find_period(
@@ -41,23 +48,54 @@ def find_period(
 ) -> Period | None:
     """Return the likeliest printed period that holds the rows. `balances` are the opening and closing figures."""
     days = list(filter(None, map(reader.read, {row.text: row for row in rows}.values())))
+    dated = (row for row in rows if not _is_instalment(example, row))
+    recent = list(filter(None, map(reader.read, {row.text: row for row in dated}.values())))
     lines = [line.line for line in prose]
+    needs_year = any(day.year is None for day in days)
     misfit = None
-    for names, dates in _candidates(
-        example, prose, balances, rows[0].at, needs_year=any(day.year is None for day in days)
-    ):
-        if not any("Y" in date.formats[0] for date in dates[-1:]):
+    # A month in the title comes before a lone date, which may be only the day on which the statement was printed.
+    month = _whole_month(example, draft, [line.line for line in prose if line.at < rows[0].at], recent or days)
+    for names, dates in _candidates(example, prose, balances, rows[0].at, needs_year):
+        if month and names == ("statement_date",):
+            break
+        if not re.search("YY|ERA", dates[-1].formats[0]):
             continue
-        dating = _dating([reader.read(date) for date in dates], days)
+        printed = [reader.read(date) for date in dates]
+        dating = _dating(printed, days) or _dating(printed, recent)
         if dating is None and (misfit or names != ("period",) or not example.label_meaning(dates[0]).has("period")):
             continue
         placer = FieldPlacer(example, draft | reader.keys([*rows[:1], *dates]), lines)
         fields = _fields(example, placer, names, dates)
         if fields and dating is not None:
-            return Period(fields, dates, dating)
+            return Period(fields, dates, dating, _sibling_formats(reader, dates))
         if fields:  # A period that is named as one and does not hold the rows must fail the draft.
-            misfit = Period(fields, dates, {})
-    return misfit
+            misfit = Period(fields, dates, {}, _sibling_formats(reader, dates))
+    return misfit or month
+
+
+def _is_instalment(example: Example, date: Piece) -> bool:
+    """Return whether the row has a count such as 08/10, which allows it a date long before the period."""
+    others = (piece.text for piece in example.lines[date.at].pieces if piece is not date)
+    return any(instalment_numbers(" ".join(others)))
+
+
+def _whole_month(example: Example, draft: Json, front: Sequence[Line], days: Sequence[PrintedDate]) -> Period | None:
+    """Return the period that is printed as a month. With no known label, it must hold every row and give their year."""
+    for title in title_months(front[:TITLE_LINES], example.month_languages):
+        month = title.month
+        ends = [PrintedDate(month.first_day.year, month.first_day.month, day) for day in (1, 31)]
+        dating = _dating(ends, days)
+        gives_year = dating is not None and not any(dating.values()) and any(day.year is None for day in days)
+        if dating is None or not (title.names_period(example.meaning) or gives_year):
+            continue
+        placer = FieldPlacer(example, draft | {"dates": [*draft.get("dates", ()), month.format]}, front)
+        shape = re.sub(r"[^\W\d_]{3,}\.?", r"\\w+\\.?", re.sub(r"\d", r"\\d", month.text))
+        quote = example.privacy.quote(title.label) if title.label else None
+        direction = "left_of" if title.label == month.after else "right_of"
+        for place in [{direction: quote}] * bool(quote) + [{"match": f"^{shape}"}, {"match": f"{shape}$"}]:
+            if [cell.text for cell in placer.find("period_start", place)[:1]] == [month.text]:
+                return Period({"period": place | {"occurrence": 1}}, (), dating, [month.format])
+    return None
 
 
 def _candidates(
@@ -77,7 +115,12 @@ def _candidates(
     if len(beside) == 2 and all(beside) and beside[0] != beside[1]:
         yield ("period_start", "period_end"), (beside[0][-1], beside[1][-1])
     yield from ((("period",), pair) for pair in ranges if pair[0].at > first_row)
-    named = [date for date in dates if meanings[date].exact and meanings[date].has("statement", "end")]
+    # A print date says nothing of the period, so it is the last resort for a year.
+    prints = [date for date in dates if any(has_phrase(each.text, "print_date") for each in example.captions(date)[:1])]
+    dates.sort(key=lambda date: date in prints)
+    named = [
+        date for date in dates if date not in prints and meanings[date].exact and meanings[date].has("statement", "end")
+    ]
     for date in dict.fromkeys([*named, *(beside[-1] + dates if beside and needs_year else dates * needs_year)]):
         if not meanings.get(date, example.meaning("")).has("start"):
             yield ("statement_date",), (date,)
@@ -166,7 +209,7 @@ def _shape(date: Piece, year_optional: bool = False) -> str:
     return pattern + r"(,? \d{4})?" * optional
 
 
-def sibling_formats(reader: DateReader, period: Sequence[Piece]) -> list[str]:
+def _sibling_formats(reader: DateReader, period: Sequence[Piece]) -> list[str]:
     """Return the formats of another month's period: the first date prints its year only across a year's end."""
     form = reader.format(period[-1])
     return [form, re.sub(r",? ?(de )?Y+$", "", form).strip()] if len(period) == 2 and "MMM" in form else []

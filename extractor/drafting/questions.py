@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..errors import OpenQuestionError, ProofsumError
+from ..notation.currencies import is_code
 
 
 class Question(NamedTuple):
@@ -13,10 +14,20 @@ class Question(NamedTuple):
     doubt: str
     answers: Mapping[str, str]
     """The option's values, and what each one says."""
+    check_other: Callable[[str], str] | None = None
+    """If other values may be given too, this returns one in its proper form, or raises ProofsumError."""
 
 
 def stop(question: Question) -> str:
-    raise OpenQuestionError(question.doubt, question.option.removeprefix("--").replace("-", "_"), question.answers)
+    doubt = question.doubt + " These are the likeliest answers, and others are allowed." * bool(question.check_other)
+    raise OpenQuestionError(doubt, question.option.removeprefix("--").replace("-", "_"), question.answers)
+
+
+def checked_currency(code: str) -> str:
+    """Return the ISO 4217 code in capitals."""
+    if not is_code(code.upper()):
+        raise ProofsumError(f"{code!r} is no known currency. Use a code such as USD, EUR or CHF.")
+    return code.upper()
 
 
 def checked_locale(code: str) -> str:

@@ -17,7 +17,7 @@ from .dates import DateReader
 from .example import Example
 from .locators import FieldPlacer
 from .notation import numbers_key
-from .period import MARGINS, find_period, sibling_formats
+from .period import MARGINS, find_period
 from .questions import Answers
 from .statement_columns import StatementColumns, zones_of
 from .statement_tables import Part, StatementTables, shape_of_figures
@@ -198,9 +198,7 @@ class _Drafter:
         if place := account_place(example, placer, self._own):
             fields["account"] = place | ({} if self._split.get("by") == "account" else {"optional": True})
         if period:
-            self._keys["dates"] = list(
-                dict.fromkeys([*self._keys["dates"], *sibling_formats(self._dates, period.dates)])
-            )
+            self._keys["dates"] = list(dict.fromkeys([*self._keys["dates"], *period.formats]))
             self._keys["dating"] = period.dating
             fields |= {name: place | ({"shared": True} if self._split else {}) for name, place in period.fields.items()}
         known = self._explained_sizes()

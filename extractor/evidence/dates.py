@@ -2,17 +2,18 @@
 
 import datetime
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..layout.lines import text_of
-from ..notation.dates import find_month, years_of_other_calendars
+from ..layout.lines import Line, text_of
+from ..notation.dates import NamedMonth, find_month, years_of_other_calendars
 from ..template.model import Template
 from ..validators.checks import Check
 from ..validators.records import Cell, Finding, Record
+from ..vocabulary.meanings import Meaning
 from ..vocabulary.phrases import has_phrase
 from .clues import Claim, Clue, claim, objection
-from .places import Places
+from .places import LABEL_WORDS, Places
 
 LAST_YEAR = 2055
 """A later year is a misreading, or is counted in another calendar: 56 is the Buddhist way to write 2013."""
@@ -86,26 +87,33 @@ def _in_other_calendars(places: Places, dates: Sequence[_Dated]) -> Iterator[Clu
     yield from sorted(clues, key=lambda clue: -clue.weight)[:1]
 
 
-def title_months(places: Places, languages: Sequence[str]) -> Iterator[tuple[Cell, datetime.date]]:
-    """Yield each month that a statement's title or the label of its period names, with the month's first day."""
-    for line in places.front:
+class TitleMonth(NamedTuple):
+    """A month that is printed with no day, and the words before it or, failing those, after it."""
+
+    cell: Cell
+    month: NamedMonth
+    label: str
+
+    def names_period(self, meaning: Callable[[str], Meaning]) -> bool:
+        """Return whether the label is a statement's title or the label of its period."""
+        named = has_phrase(self.label, "statement_title") or has_phrase(self.label, "month_label")
+        other = any(has_phrase(self.label, topic) for topic in ("sales_pitch", "print_date"))
+        return named and not other and not meaning(self.label).has("start", "aside", "due")
+
+
+def title_months(lines: Iterable[Line], languages: tuple[str, ...]) -> Iterator[TitleMonth]:
+    """Yield each month that a phrase short enough for a title names."""
+    for line in lines:
         for at, phrase in enumerate(line.phrases):
-            text = text_of(phrase)
-            if found := find_month(text, (places.language, *languages, "en")):
-                label = text[: found.start].strip() or "".join(map(text_of, line.phrases[at - 1 : at] if at else ()))
-                if names_period(label, places):
-                    yield line.cell(phrase), found.first_day
-
-
-def names_period(label: str, places: Places) -> bool:
-    meaning = places.meaning(label)
-    named = has_phrase(label, "statement_title") or has_phrase(label, "month_label")
-    return named and not meaning.has("start", "aside", "due") and not has_phrase(label, "sales_pitch")
+            if len(phrase) <= LABEL_WORDS and (month := find_month(text_of(phrase), languages)):
+                beside = text_of(line.phrases[at - 1]) if at else ""
+                yield TitleMonth(line.cell(phrase), month, month.before or month.after or beside)
 
 
 def _titles_month(places: Places, template: Template, rows: Sequence[_Dated]) -> Iterator[Clue]:
-    for cell, first_day in title_months(places, template.languages) if rows else ():
-        reach = datetime.timedelta(MONTH_REACH_DAYS)
+    found = title_months(places.front, (places.language, *template.languages, "en")) if rows else iter(())
+    for cell, month, _ in (each for each in found if each.names_period(places.meaning)):
+        first_day, reach = month.first_day, datetime.timedelta(MONTH_REACH_DAYS)
         agrees = first_day - reach <= rows[-1].date and rows[0].date <= first_day + reach
         # A year that is printed on the row itself outweighs a title.
         if agrees or str(rows[-1].date.year) not in rows[-1].cell.text:

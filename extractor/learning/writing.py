@@ -8,7 +8,8 @@ from ..template.build import Json
 WIDTH = 116
 _ORDER = (
     "format", "kind", "title", "notes", "currency", "language", "card", "order", "gross", "identify", "numbers",
-    "dates", "dating", "rounding", "page", "split", "fields", "taxes", "columns", "tables", "checks",
+    "dates", "calendar", "dating", "confirmed", "rounding", "page", "split", "fields", "taxes", "columns", "tables",
+    "checks",
 )  # fmt: skip
 _LISTS = ("all", "x", "zones", "values", "checks", "sum", "product", "pages", "symbols", "negative", "positive")
 """Keys whose lists keep their brackets even with one item."""

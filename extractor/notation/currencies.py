@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 _DOLLARS = "USD CAD AUD NZD SGD HKD MXN ARS CLP COP TWD UYU DOP JMD TTD BBD BSD BZD XCD FJD NAD BND"
@@ -56,6 +56,20 @@ def is_code(text: str) -> bool:
 def is_other_currency(text: str, currency: str | None) -> bool:
     """Return whether the text is the sign or code of a currency, and cannot be that of the given one."""
     return bool(currency and text != currency and (codes := currencies_of(text)) and currency not in codes)
+
+
+def commonest_first(codes: Iterable[str]) -> list[str]:
+    """Return the codes in the order in which their signs list them, which has the US dollar before the others."""
+    known = " ".join(_SIGNS.values()).split()
+    return sorted(codes, key=lambda code: (known.index(code) if code in known else len(known), code))
+
+
+def local_currencies(locale: str | None) -> frozenset[str]:
+    """Return the currencies of the country in a locale such as en_CA. One with no country has none."""
+    from babel.core import get_global
+
+    history = get_global("territory_currencies").get((locale or "").rpartition("_")[2], ())
+    return frozenset(code for code, _, end, is_tender in history if is_tender and end is None)
 
 
 def decimals_of(currency: str) -> int:

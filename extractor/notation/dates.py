@@ -38,7 +38,7 @@ _PATTERNS = {
 }
 _MONTH = re.compile(
     rf"(?P<before>\D*?)\b(?:(?P<name>{_NAME})\.?|(?P<number>[01]\d)(?=[./]))"
-    r"(?P<between>,? | de |[./-])(?P<year>(?:19|20)\d\d)\W*"
+    r"(?P<between>,? | de |[./-])(?P<year>(?:19|20)\d\d)\b(?P<after>\D*)"
 )
 _ERA_YEAR = re.compile(r"(令和|平成) ?([0-9]{1,2}|元) ?年")
 _BUDDHIST_YEAR = re.compile(r"(?:(?<![\d./-])[0-3]?\d[./][01]?\d[./]|พ\.ศ\. ?)(25[4-9]\d)(?![\d./-])")
@@ -66,8 +66,9 @@ class PrintedDate(NamedTuple):
 class NamedMonth(NamedTuple):
     """A month that a text names with its year and no day, as in "Statement for March 2024"."""
 
-    start: int
-    end: int
+    before: str
+    text: str
+    after: str
     format: str
     first_day: datetime.date
 
@@ -132,7 +133,7 @@ class DateFormat:
 
 
 def find_month(text: str, languages: tuple[str, ...]) -> NamedMonth | None:
-    """Return the month and year with which the text ends, if it has no other digits and so names no day."""
+    """Return the month and year in the text, if it has no other digits and so names no day."""
     match = _MONTH.fullmatch(text)
     if not match:
         return None
@@ -140,7 +141,10 @@ def find_month(text: str, languages: tuple[str, ...]) -> NamedMonth | None:
     if month is None or not 1 <= month <= 12:
         return None
     form = f"{'MMM' if match['name'] else 'M'}{match['between']}YYYY"
-    return NamedMonth(match.end("before"), match.end("year"), form, datetime.date(int(match["year"]), month, 1))
+    named = text[match.end("before") : match.end("year")]
+    return NamedMonth(
+        match["before"].strip(), named, match["after"].strip(), form, datetime.date(int(match["year"]), month, 1)
+    )
 
 
 def years_of_other_calendars(text: str) -> list[int]:
