@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..layout.lines import Line
 from ..relations.labels import Caption, captions
 from ..relations.pieces import Piece, amount_style, cut_lines
-from ..vocabulary.meanings import Meaning, Vocabulary, language_of, languages
+from ..vocabulary.meanings import Meaning, Vocabulary, language_of, languages, words_of
 from .privacy import Privacy
 
 File = Sequence[Sequence[Line]]
@@ -21,12 +21,14 @@ class Example:
         self.pages, self.locale = pages, locale
         lines = [line for page in pages for line in page]
         local = locale.split("_")[0] if locale else None
-        self.language = language_of((line.text for line in lines[:LANGUAGE_SAMPLE]), local)
+        texts = [line.text for line in lines[:LANGUAGE_SAMPLE]]
+        self.language = language_of(texts, local)
+        words, meaning = set(words_of(" ".join(texts))), Vocabulary([self.language]).meaning
+        self.knows_the_language = sum(meaning(word).exact for word in words if len(word) > 3) >= KNOWN_WORDS
+        self.language = self.language if self.knows_the_language else local or "en"
         self.month_languages = tuple(dict.fromkeys([self.language, "en", *filter(None, [local])]))
         self.vocabulary = Vocabulary(language for language in self.month_languages if language in languages())
         self.meaning = self.vocabulary.meaning
-        words = {word.text for line in lines[:LANGUAGE_SAMPLE] for word in line.words if len(word.text) > 3}
-        self.knows_the_language = sum(self.meaning(word).exact for word in words) >= KNOWN_WORDS
         self.style = amount_style(lines, currency_decimals)
         self.lines = cut_lines(lines, self.style, self.month_languages)
         self.privacy = Privacy(self.lines, self.meaning)

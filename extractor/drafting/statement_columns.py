@@ -103,8 +103,9 @@ class StatementColumns:
 
     def _booking(self, reader: DateReader) -> int:
         """Return the index of the booking date among the dates: by the headings, by the rows' order, or by asking."""
-        if len(self._dates) == 1:
-            return 0
+        first = next(row for row in self._rows if row.dates)
+        if len(dating_it := [at for at, column in enumerate(self._dates) if column in first.dates]) == 1:
+            return dating_it[0]
         if said := self._answers.given.get("--booking-date"):
             return int(said == "second")
         meanings = [self._example.meaning(each.text if each else "") for each in self._headings[: len(self._dates)]]

@@ -122,7 +122,8 @@ class StatementTables:
 
     def _quote(self, line: CutLine, piece: Piece | None = None) -> str | None:
         """Return a label by which the engine knows this line."""
-        ranked = sorted(line.texts[:3], key=lambda text: not self._example.meaning(text.text).has(*_FIGURE_WORDS))
+        meaning = self._example.meaning
+        ranked = sorted(line.texts[:3], key=lambda text: (not meaning(text.text).has(*_FIGURE_WORDS), -len(text.text)))
         for text in [piece] if piece else ranked:
             if quote := self._example.privacy.quote(text.text):
                 alone = find_standalone_label(line.line, label(quote), self._notation)

@@ -34,6 +34,8 @@ MOST_GROUPS = 7
 PAIR, EQUATION, TURNOVER, TOTAL, LINK = 6, 5, 3, 2, 1.5
 """Each relation that holds adds this much to a score: two balances, a summary, money in and out, a total, a link."""
 MOST_LINKS = 8
+ROUND_LIMIT = 100
+"""A credit limit is a multiple of this."""
 
 
 @dataclass(frozen=True)
@@ -214,21 +216,31 @@ class AccountSearch:
         if opening is None or closing is None:
             return all(account.signs) or self._chain_start(account) is not None
         line, _ = self._in_table.get(opening.piece, (None, 0))
-        if opening.piece is closing.piece or (line and line.dates and line.line.texts and closing.piece.at == line.line.at):
+        if opening.piece is closing.piece or (
+            line and line.dates and line.line.texts and closing.piece.at == line.line.at
+        ):
             return False
         opening_weight = label_weight(self._file, opening.piece, "start")
         named = min(opening_weight, label_weight(self._file, closing.piece, "end")) > 0
         if named or self._hints != Hints() or self._chain_start(account) is not None:
             return True
-        # A first row and a total of all rows differ by the other rows.
-        if line and line.dates and len(self._balances[opening.value]) < 2 and opening_weight <= 0:
-            return False
-        # Money out and money in differ by the net too, and a zero differs from any section's total by that section.
-        if (opening.piece.size, closing.piece.size) == (account.rise - account.net, account.rise) and opening.value:
-            return False
         if not all(account.signs) and not (opening.value and closing.value and account.net):
-            return False
-        return are_related(self._file, opening.piece, closing.piece) or self._frames(account, opening, closing) > 0
+            return False  # A zero differs from any section's total by that section.
+        related = are_related(self._file, opening.piece, closing.piece) or self._frames(account, opening, closing) > 0
+        return related and (opening_weight > 0 or not self._is_another_relation(account, opening, closing))
+
+    def _is_another_relation(self, account: Account, opening: Balance, closing: Balance) -> bool:
+        """Return whether two figures with unknown labels may differ by the rows without being the balances."""
+        line, _ = self._in_table.get(opening.piece, (None, 0))
+        is_repeated = sum(piece.size == opening.piece.size for piece in self._figures) > 1
+        if line and line.dates and not is_repeated:
+            return True  # They may be the first row, and the total of all rows.
+        if (opening.piece.size, closing.piece.size) == (account.rise - account.net, account.rise) and opening.value:
+            # They are money out and money in, unless a card's last balance was paid in full.
+            return not (is_repeated or self._frames(account, opening, None))
+        # They may be a credit limit, and what is left of it after a month that began at zero.
+        from_zero = ZERO in self._balances and -account.net in self._balances
+        return from_zero and account.net < 0 and opening.value > 0 and not opening.value % ROUND_LIMIT
 
     def _frames(self, account: Account, opening: Balance | None, closing: Balance | None) -> int:
         """Count the balances that stand just before the oldest row and just after the newest."""
@@ -254,7 +266,9 @@ class AccountSearch:
             if self._is_lookalike(section) and len(account.sections) > 1:
                 score -= 2 * bool(sign)
             else:
-                score -= {1: 0, -1: 1 / len(kept), 0: 2}[sign]
+                # Rows that print their signs seldom mean the opposite.
+                is_signed = any(amount < 0 for amount in section.amounts) and len(section.roles.amounts) == 1
+                score -= {1: 0, -1: (1 + 2 * is_signed) / len(kept), 0: 2}[sign]
         balances: list[tuple[Side, Balance | None]] = [("start", opening), ("end", closing)]
         for side, balance in balances:
             if balance:
@@ -262,7 +276,12 @@ class AccountSearch:
         if opening and closing:
             first, second = opening.piece, closing.piece
             in_order = (first.at, first.x0) < (second.at, second.x0) or self._frames(account, opening, closing) == 2
-            score += PAIR * (1 if opening.value else 0.6) + 2 * in_order + 0.5 * are_related(self._file, first, second)
+            score += (
+                PAIR * (1 if opening.value and closing.value else 0.6)
+                + 2 * in_order
+                + 0.5 * are_related(self._file, first, second)
+            )
+            score -= 3 * self._frames(account, closing, opening)
             terms = between(self._file, first, second, self._figures)
             score += EQUATION * bool(summary_equation(self._file, terms, account.net, account.rise))
         adds_up = bool(opening and closing) or held == steps > 0 or all(section.total for section, _ in kept)

@@ -78,7 +78,8 @@ def roles_of(table: DatedTable) -> list[Roles]:
     ]
     best = max((roles.links[0] for roles in chained), default=0)
     holding = [roles for roles in chained if roles.links[0] == best and best and 2 * best >= roles.links[1]]
-    holding = [roles for roles in holding if len(roles.amounts) == min(len(each.amounts) for each in holding)]
+    dated = {column for line in sample if line.dates for column in line.money}
+    holding = [roles for roles in holding if dated >= roles.amounts.keys()] or holding
     # One step may hold by chance, or because a total repeats a row.
     # Without a chain, each section gets a sign of its own later, so roles that only mirror others are left out.
     unmirrored = [roles for roles in plain if list(roles.amounts.values())[-1] > 0]

@@ -86,6 +86,8 @@ def readings(table: DatedTable, lines: Sequence[CutLine], is_figure: IsFigure) -
                 continue
             # A label that is a balance's once is a balance's wherever it stands.
             ends = [*dated[:head], *dated[len(dated) - tail :]]
+            if any(roles.balance_of(line) not in (None, amounts[line]) and _sides(line, roles) == 1 for line in ends):
+                continue  # An amount beside a different balance has moved that balance.
             wordings = {_wording(line) for line in ends} - {""}
             peeled = [line for line in dated if line in ends or _wording(line) in wordings] if ends else []
             trailing = [line.line.at for line in valued if line.line.at > dated[-1].line.at][:TRAILING_ROWS]
@@ -101,6 +103,11 @@ def readings(table: DatedTable, lines: Sequence[CutLine], is_figure: IsFigure) -
 def _peelings() -> list[tuple[int, int]]:
     """Return how many dated lines at the table's head and tail may be figures, such as a dated opening balance."""
     return sorted(product(range(2), range(3)), key=sum)
+
+
+def _sides(line: TableLine, roles: Roles) -> int:
+    """Count the line's amounts that are not zero. A row has at most one."""
+    return sum(bool(line.money[column].size) for column in roles.amounts if column in line.money)
 
 
 def _wording(line: TableLine) -> str:
@@ -180,8 +187,7 @@ class _Walk:
     def _is_row(
         self, line: TableLine, around: Sequence[TableLine | None], sections: Sequence[Section], is_open: bool
     ) -> bool:
-        filled = sum(bool(line.money[column].size) for column in self.roles.amounts if column in line.money)
-        if line in self.peeled or filled > 1:
+        if line in self.peeled or _sides(line, self.roles) > 1:
             return False
         if line.dates:
             return not (self.is_figure(line) and self._summed(line, sections))

@@ -1,11 +1,12 @@
 """Find the statements in a file: try the readings of its dated tables, and part several accounts or months."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise, product
 
 from .accounts import Account, AccountSearch, Hints
-from .dated_tables import DatedTable, TableLine, find_dated_tables
+from .dated_tables import ROW_LINES, DatedTable, TableLine, find_dated_tables
 from .figures import LabelledLines, label_key
 from .pieces import Piece
 from .sections import Section, TableReading, readings, sums_rows
@@ -14,6 +15,8 @@ CONVINCING = 17
 """The search stops at a statement that adds up with this score. Two labelled balances and a summary reach it."""
 EFFORT = 60_000
 """The search reads at most about so many table lines, over all the readings that it tries."""
+PASSED_OVER = 8
+"""A dated line whose amount is in a column that a reading does not use takes this much from the score."""
 MOST_READINGS = 150
 MINOR_READINGS = 6
 """So many readings are tried of each table but the longest."""
@@ -87,21 +90,21 @@ def _combinations(file: LabelledLines, tables: Sequence[DatedTable]) -> Iterator
 
 
 def _cost(reading: TableReading, accounts: Sequence[Account]) -> float:
-    """Return what the reading's exceptions take from the score."""
+    """Return what the reading's exceptions take from the score. A dated line that nothing explains rules it out."""
     kept = [section for account in accounts for section, _ in account.kept if section in reading.sections]
     if not kept:
         return 0
+    roles, rows = reading.roles, [row for section in kept for row in section.rows]
     balances = {each.piece.size for account in accounts for each in (account.opening, account.closing) if each}
-    rows = [row for section in kept for row in section.rows]
-    unexplained = [
-        line
-        for line in reading.peeled
-        if balances.isdisjoint(piece.size for piece in line.money.values()) and not sums_rows(line, rows, reading.roles)
-    ]
-    table = kept[0].table
-    used = {*reading.roles.amounts, reading.roles.balance}
-    without_amount = sum(bool(line.dates) and used.isdisjoint(line.money) for line in table.lines)
-    return 0.5 * len(reading.peeled) + 12 * len(unexplained) + min(reading.unread, 3) + min(3 * without_amount, 12)
+    for line in reading.peeled:
+        if balances.isdisjoint(piece.size for piece in line.money.values()) and not sums_rows(line, rows, roles):
+            return math.inf
+    near = range(kept[0].rows[0].block.start, kept[-1].last + ROW_LINES)
+    dated = (line for line in kept[0].table.lines if line.dates and line.line.at in near)
+    passed_over = sum(
+        line.money.keys().isdisjoint(roles.amounts) and list(line.money) != [roles.balance] for line in dated
+    )
+    return 0.5 * len(reading.peeled) + min(reading.unread, 3) + PASSED_OVER * min(passed_over, 2)
 
 
 def is_another_account(file: LabelledLines, account: Account, left_out: Section) -> bool:
