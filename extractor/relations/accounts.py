@@ -229,8 +229,14 @@ class AccountSearch:
         related = are_related(self._file, opening.piece, closing.piece) or self._frames(account, opening, closing) > 0
         return related and (opening_weight > 0 or not self._is_another_relation(account, opening, closing))
 
+    def _has_summary(self, account: Account, opening: Balance, closing: Balance) -> bool:
+        terms = between(self._file, opening.piece, closing.piece, self._figures)
+        return summary_equation(self._file, terms, account.net, account.rise) is not None
+
     def _is_another_relation(self, account: Account, opening: Balance, closing: Balance) -> bool:
         """Return whether two figures with unknown labels may differ by the rows without being the balances."""
+        if self._has_summary(account, opening, closing):
+            return False
         line, _ = self._in_table.get(opening.piece, (None, 0))
         is_repeated = sum(piece.size == opening.piece.size for piece in self._figures) > 1
         if line and line.dates and not is_repeated:
@@ -281,9 +287,8 @@ class AccountSearch:
                 + 2 * in_order
                 + 0.5 * are_related(self._file, first, second)
             )
-            score -= 3 * self._frames(account, closing, opening)
-            terms = between(self._file, first, second, self._figures)
-            score += EQUATION * bool(summary_equation(self._file, terms, account.net, account.rise))
+            score -= 3 * (first in self._in_table and self._frames(account, None, opening))
+            score += EQUATION * self._has_summary(account, opening, closing)
         adds_up = bool(opening and closing) or held == steps > 0 or all(section.total for section, _ in kept)
         return replace(account, opening=opening, closing=closing, score=score, adds_up=adds_up)
 

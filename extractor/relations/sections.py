@@ -142,6 +142,7 @@ class _Walk:
         sections: list[Section] = []
         is_open, unread, waiting = False, 0, 0
         titles: Sequence[Piece] = ()
+        peeled: list[TableLine] = []
         balance = None
         for before, line, after in zip(
             [None, *self.table.lines], self.table.lines, [*self.table.lines[1:], None], strict=False
@@ -166,7 +167,8 @@ class _Walk:
                 self._join(sections, count).total, is_open = line, False
             else:
                 waiting += 1
-        return TableReading(self.roles, sections, sorted(self.peeled, key=lambda line: line.line.at), unread)
+                peeled += [line] * bool(line.dates)
+        return TableReading(self.roles, sections, peeled, unread)
 
     def _summed(self, line: TableLine, sections: Sequence[Section]) -> int:
         """Return how many of the last sections the line is the total of. What parted them was then no title."""
@@ -193,6 +195,8 @@ class _Walk:
             return not (self.is_figure(line) and self._summed(line, sections))
         if not is_open or line.line.at >= self.stop or self.is_figure(line) or _is_carried(line, around):
             return False
+        if line in self.titles and not _sides(line, self.roles):
+            return False  # It is the total of a section that has no rows.
         after = around[1]
         ends_section = after is None or after in self.titles or after.block is not line.block
         return not (ends_section and self.roles.balance not in line.money and self._summed(line, sections))

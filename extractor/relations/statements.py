@@ -96,10 +96,11 @@ def _cost(reading: TableReading, accounts: Sequence[Account]) -> float:
         return 0
     roles, rows = reading.roles, [row for section in kept for row in section.rows]
     balances = {each.piece.size for account in accounts for each in (account.opening, account.closing) if each}
-    for line in reading.peeled:
-        if balances.isdisjoint(piece.size for piece in line.money.values()) and not sums_rows(line, rows, roles):
-            return math.inf
     near = range(kept[0].rows[0].block.start, kept[-1].last + ROW_LINES)
+    for line in reading.peeled:
+        amounts = {line.money[column].size for column in roles.amounts if column in line.money} - {0}
+        if line.line.at in near and not amounts <= balances and not sums_rows(line, rows, roles):
+            return math.inf
     dated = (line for line in kept[0].table.lines if line.dates and line.line.at in near)
     passed_over = sum(
         line.money.keys().isdisjoint(roles.amounts) and list(line.money) != [roles.balance] for line in dated
