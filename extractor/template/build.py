@@ -56,7 +56,7 @@ def build(name: str, data: Json) -> Template:
         taxes=taxes,
         tables=tables,
         rules=_rules(data, fields, tables),
-        confirmed=frozenset(data.get("confirmed", ())),
+        confirmed=frozenset(as_list(data.get("confirmed"))),
     )
 
 
