@@ -12,12 +12,10 @@ from ..validators.checks import Check
 from ..validators.records import Cell, Record
 from ..vocabulary.phrases import has_phrase, is_phrase
 from .clues import Claim, Clue, claim, objection
-from .places import Places
+from .places import LABEL_REACH, Places
 
 SAMPLE_ROWS = 10
 """This many rows at each end are looked at for the amounts' own signs."""
-BELOW_REACH = 1.5
-"""A currency may stand this many text heights under its label."""
 FIGURES = ("closing_balance", "opening_balance", "money_in", "money_out", "total", "amount_due", "net", "subtotal")
 """The tax is not among them, since it may also be given in the tax office's currency."""
 MONEY_COLUMNS = ("amount", "debit", "credit", "balance")
@@ -88,10 +86,16 @@ def _beside_figures(places: Places, record: Record) -> Iterator[Clue]:
         # A currency that another number follows is that number's.
         if after and len(after[0]) == 1 and not any(is_amount(text_of(phrase)) for phrase in after[1:2]):
             nearest.append(after[0])
-        for phrase in nearest:
-            for clue in _clues(line.cell(phrase), "names the currency of a balance or total"):
+        cells = [line.cell(phrase) for phrase in nearest]
+        # In a row of figures, the heading over one is its label.
+        for label in cells if nearest and not _is_in_a_row(before, after) else [*cells, *places.above(line, cell)]:
+            for clue in _clues(label, "names the currency of a balance or total"):
                 if not own or clue.codes & own[0].codes:
                     yield clue
+
+
+def _is_in_a_row(before: Sequence[Phrase], after: Sequence[Phrase]) -> bool:
+    return any(is_amount(text_of(phrase)) for phrase in (*before[-1:], *after[:1]))
 
 
 def _on_amounts(record: Record) -> Iterator[Clue]:
@@ -139,7 +143,7 @@ def _next_to(places: Places, line: Line, at: int) -> list[tuple[Line, Phrase, st
     found = [(line, phrase) for phrase in line.phrases[at + 1 :] if text_of(phrase) != ":"][:1]
     index = next(index for index, other in enumerate(places.lines) if other is line)
     for below in places.lines[index + 1 : index + 2]:
-        if below.page is line.page and gap_between(line, below) < BELOW_REACH:
+        if below.page is line.page and gap_between(line, below) < LABEL_REACH:
             found += [(below, one) for one in below.phrases if one[0].x0 < label[-1].x1 and label[0].x0 < one[-1].x1]
     return [(holder, phrase, text_of(phrase)) for holder, phrase in found]
 

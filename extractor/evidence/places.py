@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from itertools import islice
 
 from ..layout.arrange import Layout
-from ..layout.lines import Line, Phrase, text_of
+from ..layout.lines import Line, Phrase, gap_between, text_of
 from ..layout.quotations import TITLE_LINES
 from ..notation.currencies import SIGN
 from ..validators.records import Cell, Record
@@ -18,6 +18,8 @@ from ..vocabulary.phrases import has_phrase, without_phrases
 
 LABEL_WORDS = 9
 """A phrase of more words than this is a sentence, and no title or label."""
+LABEL_REACH = 1.5
+"""A value may stand this many text heights under its label."""
 PARTICLE = 3
 """A word of up to this many letters, such as "of", may be written small in a title."""
 HEADER_LINES = 12
@@ -91,6 +93,17 @@ class Places:
                 if any(left <= word.x0 < right for word in line.words):
                     return line, list(filter(None, before)), list(filter(None, after))
         return None
+
+    def above(self, line: Line, cell: Cell) -> list[Cell]:
+        """Return the phrase without digits that stands directly over a cell of the line, if there is one."""
+        index = next(index for index, other in enumerate(self.lines) if other is line)
+        return [
+            upper.cell(phrase)
+            for upper in self.lines[max(index - 1, 0) : index]
+            if upper.page is line.page and gap_between(upper, line) < LABEL_REACH
+            for phrase in upper.phrases
+            if phrase[0].x0 < cell.box[2] and cell.box[0] < phrase[-1].x1 and not any(map(str.isdigit, text_of(phrase)))
+        ]
 
     def meaning(self, text: str) -> Meaning:
         return self._vocabulary.meaning(text)

@@ -124,15 +124,23 @@ def _labels_of_sums(places: Places, record: Record, template: Template) -> Itera
         return
     labels: dict[int, tuple[Cell, int]] = {}
     for line, at in places.labels:
-        for beside in line.phrases[at + 1 : at + 2]:
-            amount = template.notation.number("amount", text_of(beside))
-            if amount and abs(amount) in sums and (side := _side(places.meaning(text_of(line.phrases[at])))):
-                labels.setdefault(side, (line.cell(line.phrases[at]), sums[abs(amount)]))
-    for field in template.fields:
-        if (direction := {"money_in": 1, "money_out": -1}.get(field.name)) and record.number(field.name):
-            for label in (cell for locator in field.locators for cell in _printed(places, locator.label)[:1]):
-                if side := _side(places.meaning(label.text)):
-                    labels.setdefault(side, (label, direction))
+        beside = [
+            abs(template.notation.number("amount", text_of(one)) or ZERO) for one in line.phrases[at + 1 : at + 3]
+        ]
+        # A label that both sums follow is that of a line of totals, and names neither side.
+        if beside and beside[0] and beside[0] in sums and set(beside) != sums.keys():
+            if side := _side(places.meaning(text_of(line.phrases[at]))):
+                labels.setdefault(side, (line.cell(line.phrases[at]), sums[beside[0]]))
+    by_field = [
+        (label, direction)
+        for field in template.fields
+        if (direction := {"money_in": 1, "money_out": -1}.get(field.name)) and record.number(field.name)
+        for locator in field.locators
+        for label in _printed(places, locator.label)[:1]
+    ]
+    for label, direction in by_field:
+        if (label, -direction) not in by_field and (side := _side(places.meaning(label.text))):
+            labels.setdefault(side, (label, direction))
     for side, (label, direction) in labels.items():
         yield Clue(label, f"labels the sum of {_SIDES[side]}", STATED * side * direction)
 
@@ -153,6 +161,8 @@ def _by_account(
     elif balances:
         weight = IMPLIED * balances[0].sign * balances[0].printed
         yield Clue(account.cell, "shows an account whose balance is held, not owed", weight)
+    elif row := next((row for row in rows if "amount" in row.cells and _has_minus(row.cells["amount"])), None):
+        yield Clue(account.cell, "shows an account on which a minus is money out", -IMPLIED * _sign(row.amount), True)
     else:
         yield from _by_habit(places, rows, balances)
 

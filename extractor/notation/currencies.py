@@ -22,6 +22,7 @@ SIGN = "|".join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))
 _SYMBOL = re.compile(rf"(?:(?<![^\W\d_])|(?=[^\w\s]))(?:{SIGN}|[A-Z]{{3}})(?:(?![^\W\d_])|(?<=[^\w\s]))")
 _ALSO_WORDS = frozenset({"ALL", "BOB", "CUP", "GEL", "MAD", "MOP", "PEN", "RON", "RUB", "SOS", "TOP", "TRY"})
 """These codes are also words or names, so among other capitals they are no currency."""
+_EUROS = re.compile(r"\beuros?\b", re.IGNORECASE)
 _ALSO_CALLED = {"sterling": "GBP", "renminbi": "CNY", "rmb": "CNY"}
 
 
@@ -35,6 +36,7 @@ def currencies_of(symbol: str) -> tuple[str, ...]:
 def currencies_in(text: str) -> list[tuple[str, ...]]:
     """Return the codes that each sign or code in the text can stand for."""
     shouted = text.isupper() and len(re.findall(r"[A-Z]{2,}", text)) > 1 and "(" not in text
+    text = _EUROS.sub("EUR", text)
     symbols = (symbol for symbol in _SYMBOL.findall(text) if not (shouted and symbol in _ALSO_WORDS))
     return list(filter(None, map(currencies_of, symbols)))
 

@@ -134,7 +134,8 @@ def _several_accounts(file: LabelledLines, sections: Sequence[Section], hints: H
     """Return an account for each print of the first opening balance's label, if there are several and all add up."""
     for count in range(1, min(len(sections), FIRST_SECTIONS + 1)):
         first = AccountSearch(file, sections[:count], _window(file, sections, 0, count), hints).best()
-        if not (first.adds_up and first.opening):
+        # A summary that leads the next account's rows lies in this window too, and its figures may object.
+        if not (first.opening and (first.adds_up or first.opening.piece.at < sections[0].first)):
             continue
         for opening in _prints(file, first.opening.piece, sections[0]):
             starts = _starts(file, opening, sections)
@@ -186,6 +187,8 @@ def _parted(file: LabelledLines, sections: Sequence[Section], starts: dict[int, 
     start = 0
     for end in [*list(starts)[1:], len(sections)]:
         window = _window(file, sections, start, end)
+        if end < len(sections) and starts[end].at in window[1:] and starts[end].at > sections[end - 1].last:
+            window = range(window.start, starts[end].at)
         account = AccountSearch(file, sections[start:end], window, Hints(), starts[start]).best()
         repeated = end < len(sections) and starts[end].size == starts[start].size and not account.closing
         if not repeated:
