@@ -95,7 +95,7 @@ def with_claims(example: Example, answers: Answers, trial: Trial, currency: str 
         return trial
     draft = trial.draft | {key: value for key, value in keys.items() if value}
     own = [possible_currencies(clues) for clues in _currency_clues(trial)]
-    if currency and any(codes and currency not in codes for codes in own):
+    if currency and len(own) > 1 and any(codes and currency not in codes for codes in own):
         # The file's documents differ in currency, so a field must read each one's.
         for place in _currency_places(trial):
             other = judge(example.pages, draft | {"fields": draft["fields"] | {"currency": place | {"optional": True}}})

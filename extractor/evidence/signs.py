@@ -128,9 +128,9 @@ def _labels_of_sums(places: Places, record: Record, template: Template) -> Itera
             abs(template.notation.number("amount", text_of(one)) or ZERO) for one in line.phrases[at + 1 : at + 3]
         ]
         # A label that both sums follow is that of a line of totals, and names neither side.
-        if beside and beside[0] and beside[0] in sums and set(beside) != sums.keys():
-            if side := _side(places.meaning(text_of(line.phrases[at]))):
-                labels.setdefault(side, (line.cell(line.phrases[at]), sums[beside[0]]))
+        is_one_sum = beside and beside[0] and beside[0] in sums and set(beside) != sums.keys()
+        if is_one_sum and (side := _side(places.meaning(text_of(line.phrases[at])))):
+            labels.setdefault(side, (line.cell(line.phrases[at]), sums[beside[0]]))
     by_field = [
         (label, direction)
         for field in template.fields
