@@ -167,7 +167,7 @@ def _text_columns(
 
 def column_name(heading: str, kind: Kind, taken: set[str]) -> str:
     name = "_".join(word for word in words_of(heading)[:3] if word.isascii()) or "text"
-    name = f"other_{name}" if name in COLUMNS[kind] or name in RESERVED_COLUMNS[kind] else name
+    name = f"other_{name}" if name in COLUMNS[kind] else f"row_{name}" if name in RESERVED_COLUMNS[kind] else name
     return next(each for each in (name, *(f"{name}_{at}" for at in range(2, len(taken) + 3))) if each not in taken)
 
 

@@ -40,7 +40,11 @@ class Example:
         """Return the figure's possible labels. One that the vocabulary knows in full comes before the others."""
         if figure not in self._captions:
             found = captions(self.lines, figure)
-            known = [each for each in found[:2] if each.direction != "left_of" and self.meaning(each.text).exact]
+            # An amount's own label does not give way to a word that stands lines away, or diagonally.
+            close = [each for each in found[1:2] if each.direction != "left_of"]
+            if figure.is_money:
+                close = [each for each in close if each.direction != "near" and each.pieces[-1].at >= figure.at - 1]
+            known = [each for each in (*found[:1], *close) if self.meaning(each.text).exact]
             self._captions[figure] = list(dict.fromkeys([*known, *found]))
         return self._captions[figure]
 

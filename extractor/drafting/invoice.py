@@ -73,6 +73,7 @@ def _drafts(example: Example, answers: Answers, reading: InvoiceReading) -> Iter
     placer = FieldPlacer(example, head, [line.line for line in prose])
     fields = number_field(example, placer, prose) | date_fields(example, placer, dates)
     sums = _sum_fields(example, placer, reading, roles)
+    sums.setdefault("total", {"right_of": "Total"})  # No invoice is proved without one.
     checks = _balance_check(sums)
     notation = build("draft", head | {"columns": {"amount": {"heading": "amount"}}}).notation
     tables = list(table.table_drafts(notation, [*figures, *(step.result for step in reading.chain[:1])]))
@@ -119,6 +120,9 @@ def _disagreeing_roles(reading: InvoiceReading) -> dict[str, list[Piece]]:
     if "total" in roles and not reading.has_additions and any(f.at > roles["total"][0].at for f in loose):
         roles["subtotal"] = roles.pop("total")
     for figure in reversed(loose):
+        if figure in roles.get("total", ()):
+            roles["subtotal"] = roles.pop("total")
+            continue
         free = [role for role in (name(figure), "total", "adjustment") if role in _ORDER]
         role = next(role for role in free if role not in roles or role in _TERMS)
         roles[role] = [figure, *roles.get(role, ())]

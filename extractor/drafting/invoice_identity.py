@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..layout.lines import text_of
 from ..relations.pieces import CutLine, Piece
 from ..template.build import Json
-from ..vocabulary.meanings import Meaning
+from ..vocabulary.meanings import Meaning, words_of
 from .example import Example
 from .locators import FieldPlacer
 
@@ -17,7 +17,7 @@ LONGEST_LABEL = 4
 """In words."""
 _OTHERS = ("order", "holder", "account", "quoted", "page", "period", "bank", "payment", "paid", "aside")
 """A label with one of these meanings belongs to the number or date of something else."""
-_FIRST_WORD = r"^#? ?(\S*\d\S*)"
+_FIRST_WORD = r"^#? ?((?-i:[A-Z]{1,4} )?\S*\d\S*)"
 _SIGN = re.compile(r"#|№|\bn[º°]", re.IGNORECASE)
 
 
@@ -47,6 +47,8 @@ def _date_rank(example: Example, date: Piece) -> float:
     meaning, line = example.label_meaning(date), example.lines[date.at]
     before = " ".join(piece.text for piece in line.pieces if piece.x1 <= date.x0)
     title = example.meaning(before)
+    if meaning.has("date") and meaning.has("invoice") and meaning.concepts & set(_OTHERS) == {"order"}:
+        return 1  # One label may give the date of both the invoice and the delivery.
     if meaning.has("date") and not meaning.has(*_OTHERS):
         named = meaning.has("invoice", "statement")
         return 3 - meaning.unknown if named else 2 * (meaning.exact and not meaning.has("value", "start", "end"))
@@ -70,7 +72,11 @@ def date_fields(example: Example, placer: FieldPlacer, dates: Dates) -> Json:
 def _after_the_number(example: Example, placer: FieldPlacer, name: str, date: Piece) -> Json | None:
     """Return the place of a date that ends a title such as "Invoice no. 17 of 1 May 2025"."""
     before = [word.text for word in example.lines[date.at].line.words if word.x1 <= date.x0][-3:]
-    if date.first or [any(map(str.isdigit, word)) for word in before] != [False, True, False]:
+    if (
+        date.first
+        or example.label_meaning(date).has("date")
+        or [any(map(str.isdigit, word)) for word in before] != [False, True, False]
+    ):
         return None
     place = {"right_of": {"regex": rf"{re.escape(before[0])} \S*\d\S* {re.escape(before[2])}"}, "occurrence": 1}
     return place if example.privacy.allows(f"{before[0]} {before[2]}") and placer.reads(name, place, date) else None
@@ -103,10 +109,11 @@ def _number_labels(example: Example, lines: Sequence[CutLine]) -> Iterator[tuple
     for phrase in (text_of(phrase) for line in lines for phrase in line.line.phrases):
         title = example.meaning(phrase.partition(":")[0])
         for found in re.finditer(r"(?:^|(?<=\s))(?:[^\s\d]+(?: |$))+|^(?:#|N[º°])(?=\d)", phrase):
-            wording = found[0].strip(" :")
+            # Capitals at the end of a label in small letters are the start of the number, as in "Invoice no. FV 17".
+            wording = re.sub(r"(?<=[a-z.:]) [A-Z]{1,4} $", "", found[0]).strip(" :")
             meaning = example.meaning(wording)
             numbered = meaning.has("number") or bool(_SIGN.search(wording))
-            if meaning.has(*_OTHERS, "date", "amount", "total", "due") or len(wording.split()) > LONGEST_LABEL:
+            if meaning.has(*_OTHERS, "date", "amount", "total", "due") or len(words_of(wording)) > LONGEST_LABEL:
                 continue
             if (
                 not wording

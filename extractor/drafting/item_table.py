@@ -1,5 +1,6 @@
 """Write the columns and the table that read an invoice's rows."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -265,10 +266,10 @@ class ItemTable:
         return []
 
     def _at_break(self, piece: Piece) -> bool:
-        """Return whether no row of its page stands after the figure, or none before it."""
-        page = self._example.lines[piece.at].page
-        rows = [row.at for row in self._run.rows if self._example.lines[row.at].page == page]
-        return piece.at < self._run.rows[-1].at and not (rows and rows[0] < piece.at < rows[-1])
+        """Return whether a page break parts the rows before and after the figure."""
+        lines, rows = self._example.lines, self._run.rows
+        at = bisect(rows, piece.at, key=lambda row: row.at)
+        return at < len(rows) and lines[rows[at - 1].at].page != lines[rows[at].at].page
 
     def _other_headers(self, inside: Sequence[CutLine]) -> list[CutLine]:
         """Return the headings of later sections that differ from the table's own."""

@@ -70,9 +70,10 @@ _DIGITS, _SPACED_DIGITS = (
 _BEFORE = re.compile(
     rf"(?<![^\s:=])(?:(?P<outer>[-+(]) ?)?(?:(?:(?P<symbol>{_SYMBOL})|(?P<letter>[A-Z])) ?(?:(?P<inner>[-+(]) ?)?)?$"
 )
+# A T after an amount says that it is taxable. It becomes part of the form.
 _AFTER = re.compile(
     rf"(?:(?P<inner>[-+)]| [-+](?=$| {_SYMBOL}$)))?(?: ?(?P<symbol>{_SYMBOL}(?! ?\d)|%))?(?P<outer> ?[-+)]$)?"
-    rf"(?: ?(?P<mark>(?i:{_MARK})\.?)$)?(?=$|\s|[,;.](?:$|\s))"
+    rf"(?: ?(?P<mark>(?i:{_MARK})\.?)$|(?<=[.,]\d\d)(?P<code>T)$)?(?=$|\s|[,;.](?:$|\s))"
 )
 
 _YEAR = r"(?P<year>(?:19|20|25)\d\d|\d\d(?![.,:]\d))"
@@ -180,7 +181,7 @@ def _numbers(text: str, spaced: bool) -> Iterator[Number]:
         if before is None or after is None or sum(map(str.isdigit, digits[0])) > MAX_DIGITS:
             continue
         prefix = "".join(before[part] or "" for part in ("outer", "letter", "inner"))
-        suffix = f"{after['inner'] or ''}{after['outer'] or ''}".replace(" ", "")
+        suffix = f"{after['inner'] or ''}{after['outer'] or ''}{after['code'] or ''}".replace(" ", "")
         start, end = before.start(), after.end()
         if ("(" in prefix) != (")" in suffix):  # The bracket encloses more than the number, so it is no sign.
             start, end = start + text.startswith("(", start), end - text.endswith(")", 0, end)

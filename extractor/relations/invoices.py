@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from itertools import islice
+from heapq import nlargest
 
 from .items import SAME_INDENT, SAMPLE_ROWS, Cells, Run, runs
 from .pieces import CutLine, Piece, gap, overlap
@@ -14,7 +14,10 @@ BLOCK_GAP = 3.5
 """The lines of a block of totals are at most this many text heights apart."""
 FINALISTS = 40
 """The totals are searched for this many runs: those that look most like a table."""
+LARGEST_LEAD = 25
+"""In points of score. No totals make up for a table that scores so much less than another."""
 _SUMS = ("subtotal", "net", "total", "amount_due")
+_DECISIVE = ("tax", "total", "amount_due")
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +25,7 @@ class InvoiceReading:
     """A reading is a run of rows, and the chain of sums that leads from them. Without a chain, nothing adds up."""
 
     totals: Totals
+    table_score: float
     chain: Sequence[Step]
     roles: Roles
     gross: bool = False
@@ -68,16 +72,19 @@ class InvoiceReading:
         """These amounts speak against the reading: they stand among its totals, or look like rows that it left out."""
         run, totals, cells = self.run, self.totals, self.run.cells
         first, total = run.rows[0], self.roles.get("total", run.rows)[-1]
-        column = [piece for piece in cells.column(first.span) if piece.is_money or not first.is_money]
+        column = run.left_out
         anchors = [figure for figures in self.roles.values() for figure in figures if figure.at > run.end] or [total]
         block = [figure for anchor in anchors for figure in _block(cells.lines, anchor, totals.figures)]
         found = [*block, *(piece for piece in column if run.end < piece.at < total.at or cells.is_twin(first, piece))]
         found += [] if run.header else _block(cells.lines, first, column)
-        inside = {*run.rows, *run.sums}
-        pardoned = {*inside, *run.asides, *self.explained, *totals.parts(self.explained)}
+        # A bare sum of the rows is the total only if its label says so, or if no other figure follows.
+        is_bare = not self.has_additions and totals.name(total) not in ("total", "amount_due")
+        found += [each for each in totals.after if each.last and (is_bare or totals.name(each) in _DECISIVE)]
+        found += [each for each in totals.after if each.size > total.size and totals.name(each) in _DECISIVE]
+        pardoned = {*run.asides, *self.explained, *totals.parts(self.explained)}
         found = [piece for piece in found if piece not in pardoned]
         # The rest count even if they repeat a figure or add up to one.
-        found += islice((piece for piece in column if piece not in inside and run.multiplies(piece)), FINALISTS)
+        found += run.missed_rows
         others = [figure for figure in totals.figures if figure not in self.explained and figure.first]
         found += others if len(others) > len(run.rows) and not (run.header or self.has_product) else []
         found += filter(cells.is_product, others)
@@ -85,23 +92,27 @@ class InvoiceReading:
         found += [each for each in block if each.at > total.at and total.size < each.size not in used]
         if self.gross and "net" in self.roles and not self.has_product:
             found += [cell for row in run.rows[:SAMPLE_ROWS] for cell in cells.beside(row) if cells.is_product(cell)]
-        # A figure that its label sets aside, such as a discount for prompt payment, needs no explanation.
-        found = [piece for piece in set(found) if piece.size and totals.name(piece) != "aside"]
+        found += [total] if is_bare and totals.name(total) in ("subtotal", "carried") else []
+        found = [piece for piece in set(found) if piece.size and not totals.is_aside(piece)]
         return sorted(found, key=lambda piece: (piece.at, piece.x0))
 
     @cached_property
     def score(self) -> float:
         name, roles = self.totals.name, self.roles
         terms = [term.figure for step in self.chain for term in step.terms]
-        score = _table_score(self.run, name) - 1.25 * min(len(self.unexplained), 4)
+        score = self.table_score - 1.25 * min(len(self.unexplained), 4)
         # With no sum to prove them, only products show that rows are rows.
         score += 2 if self.chain else len(self.run.rows) * (self.run.product[1] - 1)
         score += len({figure.size for figure in self.explained} - {0}) + len(self.chain) / 4
         score += sum(figure in self.explained for figure in self.totals.after if figure.size) / 10
+        score -= len(self.totals.parts(self.explained)) / 4
         score += self.has_tax * (1 if self.gross else 2)
         score += sum(name(figure) == role for role, figures in roles.items() for figure in figures) / 2
         score -= 2 * sum(name(figure) in _SUMS for figure in terms)
         score -= 2 * sum(_is_far_fetched(term, step, self.run) for step in self.chain for term in step.terms)
+        # A line that is set like the rows, and follows them directly, is one of them unless it is a tax.
+        twins = [each for each in terms[:1] if each.at == self.run.end + 1 and each not in roles.get("tax", ())]
+        score -= 2 * sum(self.run.cells.is_twin(self.run.rows[0], each) for each in twins)
         score -= sum(term.value != term.figure.value for step in self.chain for term in step.terms) / 2
         if total := roles.get("total", [None])[0]:
             score -= 3 * (name(total) not in ("", *_SUMS))
@@ -113,15 +124,17 @@ def find_invoice(
     lines: Sequence[CutLine], name: Namer = lambda figure: "", total: Decimal | None = None
 ) -> InvoiceReading | None:
     """Return the best reading, whether or not it adds up. With `total`, only a reading with that total adds up."""
-    found = sorted(runs(Cells(lines)), key=lambda run: -_table_score(run, name))[:FINALISTS]
-    readings = [reading for run in found for reading in _readings(Totals(run, name), total)]
+    scores = {run: _table_score(run, name) for run in runs(Cells(lines))}
+    found = nlargest(FINALISTS, scores, key=scores.__getitem__)
+    found = [run for run in found if scores[run] > scores[found[0]] - LARGEST_LEAD]
+    readings = [reading for run in found for reading in _readings(Totals(run, name), scores[run], total)]
     return max(readings, key=lambda reading: (total is not None and bool(reading.chain), reading.score), default=None)
 
 
-def _readings(totals: Totals, wanted: Decimal | None) -> Iterator[InvoiceReading]:
+def _readings(totals: Totals, table_score: float, wanted: Decimal | None) -> Iterator[InvoiceReading]:
     if totals.is_tax_grid and not totals.run.product[0]:
         return
-    yield InvoiceReading(totals, (), {})
+    yield InvoiceReading(totals, table_score, (), {})
     for chain in dict.fromkeys(map(tuple, totals.chains())):
         roles, gross = totals.roles(chain, wanted)
         total = roles["total"][0]
@@ -129,7 +142,7 @@ def _readings(totals: Totals, wanted: Decimal | None) -> Iterator[InvoiceReading
         unsigned = [term.figure for step in chain for term in step.terms if term.value != term.figure.value]
         is_part = any(each in roles.get("adjustment", ()) and each.size * 3 > total.size for each in unsigned)
         if total.size == abs(wanted) if wanted else (total.is_money or totals.run.rows[0].is_money) and not is_part:
-            yield InvoiceReading(totals, chain, roles, gross)
+            yield InvoiceReading(totals, table_score, chain, roles, gross)
 
 
 def _is_far_fetched(term: Term, step: Step, run: Run) -> bool:
@@ -142,20 +155,18 @@ def _is_far_fetched(term: Term, step: Step, run: Run) -> bool:
 
 def _table_score(run: Run, name: Namer) -> float:
     """Return how much the run looks like a table of items, whatever its sum."""
-    cells, first = run.cells, run.rows[0]
-    rows = [row for row in run.rows if row.size]
-    alike = sum(cells.alike(first, row) for row in rows)
-    score = (
-        alike * (1.25 + run.product[1])
-        + 1.5 * len({piece.value for piece in run.sums} - {row.value for row in rows})
-        + run.product[1]
-        + 1.5 * bool(run.header)
-    )
-    score -= sum(not cells.alike(first, row) for row in run.rows) / 4 + sum(not row.is_money for row in rows) * (
-        1 - run.product[1] / 2
-    )
+    cells, share = run.cells, run.product[1]
+    values = [row.value for row in run.rows if row.size and row in run.alike]
+    score = len(values) * (1.25 + share) + share + 1.5 * bool(run.header)
+    score += 1.5 * len({piece.value for piece in run.sums}.difference(values))
+    score -= sum(row not in run.alike for row in run.rows) / 4
+    score -= sum(not row.is_money for row in run.rows) * (1 - share / 2)
     bare = [row for row in (*run.rows[:2], *run.rows[2:][-6:]) if len(cells.beside(row)) < 2]
-    return score - 2 * sum(name(row) in (*_SUMS, "tax") for row in bare) + first.x1 / 10000
+    return (
+        score
+        - 2 * sum(name(row) in (*_SUMS, "tax", "paid", "previous_balance") for row in bare)
+        + run.rows[0].x1 / 10000
+    )
 
 
 def _block(lines: Sequence[CutLine], anchor: Piece, figures: Sequence[Piece]) -> list[Piece]:

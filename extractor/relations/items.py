@@ -1,20 +1,24 @@
 """Walk each column of numbers for runs that may be an invoice's rows, and find quantity x price within them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, cached_property
-from itertools import combinations, permutations
+from itertools import chain, combinations, islice, permutations, product, takewhile
 from typing import NamedTuple
 
 from .columns import align, column_of, header_above
 from .pieces import CutLine, Piece, Span, gap, overlap
 
-MOST_STARTS = 60
-"""The first row is among the first so many numbers that could begin a run."""
+MOST_STARTS = 30
+"""The first row is among the first so many lines with money."""
+ROW_LINES = 12
+"""A row takes at most this many lines."""
 MOST_ENDS = 12
 """A run is tried with this many of its first possible ends, and this many of its last."""
+MOST_LEFT_OUT = 200
+"""So many amounts are enough to show that a run leaves rows out."""
 SAMPLE_ROWS = 24
 """So many rows are enough to tell which columns multiply."""
 HEADER_DIGITS = 6
@@ -53,10 +57,12 @@ class Cells:
 
     def __init__(self, lines: Sequence[CutLine]) -> None:
         self.lines = lines
-        self.beside = cache(self._beside)
-        self.column = cache(self._column)
+        # The runs overlap, so each answer is wanted many times.
+        self.beside, self.column, self.main_line = cache(self._beside), cache(self._column), cache(self._main_line)
+        self.by_column, self.products = cache(self._by_column), cache(self._products)
+        self._amounts = [amounts for line in lines if (amounts := list(filter(may_be_amount, line.pieces)))]
 
-    def main_line(self, amount: Piece) -> CutLine:
+    def _main_line(self, amount: Piece) -> CutLine:
         """Return the line with the row's other numbers. An amount may be set a little below them."""
         own, upper = self.lines[amount.at], self.lines[max(amount.at - 1, 0)]
         free = upper is not own and all(piece.x1 < amount.x0 for piece in upper.pieces) and gap(upper, own) < 0.5
@@ -65,8 +71,15 @@ class Cells:
     def _beside(self, amount: Piece) -> list[Piece]:
         return [piece for piece in _numbers(self.main_line(amount)) if piece is not amount]
 
+    def _by_column(self, columns: tuple[Span, ...], row: Piece) -> dict[int, Piece]:
+        found = ((column_of(columns, cell.span), cell) for cell in self.beside(row))
+        return {at: cell for at, cell in found if at is not None}
+
+    def _products(self, columns: tuple[Span, ...], row: Piece) -> list[Product]:
+        return list(dict.fromkeys(products(row, self.by_column(columns, row))))
+
     def _column(self, span: Span) -> list[Piece]:
-        found = ([p for p in line.pieces if overlap(p.span, span) > 0 and may_be_amount(p)] for line in self.lines)
+        found = ([piece for piece in line if piece.x0 < span[1] and span[0] < piece.x1] for line in self._amounts)
         return [max(pieces, key=lambda piece: overlap(piece.span, span)) for pieces in found if pieces]
 
     def is_product(self, amount: Piece) -> bool:
@@ -102,44 +115,53 @@ class Run:
     """These stand among the rows, and add up a section or all the rows so far."""
     asides: Sequence[Piece]
     """These stand among the rows and are parts of one, as a levy that its price includes is."""
+    total: Decimal
+    alike: Set[Piece]
+    """These are the amounts, in the run or after it, whose lines look like the first row."""
 
     @cached_property
-    def total(self) -> Decimal:
-        return sum((row.value for row in self.rows), Decimal(0))
-
-    @property
     def end(self) -> int:
         """This is the index of the last line with an amount of the run's."""
         return max(piece.at for piece in (self.rows[-1], *self.sums[-1:], *self.asides[-1:]))
 
-    def multiplies(self, amount: Piece) -> bool:
-        """Return whether the run's product holds on the line of this amount, which may be outside the run."""
+    @cached_property
+    def left_out(self) -> list[Piece]:
+        """These are the column's other amounts, above and below the run and within it."""
+        first, own = self.rows[0], {*self.rows, *self.sums}
+        column = self.cells.column(first.span)
+        others = (piece for piece in column if piece not in own and (piece.is_money or not first.is_money))
+        return list(islice(others, MOST_LEFT_OUT))
+
+    @cached_property
+    def missed_rows(self) -> list[Piece]:
+        """These amounts are left out, although the run's product holds on their lines."""
         best = self.product[0]
-        return best is not None and any(each[:2] == best[:2] for each in products(amount, self.by_column(amount)))
+        found = ((piece, self.cells.products(self.columns, piece)) for piece in self.left_out)
+        return [piece for piece, ways in found if best and any(way[:2] == best[:2] for way in ways)]
 
     @cached_property
     def header(self) -> list[CutLine]:
         main = self.cells.main_line(self.rows[0])
-        above = [piece.at for piece in self.cells.column(self.rows[0].span) if piece.at < main.at and piece.is_money]
+        before = takewhile(lambda piece: piece.at < main.at, self.cells.column(self.rows[0].span))
+        above = [piece.at for piece in before if piece.is_money]
         header = header_above(self.cells.lines, [*main.pieces, self.rows[0]], max(above, default=-1) + 1)
         return [] if sum(char.isdigit() for line in header for char in line.line.text) > HEADER_DIGITS else header
 
     @cached_property
-    def columns(self) -> list[Span]:
+    def columns(self) -> tuple[Span, ...]:
         """These are the columns of the rows' other numbers."""
-        return align((cell.span, 0) for row in self.rows[:SAMPLE_ROWS] for cell in self.cells.beside(row))
+        return tuple(align((cell.span, 0) for row in self.rows[:SAMPLE_ROWS] for cell in self.cells.beside(row)))
 
     def by_column(self, row: Piece) -> dict[int, Piece]:
-        found = ((column_of(self.columns, cell.span), cell) for cell in self.cells.beside(row))
-        return {at: cell for at, cell in found if at is not None}
+        return self.cells.by_column(self.columns, row)
 
     @cached_property
     def product(self) -> tuple[Product | None, float]:
         """This is the product that holds in most rows, with the share of the rows in which some product holds."""
         sample = [row for row in self.rows[:SAMPLE_ROWS] if row.size]
-        found = [list(dict.fromkeys(products(row, self.by_column(row)))) for row in sample]
-        votes = Counter(product for each in found for product in each)
-        factors = Counter(pair for each in found for pair in {product[:2] for product in each})
+        found = [self.cells.products(self.columns, row) for row in sample]
+        votes = Counter(chain.from_iterable(found))
+        factors = Counter(pair for each in found for pair in {one[:2] for one in each})
         # A position number may pass for a quantity of one, so of equals the column nearer to the amount wins.
         best = max(
             votes, key=lambda p: (factors[p[:2]], p.discount is not None, votes[p], p.quantity or 0), default=None
@@ -180,49 +202,62 @@ def is_percent(piece: Piece) -> bool:
 
 def runs(cells: Cells) -> Iterator[Run]:
     """Yield every run that begins where a table could, and ends where one could."""
-    starts = 0
-    for first in (piece for line in cells.lines for piece in line.pieces if _may_begin(cells, piece)):
-        if (starts := starts + 1) > MOST_STARTS:
-            return
+    lines = islice((line for line in cells.lines if line.money), MOST_STARTS)
+    front = cells.lines[: max((line.at + 1 for line in lines), default=0)]
+    continuing: set[Piece] = set()
+    for first in (p for line in front for p in line.pieces if p not in continuing and _may_begin(cells, p)):
         column = [piece for piece in cells.column(first.span) if piece.at >= first.at]
+        alike = {piece for piece in column if cells.alike(first, piece)}
+        choices = [set(column), alike, {piece for piece in column if cells.same_indent(first, piece)}]
+        if len(cells.beside(first)) > 1:
+            continuing |= {
+                piece for piece in alike & choices[-1] if cells.lines[piece.at].page > cells.lines[first.at].page
+            }
         seen = set()
-        for is_row in (lambda row, other: True, cells.alike, cells.same_indent):
-            for alike_sums in (False, True):
-                for run in _walk(cells, first, column, {p for p in column if is_row(first, p)}, alike_sums):
-                    if run.total and (key := tuple(run.rows)) not in seen:
-                        seen.add(key)
-                        yield run
+        for wanted, alike_sums in product(dict.fromkeys(map(frozenset, choices)), (False, True)):
+            for run in _walk(cells, column, wanted, alike, alike_sums):
+                if run.total and (key := (run.rows[-1], len(run.rows), run.total)) not in seen:
+                    seen.add(key)
+                    yield run
 
 
 def _may_begin(cells: Cells, piece: Piece) -> bool:
     """A first row has words beside or just above it, and does not follow a row like itself."""
     if not may_be_amount(piece) or (piece is cells.lines[piece.at].pieces[0] and not cells.beside(piece)):
         return False
-    near = cells.lines[max(piece.at - 1, 0) : piece.at + 1]
-    if not any(text.x0 < piece.x0 for line in near for text in line.texts):
+    if not any(text.x0 < piece.x0 for line in cells.lines[max(piece.at - 1, 0) : piece.at + 1] for text in line.texts):
         return False
-    upper = next((each for line in reversed(cells.lines[max(piece.at - 12, 0) : piece.at]) for each in line.pieces
-                  if overlap(each.span, piece.span) > 0), None)  # fmt: skip
-    return upper is None or not (may_be_amount(upper) and cells.alike(upper, piece) and cells.alike(piece, upper))
+    above = reversed(
+        cells.lines[max(piece.at - ROW_LINES, 0) : piece.at] if cells.beside(piece) else [cells.lines[piece.at - 1]]
+    )
+    upper = next((each for line in above for each in line.pieces if overlap(each.span, piece.span) > 0), None)
+    return not (
+        upper
+        and may_be_amount(upper)
+        and upper.at < piece.at
+        and cells.alike(upper, piece)
+        and cells.alike(piece, upper)
+    )
 
 
-def _walk(cells: Cells, first: Piece, column: Sequence[Piece], wanted: set[Piece], alike_sums: bool) -> Iterator[Run]:
-    """Yield the runs from `first`. With `alike_sums`, even a line that looks like a row may be the sum of others."""
+def _walk(
+    cells: Cells, column: Sequence[Piece], wanted: Set[Piece], alike: Set[Piece], alike_sums: bool
+) -> Iterator[Run]:
+    """Yield the runs from the top of the column. With `alike_sums`, even a line like a row may be the sum of others."""
     rows: list[Piece] = []
     sums: list[Piece] = []
     asides: list[Piece] = []
-    ends: list[int] = []
+    ends: dict[int, tuple[int, Decimal]] = {}  # By the number of rows: the next place in the column, and the sum.
     total = section = page = Decimal(0)
-    since = 0
-    for piece in column:
-        alike = cells.alike(first, piece)
-        if rows and not (alike and cells.beside(first) and piece.at == rows[-1].at + 1):
-            ends += [len(rows)] if len(rows) not in ends[-1:] else []
+    since, width = 0, len(cells.beside(column[0]))
+    for at, piece in enumerate(column):
         if rows and cells.lines[piece.at].page != cells.lines[rows[-1].at].page and piece.value != page:
             page = Decimal(0)
-        plainer = not alike or len(cells.beside(piece)) < min(len(cells.beside(first)), 2)
-        if rows and piece.size and piece.value in (total, section, page) and (plainer or (alike_sums and since != 1)):
-            ends += [len(rows)] if len(rows) not in ends[-1:] else []
+        plainer = piece not in alike or len(cells.beside(piece)) < min(width, 2)
+        is_sum = piece.size and piece.value in (total, section, page) and (plainer or (alike_sums and since != 1))
+        if rows and (is_sum or plainer or not width or piece.at > rows[-1].at + 1):
+            ends.setdefault(len(rows), (at, total))
+        if is_sum:
             sums.append(piece)
             section, since = Decimal(0), 0
         elif piece in wanted:
@@ -230,13 +265,14 @@ def _walk(cells: Cells, first: Piece, column: Sequence[Piece], wanted: set[Piece
             total, section, page, since = total + piece.value, section + piece.value, page + piece.value, since + 1
         else:
             asides.append(piece)
-    for end in dict.fromkeys([*ends[:MOST_ENDS], *ends[-MOST_ENDS:], len(rows)]):
-        run = Run(cells, rows[:end], (), ())
-        last = rows[end - 1].at
+    ends.setdefault(len(rows), (len(column), total))
+    for count in dict.fromkeys([*list(ends)[:MOST_ENDS], *list(ends)[-MOST_ENDS:]]):
+        (following, total), last = ends[count], rows[count - 1].at
         # The parts of the last row, and the sum of the last section, follow it directly.
-        for piece in (piece for piece in column if piece.at > last):
+        for piece in column[following : following + ROW_LINES]:
             is_part = piece in asides[1:] and piece.at == last + 1 and cells.same_indent(piece, asides[0])
-            if not is_part and not (piece in sums[1:] and piece.value != run.total):
+            if not is_part and not (piece in sums[1:] and piece.value != total):
                 break
             last = piece.at
-        yield replace(run, sums=[p for p in sums if p.at <= last], asides=[p for p in asides if p.at <= last])
+        own_sums, own_asides = ([piece for piece in each if piece.at <= last] for each in (sums, asides))
+        yield Run(cells, rows[:count], own_sums, own_asides, total, alike)

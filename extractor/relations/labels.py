@@ -31,7 +31,12 @@ def captions(lines: Sequence[CutLine], figure: Piece) -> list[Caption]:
     beside, above = list(_beside(lines, figure)), list(_above(lines, figure))
     row = [piece for piece in lines[figure.at].pieces if piece.x1 <= figure.x0 and piece.is_money]
     # In a row of several figures, the text at the left names the row, and the heading names the figure.
-    found = [*above, *beside] if row and not (beside and beside[0].pieces[-1].x0 > row[-1].x0) else [*beside, *above]
+    headed = above and all(len(line.money) != 1 for line in lines[above[0].pieces[-1].at : figure.at])
+    found = (
+        [*above, *beside]
+        if row and headed and not (beside and beside[0].pieces[-1].x0 > row[-1].x0)
+        else [*beside, *above]
+    )
     after = [piece for piece in lines[figure.at].texts if piece.x0 >= figure.x1 and _is_wordy(piece)]
     return [*found, *_near(lines, figure, found), *(Caption("left_of", (piece,)) for piece in after[:1])]
 

@@ -61,13 +61,15 @@ class Totals:
         )
         self.figures = [*self.before, *self.after]
         self.rated = cache(self._rated)
+        self._bases = {rated.base for figure in self.after if (rated := self.rated(figure))}
 
     def chains(self) -> Iterator[list[Step]]:
         """Yield the ways to go from the rows' sum through the figures of one column, one line or all the lines."""
         seen = set()
-        bases = {rated.base for figure in self.after if (rated := self.rated(figure))}
+        bases = self._bases
         repeated = {figure.value for figure in self.after if figure not in bases}
         after = [figure for figure in self.after if figure not in bases or figure.value not in repeated]
+        after = [figure for figure in after if not self.is_aside(figure)]
         for figures in (after, self.before):
             columns = [[other for other in figures if overlap(other.span, one.span) > 0] for one in figures]
             lines = [[other for other in figures if other.at == one.at] for one in figures]
@@ -78,6 +80,11 @@ class Totals:
                     if tuple(order) not in seen:
                         seen.add(tuple(order))
                         yield from self._chains(order, figures is after)
+
+    def is_aside(self, figure: Piece) -> bool:
+        """Return whether the figure is no part of the sums, as a discount for paying by some date is not."""
+        line = self._lines[figure.at]
+        return self.name(figure) == "aside" or bool(line.dates and self._rates(figure) and len(line.line.words) > 8)
 
     def _chains(self, stack: Sequence[Piece], may_begin_with_terms: bool) -> Iterator[list[Step]]:
         start = next((at for at, figure in enumerate(stack) if figure.value == self.run.total), None)
@@ -107,7 +114,7 @@ class Totals:
         roles["previous_balance"] = [term.figure for term in paid if term.value * total.value > 0]
         roles["amount_due"] = [chain[-1].result] if paid or self.name(chain[-1].result) == "amount_due" else []
         roles["amount_due"] = [figure for figure in roles["amount_due"] if figure is not total]
-        included = [] if taxes else self._included_tax(total)
+        included = [] if taxes else self._included_tax(total, chain)
         roles["tax"] = self._summed(roles["tax"] or included)
         if roles["tax"] and not roles["after_tax"]:
             net = total.value - sum(figure.value for figure in (*roles["tax"], *roles["rounding"]))
@@ -156,6 +163,7 @@ class Totals:
     def _taxes(self, chain: Sequence[Step]) -> list[Piece]:
         """Return the terms that a label or a rate shows to be tax. Of rates, the last that holds is the tax."""
         terms = [term.figure for step in chain for term in step.terms if term.value == term.figure.value]
+        terms = [figure for figure in terms if figure.value * self.run.total > 0]
         if named := [figure for figure in terms if self.name(figure) == "tax"]:
             return named
         value, found = self.run.total, []
@@ -163,7 +171,7 @@ class Totals:
             own: list[Piece] = []
             base = value
             for term in step.terms:
-                if term.figure in terms and not self.name(term.figure) and term.value * self.run.total > 0:
+                if term.figure in terms and not self.name(term.figure):
                     if self._is_tax_on(term.figure, [base]):
                         own.append(term.figure)
                     elif self._is_tax_on(term.figure, [value]):
@@ -184,17 +192,18 @@ class Totals:
         slack = unit_of(figure.size) * min(1 + len(self.run.rows) // 2, 3)
         return any(abs(tax - figure.value) <= slack for tax in taxes if tax)
 
-    def _included_tax(self, total: Piece) -> list[Piece]:
-        """Return the figures of a tax that the total includes, or of a tax of nothing."""
-        smaller = [figure for figure in self.after if 0 < 3 * figure.size < total.size]
+    def _included_tax(self, total: Piece, chain: Sequence[Step]) -> list[Piece]:
+        """Return the figures of a tax that the total includes."""
+        taken = {*self._bases, *(term.figure for step in chain for term in step.terms)}
+        smaller = [figure for figure in self.after if 0 < 3 * figure.size < total.size and figure not in taken]
         named = [f for f in smaller if self.name(f) == "tax" and not self._is_tax_on(f, [total.value])]
         proved = [f for f in smaller if self._is_tax_on(f, [total.value], gross=True) and self.name(f) in ("", "tax")]
         distinct = list({figure.value: figure for figure in reversed(proved or named)}.values())[::-1]
         whole = [one for one in distinct if 2 * one.value == sum(figure.value for figure in distinct)]
         # Without its label or the net beside it, a rate of the total may as well be a discount for prompt payment.
         has_net = any(one.value + sum(f.value for f in whole or distinct) == total.value for one in self.figures)
-        is_named = any(self.name(figure) == "tax" for figure in distinct)
-        return (whole or distinct) if is_named or has_net or not any(map(self.rated, distinct)) else []
+        is_named = any(self.name(figure) == "tax" for figure in distinct) and bool(proved or self.name(total))
+        return (whole or distinct) if is_named or has_net or (proved and not any(map(self.rated, distinct))) else []
 
     def _summed(self, taxes: list[Piece]) -> list[Piece]:
         """Return the one figure that prints the sum of several taxes, or else the taxes."""
@@ -244,7 +253,7 @@ class Totals:
         used += [figure for figures in roles.values() for figure in figures]
         sizes = {Decimal(0), abs(self.run.total), *(figure.size for figure in used), *self._column_sums}
         taxes = roles.get("tax", [])
-        for line in (*taxes, *(line for tax in taxes for line in self.lines_of_tax(tax))):
+        for line in (*used, *(line for tax in taxes for line in self.lines_of_tax(tax))):
             if rated := self.rated(line):
                 sizes |= {line.size, rated.base.size, rated.rate, line.size + rated.base.size}
         for step in chain:
