@@ -48,7 +48,7 @@ def _judged(layout: Layout, title: Line, section: list[CellRow], template: Templ
     rows = [row for row in record.rows if any(row.cells is item.cells for item in section)]
     amounts = [row.amount or ZERO for row in rows]
     holds = prove(record)[0] == "reconciled"
-    if not rows or (holds and sum(amounts)):
+    if not rows or (holds and sum(amounts) != 0):
         return layout
     has_balances = any(row.balance is not None for row in rows)
     if not _names_rows(title) and (has_balances or not holds):

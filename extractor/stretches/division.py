@@ -171,7 +171,7 @@ class _Divider:
     def _read(self, first: int, end: int) -> Reading | None:
         if (first, end) not in self._readings:
             template = self._identify(self._lines[first:end])
-            self._readings[first, end] = template and self._arrange(first, end, template)
+            self._readings[first, end] = self._arrange(first, end, template) if template else None
         return self._readings[first, end]
 
     def _arrange(self, first: int, end: int, template: Template) -> Reading:

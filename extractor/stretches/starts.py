@@ -105,7 +105,8 @@ def opens_table(page: PageLines, template: Template) -> bool:
 
 def _head_of(page: PageLines, template: Template) -> dict[str, Value]:
     """Return the values that tell one document from another, as if the page were a document's first."""
-    lines, reader, head = around_rows(page), CellReader(template.notation), {}
+    lines, reader = around_rows(page), CellReader(template.notation)
+    head: dict[str, Value] = {}
     for field in template.fields:
         # A template with `split` parts its accounts or invoices by itself.
         if field.name in _DATES or (field.name in _NUMBERS and not template.split):

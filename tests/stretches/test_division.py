@@ -42,7 +42,7 @@ Tag            Vorgang                                              Umsatz
 11.03.2025     Gehalt                                             1.900,00"""
 HARMLESS = {
     "small print": "Terms\nWe charge 12.00 for each letter, and 6.50 for a copy.\nInterest is due above 250.00.",
-    "tariff": "Our fees\nService              Fee\nPaper statement     2.50\nNew card            7.50\nCourier      10.00",
+    "tariff": "Our fees\nService       Fee\nReprint      2.50\nNew card     7.50\nCourier     10.00",
     "rates": """Interest rates
 From           Tier                 Above       Rate
 1 Feb 2025     Standard          1,000.00      1.25%

@@ -86,6 +86,21 @@ def test_a_misread_period_is_reported_with_its_dates_in_order():
     assert (notice.name, notice.start, notice.end) == ("overlap", date(2025, 1, 27), date(2025, 1, 31))
 
 
+@pytest.mark.parametrize("account", ["", "4100 2207"])
+def test_two_accounts_in_one_file_are_no_overlap_and_each_has_its_own_chain(account):
+    def file(name, start, end, *balances):
+        one = [month(name, start, end, *pair, account=account) for pair in balances]
+        return [replace(entry, position=at) for at, entry in enumerate(one)]
+
+    january = file("jan", (1, 1), (1, 31), (100, 150), (900, 940))
+    assert names(*january, *file("feb", (2, 1), (2, 28), (150, 120), (940, 941))) == []
+    assert names(*january, *file("feb", (2, 1), (2, 28), (150, 120), (945, 941))) == ["balance break"]
+
+
+def test_one_accounts_statements_overlap_even_in_one_file():
+    assert names(JANUARY, month("jan", (1, 15), (2, 28), 130, 120, position=1)) == ["overlap"]
+
+
 def test_a_month_inside_a_quarter_overlaps_and_leaves_no_gap():
     quarter, april = month("quarter", (1, 1), (3, 31), 100, 90), month("apr", (4, 1), (4, 30), 90, 80)
     assert names(quarter, FEBRUARY, april) == ["overlap"]
