@@ -1,6 +1,6 @@
 """Damaged files end in the right rows or a refusal, and no tampered document is reconciled.
 
-python -m benchmarks.robustness [--damaged 1000] [--tampered 10000] [--seed 0] [--keep DIR]
+python -m benchmarks.robustness [--damaged 1000] [--tampered 10000] [--scans 100] [--seed 0] [--keep DIR]
 """
 
 import argparse
@@ -25,9 +25,11 @@ from proofsum.pipeline import Options
 from proofsum.reading.source import Source
 from proofsum.template.library import Library
 from samples.drawing import SERIES, render, tamper
+from samples.drawing.scan import Scanner
 
 from .damage import DAMAGES
 from .measure import target
+from .scan_damage import DPI, SCAN_DAMAGES
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 TAMPERINGS = {
@@ -39,6 +41,8 @@ TAMPERINGS = {
     tamper.drop_page: 1,
 }
 """How many copies of one drawing each spoils."""
+SCAN_COLUMNS = ("account", "number", "date", "value_date", "amount", "balance", "quantity", "unit_price")
+"""A scan is judged by these columns, because nothing proves a description."""
 LONG_SHARE = 0.15
 """Of the drawings, so many run over several pages. The rest are short, which costs a third as much."""
 
@@ -89,6 +93,25 @@ def tampered(seed: int, library: Library) -> Iterator[Case]:
             yield Case(spoil.__name__, source, drawing.rows, tampered=True)
 
 
+def scans(seed: int, library: Library) -> Iterator[Case]:
+    """Yield scans that are marked on a row's date or last cell, or that had a digit changed before they were scanned."""
+    scanner, names = Scanner(DPI), [name for name, series in SERIES.items() if series.kind != "table"]
+    for number in count():
+        rng = Random(f"scan {seed} {number}")
+        name, damage = rng.choice(names), (*SCAN_DAMAGES, None)[number % (len(SCAN_DAMAGES) + 1)]
+        drawing = SERIES[name].draw(rng.getrandbits(32), datetime.date(2025, rng.randint(1, 12), 1), rows=8)
+        pdf = render(drawing if damage else tamper.change_digit(drawing, rng))
+        sheets = list(scanner.sheets(pdf))
+        if damage:
+            row = rng.choice(process(Source(name, pdf), Options(), library)[0].rows)
+            cell = row.cells.get("date") or next(reversed(row.cells.values()))
+            left, top, right, bottom = (edge * DPI / 72 for edge in cell.box)
+            damage(sheets[cell.page - 1], (rng.uniform(left, (left + right) / 2), (top + bottom) / 2), rng)
+        proved = [{column: row[column] for column in SCAN_COLUMNS if column in row} for row in drawing.rows]
+        source = Source(f"scan-{number}-{name}.pdf", scanner.bind(scanner.copies(sheets)))
+        yield Case(damage.__name__ if damage else "change_digit", source, proved, tampered=not damage)
+
+
 def judge(case: Case, library: Library) -> Outcome:
     """Where a file holds several documents, those that are reconciled beside one held back must be right too."""
     try:
@@ -137,12 +160,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.robustness", description=__doc__.splitlines()[0])
     parser.add_argument("--damaged", type=int, default=1000, metavar="N", help="damaged copies of the samples")
     parser.add_argument("--tampered", type=int, default=10_000, metavar="N", help="documents with a fault drawn in")
+    parser.add_argument("--scans", type=int, default=100, metavar="N", help="scans with a mark or a changed digit")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, metavar="DIR", help="save each file that crashes or is wrong here")
     given, library = parser.parse_args(arguments), Library()
     runs = (
         ("damaged files", damaged(given.seed), given.damaged),
         ("tampered files", tampered(given.seed, library), given.tampered),
+        ("spoiled scans", scans(given.seed, library), given.scans),
     )
     met = [run(title, islice(cases, size), library, given.keep) for title, cases, size in runs if size]
     return 0 if all(met) else 1

@@ -30,7 +30,7 @@ from .validators.records import OCR_METHODS, Finding, Record
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from .ocr.languages import Languages
+    from .ocr.languages import Engines
     from .ocr.scanner import Scanner
 
 IDENTIFYING_PAGES = 5
@@ -94,11 +94,11 @@ def read(source: Source, options: Options) -> list[Page]:
 
 
 def read_scans(source: Source, options: Options, pages: Sequence[Page]) -> list[Page]:
-    """Return the pages with words on the scanned ones, read in the language of the options or else in English."""
+    """Return the pages with words on the scanned ones. An OCR layer is taken as it is."""
     if not (scans := _scans(pages)):
         return list(pages)
     with scanner_for(source, options) as scanner:
-        return _with_pages(pages, scanner.read(scans, languages_for(None, options).names))
+        return _with_pages(pages, scanner.read(scans, engines_of(options)))
 
 
 def scanner_for(source: Source, options: Options) -> AbstractContextManager["Scanner"]:
@@ -107,39 +107,11 @@ def scanner_for(source: Source, options: Options) -> AbstractContextManager["Sca
     return open_scanner(source, options.passwords, options.jobs, options.progress)
 
 
-def read_first(
-    scanner: "Scanner", pages: Sequence[Page], options: Options, library: Library
-) -> tuple[list[Page], "Languages"]:
-    """Return the first reading of a scanned file, and its languages: those of the template that page 1 suggests."""
-    languages = languages_for(_guess_template(scanner, pages, options, library), options)
-    return read_in(scanner, pages, languages), languages
+def engines_of(options: Options, template: Template | None = None) -> "Engines":
+    """Return the engines that read the language of the options, or else of the template."""
+    from .ocr.languages import asked_for, engines_for
 
-
-def read_in(scanner: "Scanner", pages: Sequence[Page], languages: "Languages") -> list[Page]:
-    """Return the pages with the scanned ones, and those with someone else's OCR layer, read in these languages."""
-    layers = [scanner.adopt(page, languages.names) for page in pages if page.method == "ocr-layer"]
-    return _with_pages(pages, [*layers, *scanner.read(_scans(pages), languages.names)])
-
-
-def _guess_template(scanner: "Scanner", pages: Sequence[Page], options: Options, library: Library) -> Template | None:
-    """Return the template that the first page suggests, if any. It gives the language in which to read the others."""
-    if options.template:
-        return library.find(options.template).template
-    if options.language or not _scans(pages):
-        return None
-    first = scanner.read(pages[:1], languages_for(None, options).names) if pages[0].method == "scan" else []
-    try:
-        return choose_template(lines_of(_with_pages(pages, first)), options, library)
-    except InputError:
-        return None
-
-
-def languages_for(template: Template | None, options: Options) -> "Languages":
-    from .ocr import languages, tesseract
-
-    if options.language or not template:
-        return languages.asked_for(options.language or "en")
-    return languages.of_template(template.languages, tesseract.installed())
+    return engines_for(asked_for(options.language) if options.language else template.languages if template else ())
 
 
 def _scans(pages: Sequence[Page]) -> list[Page]:

@@ -45,7 +45,7 @@ class Check(StrEnum):
     LINE_OUTSIDE_THE_TABLES = auto()
     PAGE_NUMBERS = auto()
     OPEN_TABLE = auto()
-    LANGUAGE = auto()
+    PICTURE = auto()
 
     # The page contradicts something that no sum can prove.
     KIND = auto()

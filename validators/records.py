@@ -38,9 +38,11 @@ class Cell(NamedTuple):
     first_reading: str | None = None
     """This is what OCR made of the cell at first, if a second reading replaced it."""
     confidence: float | None = None
-    """This is Tesseract's confidence in that second reading, from 0 to 1."""
+    """This is the engine's confidence in that second reading, from 0 to 1."""
     doubt: str = ""
     """This says why the readings of a scanned cell do not settle what is printed. A doubt fails the document."""
+    engines: tuple[str, ...] = ()
+    """These OCR engines read the cell, such as "rapidocr" and "tesseract"."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ from ..reading.source import Source, load
 STANDARD_INPUT = "-"
 MAX_DOWNLOAD = 50
 """The limit is in megabytes. A year of scanned statements is smaller, and a wrong address must not fill the memory."""
-EXTENSIONS = (".pdf", ".docx", ".xlsx", ".png", ".jpg", ".jpeg", ".tif", ".tiff")
+EXTENSIONS = (".pdf", ".docx", ".xlsx", ".png", ".jpg", ".jpeg", ".heic", ".heif", ".tif", ".tiff")
 _SKIPPED_PREFIXES = (".", "~$")
 """Names that start so are skipped: hidden files, such as macOS's `._march.pdf`, and Office's lock files."""
 _URL = re.compile(r"\s*([a-z][a-z0-9+.-]+://)(?:[^/?#]*@)?([^?#]*)", re.IGNORECASE)

@@ -8,7 +8,7 @@ import typer
 
 from ..errors import ProofsumError
 from ..version import __version__
-from . import check, dump, extract, inspect, learn, review, templates
+from . import check, dump, extract, inspect, join, learn, review, templates
 from .terminal import say
 
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
@@ -29,6 +29,7 @@ for command in (
     templates.templates,
     inspect.inspect,
     dump.dump,
+    join.join,
 ):
     app.command()(command)
 

@@ -7,7 +7,7 @@ import re
 from enum import Enum
 from pathlib import Path
 
-from ..reading.source import HEAD_BYTES, PICTURE_SIGNATURES
+from ..reading.source import HEAD_BYTES, PICTURE_SIGNATURES, is_heic
 
 SAMPLE_BYTES = 1 << 18
 """This much of a file is looked at. It holds the whole of any template, which is told from other JSON by its keys."""
@@ -98,7 +98,7 @@ def _decode(sample: bytes) -> str:
 
 def _binary_type(sample: bytes, text: str) -> FileType | None:
     head = sample[:HEAD_BYTES]
-    if head.startswith(PICTURE_SIGNATURES):
+    if head.startswith(PICTURE_SIGNATURES) or is_heic(head):
         return FileType.DRAWING if "tEXt{}\0{}".format(*DRAWING_TAG).encode() in head else FileType.PICTURE
     if head.startswith(b"PK\x03\x04"):
         return FileType.XLSX if re.search(rb"xl/(work|styles|theme|_rels)", sample) else FileType.OTHER

@@ -87,6 +87,8 @@ def _row(row: Row, columns: Sequence[str]) -> dict[str, Any]:
         "table": row.table,
         "raw": {name: cell.text for name, cell in row.cells.items() if cell.text != row.values.get(name)},
     }
+    if engines := sorted({engine for cell in row.cells.values() for engine in cell.engines}):
+        origin["engines"] = engines
     reread = {
         name: {"first": cell.first_reading, "second": cell.text, "confidence": cell.confidence}
         for name, cell in row.cells.items()

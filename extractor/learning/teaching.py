@@ -9,11 +9,10 @@ from ..drafting.example import File
 from ..drafting.questions import Answers
 from ..errors import InputError, ProofsumError
 from ..extraction import process
-from ..layout.lines import group_lines
-from ..pipeline import Options, choose_template, error_document, read
+from ..pipeline import Options, choose_template, error_document, lines_of, read
 from ..reading.source import Source
 from ..template.library import Library
-from ..vocabulary.meanings import language_of, words_of
+from ..vocabulary.meanings import words_of
 from .lesson import Lesson, learn
 from .writing import written
 
@@ -42,7 +41,7 @@ def teach(sources: Sequence[tuple[Source, Options]], answers: Answers, name: str
 
     Raises InputError for a file that cannot be read or has no table, and OpenQuestionError for an open question.
     """
-    files = [_lines(source, options, answers) for source, options in sources]
+    files = [lines_of(read(source, options)) for source, options in sources]
     lesson = learn(files, answers)
     # Two templates that match are an error, but of two with one name the user's own wins.
     name = name or identified(files[0], sources[0][1])
@@ -57,21 +56,6 @@ def teach(sources: Sequence[tuple[Source, Options]], answers: Answers, name: str
         for document in _documents(source, replace(options, template=name), library)
     ]
     return Taught(lesson, name, text, documents, files[0])
-
-
-def _lines(source: Source, options: Options, answers: Answers) -> File:
-    """A scan is read again in the language that it turns out to be in, so that the labels keep their accents."""
-    pages = read(source, options)
-    if any(page.method == "ocr" for page in pages) and not options.language:
-        from ..ocr import tesseract
-        from ..ocr.languages import of_template
-
-        spoken = language_of((word.text for page in pages for word in page.words), answers.language)
-        if (names := of_template((spoken,), tesseract.installed()).names) != of_template(
-            ("en",), tesseract.installed()
-        ).names:
-            pages = read(source, replace(options, language="+".join(names)))
-    return [group_lines(page) for page in pages]
 
 
 def identified(file: File, options: Options) -> str | None:

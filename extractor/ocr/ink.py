@@ -1,7 +1,9 @@
-"""Where the ink of a picture lies."""
+"""Find the ink in a picture of a page. A picture is an array of shades, with 0 for black."""
 
+from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,12 +11,20 @@ Shades = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 _Pixels = TypeVar("_Pixels", Shades, Mask)
 
-INK = 160
-"""On a cleaned page, a darker shade is ink."""
+INK, FAINT_INK = 150, 200
+"""In a flattened picture, a shade below the first is ink. Hairlines reach only the second."""
+PAPER = 0.88
+"""A pixel that is at least this share as bright as its background is paper."""
+DARKEST_PERCENT = 5
+"""This percentage of a page's marks becomes pure black."""
+STROKE_PIXELS = 15
+"""Anything dark that is wider than this is background, and not the stroke of a letter."""
+RULE_ACROSS, RULE_DOWN = 5.0, 2.4
+"""An unbroken stroke that is longer than this many capital heights is a rule."""
 
 
 class Patch(NamedTuple):
-    """A rectangle of pixels. Right and bottom lie outside it."""
+    """A patch is a rectangle of pixels. `right` and `bottom` lie just outside it."""
 
     left: int
     top: int
@@ -29,75 +39,82 @@ class Patch(NamedTuple):
     def height(self) -> int:
         return self.bottom - self.top
 
-    def moved(self, across: int, down: int) -> "Patch":
-        return Patch(self.left + across, self.top + down, self.right + across, self.bottom + down)
+    @property
+    def middle(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    def grown(self, across: float, down: float) -> "Patch":
+        x, y = round(across), round(down)
+        return Patch(max(self.left - x, 0), max(self.top - y, 0), self.right + x, self.bottom + y)
 
     def of(self, pixels: _Pixels) -> _Pixels:
         return pixels[max(self.top, 0) : max(self.bottom, 0), max(self.left, 0) : max(self.right, 0)]
 
 
-def spread(pixels: _Pixels, across: int, down: int, pick: np.ufunc = np.maximum) -> _Pixels:
-    """The greatest, or least, value in a window around each pixel. Doubling the reach takes few steps."""
-    for axis, size in ((0, down), (1, across)):
-        if size < 2:
-            continue
-        # An even window leans one way for the greatest and the other for the least, so that a pair shifts nothing.
-        edges = (size // 2, (size - 1) // 2)[:: 1 if pick is np.maximum else -1]
-        lines = np.pad(pixels, [edges, (0, 0)] if axis == 0 else [(0, 0), edges], "edge").swapaxes(0, axis)
-        reach = 1
-        while reach < size:
-            step = min(reach, size - reach)
-            lines = pick(lines[:-step], lines[step:])
-            reach += step
-        pixels = lines.swapaxes(0, axis)
-    return pixels
+class Token(NamedTuple):
+    """A token is a word as an engine read it in a crop. `left` and `right` are in pixels of that crop."""
+
+    text: str
+    left: float
+    right: float
+    confidence: float
+    """This runs from 0 to 1."""
+
+
+def around(patches: Iterable[Patch]) -> Patch:
+    lefts, tops, rights, bottoms = zip(*patches, strict=True)
+    return Patch(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def flatten(shades: Shades) -> Shades:
+    """Return the print black on white, without the paper's tint, shadows and shading."""
+    calm = cv2.GaussianBlur(shades, (3, 3), 0)
+    paper = cv2.morphologyEx(cv2.blur(calm, (3, 3)), cv2.MORPH_CLOSE, _window(STROKE_PIXELS, STROKE_PIXELS))
+    ratio = cv2.divide(calm, paper, scale=255)
+    white = 255 * PAPER
+    marks = ratio[ratio < white * PAPER]
+    black = min(float(np.percentile(marks, DARKEST_PERCENT)), 0.6 * white) if marks.size else 0.0
+    return np.asarray(cv2.LUT(ratio, np.interp(np.arange(256), (black, white), (0, 255)).astype(np.uint8)), np.uint8)
+
+
+def rules_in(flat: Shades, capital: float) -> Mask:
+    """Return the pixels of the ruled lines. `capital` is the usual height of a capital letter."""
+    ink, across, down = flat < INK, round(RULE_ACROSS * capital), round(RULE_DOWN * capital)
+    # The feet of blurred letters run together like a rule, but have ink close above them.
+    level = _fitting(flat < FAINT_INK, across, 1) & ~_fitting(bridge(ink, 1, 3), 1, round(capital / 2))
+    rules = level | _fitting(ink, 2 * across, 1) | _fitting(flat < FAINT_INK, 1, down)
+    return cv2.dilate(rules.view(np.uint8), _window(3, 3)) > 0
 
 
 def bridge(mask: Mask, across: int, down: int) -> Mask:
-    """Fill the gaps that are smaller than the window."""
-    return spread(spread(mask, across, down), across, down, np.minimum)
+    """Return the mask with the gaps filled that are smaller than a window of this size."""
+    return cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_CLOSE, _window(across, down)) > 0
 
 
-def long_runs(mask: Mask, across: int, down: int) -> Mask:
-    """Keep only what the window fits into."""
-    return spread(spread(mask, across, down, np.minimum), across, down)
+def blots(mask: Mask) -> list[Patch]:
+    """Return the rectangle around each connected shape."""
+    if not mask.size:
+        return []
+    shapes = cv2.connectedComponentsWithStats(mask.astype(np.uint8))[2][1:].tolist()
+    return [Patch(left, top, left + width, top + height) for left, top, width, height, _ in shapes]
 
 
 def runs(line: Mask) -> list[tuple[int, int]]:
-    """The start and end of each stretch that is set."""
+    """Return the start and end of each stretch that is set."""
     edges = np.flatnonzero(np.diff(line, prepend=False, append=False)).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
-def blots(mask: Mask) -> list[Patch]:
-    """The rectangle around each connected shape."""
-    rows, edges = np.nonzero(np.diff(mask, axis=1, prepend=False, append=False))
-    rows, starts, ends = rows[::2], edges[::2], edges[1::2]
-    stride = mask.shape[1] + 1
-    firsts = np.searchsorted(rows * stride + ends, (rows - 1) * stride + starts, "right").tolist()
-    lasts = np.searchsorted(rows * stride + starts, (rows - 1) * stride + ends, "left").tolist()
-    parents = list(range(len(rows)))
-
-    def root(run: int) -> int:
-        while parents[run] != run:
-            parents[run] = run = parents[parents[run]]
-        return run
-
-    for run, (first, last) in enumerate(zip(firsts, lasts, strict=True)):
-        for above in range(first, last):
-            parents[root(run)] = root(above)
-    shapes: dict[int, Patch] = {}
-    for run, (row, start, end) in enumerate(zip(rows.tolist(), starts.tolist(), ends.tolist(), strict=True)):
-        left, top, right, _ = shapes.get(shape := root(run), (start, row, end, row))
-        shapes[shape] = Patch(min(left, start), top, max(right, end), row + 1)
-    return list(shapes.values())
+def capital_height(ink: Mask) -> float | None:
+    """Return the usual height of the capitals and digits, which are the taller half of the letters."""
+    heights = [blot.height for blot in blots(ink) if blot.height > 6 and blot.width > 2]
+    return float(np.percentile(heights, 70)) if heights else None
 
 
-def trimmed(patch: Patch, mask: Mask) -> Patch | None:
-    """The part of a patch that holds its ink."""
-    inside = patch.of(mask)
-    rows, columns = np.flatnonzero(inside.any(axis=1)), np.flatnonzero(inside.any(axis=0))
-    if not rows.size:
-        return None
-    left, top = max(patch.left, 0), max(patch.top, 0)
-    return Patch(left + int(columns[0]), top + int(rows[0]), left + int(columns[-1]) + 1, top + int(rows[-1]) + 1)
+def _fitting(mask: Mask, across: int, down: int) -> Mask:
+    """Return the parts of the mask into which a window of this size fits."""
+    return cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, _window(across, down)) > 0
+
+
+def _window(across: int, down: int) -> Shades:
+    return np.ones((down | 1, across | 1), np.uint8)  # An even size would shift the picture.

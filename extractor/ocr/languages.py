@@ -1,4 +1,4 @@
-"""Tesseract's names for languages, and how to install them."""
+"""Choose the engines for a document's languages, and say how to install what Tesseract lacks."""
 
 import re
 import shutil
@@ -6,9 +6,8 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..errors import ProofsumError
-from ..validators.checks import Check
-from ..validators.records import Finding
+from ..errors import InputError, ProofsumError
+from . import rapid, tesseract
 
 _PAIRS = """
     af:afr ar:ara bg:bul ca:cat cs:ces cy:cym da:dan de:deu el:ell en:eng es:spa et:est eu:eus fi:fin fr:fra ga:gle
@@ -17,7 +16,8 @@ _PAIRS = """
     zh:chi_sim zh_hant:chi_tra zh_hk:chi_tra zh_tw:chi_tra
 """
 _NAMES = dict(pair.split(":") for pair in _PAIRS.split())
-_OTHER_SCRIPTS = {"ara", "bul", "chi_sim", "chi_tra", "ell", "heb", "hin", "jpn", "kor", "rus", "srp", "tha", "ukr"}
+_RAPID_READS = set(_NAMES.values()) - {"ara", "bul", "ell", "heb", "hin", "kor", "rus", "srp", "tha", "ukr", "vie"}
+"""RapidOCR's model has the Latin alphabets, Chinese and Japanese. It lacks the accents of Greek and Vietnamese."""
 _OWN_NAME = re.compile(r"[a-z]{3}(_[a-z]+)*")
 _LINUX = {
     "dnf": ("sudo dnf install tesseract", "tesseract-langpack-{}"),
@@ -26,32 +26,35 @@ _LINUX = {
 }
 
 
-class Languages(NamedTuple):
-    names: tuple[str, ...]
-    warnings: tuple[Finding, ...] = ()
+class Engines(NamedTuple):
+    """This says which engine makes the first reading of a file, and in which languages Tesseract reads."""
+
+    first: str
+    languages: tuple[str, ...]
+    """These are Tesseract's own names. There are none if it is not installed."""
 
 
-def asked_for(codes: str) -> Languages:
-    """`de`, `pt_BR` and Tesseract's own `deu` all name a language, and `de+fr` two."""
-    for code in codes.split("+"):
+def engines_for(codes: Sequence[str]) -> Engines:
+    """Return the engines for these languages. `de`, `pt_BR` and Tesseract's own `deu` each name one."""
+    names = tuple(dict.fromkeys(filter(None, map(_name, codes)))) or ("eng",)
+    installed = tesseract.installed()
+    # English reads the figures of any language in Latin letters.
+    usable = tuple(name for name in names if name in installed) or (("eng",) if "eng" in installed else ())
+    if rapid.is_installed() and _RAPID_READS.issuperset(names):
+        return Engines(rapid.NAME, usable)
+    if not installed:
+        raise InputError(f"reading this scan needs Tesseract. Install it: {install_command(names)}")
+    if missing := [name for name in names if name not in installed and not (usable and name in _RAPID_READS)]:
+        raise InputError(f"Tesseract lacks the language {', '.join(missing)}. Install it: {install_command(missing)}")
+    return Engines(tesseract.NAME, usable)
+
+
+def asked_for(option: str) -> list[str]:
+    """Return the codes in a value of --language, such as `de+fr`."""
+    for code in option.split("+"):
         if not _name(code):
             raise ProofsumError(f"{code!r} is no known language. Give --language a code such as de, de+fr or deu.")
-    return Languages(names_of(codes.split("+")))
-
-
-def of_template(codes: Sequence[str], installed: Sequence[str]) -> Languages:
-    """English reads the figures of any language in Latin letters, so it stands in for one that is missing."""
-    names = names_of(codes) or ("eng",)
-    missing = [name for name in names if name not in installed]
-    usable = tuple(name for name in names if name in installed) or ("eng",)
-    if not missing or not _OTHER_SCRIPTS.isdisjoint(missing) or not set(usable) <= set(installed):
-        return Languages(names)
-    message = f"Tesseract lacks {', '.join(missing)}, so accents may be misread. Install it: {install_command(missing)}"
-    return Languages(usable, (Finding.of(Check.LANGUAGE, False, message, warning=True),))
-
-
-def names_of(codes: Sequence[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, map(_name, codes))))
+    return option.split("+")
 
 
 def install_command(names: Sequence[str]) -> str:

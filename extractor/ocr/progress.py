@@ -1,11 +1,11 @@
-"""The bar that shows while a file's pages are read."""
+"""Show a bar while a file's pages are read."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import PurePath
 
 Advance = Callable[[int, int], None]
-"""Takes how many pages are done, and of how many."""
+"""This is called with the number of pages that are done, and the number of all pages."""
 
 
 @contextmanager

@@ -1,8 +1,7 @@
-"""The first reading of a file's scanned pages, and the cleaned pictures that second readings go back to."""
+"""Make the first reading of a file's scanned pages, and keep their levelled pictures for second readings."""
 
 import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -12,129 +11,118 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PIL import Image
 
-from ..reading.image import PAPER_POINTS
+from ..reading.image import A4_POINTS, PAPER_POINTS
 from ..reading.page import Page, Word
 from ..reading.source import Source
-from . import cleaning, orientation, sheets, tesseract, words
-from .ink import INK, Mask, Shades
+from . import sheets, words
+from .ink import Shades
+from .languages import Engines
+from .levelling import WHOLE, Corners, find_level, find_sheet, sides, warp, within
 from .progress import Advance, page_bar
-from .sheets import ScannedPage
-from .tesseract import TextLine
-from .untangling import untangled
+from .sheets import SCALE, ScannedPage
 
-LETTER_POINTS = 612.0
-PAGES_A_JOB = 2
-"""Pages are read in batches of so many for each job, so that memory does not grow with the file."""
-
-
-def scale_of(page: Page) -> float:
-    """Pixels a point in the page's cleaned picture. A page larger than paper is a picture placed at 72 dpi."""
-    shorter = min(page.width, page.height)
-    zoom = page.zoom if isinstance(page, ScannedPage) else 1.0
-    return zoom * cleaning.DPI / 72 * (LETTER_POINTS / shorter if shorter > PAPER_POINTS[1] else 1)
+PAGES_A_JOB = 4
+"""OCRmyPDF is given this many pages for each job at a time, because it holds their pictures in one PDF."""
+BLURRED = 0.2
+"""A page is blurred if more than this share of its words are read with little confidence."""
+CUT_OFF_WORDS = 2
+"""A page is cut off if this many of its words touch the picture's edge."""
 
 
 @contextmanager
 def open_scanner(source: Source, passwords: Sequence[str], jobs: int | None, progress: bool) -> Iterator["Scanner"]:
-    """The pictures are of users' statements. They are removed however the block ends."""
+    """The pictures show users' statements, so they are removed however the block ends."""
     with TemporaryDirectory(prefix="proofsum-") as folder, page_bar(source.name, progress) as advance:
         yield Scanner(source, passwords, jobs or os.cpu_count() or 1, Path(folder), advance)
 
 
 class Scanner:
     def __init__(self, source: Source, passwords: Sequence[str], jobs: int, folder: Path, advance: Advance) -> None:
-        self._source, self._passwords, self._advance = source, passwords, advance
-        self.folder, self.jobs = folder, jobs
-        self._cleaned: dict[int, ScannedPage] = {}
-        self._read: dict[tuple[int, tuple[str, ...]], Page] = {}
+        self._source, self._passwords, self._folder, self._advance = source, passwords, folder, advance
+        self.jobs = jobs
 
-    def read(self, pages: Sequence[Page], languages: Sequence[str]) -> list[Page]:
-        tesseract.require(languages)
-        names = tuple(languages)
-        due = [page for page in pages if (page.number, names) not in self._read]
-        size = PAGES_A_JOB * self.jobs
-        for start in range(0, len(due), size):
-            self._advance(len(pages) - len(due) + start, len(pages))
-            self._read |= {(page.number, names): page for page in self._read_batch(due[start : start + size], names)}
-        self._advance(len(pages), len(pages))
-        return [self._read[page.number, names] for page in pages]
-
-    def adopt(self, page: Page, languages: Sequence[str]) -> Page:
-        """Take a page with its own OCR layer as it is, but for print that the layer lacks."""
-        tesseract.require(languages)
-        self._cleaned.pop(page.number, None)
-        return self._completed(self._clean(page, self._original(page), keep_place=True), languages)
+    def read(self, pages: Sequence[Page], engines: Engines) -> list[Page]:
+        """Return the pages with words on the scanned ones. An OCR layer is kept, and gets the print that it lacks."""
+        read = {page.number: self._complete(page, engines) for page in pages if page.method == "ocr-layer"}
+        scans, size = [page for page in pages if page.method == "scan"], PAGES_A_JOB * self.jobs
+        for start in range(0, len(scans), size):
+            self._advance(start, len(scans))
+            read |= {page.number: page for page in self._read_batch(scans[start : start + size], engines)}
+        self._advance(len(scans), len(scans))
+        return [read.get(page.number, page) for page in pages]
 
     def shades(self, number: int) -> Shades:
         with Image.open(self._path(number)) as picture:
             return np.asarray(picture)
 
-    def _read_batch(self, pages: Sequence[Page], languages: Sequence[str]) -> Iterator[Page]:
-        fresh = [page for page in pages if page.number not in self._cleaned]
-        # PDFium is not thread-safe, so only the cleaning is shared out.
-        originals = [self._original(page) for page in fresh]
-        with ThreadPoolExecutor(self.jobs) as pool:
-            self._cleaned |= {page.number: page for page in pool.map(self._clean, fresh, originals)}
-        del originals
-        results = tesseract.read_pages([self._path(page.number) for page in pages], languages, self.jobs)
-        for page, lines in zip(pages, results, strict=True):
-            lines = self._upright(page.number, lines, languages)
-            cleaned, ink = self._cleaned[page.number], self._ink(page.number)
-            found = words.words_of(untangled(lines, ink), ink, scale_of(cleaned))
-            yield self._completed(replace(cleaned, words=found, method="ocr"), languages)
+    def _read_batch(self, pages: Sequence[Page], engines: Engines) -> Iterator[ScannedPage]:
+        from .plugin import read_pages
 
-    def _upright(self, number: int, lines: list[TextLine], languages: Sequence[str]) -> list[TextLine]:
-        """Most pages lie the right way up, so only one that reads badly is tried the other ways."""
-        if orientation.is_legible(lines):
-            return lines
-        read = partial(tesseract.read_crops, languages=languages, folder=self.folder, mode=tesseract.BLOCK)
-        if not (turn := orientation.best_turn(self.shades(number), read)):
-            return lines
-        page = _turned(self._cleaned[number], turn)
-        self._cleaned[number] = self._clean(page, self._original(page), keep_turn=True)
-        return tesseract.read_pages([self._path(number)], languages, 1)[0]
+        levelled = [self._level(page, engines) for page in pages]
+        texts = read_pages([self._path(page.number) for page in pages], engines, self.jobs)
+        for page, text in zip(levelled, texts, strict=True):
+            page = replace(page, words=_scaled(text.words, 1 / page.scale), method="ocr", engine=engines.first)
+            yield replace(page, advice=_advice(page, text.unsure))
 
-    def _completed(self, page: Page, languages: Sequence[str]) -> Page:
-        shades, scale = self.shades(page.number), scale_of(page)
-        ink = shades < INK
-        patches = words.overlooked(page.words, ink, scale)
-        cuttings = [cleaning.cut_out(shades, patch) for patch in patches]
-        readings = tesseract.read_crops([picture for picture, _ in cuttings], languages, self.folder)
-        late: list[Word] = []
-        for patch, (_, place), tokens in zip(patches, cuttings, readings, strict=True):
-            placed = [token._replace(patch=token.patch.moved(*place)) for token in tokens]
-            late += words.late_words(placed, patch, page.words, ink, scale)
-        return replace(page, words=[*page.words, *late])
+    def _complete(self, page: Page, engines: Engines) -> ScannedPage:
+        kept = self._save(page, self._original(page), WHOLE, page.width, page.height)
+        late = words.read_overlooked(self.shades(page.number), _scaled(page.words, kept.scale), engines)
+        return replace(kept, words=[*page.words, *_scaled(late, 1 / kept.scale)])
 
-    def _original(self, page: Page) -> Image.Image:
-        return sheets.original(self._source, self._passwords, page, 72 * scale_of(page)).convert("L")
+    def _level(self, page: Page, engines: Engines) -> ScannedPage:
+        """Save the page's sheet upright and level. Its picture is warped only once, because each warp blurs it."""
+        original = self._original(page)
+        sheet = find_sheet(original)
+        width, height = _size(page, sheet)
+        survey = warp(original, sheet, (round(width * _scale(page)), round(height * _scale(page))))
+        corners = within(sheet, find_level(survey, partial(words.read_lines, engines=engines)))
+        return self._save(page, original, corners, *_size(page, corners))
 
-    def _clean(
-        self, page: Page, picture: Image.Image, keep_turn: bool = False, keep_place: bool = False
-    ) -> ScannedPage:
-        scale, turn = scale_of(page), page.turn
-        dpi = cleaning.DPI * picture.width / (page.width * scale)
-        flat = cleaning.flatten(picture, dpi)
-        if not (keep_turn or keep_place) and cleaning.lies_sideways(flat, dpi):
-            page, flat = _turned(page, 90), flat.rotate(-90, expand=True)
-        skew = 0.0 if keep_place else cleaning.skew_of(flat, dpi)
-        levelled = cleaning.level(flat, skew, (round(page.width * scale), round(page.height * scale)))
-        zoom = page.zoom if isinstance(page, ScannedPage) else 1.0
-        cleaned = ScannedPage(page.number, page.width, page.height, page.words, page.method, page.turn, skew, zoom)
-        if zoom == 1 and (zoom := cleaning.zoom_of(levelled)) < 1:
-            size = round(page.width * scale * zoom), round(page.height * scale * zoom)
-            turned = picture.rotate(turn - page.turn, expand=True).resize(size, Image.Resampling.LANCZOS)
-            return self._clean(replace(cleaned, zoom=zoom), turned, keep_turn=True, keep_place=keep_place)
-        cleaning.without_rules(levelled).save(self._path(page.number), dpi=(cleaning.DPI,) * 2, compress_level=1)
-        return cleaned
+    def _save(self, page: Page, original: Shades, corners: Corners, width: float, height: float) -> ScannedPage:
+        scale = _scale(page)
+        shades = warp(original, corners, (round(width * scale), round(height * scale)))
+        Image.fromarray(shades).save(self._path(page.number), dpi=(72 * SCALE,) * 2, compress_level=0)
+        place = tuple((x, y) for x, y in corners.tolist())
+        return ScannedPage(page.number, width, height, page.words, page.method, page.turn, place, scale)
 
-    def _ink(self, number: int) -> Mask:
-        return self.shades(number) < INK
+    def _original(self, page: Page) -> Shades:
+        # The sheet may fill only a part of the picture, so more pixels are drawn than are read.
+        return np.asarray(sheets.original(self._source, self._passwords, page, 108 * _scale(page)).convert("L"))
 
     def _path(self, number: int) -> Path:
-        return self.folder / f"{number}.png"
+        return self._folder / f"{number}.png"
 
 
-def _turned(page: Page, degrees: int) -> Page:
-    width, height = (page.height, page.width) if degrees % 180 else (page.width, page.height)
-    return replace(page, width=width, height=height, turn=(page.turn + degrees) % 360)
+def touches_edge(page: ScannedPage, word: Word) -> bool:
+    """Return whether a word reaches the edge of the file's picture, so that a part of it may be missing."""
+    ends = np.array([(word.x0, word.baseline), (word.x1, word.baseline), (word.x0, word.top + word.size / 4)])
+    places = within(np.array(page.corners, np.float32), (ends / (page.width, page.height)).astype(np.float32))
+    return bool(np.abs(places - 0.5).max() > 0.5 - word.size / 4 / max(page.width, page.height))
+
+
+def _advice(page: ScannedPage, unsure: float) -> str:
+    if unsure > BLURRED:
+        return (
+            f"page {page.number} is too blurred to read. Take it again in good light, from straight above and with "
+            "the phone held still, or scan it at 300 dpi."
+        )
+    if sum(touches_edge(page, word) for word in page.words) >= CUT_OFF_WORDS:
+        return f"page {page.number} is cut off. Take it again with all four corners of the sheet in the picture."
+    return ""
+
+
+def _scale(page: Page) -> float:
+    """Return the pixels a point. A page that is larger than paper is a picture that was placed at 72 dpi."""
+    shorter = min(page.width, page.height)
+    return SCALE * (A4_POINTS / shorter if shorter > PAPER_POINTS[1] else 1)
+
+
+def _size(page: Page, corners: Corners) -> tuple[float, float]:
+    """Return the width and height in points of the sheet between the corners, enlarged to the page's own area."""
+    across, down = sides(corners, page.width, page.height)
+    zoom = (page.width * page.height / (across * down)) ** 0.5
+    return round(across * zoom, 1), round(down * zoom, 1)
+
+
+def _scaled(found: Sequence[Word], factor: float) -> list[Word]:
+    return [Word._make([word.text, *(factor * measure for measure in word[1:7]), None]) for word in found]

@@ -1,125 +1,136 @@
-"""Tesseract's lines as the words that every reader delivers, measured on the ink."""
+"""Read a levelled page, and return the words that every reader delivers."""
 
-import re
+import time
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from statistics import median, median_low
+from statistics import median
+from typing import NamedTuple
 
+import numpy as np
+
+from .. import limits
+from ..errors import InputError
 from ..reading.page import Word, tidy
-from .ink import Mask, Patch, blots, bridge, runs, trimmed
-from .tesseract import TextLine, Token
+from . import rapid, tesseract
+from .ink import Patch, Shades, Token, runs
+from .languages import Engines
+from .phrases import PageInk, Phrase, find_phrases, with_overlooked
 
 SIZE, DESCENT, BEARING = 1.55, 0.35, 0.1
-"""In heights of a capital: a font's box, its part below the baseline, and the white beside a word's ink."""
-SPECK = 0.4
-"""In heights of a capital. Ink that is lower is no letter or digit."""
-OVERLOOKED_HEIGHT, OVERLOOKED_WIDTH = (0.7, 1.7), 1.8
-"""In heights of a capital. Ink of this size that no word covers is print that Tesseract passed over."""
-LEVEL = 0.15
-"""In heights of a capital. Edges that differ by less are level."""
-LETTER_GAP, SHORTFALL = 0.25, 2.0
-"""In heights of a capital: the widest gap inside a word, and how much of a word its box may miss."""
+"""In capital heights, these are a font's box, its part below the baseline, and the white beside a word's ink."""
+WORD_GAP = 0.85
+"""A gap of this many capital heights parts two words, even if the engine read no space there."""
+SAME_LINE = 0.5
+"""Neighbouring phrases whose baselines are within this many capital heights are on one line."""
+SAME_SIZE = 0.15
+"""Print within this share of the page's usual height has that height. The rest is error in measuring."""
+SURE, SURE_OF_MARK = 0.8, 0.6
+"""A word below the first confidence counts towards a blurred page. A lone mark below the second is dirt."""
 ILLEGIBLE = "\ufffd"
-_DIRT = "|_~`'\"‘’“”.,;¦"
-"""What Tesseract makes of specks and the stumps of rules."""
+_DIRT = "|_~`'\"‘’“”.,;¦·"
+"""This is what the engines make of specks and the stumps of rules."""
 
 
-def words_of(lines: Sequence[TextLine], ink: Mask, scale: float) -> list[Word]:
-    """`scale` is in pixels a point."""
-    return [word for line in lines for word in _line_words(line, ink, scale)]
+class PageText(NamedTuple):
+    words: list[Word]
+    """Their measures are in pixels."""
+    unsure: float
+    """This is the share of the words that were read with little confidence."""
 
 
-def word_at(text: str, patch: Patch, baseline: float, capital: float, scale: float) -> Word:
-    bottom, bearing = baseline + DESCENT * capital, BEARING * capital
-    measures = patch.left - bearing, bottom - SIZE * capital, patch.right + bearing, bottom, baseline, SIZE * capital
-    x0, top, x1, bottom, baseline, size = (measure / scale for measure in measures)
-    return Word(tidy(text), x0, top, x1, bottom, baseline, size)
+def read_page(shades: Shades, engines: Engines) -> PageText:
+    texts = rapid.find_text(shades) if rapid.is_installed() else []
+    page = PageInk(shades, texts)
+    return _read(page, find_phrases(page, texts), engines)
 
 
-def overlooked(words: Sequence[Word], ink: Mask, scale: float) -> list[Patch]:
-    """Print that no word covers. A date that is missed would let its row inherit the day before."""
-    if not words:
-        return []
-    rest = ink.copy()
-    for word in words:
-        Patch(*(round(edge * scale) for edge in word.box)).of(rest)[:] = False
-    capital = median(word.size for word in words) * scale / SIZE
-    return [
-        patch
-        for patch in print_in(rest, capital)
-        if patch.width >= OVERLOOKED_WIDTH * capital or _is_lone_glyph(patch, words, scale)
-    ]
+def read_overlooked(shades: Shades, words: Sequence[Word], engines: Engines) -> list[Word]:
+    """Return the print that is not among these words of an OCR layer. All measures are in pixels."""
+    page = PageInk(shades)
+    known = [Phrase(Patch(*map(round, word.box)), word.baseline, page.capital) for word in words]
+    rest = page.ink.copy()
+    for phrase in known:
+        phrase.patch.grown(page.capital / 4, 0).of(rest)[:] = False
+    return _read(page, with_overlooked(known, rest, page.capital)[len(known) :], engines).words
 
 
-def print_in(ink: Mask, capital: float) -> list[Patch]:
-    """The phrases of ink that are as high as one line of text."""
-    low, high = (share * capital for share in OVERLOOKED_HEIGHT)
-    return [patch for patch in blots(bridge(ink, round(capital), 3)) if low <= patch.height <= high]
+def read_lines(crops: Sequence[Shades], engines: Engines) -> list[list[Token]]:
+    """Return what the first engine reads in crops of one line each: words, or characters and spaces."""
+    if engines.first == tesseract.NAME:
+        lines = tesseract.read_lines(crops, engines.languages)
+        return [
+            [part for word in sorted(line, key=lambda word: word.left) for part in (word, word._replace(text=" "))]
+            for line in lines
+        ]
+    deadline, lines = time.monotonic() + limits.OCR_TIME.value, []
+    for crop in crops:
+        lines.append(rapid.read_line(crop))
+        if time.monotonic() > deadline:
+            raise InputError(limits.OCR_TIME.refusal("reading a page needed"))
+    return lines
 
 
-def _is_lone_glyph(patch: Patch, words: Sequence[Word], scale: float) -> bool:
-    """As tall as its line's digits, on their baseline, and apart from its words: a quantity of 1, perhaps."""
-    x0, top, x1, bottom = (edge / scale for edge in patch)
-    line = [word for word in words if abs(word.baseline - bottom) < LEVEL * word.size / SIZE]
-    if not line or abs(bottom - top - line[0].size / SIZE) > LEVEL * line[0].size / SIZE:
-        return False
-    return all(max(word.x0 - x1, x0 - word.x1) > word.size for word in line)
+def plain_text(text: str) -> str:
+    """Return the text with ordinary forms for the wide digits and marks of East Asian type."""
+    return tidy("".join(unicodedata.normalize("NFKC", one) if "\uff01" <= one <= "\uff5e" else one for one in text))
 
 
-def late_words(tokens: Sequence[Token], patch: Patch, words: Sequence[Word], ink: Mask, scale: float) -> list[Word]:
-    """The words of an overlooked patch, on the line of the words beside it if there are any."""
-    cuts = [patch.left, *((one.patch.right + other.patch.left) // 2 for one, other in pairwise(tokens)), patch.right]
-    parts = [trimmed(patch._replace(left=left, right=right), ink) or patch for left, right in pairwise(cuts)]
-    baseline: float = median_low(part.bottom for part in parts)
-    capital = baseline - patch.top
-    beside = min(words, key=lambda word: abs(word.baseline * scale - baseline))
-    if abs(beside.baseline * scale - baseline) <= DESCENT * beside.size * scale / SIZE:
-        baseline, capital = beside.baseline * scale, beside.size * scale / SIZE
-    texts = [token.text for token in tokens] or [ILLEGIBLE]
-    return [word_at(text, part, baseline, capital, scale) for text, part in zip(texts, parts, strict=True)]
+def _read(page: PageInk, phrases: Sequence[Phrase], engines: Engines) -> PageText:
+    lines = _lines(phrases)
+    crops = [page.crop(phrase) for line in lines for phrase in line]
+    readings = zip(read_lines([crop for crop, _ in crops], engines), crops, strict=True)
+    usual = median([phrase.capital for phrase in phrases] or [0])
+    words, unsure = [], 0
+    for line in lines:
+        # A line has one baseline, so that it stays one line however its ends slope.
+        baseline = median(phrase.baseline for phrase in line)
+        for phrase, (tokens, (_, left)) in zip(line, readings, strict=False):
+            capital = usual if abs(phrase.capital - usual) < SAME_SIZE * usual else phrase.capital
+            bottom, size, bearing = baseline + DESCENT * capital, SIZE * capital, BEARING * capital
+            for text, x0, x1, confidence in _words(tokens, left, phrase, page):
+                words.append(Word(text, x0 - bearing, bottom - size, x1 + bearing, bottom, baseline, size))
+                unsure += confidence < SURE
+    return PageText(words, unsure / (len(words) or 1))
 
 
-def _line_words(line: TextLine, ink: Mask, scale: float) -> Iterator[Word]:
-    """All get one baseline and one size, so that the line stays one however its ends slope."""
-    tokens = _with_their_decimals(line.tokens)
-    left, right = tokens[0].patch.left, tokens[-1].patch.right
-    inked: list[tuple[str, Patch, float]] = []
-    for token, end in zip(tokens, [*(token.patch.left for token in tokens[1:]), right], strict=True):
-        # Tesseract's boxes may run into the next word, or into the lines above and below.
-        baseline = line.baseline_at(token.patch.left)
-        patch = token.patch._replace(right=min(token.patch.right, end) if end > token.patch.left else token.patch.right)
-        if (text := token.text.strip("|_")).strip(_DIRT) and (found := trimmed(patch, ink)):
-            inked.append((text, found, baseline - found.top))
-    tall = [rise for text, _, rise in inked if any(char.isdigit() or char.isupper() for char in text)]
-    if not inked or (capital := median(tall or [max(rise for *_, rise in inked)])) <= 0:
-        return
-    baseline = line.baseline_at((left + right) / 2)
-    ends = [*(patch.left for _, patch, _ in inked[1:]), ink.shape[1]]
-    for (text, patch, _), end in zip(inked, ends, strict=True):
-        if not any(map(str.isalnum, text)):
-            yield word_at(text, patch, baseline, capital, scale)
-        elif patch.height >= SPECK * capital:
-            yield word_at(text, _to_its_end(patch, end, ink, capital), baseline, capital, scale)
-
-
-def _with_their_decimals(tokens: Sequence[Token]) -> list[Token]:
-    """Tesseract may part 2.747 from ,12, and the second piece would pass for an amount by itself."""
-    joined = [tokens[0]]
-    for token in tokens[1:]:
-        text, patch, confidence = joined[-1]
-        if text[-1].isdigit() and re.match(r"[.,]\d", token.text) and token.patch.left - patch.right < patch.height / 2:
-            whole = patch._replace(right=token.patch.right, bottom=max(patch.bottom, token.patch.bottom))
-            joined[-1] = Token(text + token.text, whole, min(confidence, token.confidence))
+def _lines(phrases: Sequence[Phrase]) -> list[list[Phrase]]:
+    """Follow each line from left to right, so that the lines of a curved page hold together."""
+    lines: list[list[Phrase]] = []
+    for phrase in sorted(phrases):
+        line = min(lines, key=lambda line: abs(line[-1].baseline - phrase.baseline), default=None)
+        if line and abs(line[-1].baseline - phrase.baseline) < SAME_LINE * min(line[-1].capital, phrase.capital):
+            line.append(phrase)
         else:
-            joined.append(token)
-    return joined
+            lines.append([phrase])
+    return sorted(lines, key=lambda line: line[0].baseline)
 
 
-def _to_its_end(patch: Patch, end: int, ink: Mask, capital: float) -> Patch:
-    """Tesseract's box may stop short of a word's last letters, and the gap would then part a phrase."""
-    right = patch.right
-    beyond = patch._replace(left=right, right=min(end, right + round(SHORTFALL * capital)))
-    for start, stop in runs(beyond.of(ink).sum(axis=0) > 0):
-        if beyond.left + start - right < LETTER_GAP * capital:
-            right = beyond.left + stop
-    return patch._replace(right=right)
+def _words(tokens: Sequence[Token], left: int, phrase: Phrase, page: PageInk) -> Iterator[Token]:
+    """Yield a phrase's words with their edges on the page. `left` is the edge of the crop in which they were read."""
+    patch = phrase.patch
+    inked = [(patch.left + start, patch.left + end) for start, end in runs(np.any(patch.of(page.ink), axis=0))]
+    gaps = [(one[1], other[0]) for one, other in pairwise(inked)]
+    printed = [(at, token) for at, token in enumerate(tokens) if token.text != " "]
+    if not printed:
+        if patch.width > 1.8 * phrase.capital:
+            yield Token(ILLEGIBLE, patch.left, patch.right, 0)
+        return
+    start, parts = float(patch.left), [printed[0][1]]
+    for (before, last), (at, token) in pairwise(printed):
+        # An engine gives only the rough place of a character. The gap in the ink is exact.
+        low, high = left + (last.left + last.right) / 2, left + (token.left + token.right) / 2
+        between = [gap for gap in gaps if low <= sum(gap) / 2 < high]
+        middle = left + (last.right + token.left) / 2
+        end, restart = max(between, key=lambda gap: gap[1] - gap[0], default=(middle, middle))
+        if at > before + 1 or restart - end > WORD_GAP * phrase.capital:
+            yield from _word(parts, start, end)
+            start, parts = restart, []
+        parts.append(token)
+    yield from _word(parts, start, patch.right)
+
+
+def _word(parts: Sequence[Token], left: float, right: float) -> Iterator[Token]:
+    text, confidence = plain_text("".join(part.text for part in parts)), min(part.confidence for part in parts)
+    if text.strip(_DIRT) and (len(text) > 1 or text.isdigit() or confidence > SURE_OF_MARK):
+        yield Token(text.strip("|_"), left, max(left + 1, right), confidence)

@@ -46,6 +46,10 @@ def load(source: Input) -> Source:
     return Source(str(getattr(source, "name", "<file>")), limits.FILE_SIZE.read(source))
 
 
+def is_heic(data: bytes) -> bool:
+    return data[4:12] in (b"ftypheic", b"ftypheix", b"ftypmif1")
+
+
 def file_type(data: bytes) -> FileType:
     head = data[:HEAD_BYTES]
     if not data:
@@ -54,7 +58,7 @@ def file_type(data: bytes) -> FileType:
         from .archive import office_type
 
         return office_type(data)
-    if head.startswith(PICTURE_SIGNATURES):
+    if head.startswith(PICTURE_SIGNATURES) or is_heic(head):
         return "image"
     if b"%PDF-" in head:
         return "pdf"
@@ -65,4 +69,4 @@ def file_type(data: bytes) -> FileType:
         )
     if any(tag in head.lower() for tag in (b"<!doctype html", b"<html", b"<head", b"<body")):
         raise InputError("this is a web page, not a PDF: probably a login page. Sign in and download it again.")
-    raise InputError("this is not a PDF, .docx, .xlsx, PNG, JPEG or TIFF file. Get the document in one of those forms.")
+    raise InputError("this is not a PDF, .docx, .xlsx, PNG, JPEG, HEIC or TIFF file. Get the document as one of those.")

@@ -8,17 +8,18 @@ from ..layout.bands import Bands, Cells
 from ..layout.fields import unread_beside
 from ..layout.lines import Line, box_of, text_of
 from ..notation.types import Notation
+from ..ocr.sheets import ScannedPage
 from ..ocr.words import ILLEGIBLE
 from ..reading.page import Page, Word
-from ..template.model import Column, Template
+from ..template.model import Template
 from ..validators.records import OCR_METHODS
-from .ballots import Ballot, Ballots
-from .forms import Form, meaning
+from .forms import Form, form_of, meaning
+from .readings import CellReadings, Rereader
 
 NEAR_TABLE = 2
-"""In lines. A row with a misread date and amount may have been left out at the head or foot of its table."""
+"""A line within this many lines of a table may be a row that was left out for its misread date and amount."""
 SPECK_WIDTH = 0.9
-"""In text heights. A narrower mark with no digit, in a column of figures, is dirt."""
+"""In a column of figures, a mark with no digit is dirt if it is narrower than this many text heights."""
 
 
 def mend(
@@ -26,35 +27,30 @@ def mend(
     lines: Sequence[Sequence[Line]],
     layouts: Sequence[Layout],
     template: Template,
-    ballots: Ballots,
+    rereader: Rereader,
 ) -> list[Page]:
-    """Each misread cell becomes one word with its likeliest reading. `ballots` remembers what it was."""
+    """Return the pages with each misread cell as one word, in its likeliest reading. `rereader` keeps the first."""
     scanned = [line for page in lines for line in page if line.page.method in OCR_METHODS]
-    spots = [*_in_fields(scanned, template), *_in_tables(scanned, layouts, template.notation)]
-    dirt = {word for _, words, form in spots for word in words if _is_dirt(word, words, form)}
+    targets = [*_in_fields(scanned, template), *_in_tables(scanned, layouts, template.notation)]
+    dirt = {word for _, words, form in targets for word in words if _is_dirt(word, words, form)}
     misread = [
-        ballots.of_words(page, kept, form)
-        for page, words, form in spots
-        if (kept := [word for word in words if word not in dirt]) and _may_be_figure(text_of(kept))
+        rereader.of_words(page, kept, form)
+        for page, words, form in targets
+        if isinstance(page, ScannedPage)
+        and (kept := [word for word in words if word not in dirt])
+        and _may_be_figure(text_of(kept))
     ]
-    ballots.read(ballot for ballot in misread if not ballot.candidates)
+    rereader.read(cell for cell in misread if not cell.candidates)
     mended: dict[Word, Word | None] = dict.fromkeys(dirt)
-    for ballot in misread:
-        if mended.keys().isdisjoint(ballot.words) and (word := _mended(ballot)):
-            mended |= dict.fromkeys(ballot.words) | {ballot.words[0]: word}
+    for cell in misread:
+        if mended.keys().isdisjoint(cell.words) and (word := _mended(cell)):
+            mended |= dict.fromkeys(cell.words) | {cell.words[0]: word}
     return [
         replace(page, words=[new for word in page.words if (new := mended.get(word, word))])
         if page.method in OCR_METHODS
         else page
         for page in pages
     ]
-
-
-def form_of(column: Column) -> Form | None:
-    """None for a column that is not read again."""
-    if column.name == "sign":
-        return "sign"
-    return None if column.ignore or column.type == "text" else column.type
 
 
 def _in_fields(lines: Sequence[Line], template: Template) -> Iterator[tuple[Page, Sequence[Word], Form]]:
@@ -75,7 +71,6 @@ def _in_tables(
 ) -> Iterator[tuple[Page, Sequence[Word], Form]]:
     entries = [entry for layout in layouts for entry in layout.entries if entry.line.page.method in OCR_METHODS]
     rows = [(entry.line, entry.bands, entry.cells) for entry in entries if entry.role != "skip"]
-    yield from (spot for line, bands, _ in rows for spot in _torn(line, bands, notation))
     inside: dict[tuple[int, float], Bands] = {(one.line.page.number, one.line.top): one.bands for one in entries}
     found = [inside.get((line.page.number, line.top)) for line in lines]
     for at, line in enumerate(lines):
@@ -87,16 +82,13 @@ def _in_tables(
         for name, words in cells.items():
             form = form_of(bands.columns[name])
             if form and meaning(form, _with_sign(name, cells), notation) is None:
-                yield line.page, words, form
+                yield from ((line.page, figure, form) for figure in _figures(words, line))
 
 
-def _torn(line: Line, bands: Bands, notation: Notation) -> Iterator[tuple[Page, Sequence[Word], Form]]:
-    """A number with a gap where its comma was lost, whose front would go to the column before."""
-    for phrase in line.phrases:
-        if len(phrase) > 1 and not notation.is_prose(text_of(phrase)) and len(parts := bands.cells([phrase])) == 2:
-            front, back = sorted(parts, key=lambda name: parts[name][0].x0)
-            if bands.columns[back].type == "amount" and not bands.accepts(front, parts[front]):
-                yield line.page, list(phrase), "amount"
+def _figures(words: Sequence[Word], line: Line) -> list[Sequence[Word]]:
+    """Return a cell's words, or its phrases if it has several figures. A misread one may fall into the wrong column."""
+    phrases = [phrase for phrase in line.phrases if phrase[0] in words and _digits(text_of(phrase)) > 2]
+    return list(phrases) if len(phrases) > 1 else [words]
 
 
 def _with_sign(name: str, cells: Cells) -> str:
@@ -108,7 +100,7 @@ def _digits(text: str) -> int:
 
 
 def _may_be_figure(text: str) -> bool:
-    """A reading that may use only digits would find some in any word."""
+    """Return whether the text has so few letters that it may be a misread number or date."""
     letters = sum(map(str.isalpha, text))
     return letters <= 4 + _digits(text) if _digits(text) else letters <= 4
 
@@ -121,9 +113,9 @@ def _is_dirt(word: Word, cell: Sequence[Word], form: Form) -> bool:
     return apart and word.x1 - word.x0 < SPECK_WIDTH * word.size and not _digits(word.text)
 
 
-def _mended(ballot: Ballot) -> Word | None:
-    best = next(iter(ballot.candidates), None)
-    if best is None or (best.votes < 2 and not _digits(ballot.first)):
+def _mended(cell: CellReadings) -> Word | None:
+    best = next(iter(cell.candidates), None)
+    if best is None or (best.votes < 3 and not _digits(cell.first)):
         return None
-    x0, top, x1, bottom = box_of(ballot.words)
-    return ballot.words[0]._replace(text=best.text, x0=x0, top=top, x1=x1, bottom=bottom)
+    x0, top, x1, bottom = box_of(cell.words)
+    return cell.words[0]._replace(text=best.text, x0=x0, top=top, x1=x1, bottom=bottom)

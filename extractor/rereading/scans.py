@@ -5,31 +5,31 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..errors import InputError
-from ..layout.arrange import Layout
-from ..ocr.languages import Languages
 from ..ocr.scanner import Scanner
+from ..ocr.sheets import ScannedPage
 from ..parsing.record import parse
-from ..pipeline import Options, Reading, arrange_pages, languages_for, lines_of, read_first, read_in, scanner_for
+from ..pipeline import Options, Reading, arrange_pages, engines_of, lines_of, scanner_for
 from ..reading.page import Page
+from ..reading.routing import as_scan
 from ..reading.source import Source
 from ..stretches.division import Stretch, divide
 from ..template.library import Library
 from ..template.model import Template
+from ..validators.checks import Check
 from ..validators.proof import prove
-from ..validators.records import OCR_METHODS
-from .ballots import Ballots
-from .draft import Draft
+from ..validators.records import OCR_METHODS, Finding
 from .mending import mend
-from .settling import settle
-from .slots import slots_of
+from .proposal import Proposal
+from .readings import Rereader
+from .resolving import resolve
 from .spelling import respell
 
 MENDING_ROUNDS = 3
-"""A mended line can bring the lines beside it into the table."""
+"""A mended line can bring the lines beside it into the table, so mending is repeated up to this many times."""
 
 
 def best_reading(source: Source, options: Options, library: Library, pages: Sequence[Page]) -> list[Stretch]:
-    """Someone else's OCR layer gets the first try, since it costs far less than a reading of our own."""
+    """Someone else's OCR layer gets the first try, because it costs far less than a reading of our own."""
     with scanner_for(source, options) as scanner:
         if not any(page.method == "ocr-layer" for page in pages):
             return _divide(source, options, library, scanner, pages)
@@ -38,7 +38,7 @@ def best_reading(source: Source, options: Options, library: Library, pages: Sequ
             layered = _divide(source, options, library, scanner, pages)
         if layered and not _failures(layered):
             return layered
-        bare = [replace(page, method="scan", words=()) if page.method in OCR_METHODS else page for page in pages]
+        bare = [as_scan(page) if page.method in OCR_METHODS else page for page in pages]
         own = _divide(source, options, library, scanner, bare)
         return layered if layered and _failures(layered) < _failures(own) else own
 
@@ -46,46 +46,51 @@ def best_reading(source: Source, options: Options, library: Library, pages: Sequ
 def _divide(
     source: Source, options: Options, library: Library, scanner: Scanner, pages: Sequence[Page]
 ) -> list[Stretch]:
-    """Divide the first reading into stretches, and proofread each in its own template's languages."""
-    first, guessed = read_first(scanner, pages, options, library)
+    """Divide the first reading into stretches, and proofread each with its own template."""
+    first_engines = engines_of(options, library.find(options.template).template if options.template else None)
+    first = scanner.read(pages, first_engines)
     unread, recognised = ({page.number: page for page in each} for each in (pages, first))
 
     def improve(reading: Reading) -> Reading:
         if all(page.method not in OCR_METHODS for page in reading.pages):
             return reading
         own = [page if page.method in OCR_METHODS else recognised[page.number] for page in reading.pages]
-        languages = languages_for(reading.template, options)
-        if languages.names != guessed.names and all(page is recognised[page.number] for page in own):
-            own = read_in(scanner, [unread[page.number] for page in own], languages)
-        return _proofread(source, options, scanner, own, reading.template, languages)
+        engines = engines_of(options, reading.template)
+        if engines.first != first_engines.first and all(page is recognised[page.number] for page in own):
+            own = scanner.read([unread[page.number] for page in own], engines)
+        return _proofread(source, options, own, reading.template, Rereader(scanner, reading.template.notation, engines))
 
-    return divide(source, options, library, first, improve)
+    try:
+        return divide(source, options, library, first, improve)
+    except InputError as error:
+        if not (advice := _advice(first)):
+            raise
+        opening = f"{advice[0]} As it is, "
+        raise type(error)(opening + str(error), in_python=opening + (error.in_python or str(error))) from error
 
 
 def _proofread(
-    source: Source, options: Options, scanner: Scanner, pages: Sequence[Page], template: Template, languages: Languages
+    source: Source, options: Options, pages: Sequence[Page], template: Template, rereader: Rereader
 ) -> Reading:
-    """Take the pipeline's first reading, mend its words, and then settle its cells."""
-    ballots = Ballots(scanner, template.notation, languages.names)
+    """Mend the words of a first reading, and then resolve its cells."""
     pages = [respell(page, template) if page.method in OCR_METHODS else page for page in pages]
     reading = arrange_pages(source, options, pages, lines_of(pages), template)
     for _ in range(MENDING_ROUNDS):
-        mended = mend(pages, reading.lines, reading.layouts, template, ballots)
+        mended = mend(pages, reading.lines, reading.layouts, template, rereader)
         if mended == pages:
             break
         pages, reading = mended, arrange_pages(source, options, mended, lines_of(mended), template)
-    layouts = [_settled(layout, template, pages, ballots) for layout in reading.layouts]
-    return replace(reading, layouts=layouts, warnings=languages.warnings)
+    layouts = [resolve(Proposal(layout, template, pages, rereader), rereader) for layout in reading.layouts]
+    warnings = [Finding.of(Check.PICTURE, False, advice, warning=True) for advice in _advice(pages)]
+    return replace(reading, layouts=layouts, warnings=warnings)
 
 
-def _settled(layout: Layout, template: Template, pages: Sequence[Page], ballots: Ballots) -> Layout:
-    slots = slots_of(layout, template, {page.number: page for page in pages}, ballots)
-    ballots.learn_shapes([slot.ballot for slot in slots if slot.table])
-    return settle(Draft(layout, template, slots), ballots)
+def _advice(pages: Sequence[Page]) -> list[str]:
+    return [page.advice for page in pages if isinstance(page, ScannedPage) and page.advice]
 
 
 def _failures(stretches: Sequence[Stretch]) -> int:
-    """Count the checks that do not pass, for want of cover too: a layer may lack the line with the total."""
+    """Count the checks that do not pass, for want of cover too, because a layer may lack the line with the total."""
     readings = (stretch for stretch in stretches if isinstance(stretch, Reading))
     proofs = (prove(parse(layout, reading.template)) for reading in readings for layout in reading.layouts)
     return sum(finding.fails for _, findings in proofs for finding in findings)

@@ -13,9 +13,9 @@ from ..template.likeness import allowance, outline, same_digits, slips
 from ..template.model import Template
 
 DISTINCT = 12
-"""A label of so many letters is recognised among other words. A shorter one must stand apart."""
+"""A label of this many letters is recognised among other words. A shorter one must stand apart."""
 HEADING_SLIPS = 2
-"""Beside two other headings, even a short one may have so many."""
+"""Beside two other headings, even a short one may have this many misread letters."""
 
 
 class Wording(NamedTuple):
@@ -26,7 +26,7 @@ class Wording(NamedTuple):
 
 
 class Likeness(NamedTuple):
-    """The words of a line, from `start` up to `end`, that come near a wording."""
+    """The words of a line from `start` up to `end` come near a wording, with `slips` misread letters."""
 
     start: int
     end: int

@@ -1,9 +1,10 @@
 """Put a PDF through a pretend scanner: tilted, blurred, grainy and compressed, the same way every time."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from io import BytesIO
 from typing import NamedTuple
 
+import cv2
 import img2pdf
 import numpy as np
 import pikepdf
@@ -18,8 +19,14 @@ class Scanner(NamedTuple):
     grain: float = 3.0
 
     def pictures(self, pdf: bytes) -> Iterator[Image.Image]:
-        for index, page in enumerate(pdfium.PdfDocument(pdf)):
-            sheet = page.render(scale=self.dpi / 72).to_pil().convert("L")
+        return self.copies(self.sheets(pdf))
+
+    def sheets(self, pdf: bytes) -> Iterator[Image.Image]:
+        """Yield the pages as they are printed, before they are scanned."""
+        return (page.render(scale=self.dpi / 72).to_pil().convert("L") for page in pdfium.PdfDocument(pdf))
+
+    def copies(self, sheets: Iterable[Image.Image]) -> Iterator[Image.Image]:
+        for index, sheet in enumerate(sheets):
             sheet = sheet.rotate(self.tilt * (-1) ** index, Image.Resampling.BICUBIC, fillcolor=255)
             shades = 20 + 0.88 * np.asarray(sheet.filter(ImageFilter.GaussianBlur(0.5)))
             shades += np.random.default_rng(index).normal(0, self.grain, shades.shape)
@@ -45,3 +52,11 @@ class Scanner(NamedTuple):
                 mixed.pages[number - 1] = pictures.pages[number - 1]
             mixed.save(output, deterministic_id=True)
         return output.getvalue()
+
+
+def photograph(sheet: Image.Image, corners: Sequence[tuple[float, float]], desk: int = 90) -> Image.Image:
+    """Return the sheet on a desk, lit from the left. `corners` run clockwise, as shares of the photo's size."""
+    square, size = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32), np.array(sheet.size, np.float32)
+    slant = cv2.getPerspectiveTransform(square * size, np.array(corners, np.float32) * size)
+    shades = cv2.warpPerspective(np.asarray(sheet), slant, sheet.size, flags=cv2.INTER_CUBIC, borderValue=desk)
+    return Image.fromarray((shades * np.linspace(1, 0.7, sheet.width)).astype(np.uint8))

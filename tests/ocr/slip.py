@@ -1,4 +1,4 @@
-"""A statement on a slip of paper: small, so that Tesseract is quick with it."""
+"""A statement on a slip of paper: small, so that OCR is quick with it."""
 
 import io
 
@@ -26,8 +26,11 @@ ROWS = [("2025-03-05", "-7.45"), ("2025-03-12", "1280.00"), ("2025-03-18", "-96.
 SCANNER = Scanner()
 
 
-def slip(printed=(), layer=None, extra=None, lines=LINES):
-    """`printed` replaces texts. With a `layer`, it is a picture under hidden text with those replacements."""
+def slip(printed=(), layer=None, extra=None, lines=LINES, over=None):
+    """`printed` replaces texts. With a `layer`, it is a picture under hidden text with those replacements.
+
+    `extra` draws under the text, and `over` on top of it.
+    """
     out = io.BytesIO()
     canvas = Canvas(out, pagesize=(WIDTH, HEIGHT), invariant=1)
     if layer is not None:
@@ -40,12 +43,20 @@ def slip(printed=(), layer=None, extra=None, lines=LINES):
         for x, text in zip(COLUMNS, line, strict=False):
             canvas.setFont("Helvetica", 10)
             canvas.drawString(x, HEIGHT - 35 - 18 * row, changes.get(text, text), mode=0 if layer is None else 3)
+    if over:
+        over(canvas)
     canvas.save()
     return out.getvalue()
 
 
 def picture(**options):
     return next(SCANNER.pictures(slip(**options)))
+
+
+def saved(image, format, **options):
+    file = io.BytesIO()
+    image.save(file, format, **options)
+    return file.getvalue()
 
 
 def read(data, template=TEMPLATE, **options):

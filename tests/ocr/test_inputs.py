@@ -1,4 +1,4 @@
-"""Scans as users bring them, read by the real Tesseract."""
+"""Scans as users bring them, read by the real engines."""
 
 import datetime
 import io
@@ -13,16 +13,10 @@ from proofsum.document import flat_rows
 from proofsum.notation.plain import plain
 from samples.drawing import SERIES, render
 from samples.drawing.scan import Scanner
-from tests.ocr.slip import COLUMNS, HEIGHT, LINES, ROWS, SCANNER, outcome, picture, read, slip
+from tests.ocr.slip import COLUMNS, HEIGHT, LINES, ROWS, SCANNER, outcome, picture, read, saved, slip
 from tests.paper import SAMPLES, expected_rows
 
 RIGHT = "reconciled", ROWS
-
-
-def saved(image, format, **options):
-    file = io.BytesIO()
-    image.save(file, format, **options)
-    return file.getvalue()
 
 
 def edited(data, edit=None, **options):

@@ -1,4 +1,4 @@
-"""What happens without Tesseract or a language, when Tesseract fails, and to the temporary pictures."""
+"""Which engines read a scan, what happens when one is missing or fails, and what is left on the disk."""
 
 import json
 import re
@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 
 import proofsum
-from tests.ocr.slip import ROWS, SCANNER, outcome, read, slip
+from proofsum.formats.json_file import document_json
+from tests.ocr.slip import ROWS, SCANNER, outcome, picture, read, slip
 from tests.paper import SAMPLES
 from tests.statements import TEMPLATE
 
@@ -37,32 +38,58 @@ def only_english(tmp_path, monkeypatch):
     return folder
 
 
-def test_text_needs_no_tesseract_and_a_scan_says_how_to_get_it(cli, scan, tmp_path, monkeypatch):
+def engines(document):
+    return {tuple(row["origin"]["engines"]) for row in document_json(document)["rows"]}
+
+
+def test_each_row_names_the_engines_that_read_it():
+    assert engines(read(SCANNER.scan(slip()))) == {("rapidocr", "tesseract")}
+    assert "engines" not in document_json(read(slip()))["rows"][0]["origin"]
+
+
+def test_a_scan_needs_no_tesseract_unless_its_script_does(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert cli("check", TEXT).returncode == 0
+    document = read(SCANNER.scan(slip()), language="fr")
+    assert (outcome(document), engines(document)) == (("reconciled", ROWS), {("rapidocr",)})
+    with pytest.raises(proofsum.InputError, match=r"needs Tesseract\. Install it: .*tesseract"):
+        read(SCANNER.scan(slip()), language="ru")
+
+
+def test_tesseract_makes_the_first_reading_of_a_script_that_rapidocr_lacks(only_english):
+    """Tesseract's English data stand in under another name, so that the test needs no further language."""
+    (only_english / "rus.traineddata").symlink_to(only_english / "eng.traineddata")
+    document = read(SCANNER.scan(slip()), TEMPLATE | {"language": "ru"})
+    assert outcome(document) == ("reconciled", ROWS)
+    assert document.rows[0].cells["description"].engines == ("tesseract",)
+
+
+def test_tesseract_reads_alone_where_onnx_runtime_has_no_build(monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    document = read(SCANNER.bind([picture().rotate(180)]))
+    assert (outcome(document), engines(document)) == (("reconciled", ROWS), {("tesseract",)})
+
+
+def test_reading_a_scan_leaves_no_telemetry_in_the_home_folder(cli, scan, tmp_path, monkeypatch):
+    """With its telemetry on, ONNX Runtime stores a device identifier there."""
+    (home := tmp_path / "home").mkdir()
+    monkeypatch.setenv("HOME", str(home))
+    for name in ("ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME", "CI"):
+        monkeypatch.delenv(name, raising=False)
     done = cli("check", *scan)
-    assert done.returncode == 3
-    assert re.search(r"needs Tesseract\. Install it: .*tesseract", done.stderr)
+    assert (done.returncode, len(done.stderr.splitlines()), list(home.iterdir())) == (0, 1, [])
 
 
 def test_text_imports_no_ocr_library():
     code = "import sys, proofsum; proofsum.extract(sys.argv[1]); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code, TEXT], capture_output=True, text=True, check=True).stdout
-    assert {"ocrmypdf", "pytesseract", "proofsum.ocr"}.isdisjoint(modules.split())
+    assert {"cv2", "onnxruntime", "rapidocr", "ocrmypdf", "pytesseract", "proofsum.ocr"}.isdisjoint(modules.split())
 
 
-def test_a_language_that_is_asked_for_must_be_installed(only_english):
-    with pytest.raises(proofsum.InputError, match=r"lacks the language fra\. Install it: .*tesseract"):
-        read(SCANNER.scan(slip()), language="fr")
+def test_a_language_that_only_tesseract_reads_must_be_installed(only_english):
+    with pytest.raises(proofsum.InputError, match=r"lacks the language rus\. Install it: .*tesseract"):
+        read(SCANNER.scan(slip()), language="ru")
     with pytest.raises(proofsum.ProofsumError, match="no known language"):
         read(SCANNER.scan(slip()), language="french")
-
-
-def test_english_stands_in_for_a_templates_language_with_a_warning(only_english):
-    document = read(SCANNER.scan(slip()), TEMPLATE | {"language": "fr"})
-    assert outcome(document) == ("reconciled", ROWS)
-    (warning,) = (finding for finding in document.findings if finding.warning)
-    assert re.search("lacks fra.*Install it: .*tesseract", warning.message)
 
 
 def test_a_crash_is_an_error_for_that_file(cli, scan, only_english, scratch):

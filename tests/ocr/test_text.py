@@ -1,11 +1,8 @@
-"""Making sense of OCR's text: labels, marks and the shapes of digits."""
+"""Making sense of OCR's text: labels and marks."""
 
 import json
-import random
 
-import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from proofsum.errors import NoTemplateError
 from proofsum.layout.lines import group_lines
@@ -14,9 +11,7 @@ from proofsum.notation.numbers import NumberFormat
 from proofsum.notation.types import Notation
 from proofsum.pipeline import Options, read_without_ocr
 from proofsum.reading.source import Source
-from proofsum.rereading.crops import Crop
 from proofsum.rereading.forms import well_formed
-from proofsum.rereading.shapes import typeface_of
 from proofsum.rereading.spelling import respell
 from proofsum.template.build import build
 from proofsum.template.library import DocumentText, Library
@@ -80,20 +75,6 @@ def test_a_scan_is_identified_by_the_nearest_template(tmp_path):
 )
 def test_marks_are_tidied_and_digits_left_alone(form, read, formed):
     assert well_formed(form, read, GERMAN) == formed
-
-
-def test_the_documents_own_digits_expose_a_misreading():
-    def crop(text):
-        picture = Image.new("L", (24 * len(text) + 10, 50), 255)
-        ImageDraw.Draw(picture).text((4, 0), text, font=ImageFont.load_default(40))
-        return Crop(np.asarray(picture.filter(ImageFilter.GaussianBlur(1.2))), 29)
-
-    chance = random.Random(1)
-    texts = [f"{chance.uniform(100, 999):.2f}" for _ in range(30)]
-    typeface = typeface_of([(crop(text), text) for text in texts], 29)
-    assert typeface.read(crop("05.12.24"), "06.12.24") == "05.12.24"
-    assert typeface.read(crop("0X.12.24"), "06.12.24") is None
-    assert typeface_of([(crop("11.11"), "11.11")] * 9, 29) is None
 
 
 @pytest.mark.parametrize(

@@ -4,14 +4,15 @@ import pytest
 
 from proofsum.layout.arrange import arrange
 from proofsum.layout.lines import group_lines
+from proofsum.ocr.languages import Engines
+from proofsum.ocr.scanner import open_scanner
 from proofsum.parsing.record import parse
 from proofsum.pipeline import Options, read_without_ocr
 from proofsum.reading.source import Source
-from proofsum.rereading.ballots import Ballots
 from proofsum.rereading.crops import VIEWS
-from proofsum.rereading.draft import Draft
-from proofsum.rereading.settling import settle
-from proofsum.rereading.slots import slots_of
+from proofsum.rereading.proposal import Proposal
+from proofsum.rereading.readings import Rereader
+from proofsum.rereading.resolving import resolve
 from proofsum.template.build import build
 from proofsum.validators.proof import prove
 from tests.ocr.slip import LINES, slip
@@ -22,17 +23,22 @@ WITHOUT_BALANCES = (("Account", "40512"), *(line[:3] for line in LINES))
 
 
 def weigh(first, seconds):
-    """`first` replaces texts of the slip. `seconds` gives some cells their readings; the others read the same."""
-    (page,) = read_without_ocr(Source("slip", slip(layer=first, lines=WITHOUT_BALANCES)), Options())
-    (layout,) = arrange([group_lines(page)], TEMPLATE)
-    ballots = Ballots(None, TEMPLATE.notation, ["eng"])  # With every view filled in, no scanner is called on.
-    slots = slots_of(layout, TEMPLATE, {1: page}, ballots)
-    for slot in slots:
-        given = seconds.get(slot.cell.text, [])
-        texts = given + [slot.cell.text] * (len(VIEWS) - len(given))
-        slot.ballot.seconds = {view: (text, 0.9) for view, text in zip(VIEWS, texts, strict=True)}
-        slot.ballot.count()
-    record = parse(settle(Draft(layout, TEMPLATE, slots), ballots), TEMPLATE)
+    """`first` replaces texts of the slip. `seconds` gives some cells their readings; the others read the same.
+
+    The first reading has two votes, and each of the five others has one.
+    """
+    source, engines = Source("slip", slip(layer=first, lines=WITHOUT_BALANCES)), Engines("rapidocr", ("eng",))
+    with open_scanner(source, (), 1, False) as scanner:
+        (page,) = scanner.read(read_without_ocr(source, Options()), engines)
+        (layout,) = arrange([group_lines(page)], TEMPLATE)
+        rereader = Rereader(scanner, TEMPLATE.notation, engines)
+        proposal = Proposal(layout, TEMPLATE, [page], rereader)
+        for one in proposal.cells:
+            given = seconds.get(one.cell.text, [])
+            texts = given + [one.cell.text] * (len(VIEWS) - len(given))
+            one.readings.seconds = {view: (text, 0.5) for view, text in zip(VIEWS, texts, strict=True)}
+            one.readings.count()
+        record = parse(resolve(proposal, rereader), TEMPLATE)
     status, findings = prove(record)
     return status, record.rows, {finding.name for finding in findings if finding.fails}
 
@@ -65,7 +71,7 @@ def test_close_votes_that_cancel_are_a_doubt():
         ("08/18", ["03/18"] * 3, "2025-03-18"),
         ("03/18", ["03/16"] * 3, None),
         ("03/28", ["03/18"], None),
-        ("03/18", [""] * 6, None),
+        ("03/18", [""] * 5, None),
     ],
     ids=["a clear vote", "the order", "the period", "a close vote", "out of order, and disputed", "read once"],
 )
@@ -80,11 +86,15 @@ def test_what_settles_a_date(first, seconds, date):
 @pytest.mark.parametrize(
     ("seconds", "doubts"),
     [
-        (["40612"] * 2, set()),
+        (["40612"], set()),
         (["4O5l2"] * 3 + ["405l2"] * 2, set()),
-        (["40612"] * 2 + ["48512"] * 2, {"doubtful reading"}),
+        (["40612"] * 2, {"doubtful reading"}),
     ],
-    ids=["a majority", "letters that look like digits", "no majority"],
+    ids=["one stray reading", "letters that look like digits", "a close vote"],
 )
-def test_an_account_number_needs_a_majority(seconds, doubts):
+def test_the_readings_must_agree_on_an_account_number(seconds, doubts):
     assert weigh({}, {"40512": seconds})[2] == doubts
+
+
+def test_a_mark_is_no_account_number():
+    assert weigh({"40512": "#####"}, {})[2] == {"doubtful reading"}

@@ -66,7 +66,7 @@ def test_a_page_may_be_blank(password):
 
 
 def test_a_short_robustness_run(capsys):
-    assert robustness.main(["--damaged", "60", "--tampered", "40"]) == 0
+    assert robustness.main(["--damaged", "60", "--tampered", "40", "--scans", "2"]) == 0
     assert "60 damaged files: 0 crashes, 0 wrongly reconciled" in capsys.readouterr().out
 
 
