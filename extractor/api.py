@@ -1,11 +1,11 @@
 """These are the public functions. Each checks its arguments, and calls what the command of the same job calls."""
 
-import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, replace
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, BinaryIO, Literal, get_args
 
@@ -22,6 +22,7 @@ from .reading.source import Input, load
 from .template.library import Library
 
 FilePath = str | os.PathLike[str]
+Figure = str | Decimal | int
 LearnedKind = Literal["statement", "invoice"]
 DateOrder = Literal["day-first", "month-first"]
 Signs = Literal["holder", "card"]
@@ -31,6 +32,7 @@ AccountType = Literal["checking", "savings"]
 
 _ARGUMENTS = {f"--{name.replace('_', '-')}": name for name in (field.name for field in fields(Settings))}
 _ARGUMENTS |= {"-f": "format", "-o": "target", "--language": "language", "--templates": "templates"}
+_ARGUMENTS |= {"--opening": "opening", "--closing": "closing", "--total": "total"}
 """For each flag that a message may name, this gives the argument that does the same job."""
 
 
@@ -81,6 +83,9 @@ def learn(
     booking_date: BookingDate | None = None,
     currency: str | None = None,
     calendar: Calendar | None = None,
+    opening: Figure | None = None,
+    closing: Figure | None = None,
+    total: Figure | None = None,
     passwords: str | Sequence[str] = (),
     reader: Reader = "pdfium",
     ocr: Ocr = "auto",
@@ -90,6 +95,7 @@ def learn(
     """Return a template that reconciles a file, or several of one series. Nothing is saved.
 
     `extract` takes the template as it is, and `json.dump` makes a template's file of it.
+    `opening`, `closing` and `total` are hints: figures as the first file prints them, such as "1.234,56 €".
 
     Raises OpenQuestionError if the files leave something open that one of the arguments must settle;
     NotReconciledError if the best draft does not reconcile them, unless `allow_unreconciled` asks for that draft;
@@ -106,17 +112,19 @@ def learn(
         "--currency": currency and checked_currency(currency),
         "--calendar": _choice("calendar", calendar, Calendar),
     }
+    figures = {"--opening": opening, "--closing": closing, "--total": total}
+    said |= {flag: str(figure) for flag, figure in figures.items() if figure is not None}
     with _worded_for_python():
         options = _reading_options(passwords, reader, ocr, language)
         answers = Answers({flag: value for flag, value in said.items() if value}, locale and checked_locale(locale))
         if not (sources := [(load(one), options) for one in _each_source(source)]):
             raise ProofsumError("there is no file to learn from. Give at least one.")
-        taught = teach(sources, answers)
-    if not (taught.proved or allow_unreconciled):
-        _require_reconciled(taught.documents)
-        raise NotReconciledError("the best draft reads no rows. Learn from a file that has some.", taught.documents)
-    template: dict[str, Any] = json.loads(taught.text)
-    return template
+        learned = teach(sources, answers)
+    if not (learned.proved or allow_unreconciled):
+        _require_reconciled(learned.documents)
+        cause = "the best draft reads no rows, or not the figures that were given."
+        raise NotReconciledError(f"{cause} Check them, or learn from another file.", learned.documents)
+    return learned.template
 
 
 def export(

@@ -28,14 +28,19 @@ class Parsed(NamedTuple):
 
 
 def process(
-    source: Source, options: Options, library: Library | None = None, corrections: Corrections | None = None
+    source: Source,
+    options: Options,
+    library: Library | None = None,
+    corrections: Corrections | None = None,
+    pages: Sequence[Page] | None = None,
 ) -> list[Document]:
     """Return each of the file's documents with its verdict. A table that no template reads is one in `error`.
 
+    `pages` spares a second reading to a caller that has the result of `read_without_ocr` already.
     Raises InputError for a file that cannot be read or corrections that do not fit it, and TemplateError for a
     template that is invalid.
     """
-    stretches = lay_out(source, options, library or Library(options.folders))
+    stretches = lay_out(source, options, library or Library(options.folders), pages)
     if corrections is None:
         stretches = [_cells_alone(stretch) if isinstance(stretch, Reading) else stretch for stretch in stretches]
     read = parse_all(stretches)
@@ -51,9 +56,9 @@ def process(
     ]
 
 
-def lay_out(source: Source, options: Options, library: Library) -> list[Stretch]:
+def lay_out(source: Source, options: Options, library: Library, pages: Sequence[Page] | None = None) -> list[Stretch]:
     """Return the file's stretches. A scan's come with their second readings made, and with the doubts that remain."""
-    pages = read_without_ocr(source, options)
+    pages = pages or read_without_ocr(source, options)
     if needs_ocr(pages, options):
         from .rereading.scans import best_reading
 

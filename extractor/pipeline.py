@@ -5,9 +5,10 @@ proposals.
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from .document import Document
@@ -16,6 +17,7 @@ from .evidence.claims import gather_claims
 from .layout.arrange import Layout, arrange
 from .layout.lines import Line, group_lines
 from .layout.payees import around_rows
+from .parsing.record import parse
 from .parsing.unbooked import without_unbooked
 from .reading.page import Page
 from .reading.pdf import Ocr, Reader, open_pdf, read_pages
@@ -23,6 +25,7 @@ from .reading.routing import as_scan
 from .reading.source import Source, file_type
 from .template.library import DocumentText, Library
 from .template.model import Template
+from .validators.checks import Check
 from .validators.invoice import net_of, tax_of
 from .validators.proof import prove
 from .validators.records import OCR_METHODS, Finding, Record
@@ -137,10 +140,10 @@ def picture(source: Source, options: Options, page: Page, dpi: float) -> "Image"
 def choose_template(lines: Sequence[Sequence[Line]], options: Options, library: Library) -> Template:
     if not any(lines):
         raise InputError("the file has no text: every page is blank. Check that it is the right file.")
-    first = list(filter(None, lines))[:IDENTIFYING_PAGES]
-    text = _text_of(first)
+    text = identifying_text(lines)
     if options.template is None:
-        return library.identify(text, lambda: _text_of([around_rows(page) for page in first])).template
+        without_rows = partial(identifying_text, lines, around_rows)
+        return library.identify(text, without_rows, partial(_count_misfits, lines)).template
     named = library.find(options.template)
     if misfit := named.misfit(text):
         cause = f"the template {named.name} does not fit: {misfit}."
@@ -150,8 +153,25 @@ def choose_template(lines: Sequence[Sequence[Line]], options: Options, library: 
     return named.template
 
 
-def _text_of(pages: Sequence[Sequence[Line]]) -> DocumentText:
-    lines = [line for page in pages for line in page]
+def _count_misfits(lines: Sequence[Sequence[Line]], template: Template) -> int:
+    """Count what shows that a template is for another series, such as a missing field, or other signs or currency.
+
+    Sums do not count, or a document that does not add up would go to the template that checks least.
+    """
+    count = 0
+    for layout in arrange(lines, template):
+        record = parse(layout, template)
+        count += sum(claim.objection is not None for claim in gather_claims(layout, record, template))
+        count += sum(fault.check in (Check.MISSING_FIELD, Check.MISSED_HEADER) for fault in record.faults)
+        count += not record.rows
+    return count
+
+
+def identifying_text(
+    pages: Sequence[Sequence[Line]], part: Callable[[Sequence[Line]], Sequence[Line]] = list
+) -> DocumentText:
+    """Return the text by which a file's template is identified, or that of a part of each page."""
+    lines = [line for page in list(filter(None, pages))[:IDENTIFYING_PAGES] for line in part(page)]
     return DocumentText("\n".join(line.text for line in lines), any(line.page.method in OCR_METHODS for line in lines))
 
 

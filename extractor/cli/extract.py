@@ -15,7 +15,7 @@ from ..pipeline import Options
 from .batch_options import BatchOptions, with_batch_options
 from .export_options import with_export_options
 from .input_options import Inputs
-from .learn import LocaleOption, learner
+from .learn import LocaleOption
 from .options import with_options
 from .run import BatchRun
 
@@ -31,7 +31,7 @@ def extract(
         typer.Option("--output", "-o", metavar="FILE|DIR/", help="One file for all, or a folder with one for each."),
     ] = None,
     learn: Annotated[
-        bool, typer.Option("--learn", help="Learn and save a template for each input that none matches.")
+        bool, typer.Option("--learn", help="Learn or extend a template for each input that needs it.")
     ] = False,
     locale: LocaleOption = None,
     *,
@@ -48,7 +48,9 @@ def extract(
     """
     file, folder = _destination(output)
     settings = resolve_settings(settings, file)
-    run = BatchRun(inputs, options, batch, folder, learner(locale) if learn else None)
+    run = BatchRun(inputs, options, batch, folder)
+    if learn:
+        run.learn_on_the_way(locale)
     with run.running():
         notes = _write_per_input(run, folder, settings, batch.force) if folder else _write_merged(run, file, settings)
         if not settings.allow_unreconciled and (run.tally.statuses["failed"] or run.tally.statuses["unchecked"]):

@@ -1,8 +1,8 @@
-"""`proofsum learn`, and the learning that `extract --learn` does on its way."""
+"""`proofsum learn`."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -11,21 +11,21 @@ import typer
 from ..batch.inputs import MAX_DOWNLOAD, InputFile, expand
 from ..document import NotReconciledError
 from ..errors import InputError, ProofsumError
-from ..formats.destination import Writer, make_folder
+from ..formats.destination import Writer
 from ..formats.file_types import FileType
 from ..formats.verdict import shell_path
-from ..pipeline import Options, read_without_ocr
-from ..reading.source import Source
-from ..template.files import SHIPPED, user_folder
+from ..pipeline import Options
+from ..reading.pdf import open_pdf
+from ..reading.source import Source, file_type
 from ..template.library import Library
 from .input_options import Inputs, MaxDownload
-from .options import asking_for_password, with_options
-from .run import Learner
+from .options import as_arguments, asking_for_password, with_options
+from .progress import ProgressBar
 from .terminal import interactive, print_verdict, say
 
 if TYPE_CHECKING:
     from ..drafting.questions import Answers, Question
-    from ..learning.teaching import Taught
+    from ..learning.teaching import Learned
 
 LocaleOption = Annotated[
     str | None,
@@ -42,7 +42,7 @@ def learn(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not into your template folder.")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace a template that is there already.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace the series' template, and do not extend it.")] = False,
     locale: LocaleOption = None,
     kind: Annotated[Literal["statement", "invoice"] | None, typer.Option(help="What the documents are.")] = None,
     dates: Annotated[Literal["day-first", "month-first"] | None, typer.Option(help="How to read 03/04.")] = None,
@@ -58,82 +58,65 @@ def learn(
     calendar: Annotated[
         Literal["gregorian", "buddhist", "japanese"] | None, typer.Option(help="The calendar of the printed years.")
     ] = None,
+    opening: Annotated[str | None, typer.Option(metavar="AMOUNT", help="A hint: the printed opening balance.")] = None,
+    closing: Annotated[str | None, typer.Option(metavar="AMOUNT", help="A hint: the printed closing balance.")] = None,
+    total: Annotated[str | None, typer.Option(metavar="AMOUNT", help="A hint: the invoice's printed total.")] = None,
     max_download: MaxDownload = MAX_DOWNLOAD,
 ) -> None:
     """Make a template from one or more statements or invoices of one series, and prove it on them.
+
+    If the series has a template already, it is extended so that it reads these files too.
 
     \b
     Examples:
       proofsum learn march.pdf
       proofsum learn march.pdf april.pdf --locale en_GB -o my-bank.json
     """
-    from ..learning.teaching import identified, teach
+    from ..learning.teaching import STEPS, teach
 
-    answers = _answers(
-        locale,
-        {
-            "--kind": kind,
-            "--dates": dates,
-            "--signs": signs,
-            "--booking-date": booking_date,
-            "--currency": currency,
-            "--calendar": calendar,
-        },
-    )
+    said = {"--kind": kind, "--dates": dates, "--signs": signs, "--booking-date": booking_date}
+    said |= {
+        "--currency": currency,
+        "--calendar": calendar,
+        "--opening": opening,
+        "--closing": closing,
+        "--total": total,
+    }
     items = expand(inputs)
+    bar = ProgressBar(len(STEPS) * len(items))
+    answers = answers_from(locale, said, bar)
     if output:
         if output.suffix.lower() != ".json":
             raise ProofsumError(f"a template's file must end in .json. Use -o {shell_path(f'{output}.json')}.")
         Writer(item.path for item in items).check(output, FileType.TEMPLATE)
-        _require_force_to_replace(output, force)
+        if output.exists() and not force:
+            raise ProofsumError(
+                f"{output} exists. Replace it with --force, or choose another file with -o. "
+                f"To extend it, give --templates {shell_path(str(output.parent))} in place of -o."
+            )
     sources = [_unlocked(item, options, max_download) for item in items]
-    try:
-        taught = teach(sources, answers, output.stem if output else None)
-    except InputError as error:
-        raise InputError(f"{', '.join(item.name for item in items)}: {error}") from error
-    path = output or user_folder() / f"{taught.name}.json"
-    _require_force_to_replace(path, force)
-    hides = not output and (SHIPPED / path.name).exists()
-    if hides and not taught.proved:
-        path = Path(f"{taught.name}-draft.json")  # A draft must not take the place of a shipped template.
-        _require_force_to_replace(path, force)
-    _save(taught, path, into_library=not output)
-    if hides and taught.proved:
-        say(f"It takes the place of the shipped template {taught.name}. Delete it to have that one back.")
-    found = path.parent == user_folder() and identified(taught.first_file, options) == taught.name
-    _report(taught, path, "" if found else f" -t {shell_path(str(path))}", items[0])
+    library = None if output else Library(options.folders)
+    with bar.shown():
+        learned = teach(sources, answers, library, name=output and output.stem, afresh=force, progress=bar.begin)
+    _describe(learned)
+    if learned.proved:
+        _conclude(learned, output, options, items[0])
+    else:
+        _conclude_with_failure(learned, output, force)
 
 
-def _answers(locale: str | None, by_option: dict[str, str | None]) -> "Answers":
+def answers_from(locale: str | None, by_option: Mapping[str, str | None], bar: ProgressBar) -> "Answers":
+    """Return what the options say. On a terminal the user is asked for the rest, with the bar out of the way."""
     from ..drafting.questions import Answers, checked_currency, checked_locale, stop
+
+    def ask(question: "Question") -> str:
+        with bar.hidden():
+            return _ask(question)
 
     said = {option: value for option, value in by_option.items() if value}
     if "--currency" in said:
         said["--currency"] = checked_currency(said["--currency"])
-    return Answers(said, checked_locale(locale) if locale else None, _ask if interactive() else stop)
-
-
-def learner(locale: str | None) -> Learner:
-    return partial(_learn_on_the_way, locale=_answers(locale, {}).locale)
-
-
-def _learn_on_the_way(source: Source, options: Options, locale: str | None) -> None:
-    """Save a template under a free name, but only a proved one: a draft would block the later months."""
-    from ..learning.teaching import teach
-
-    remedy = f"Run: proofsum learn {shell_path(source.name)}"
-    try:
-        taught = teach([(source, options)], _answers(locale, {}))
-    except ProofsumError as error:
-        raise InputError(f"no template matches, and none was learned: {error} {remedy}") from error
-    if not taught.proved:
-        raise InputError(f"no template matches, and the one that was learned does not reconcile. {remedy}")
-    names = (f"{taught.name}-{number}" if number > 1 else taught.name for number in count(1))
-    taken = Library(options.folders).files
-    path = user_folder() / f"{next(name for name in names if name not in taken)}.json"
-    _save(taught, path, into_library=True)
-    signs = taught.lesson.conclusions.get("Signs")
-    say(f"{source.name}: learned {path}{f'. Signs: {signs}.' if signs else ''}")
+    return Answers(said, checked_locale(locale) if locale else None, ask if interactive() else stop)
 
 
 def _ask(question: "Question") -> str:
@@ -152,7 +135,9 @@ def _ask(question: "Question") -> str:
 
 def _unlocked(item: InputFile, options: Options, max_download: int) -> tuple[Source, Options]:
     def opened(source: Source, tried: Options) -> tuple[Source, Options]:
-        read_without_ocr(source, tried)
+        if file_type(source.data) == "pdf":
+            with open_pdf(source.data, tried.passwords):
+                pass
         return source, tried
 
     try:
@@ -161,30 +146,56 @@ def _unlocked(item: InputFile, options: Options, max_download: int) -> tuple[Sou
         raise InputError(f"{item.name}: {error}") from error
 
 
-def _require_force_to_replace(path: Path, force: bool) -> None:
-    if path.exists() and not force:
-        raise ProofsumError(f"{path} exists. Replace it with --force, or choose another file with -o.")
-
-
-def _save(taught: "Taught", path: Path, into_library: bool) -> None:
-    if into_library:
-        make_folder(path.parent)
-    Writer().write(path, taught.text.encode(), FileType.TEMPLATE)
-
-
-def _report(taught: "Taught", path: Path, choice: str, first: InputFile) -> None:
+def _describe(learned: "Learned") -> None:
     from ..learning import summary
 
-    for line in (*summary.conclusions(taught.lesson), "", *summary.first_rows(taught.documents[0]), ""):
+    is_new = learned.conclusions or not learned.origin
+    said = summary.conclusions(learned) if is_new else [f"Added {line}" for line in summary.additions(learned)]
+    for line in (*said, "", *summary.first_rows(learned.documents[0]), ""):
         say(line and f"  {line}")
-    for document in taught.documents:
-        print_verdict(document, f" -t {shell_path(str(path))}", every_check=True)
-    say("")
-    if taught.proved:
-        say(f"Saved {path}", "reconciled")
-        say(f"Next: proofsum extract {shell_path(first.name)}{choice} -o rows.csv")
-        return
-    say(f"Nothing reconciled. The best draft is saved as {path}", "failed")
-    for advice in summary.what_to_edit(taught.documents):
+
+
+def _conclude(learned: "Learned", output: Path | None, options: Options, first: InputFile) -> None:
+    from ..learning.saving import place_of, save
+
+    path = output or place_of(learned)
+    choice = f" -t {shell_path(str(path))}" if output else as_arguments(options)
+    is_shipped = learned.origin is not None and learned.origin.is_shipped
+    if is_shipped or not learned.is_unchanged:
+        save(learned, path)
+    _print_verdicts(learned, choice)
+    if learned.is_unchanged and not is_shipped:
+        say(f"{path} reads this already, and was not changed. To learn it anew, add --force.", "reconciled")
+    else:
+        say(f"{'Extended' if learned.additions else 'Saved'} {path}", "reconciled")
+    if is_shipped:
+        say(f"It takes the place of the shipped template {learned.name}. Delete it to have that one back.")
+    say(f"Next: proofsum extract {shell_path(first.name)}{choice} -o rows.csv")
+
+
+def _conclude_with_failure(learned: "Learned", output: Path | None, force: bool) -> None:
+    """Save what there is. A draft gets a file of its own, and is never used unless it is named."""
+    from ..learning import summary
+    from ..learning.saving import place_of, save
+
+    path = output or place_of(learned)
+    is_kept = learned.is_draft and not force and path.exists() and path.read_bytes() != learned.text.encode()
+    if not (is_kept or learned.is_unchanged):
+        save(learned, path)
+    _print_verdicts(learned, "" if is_kept or learned.is_unchanged else f" -t {shell_path(str(path))}")
+    if is_kept:
+        say(f"Nothing reconciled. An earlier draft, {path}, was kept: --force replaces it.", "failed")
+    elif learned.is_draft:
+        say(f"Nothing reconciled. The best draft is saved as {path}, and is used only where -t names it.", "failed")
+    else:
+        say(f"Not every file reconciled. The template {learned.name} reads the others.", "failed")
+    failed = [document for document in learned.documents if not document.reconciled] or learned.documents
+    for advice in (summary.what_was_found(failed[0]), *summary.what_would_help(failed)):
         say(f"  {advice}")
     raise typer.Exit(NotReconciledError.exit_status)
+
+
+def _print_verdicts(learned: "Learned", choice: str) -> None:
+    for document in learned.documents:
+        print_verdict(document, choice, every_check=True)
+    say("")

@@ -1,4 +1,4 @@
-"""A bar that counts a batch's files, on a terminal only."""
+"""A bar that counts a batch's files or the steps of learning, on a terminal only."""
 
 import sys
 from collections.abc import Iterator
@@ -12,11 +12,12 @@ if TYPE_CHECKING:
 class ProgressBar:
     def __init__(self, total: int) -> None:
         self._progress: Progress | None = None
+        self._begun = 0
         if total > 1 and sys.stderr.isatty():
             from rich import console, progress
 
             self._progress = progress.Progress(
-                "Reading",
+                progress.TextColumn("{task.description}", markup=False),
                 progress.BarColumn(),
                 progress.MofNCompleteColumn(),
                 progress.TimeRemainingColumn(),
@@ -25,7 +26,7 @@ class ProgressBar:
                 redirect_stdout=False,
                 redirect_stderr=False,
             )
-            self._task = self._progress.add_task("", total=total)
+            self._task = self._progress.add_task("Reading", total=total)
 
     def show(self) -> None:
         if self._progress:
@@ -39,9 +40,27 @@ class ProgressBar:
         if self._progress:
             self._progress.advance(self._task)
 
+    def begin(self, step: str, file: str) -> None:
+        """Name the step that begins, and count the one before it as done."""
+        if self._progress:
+            self._progress.update(self._task, description=f"{step} {file}", completed=self._begun)
+            self._begun += 1
+
+    @contextmanager
+    def shown(self) -> Iterator[None]:
+        self.show()
+        try:
+            yield
+        finally:
+            self.hide()
+
     @contextmanager
     def hidden(self) -> Iterator[None]:
         """Hide the bar while the block prints or asks something."""
+        was_shown = self._progress is not None and self._progress.live.is_started
         self.hide()
-        yield
-        self.show()
+        try:
+            yield
+        finally:
+            if was_shown:
+                self.show()

@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -10,24 +10,19 @@ from pathlib import Path
 import typer
 
 from ..batch.inputs import expand
-from ..batch.job import error_result
 from ..batch.output_errors import OutputErrors, with_output_errors
 from ..batch.runner import Outcome, Recall, Runner
 from ..batch.tally import Tally
-from ..errors import InputError, LockedError, NoTemplateError, ProofsumError
+from ..errors import LockedError, ProofsumError
 from ..formats.destination import Writer
 from ..formats.verdict import review_command
 from ..pipeline import Options
-from ..reading.source import Source
 from .batch_options import BatchOptions
 from .options import PASSWORD_TRIES, as_arguments, ask_for_password
 from .progress import ProgressBar
 from .terminal import interactive, print_verdict, say
 
 INTERRUPTED = 130
-
-Learner = Callable[[Source, Options], None]
-"""Such a function learns and saves a template for the file, or raises InputError."""
 
 
 class BatchRun:
@@ -37,7 +32,6 @@ class BatchRun:
         options: Options,
         batch: BatchOptions,
         outputs: Path | None = None,
-        learner: Learner | None = None,
     ) -> None:
         """`outputs` is a folder that the run writes to, and so does not search."""
         items = expand(arguments, [folder for folder in (outputs, batch.quarantine) if folder])
@@ -47,13 +41,19 @@ class BatchRun:
         self.bar = ProgressBar(len(items))
         self._batch, self._is_batch = batch, len(items) > 1
         self._typed_passwords: tuple[str, ...] = ()
-        self._arguments, self._learner = arguments, learner
+        self._arguments = arguments
+        self._improved: Callable[[Iterable[Outcome]], Iterable[Outcome]] = iter
         self._to_review: list[str] = []
         self._quarantine_notes: list[str] = []
         if batch.report:
             from ..batch.report import report_type
 
             self.writer.check(batch.report, report_type(batch.report), "--report")
+
+    def learn_on_the_way(self, locale: str | None) -> None:
+        from .learning_run import LearningRun
+
+        self._improved = LearningRun(self.runner, self.bar, locale).improved
 
     def outcomes(
         self, output_errors: Callable[[Outcome], OutputErrors], recall: Recall | None = None, verbose: bool = False
@@ -65,7 +65,7 @@ class BatchRun:
 
             quarantine = Quarantine(self._batch.quarantine, self.runner.items, self.writer, self._batch.force)
         self.bar.show()
-        for outcome in map(self._second_try, self.runner.outcomes(recall)):
+        for outcome in self._improved(map(self._unlocked, self.runner.outcomes(recall))):
             outcome = outcome._replace(result=with_output_errors(outcome.result, output_errors(outcome)))
             self._print_verdicts(outcome, verbose)
             if any(document.status in ("failed", "unchecked") for document in outcome.result.documents):
@@ -131,30 +131,10 @@ class BatchRun:
             inputs, options = list(self._arguments), f"{options} --skip-reconciled"
         return review_command(inputs, options, self._batch.corrections)
 
-    def _second_try(self, outcome: Outcome) -> Outcome:
-        """Try an input again after asking for its password or learning its template, if either would help."""
-        if isinstance(outcome.result.error, LockedError) and interactive():
-            outcome = self._unlock(outcome)
-        if isinstance(outcome.result.error, NoTemplateError) and self._learner:
-            outcome = self._learn(outcome, self._learner)
-        return outcome
-
-    def _learn(self, outcome: Outcome, learner: Learner) -> Outcome:
-        """Learn a template and read the input with it, unless one that was just learned from another input fits."""
-        item, job, result = outcome
-        assert job
-        if self._is_batch and not isinstance((result := self.runner.run(job)).error, NoTemplateError):
-            return Outcome(item, job, result)
-        try:
-            with self.bar.hidden():
-                learner(job.source, job.options)
-        except InputError as error:
-            return Outcome(item, job, error_result(item.name, error, job.source))
-        self.runner.load_templates()
-        return Outcome(item, job, self.runner.run(job))
-
-    def _unlock(self, outcome: Outcome) -> Outcome:
-        """Ask for a password and read the input again. Passwords that opened earlier files are tried first."""
+    def _unlocked(self, outcome: Outcome) -> Outcome:
+        """Ask for a locked input's password and read it again. Passwords that opened earlier files are tried first."""
+        if not (isinstance(outcome.result.error, LockedError) and interactive()):
+            return outcome
         item, job, result = outcome
         assert job
         for attempt in range(0 if self._typed_passwords else 1, PASSWORD_TRIES + 1):

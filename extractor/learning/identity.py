@@ -1,124 +1,142 @@
-"""The fixed words by which a series is known."""
+"""Find the fixed words by which a series is known: its publisher's name, and some of its labels."""
 
 import re
 import statistics
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
-from ..drafting.example import Example
+from ..drafting.example import Example, File
 from ..drafting.privacy import closed
-from ..drafting.trial import Trial
-from ..pipeline import IDENTIFYING_PAGES
-from ..relations.pieces import CutLine, Piece, gap
+from ..layout.payees import around_rows
+from ..relations.pieces import CutLine, Piece
 from ..template.build import Json, as_list, label
 from ..template.library import DocumentText
 
-FOOT = 0.88
-"""The foot of a page begins below this share of its height."""
-HEAD = 0.25
-_DOMAIN = re.compile(
-    r"(?<![\w@.-])(?:www\.)?([a-z][\w-]{2,}\.(?:co\.|com\.)?(?:com|org|net|example|bank|[a-z]{2}))(?![\w@]|\.\w)",
+PAGES = 2
+"""A publisher names itself on this many first pages."""
+HEAD, FOOT = 0.25, 0.88
+"""The head of a page ends, and its foot begins, at these shares of its height."""
+LARGE = 1.3
+"""A letterhead's type is this many times as high as the page's usual type."""
+LONGEST_NAME = 5
+"""A phrase of more words than this is a sentence, and no name."""
+LABELS_WITH_NAME = 2
+"""This many labels tell a series from its publisher's other documents."""
+_WEB_ADDRESS = re.compile(
+    r"(?<![\w@.-])(www\.)?([a-z][\w-]{2,}\.(?:co\.|com\.)?(?:com|org|net|example|bank|[a-z]{2}))(?![\w@]|\.\w)",
     re.IGNORECASE,
 )
-_COMPANY = re.compile(
-    r"\b(?:GmbH|AG|Ltd|Limited|Inc|LLC|plc|B\.?V\.?|N\.?V\.?|S\.?A\.?S?|SARL|S\.?r\.?l\.?|S\.?p\.?A\.?)(?!\w)"
+_LEGAL_FORM = re.compile(
+    r"\b(?:GmbH|AG|eG|Ltd|Limited|Inc|LLC|plc|B\.?V\.?|N\.?V\.?|S\.?A\.?S?|SARL|S\.?r\.?l\.?|S\.?p\.?A\.?)(?!\w)"
 )
+_END_OF_NAME = re.compile(r" [-–·|•](?: |$)|, |: | ?\S*\d")
 
 
-def publisher(example: Example, trial: Trial) -> str | None:
-    """A name that is surely not the customer's: a bank's, one that both head and foot print, or a web address."""
-    early = _around_rows(example, trial)
-    is_bank = trial.draft["kind"] == "statement"
-    heads = [piece for line in early if _place(line) < HEAD for piece in line.texts]
-    feet = [piece for line in early if _place(line) > FOOT for piece in line.texts]
-    foot_text = " ".join(piece.text for piece in feet).casefold()
-    names = {piece: name for piece in (*heads, *feet) if (name := _name(example, piece))}
-    twice = [piece for piece in heads if piece in names and names[piece].casefold() in foot_text]
-    free = [piece for piece in names if piece not in example.privacy.addressed]
-    banks = [piece for piece in names if is_bank and _is_bank(example, names[piece])]
+def find_publisher(pages: File, kind: str) -> str | None:
+    """Return the publisher's name or web address, or None if nothing is printed that cannot be the customer's.
+
+    Most of the evidence is a name's place and size, so it holds in any language.
+    """
+    example = Example([page for page in pages if page][:PAGES])
+    outside = {id(line) for page in example.pages for line in around_rows(page)}
+    lines = [line for line in example.lines if id(line.line) in outside and not line.money]
+    head, foot = (
+        {piece: name for line in lines if is_there(_depth(line)) for piece, name in _names(example, line)}
+        for is_there in (lambda depth: depth < HEAD, lambda depth: depth > FOOT)
+    )
+    names = head | foot
+    foot_text = " ".join(line.line.text for line in lines if _depth(line) > FOOT).casefold()
+    twice = [piece for piece, name in head.items() if name.casefold() in foot_text]
+    public = [piece for piece in names if piece not in example.privacy.addressed]
+    # The bank that an invoice names is only the one to pay into.
+    banks = [piece for piece, name in names.items() if kind == "statement" and _is_bank(example, name)]
     ranked = [
         *(names[piece] for piece in twice if piece in banks),
-        *(names[piece] for piece in banks if piece in free or names[piece].casefold().endswith("bank")),
-        *(names[piece] for piece in twice if piece in free),
-        *_web_addresses(early),
-        *(names[piece] for piece in free if piece in feet and _COMPANY.search(names[piece])),
-        *(names[piece] for piece in free if piece in _letterhead(example, early)),
+        *(names[piece] for piece in banks if piece in public or names[piece].casefold().endswith("bank")),
+        *(names[piece] for piece in twice if piece in public),
+        *(names[piece] for piece in public if piece in foot and _LEGAL_FORM.search(names[piece])),
+        *_web_addresses(lines, kind),
+        *(names[piece] for piece in public if _is_letterhead(example, piece)),
     ]
     return next(iter(ranked), None)
 
 
-def _around_rows(example: Example, trial: Trial) -> list[CutLine]:
-    """Return the lines of the first two pages that stand above their page's rows, or at its foot and clear of them."""
-    boxes = [(row.page, row.box) for record in trial.records for row in record.rows[:200]]
-    found = []
-    for line in (line for line in example.lines[:400] if line.page <= 2 and not line.money):
-        above = [box for page, box in boxes if page == line.page and box[1] <= line.line.top + 1]
-        clear = all(box[3] < line.line.top for box in above) and gap(example.lines[line.at - 1], line) > 0
-        if not above or (clear and _place(line) > FOOT):
-            found.append(line)
-    return found
+def _depth(line: CutLine) -> float:
+    return line.line.top / line.line.page.height
 
 
-def _web_addresses(lines: Sequence[CutLine]) -> Iterator[str]:
-    for line in lines:
-        for match in _DOMAIN.finditer(line.line.text) if line.line.page.number == 1 or _place(line) > FOOT else ():
-            if "www." in match[0] or len(match[1].rsplit(".", 1)[1]) > 2:
-                yield match[1]
-
-
-def _letterhead(example: Example, lines: Sequence[CutLine]) -> list[Piece]:
-    """The top of the first page, where it is in large type, or says what the document or its issuer is."""
-    usual = statistics.median(line.line.height for line in example.lines)
-    top = [line for line in lines if line.at < len(example.pages[0]) and _place(line) < HEAD / 2]
-    large = [piece for line in top if line.line.height > 1.3 * usual for piece in line.texts]
-    first = [piece for line in top[:1] for piece in line.texts]
-    return large + [
-        piece
-        for piece in first
-        if _COMPANY.search(piece.text) or example.meaning(piece.text).has("statement", "account", "card")
-    ]
-
-
-def _name(example: Example, piece: Piece) -> str | None:
-    """Capitalised words, one of them at least in no vocabulary."""
-    name = re.split(r" [-–·|•] |, |: | ?\S*\d", piece.text)[0].strip(" :(")
-    words = name.split()
-    proper = sum(word[0].isupper() for word in words) * 2 > len(words)
-    own = any(not example.meaning(word).entries and len(word) > 2 for word in words)
-    return name if proper and own and len(words) <= 5 and len(name) > 3 else None
+def _names(example: Example, line: CutLine) -> Iterator[tuple[Piece, str]]:
+    """Yield each piece that begins with a proper name, and that name. A word with a number after it is a label."""
+    for piece in line.texts:
+        name = _END_OF_NAME.split(piece.text)[0].strip(" :(")
+        words = name.split()
+        following = line.pieces[line.pieces.index(piece) + 1 :][:1]
+        is_label = piece.text.endswith(":") or (len(words) == 1 and any(not each.is_text for each in following))
+        is_proper = sum(word[0].isalpha() and not word[0].islower() for word in words) * 2 > len(words)
+        is_own = any(len(word) > 2 and not example.meaning(word).entries for word in words)
+        if is_proper and is_own and piece.first and not is_label and len(words) <= LONGEST_NAME and len(name) > 3:
+            yield piece, name
 
 
 def _is_bank(example: Example, name: str) -> bool:
     meaning = example.meaning(name)
-    return (meaning.has("bank") or "bank" in name.casefold()) and not meaning.has("account", "statement", "description")
+    says_bank = meaning.has("bank") or re.search(r"bank\b", name, re.IGNORECASE) is not None
+    return says_bank and not meaning.has("account", "statement", "description")
 
 
-def _place(line: CutLine) -> float:
-    return line.line.top / line.line.page.height
+def _web_addresses(lines: Sequence[CutLine], kind: str) -> list[str]:
+    """Return the web addresses, the most often printed first. Only an invoice's head and foot are surely its own."""
+    own = (line for line in lines if kind == "statement" or not HEAD / 2 < _depth(line) < FOOT)
+    matches = (match for line in own for match in _WEB_ADDRESS.finditer(line.line.text))
+    found = Counter(match[2] for match in matches if match[1] or len(match[2].rsplit(".", 1)[1]) > 2)
+    return [address for address, _ in found.most_common()]
 
 
-def identify(example: Example, name: str | None, trial: Trial) -> list[str]:
-    """Return the publisher's name and some of the template's own labels, which tell its series apart.
-
-    A label must be printed before the rows: what follows them may be many pages on in another month.
-    """
-    lines = [line.line for line in example.lines if line.page < IDENTIFYING_PAGES]
-    if trial.draft["kind"] == "statement" and (rows := trial.records[0].rows):
-        lines = [line for line in lines if (line.page.number, line.top) < (rows[0].page, rows[0].box[1] - 1)]
-    else:
-        lines = [line for line in lines if line.page is lines[0].page]
-    front = DocumentText("\n".join(line.text for line in lines))
-    labels = [closed(each) for each in _labels(trial.draft) if isinstance(each, str) and len(each) > 3]
-    labels = [each for each in dict.fromkeys(labels) if front.has(label(each))]
-    # Without a name, any bank may print a few of these labels, and its signs may go the other way.
-    return [name, *labels[:2]] if name else labels
+def _is_letterhead(example: Example, piece: Piece) -> bool:
+    """Return whether the piece heads the first page in large type, or as a company's name or a title."""
+    line = example.lines[piece.at]
+    if line.page != example.lines[0].page or _depth(line) > HEAD / 2:
+        return False
+    if line.line.height > LARGE * statistics.median(each.line.height for each in example.lines):
+        return True
+    is_title = example.meaning(piece.text).has("statement", "account", "card")
+    return line.at == 0 and (is_title or _LEGAL_FORM.search(piece.text) is not None)
 
 
-def _labels(draft: Json) -> Iterator[str]:
-    fields = draft.get("fields", {})
+def identifying_labels(example: Example, draft: Json, publisher: str | None, text: DocumentText) -> list[str]:
+    """Return the labels for `identify`. Each is in `text`, by which the teacher itself will be identified."""
+    first_page = [line for line in example.lines if line.page == example.lines[0].page]
+    above_rows = takewhile(lambda line: draft["kind"] != "statement" or not _is_transaction(line), first_page)
+    front = DocumentText("\n".join(line.line.text for line in above_rows))
+    quoted = dict.fromkeys(closed(each) for each in labels_by_role(draft).values() if len(each) > 3)
+    printed = [each for each in quoted if text.shows(label(each))]
+    # What follows the rows may be many pages on in another month.
+    labels = [each for each in printed if front.has(label(each))] or printed
+    if publisher and text.shows(label(publisher)):
+        return [publisher, *labels[:LABELS_WITH_NAME]]
+    # Without a name, any publisher may print a few of the labels, so all of them are asked for.
+    return labels or [each for each in _fixed_phrases(example, first_page) if text.shows(label(each))][:LONGEST_NAME]
+
+
+def _is_transaction(line: CutLine) -> bool:
+    return bool(line.pieces and line.pieces[0].formats and line.money and line.texts)
+
+
+def _fixed_phrases(example: Example, page: Sequence[CutLine]) -> Iterator[str]:
+    """Yield the phrases that a figure or date follows, above any rows. These are labels, even if nothing reads them."""
+    outside = {id(line) for line in around_rows([line.line for line in page])}
+    for line in page:
+        if id(line.line) in outside and len(line.pieces) > 1 and line.pieces[0].is_text and not line.pieces[1].is_text:
+            yield from map(closed, filter(None, [example.privacy.quote(line.pieces[0].text)]))
+
+
+def labels_by_role(template: Json) -> dict[str, str]:
+    """Return the label of each field and the heading of each column that every document must print."""
+    fields, found = template.get("fields", {}), {}
     for name in ("opening_balance", "closing_balance", "number", "date", "total", *fields):
-        places = fields.get(name, {})
-        place = as_list(places)[0]
-        if not place.get("optional"):
-            yield place.get("right_of") or place.get("below") or ""
-    for column in draft["columns"].values():
-        yield from as_list(column.get("heading"))[:1] if not column.get("optional") else ()
+        for place in as_list(fields.get(name))[:1]:
+            found[f"field {name}"] = None if place.get("optional") else place.get("right_of") or place.get("below")
+    for name, column in template.get("columns", {}).items():
+        found[f"column {name}"] = None if column.get("optional") else column.get("heading")
+    return {role: first for role, spec in found.items() for first in as_list(spec)[:1] if isinstance(first, str)}

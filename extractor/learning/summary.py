@@ -1,44 +1,51 @@
-"""What was learned, in plain words."""
+"""Say in plain words what was learned, or what was found and what would help."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
 from ..document import Document
 from ..formats.verdict import shown
 from ..template.build import Json, as_list
-from ..validators.checks import UNREADABLE_CELLS, Check
-from .lesson import Lesson
+from ..validators.checks import MISSING_PAGES, Check
+from .teaching import Learned
 
 FIRST_ROWS = 5
 WIDEST_TEXT = 44
 _COLUMNS = {"debit": "money out", "credit": "money in", "other_date": "a second date", "sign": "the sign"}
-_EDITS: dict[tuple[Check, ...], str] = {
-    (
-        *UNREADABLE_CELLS,
-        Check.UNEXPLAINED_LINE,
-        Check.UNKNOWN_COLUMN,
-    ): 'A line that is no row goes into the table\'s "skip", "carried", "total" or "end"; '
-    'a form of amount or date into "numbers" or "dates".',
-    (Check.MISSING_FIELD,): 'Quote the label that stands by the missing value under "fields".',
-    (Check.DATES_IN_PERIOD,): 'Check "dates" and the period under "fields", or widen it with "dating".',
-    (Check.COVERAGE,): 'Nothing printed proves the rows. Name a balance or total under "fields", if there is one.',
-    tuple(Check): "If the page really does not add up, the template may be right. If it does, check the signs "
-    '("negate", "card"), the balances under "fields", and the lines that `inspect` shows as rows.',
+_HINTS = {
+    "statement": "If a balance was mistaken, read both off the page and add them: --opening AMOUNT --closing AMOUNT.",
+    "invoice": "If the total was mistaken, read it off the page and add it: --total AMOUNT.",
 }
+_OTHER_FILE = {
+    "statement": "Another month may be easier to learn from, and its template may then read this one too.",
+    "invoice": "Another invoice of this supplier, with several items, may be easier to learn from.",
+}
+_REMEDIES: dict[tuple[Check, ...], str] = {
+    tuple(MISSING_PAGES): "Pages seem to be missing. Download or scan the whole document again.",
+    (Check.DOUBTFUL_READING,): "Parts of the scan are hard to read. Use the original PDF, or scan it at 300 dpi.",
+    (Check.COVERAGE,): "No printed balance or total was found that proves the rows. If there is none, "
+    "`proofsum extract` with -t, the draft and --allow-unreconciled writes the rows, marked as unchecked.",
+    (Check.SIGNS,): "The signs seem to go the other way. Say which is right with --signs holder or --signs card.",
+    (Check.OTHER_CURRENCY, Check.SCALE): "The currency is in doubt. Name it with --currency, as in --currency EUR.",
+    (Check.DATES, Check.DATES_IN_PERIOD): "If day and month were swapped, add --dates day-first or month-first.",
+    (Check.KIND,): "If it is the other kind of document, say so with --kind statement or --kind invoice.",
+}
+_ADDED_KEYS = {"fields": "field", "columns": "column", "tables": "section", "identify": "known by"}
 
 
-def conclusions(lesson: Lesson) -> list[str]:
-    draft = lesson.draft
+def conclusions(learned: Learned) -> list[str]:
+    draft = learned.template
     kind = "card statement" if draft.get("card") else draft["kind"]
     said = {
-        "Kind": ", ".join(filter(None, (kind, lesson.publisher, draft.get("currency", "no printed currency")))),
-        "Known by": _quoted(draft["identify"]["all"]) if "identify" in draft else "nothing fixed; name it with -t",
+        "Kind": f"{kind}, {draft.get('currency', 'no printed currency')}",
+        "Known by": _quoted([as_list(spec)[0] for spec in draft.get("identify", {}).get("all", ())]),
         "Columns": "; ".join(
             f"{_heading(column)} is {_COLUMNS.get(name, name.replace('_', ' '))}"
             for name, column in draft["columns"].items()
         ),
         "Amounts": _amounts(draft.get("numbers", {})),
-        "Dates": " or ".join(draft.get("dates", ())) + ", newest first" * ("order" in draft),
-        **lesson.conclusions,
+        "Dates": " or ".join(as_list(draft.get("dates"))) + ", newest first" * ("order" in draft),
+        **learned.conclusions,
         "Fields": "; ".join(
             f"{name.replace('_', ' ')} {_place(as_list(places)[0])}" for name, places in draft.get("fields", {}).items()
         ),
@@ -78,10 +85,39 @@ def first_rows(document: Document) -> Iterator[str]:
         yield f"and {len(document.rows) - FIRST_ROWS} more"
 
 
-def what_to_edit(documents: Sequence[Document]) -> list[str]:
-    checks = {finding.check for document in documents for finding in document.findings if finding.fails}
-    keys = {next(key for key in _EDITS if check in key) for check in checks}
-    return [advice for key, advice in _EDITS.items() if key in keys]
+def additions(learned: Learned) -> Iterator[str]:
+    """Yield a line for each thing that the series' template has gained."""
+    for path, value, _ in learned.additions:
+        subject = " ".join([_ADDED_KEYS.get(path[0], path[0]), *path[1 : None if path[0] != "identify" else 1]])
+        if path[0] == "fields" and len(path) == 2:
+            value = _place(as_list(value)[0])
+        elif isinstance(value, dict):
+            value = _quoted(as_list(value.get("start") or value.get("heading") or value.get("at")))
+        elif isinstance(value, str):
+            value = _quoted([value])
+        yield subject.replace("_", " ") + (f": {value}" if value and value is not True else "")
+
+
+def what_was_found(document: Document) -> str:
+    """Return a sentence that tells the user which figures were taken, to hold against the page."""
+    names = ("opening_balance", "closing_balance") if document.kind == "statement" else ("net", "tax", "total")
+    figures = [
+        f"{name.replace('_', ' ')} {shown(document.fields[name])}"
+        if name in document.fields
+        else f"no {name.replace('_', ' ')}"
+        for name in names
+    ]
+    total = sum((row.amount or 0 for row in document.rows), Decimal(0))
+    rows = f"{len(document.rows)} row{'s' * (len(document.rows) != 1)}"
+    return f"Found {rows} with a sum of {shown(total)}; {', '.join(figures)}."
+
+
+def what_would_help(documents: Sequence[Document]) -> list[str]:
+    """Return the remedies for the documents' faults. None of them needs the template to be edited."""
+    checks = {finding.check for document in documents for finding in document.findings if not finding.passed}
+    kind = "invoice" if documents[0].kind == "invoice" else "statement"
+    remedies = [remedy for causes, remedy in _REMEDIES.items() if checks.intersection(causes)]
+    return [*remedies, _HINTS[kind], _OTHER_FILE[kind]]
 
 
 def _cut(text: str) -> str:
@@ -97,7 +133,7 @@ def _heading(column: Json) -> str:
 
 
 def _amounts(numbers: Json) -> str:
-    like, negative = numbers.get("like", ["1,234.56"]), numbers.get("negative", ["-1"])
+    like, negative = as_list(numbers.get("like", "1,234.56")), as_list(numbers.get("negative", "-1"))
     return f"like {' or '.join(like)}; negative as {', '.join(negative)}"
 
 

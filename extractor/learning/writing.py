@@ -1,4 +1,4 @@
-"""A draft as a file that reads like one written by hand."""
+"""Write a template so that it reads like one written by hand."""
 
 import json
 from typing import Any
@@ -7,17 +7,23 @@ from ..template.build import Json
 
 WIDTH = 116
 _ORDER = (
-    "format", "kind", "title", "notes", "currency", "language", "card", "order", "gross", "identify", "numbers",
-    "dates", "calendar", "dating", "confirmed", "rounding", "page", "split", "fields", "taxes", "columns", "tables",
-    "checks",
+    "format", "version", "draft", "kind", "title", "notes", "currency", "language", "card", "order", "gross",
+    "identify", "numbers", "dates", "calendar", "dating", "confirmed", "rounding", "page", "split", "fields", "taxes",
+    "columns", "tables", "checks",
 )  # fmt: skip
 _LISTS = ("all", "x", "zones", "values", "checks", "sum", "product", "pages", "symbols", "negative", "positive")
 """Keys whose lists keep their brackets even with one item."""
 
 
-def written(draft: Json) -> str:
+def tidied(draft: Json) -> Json:
+    """Return the draft with its keys in the usual order, and without empty keys or needless brackets."""
     keys = sorted(draft, key=lambda key: _ORDER.index(key if key in _ORDER else "dating"))
-    return _text(_plain({key: draft[key] for key in keys if draft[key]}), 0, 0) + "\n"
+    return {key: _plain(draft[key], key) for key in keys if draft[key]}
+
+
+def written(template: Json) -> str:
+    """Return the text of the template's file. Every key and value stays as it is."""
+    return _text(template, 0, 0) + "\n"
 
 
 def _plain(value: Any, key: str = "") -> Any:
@@ -29,7 +35,7 @@ def _plain(value: Any, key: str = "") -> Any:
 
 
 def _text(value: Any, depth: int, used: int) -> str:
-    """On one line if it fits, except that fields, columns and tables get a line each."""
+    """Return the value on one line if it fits, except that fields, columns and tables get a line each."""
     line = json.dumps(value, ensure_ascii=False)
     nested = (
         isinstance(value, dict)

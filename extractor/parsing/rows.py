@@ -15,7 +15,7 @@ from ..validators.totals import MONEY_COLUMNS
 from .cells import CellReader, negated
 
 ID_LENGTH = 20
-_IDENTITY = ("account", "period_end", "statement_date", "number", "opening_balance")
+IDENTITY_FIELDS = ("account", "period_end", "statement_date", "number", "opening_balance")
 """The fields that tell this document's rows from the same rows in another."""
 
 
@@ -29,7 +29,7 @@ def read_items(
         for name in template.rules.columns
         if name not in ("debit", "credit", "sign") or template.kind != "statement"
     )
-    document = "\0".join(str(fields.get(name, "")).replace(" ", "") for name in _IDENTITY)
+    document = "\0".join(str(fields.get(name, "")).replace(" ", "") for name in IDENTITY_FIELDS)
     repeats: Counter[str] = Counter()
     above: dict[str, Cell] = {}
     for item in items:

@@ -56,6 +56,23 @@ class TemplateFile:
     def path(self) -> Path:
         return Path(self._location)
 
+    @property
+    def is_shipped(self) -> bool:
+        return self.path.parent == SHIPPED
+
+    @property
+    def is_draft(self) -> bool:
+        """Return whether the template has never reconciled a file. Such a one is used only where it is named."""
+        return bool(self.data.get("draft"))
+
+    @property
+    def identifying_labels(self) -> list[Label]:
+        """Return the labels of `identify.all`, or none if anything is amiss with them."""
+        try:
+            return [_label(spec) for spec in list.copy(self.data["identify"]["all"])]
+        except (KeyError, TypeError):
+            return []
+
     @cached_property
     def data(self) -> Json:
         with self._errors_naming_file():
@@ -65,7 +82,7 @@ class TemplateFile:
     def template(self) -> Template:
         data = self.data
         with self._errors_naming_file():
-            if self.path.parent != SHIPPED:  # The tests validate those, which spares users jsonschema's start-up.
+            if not self.is_shipped:  # The tests validate those, which spares users jsonschema's start-up.
                 from .schema import validate
 
                 validate(data)
@@ -93,15 +110,15 @@ class TemplateFile:
         """Return whether the template claims this text. Most are ruled out before their whole JSON is parsed."""
         if "data" not in self.__dict__ and not all(map(text.may_have, _peek_at_labels(self._location))):
             return False
-        return "identify" in self.data and not self.misfit(text)
+        return "identify" in self.data and not self.is_draft and not self.misfit(text)
 
     def is_named_in(self, text: DocumentText) -> bool:
         """Return whether the text has the first label, which is the publisher's name."""
-        return all(text.shows(_label(spec)) for spec in self.data["identify"].get("all", [])[:1])
+        return all(map(text.shows, self.identifying_labels[:1]))
 
     def distance(self, text: DocumentText) -> int:
         """Return how far a text that fits is from the template's exact words, in misread letters and labels."""
-        return sum(text.distance(_label(spec)) or 0 for spec in self.data["identify"].get("all", []))
+        return sum(text.distance(wanted) or 0 for wanted in self.identifying_labels)
 
     @contextmanager
     def _errors_naming_file(self) -> Iterator[None]:
@@ -140,6 +157,12 @@ class Library:
         self._added[name].data = from_mapping(template)
         return name
 
+    def including(self, name: str, template: Mapping[str, object]) -> "Library":
+        """Return the library as it will be once this template is saved in it."""
+        library = Library(self._folders)
+        library.files = self.files | {name: library.find(library.add(template, name))}
+        return library
+
     def find(self, name: str | os.PathLike[str]) -> TemplateFile:
         """Return the template of this name. A name that ends in .json is a path, and no other name is."""
         if isinstance(name, str) and name in self._added:
@@ -151,7 +174,13 @@ class Library:
             raise TemplateError(f"there is no template called {name!r}.{remedy} `proofsum templates` lists them.")
         return self.files[name]
 
-    def identify(self, text: DocumentText, without_rows: Callable[[], DocumentText] | None = None) -> TemplateFile:
+    def identify(
+        self,
+        text: DocumentText,
+        without_rows: Callable[[], DocumentText] | None = None,
+        count_misfits: Callable[[Template], int] | None = None,
+    ) -> TemplateFile:
+        """Return the one template for the text. The two functions are called only to choose among several."""
         fitting = [file for file in self.files.values() if file.identifies(text)]
         if not fitting:
             raise NoTemplateError(
@@ -164,6 +193,9 @@ class Library:
         if text.scanned:
             nearest = min(file.distance(text) for file in fitting)
             fitting = [file for file in fitting if file.distance(text) == nearest]
+        if len(fitting) > 1 and count_misfits:
+            counts = {file: count_misfits(file.template) for file in fitting}
+            fitting = [file for file in fitting if counts[file] == min(counts.values())]
         if len(fitting) > 1:
             names = " and ".join(file.name for file in fitting)
             raise InputError(

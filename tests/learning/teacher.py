@@ -1,7 +1,5 @@
 """Learn from some PDFs and read others, as the two commands do."""
 
-import json
-
 from proofsum.drafting.questions import Answers
 from proofsum.learning.teaching import teach
 from proofsum.pipeline import Options
@@ -16,4 +14,4 @@ def learned(*files, locale=None, **said):
 
 
 def read_with(taught, file):
-    return read_all(paper(file) if isinstance(file, str) else file, json.loads(taught.text))
+    return read_all(paper(file) if isinstance(file, str) else file, taught.template)

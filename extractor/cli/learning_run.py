@@ -1,0 +1,67 @@
+"""`extract --learn` learns what each input lacks, and goes back to the inputs that it could not learn."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from ..batch.disk_list import DiskList
+from ..batch.job import error_result
+from ..batch.runner import Outcome, Runner
+from ..errors import NoTemplateError, ProofsumError
+from ..formats.verdict import shell_path
+from ..learning.saving import has_more_to_learn, learn_what_is_missing
+from .learn import answers_from
+from .progress import ProgressBar
+from .terminal import say
+
+
+class LearningRun:
+    def __init__(self, runner: Runner, bar: ProgressBar, locale: str | None) -> None:
+        self._runner, self._bar = runner, bar
+        self._answers = answers_from(locale, {}, bar)
+        self._saved = 0
+        """This many templates have been saved so far."""
+
+    def improved(self, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+        """Yield the outcomes in their order. After one that a later input may still help, they wait for the end."""
+        waiting: DiskList[tuple[Outcome, int]] = DiskList()
+        for outcome in outcomes:
+            outcome = self._learned(outcome, is_stale=self._saved > 0)
+            if len(waiting) or self._wants_learning(outcome):
+                waiting.append((outcome, self._saved))
+            else:
+                yield outcome
+        for outcome, saved in waiting:
+            yield self._learned(outcome, is_stale=True) if saved < self._saved else outcome
+
+    def _wants_learning(self, outcome: Outcome) -> bool:
+        _, job, result = outcome
+        if job is None or job.options.template or result.error:
+            return isinstance(result.error, NoTemplateError)
+        # Corrections are made for the reading as it is, so another reading would not fit them.
+        return not job.corrections and has_more_to_learn(result.documents, self._runner.library)
+
+    def _learned(self, outcome: Outcome, is_stale: bool) -> Outcome:
+        """Return the outcome after learning from its input. A stale one may have been read with older templates."""
+        item, job, result = outcome
+        if job and is_stale and self._wants_learning(outcome):
+            result = self._runner.run(job)
+        if not job or not self._wants_learning(Outcome(item, job, result)):
+            return Outcome(item, job, result)
+        before, failure = self._saved, None
+        try:
+            answers = replace(self._answers, given={})
+            for learned, path in learn_what_is_missing(job.source, job.options, result.documents, answers):
+                self._saved += 1
+                signs = learned.conclusions.get("Signs")
+                with self._bar.hidden():
+                    done = "extended" if learned.additions else "learned"
+                    say(f"{item.name}: {done} {path}{f'. Signs: {signs}.' if signs else ''}")
+        except ProofsumError as error:
+            failure = f"{str(error).removeprefix(f'{item.name}: ')} Run: proofsum learn {shell_path(item.name)}"
+        if self._saved > before:
+            self._runner.load_templates()
+            result = self._runner.run(job)
+        if failure and isinstance(result.error, NoTemplateError):
+            refusal = NoTemplateError(f"no template matches, and none was learned: {failure}")
+            result = error_result(item.name, refusal, job.source)
+        return Outcome(item, job, result)
