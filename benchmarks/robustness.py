@@ -1,6 +1,6 @@
 """Damaged files end in the right rows or a refusal, and no tampered document is reconciled.
 
-python -m benchmarks.robustness [--damaged 1000] [--tampered 10000] [--scans 100] [--seed 0] [--keep DIR]
+python -m benchmarks.robustness [--damaged 1000] [--tampered 10000] [--learned 1000] [--scans 100] [--seed 0] [--keep DIR]
 """
 
 import argparse
@@ -16,7 +16,7 @@ from pathlib import Path
 from random import Random
 from typing import Literal, NamedTuple
 
-from proofsum import Document, InputError
+from proofsum import Document, InputError, ProofsumError, extract, learn
 from proofsum.document import flat_rows
 from proofsum.extraction import process
 from proofsum.formats.verdict import describe
@@ -26,6 +26,7 @@ from proofsum.reading.source import Source
 from proofsum.template.library import Library
 from samples.drawing import SERIES, render, tamper
 from samples.drawing.scan import Scanner
+from tests.learning.layouts import LOCALES
 
 from .damage import DAMAGES
 from .measure import target
@@ -38,6 +39,7 @@ TAMPERINGS = {
     tamper.flip_sign: 2,
     tamper.drop_row: 2,
     tamper.double_row: 2,
+    tamper.drop_cancelling_pair: 1,
     tamper.drop_page: 1,
 }
 """How many copies of one drawing each spoils."""
@@ -57,6 +59,8 @@ class Case(NamedTuple):
     rows: Rows
     """What the generator printed, before any harm was done."""
     tampered: bool = False
+    locale: str | None = None
+    """With a locale, the file is read by a template that is learned from itself."""
 
 
 def damaged(seed: int) -> Iterator[Case]:
@@ -74,7 +78,7 @@ def damaged(seed: int) -> Iterator[Case]:
         )
 
 
-def tampered(seed: int, library: Library) -> Iterator[Case]:
+def tampered(seed: int, library: Library, learned: bool = False) -> Iterator[Case]:
     """Each drawing is first read as it is, since spoiling one that is refused anyway would prove nothing."""
     names = [name for name, series in SERIES.items() if series.kind != "table"]
     for number in count():
@@ -82,6 +86,9 @@ def tampered(seed: int, library: Library) -> Iterator[Case]:
         month = datetime.date(rng.randint(2020, 2030), rng.randint(1, 12), 1)
         rows = rng.randint(40, 80) if rng.random() < LONG_SHARE else rng.randint(1, 12)
         drawing = SERIES[name].draw(rng.getrandbits(32), month, rows=rows)
+        locale = LOCALES.get(name) if learned else None
+        if learned and not (locale and _learns(Source(name, render(drawing)), locale)):
+            continue
         if judge(Case("", Source(name, render(drawing)), drawing.rows), library) != "right":
             sys.exit(f"drawing {number} of {name} is not read right even before it is tampered with")
         for copy, spoil in enumerate(Counter(TAMPERINGS).elements()):
@@ -90,11 +97,11 @@ def tampered(seed: int, library: Library) -> Iterator[Case]:
             except ValueError:
                 continue
             source = Source(f"tampered-{number}-{copy}-{name}.pdf", render(spoiled))
-            yield Case(spoil.__name__, source, drawing.rows, tampered=True)
+            yield Case(spoil.__name__, source, drawing.rows, tampered=True, locale=locale)
 
 
 def scans(seed: int, library: Library) -> Iterator[Case]:
-    """Yield scans that are marked on a row's date or last cell, or that had a digit changed before they were scanned."""
+    """Yield scans that are marked on a row's date or last cell, or that had a digit changed before the scan."""
     scanner, names = Scanner(DPI), [name for name, series in SERIES.items() if series.kind != "table"]
     for number in count():
         rng = Random(f"scan {seed} {number}")
@@ -115,6 +122,8 @@ def scans(seed: int, library: Library) -> Iterator[Case]:
 def judge(case: Case, library: Library) -> Outcome:
     """Where a file holds several documents, those that are reconciled beside one held back must be right too."""
     try:
+        if case.locale:
+            return "WRONG" if _learns(case.source, case.locale) else "held back"
         documents = process(case.source, Options(), library)
         for document in documents:
             describe(document)
@@ -127,6 +136,14 @@ def judge(case: Case, library: Library) -> Outcome:
     if len(passed) == len(documents):
         return "right" if not case.tampered and [row for rows in passed for row in rows] == list(case.rows) else "WRONG"
     return "held back" if all(_is_one_document(rows, case.rows) for rows in passed) else "WRONG"
+
+
+def _learns(source: Source, locale: str) -> bool:
+    try:
+        documents = extract(source.data, learn(source.data, locale=locale))
+    except ProofsumError:
+        return False
+    return all(document.reconciled for document in documents)
 
 
 def _rows(document: Document, columns: Mapping[str, str]) -> Rows:
@@ -160,6 +177,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.robustness", description=__doc__.splitlines()[0])
     parser.add_argument("--damaged", type=int, default=1000, metavar="N", help="damaged copies of the samples")
     parser.add_argument("--tampered", type=int, default=10_000, metavar="N", help="documents with a fault drawn in")
+    parser.add_argument("--learned", type=int, default=1000, metavar="N", help="such documents, given to `learn`")
     parser.add_argument("--scans", type=int, default=100, metavar="N", help="scans with a mark or a changed digit")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, metavar="DIR", help="save each file that crashes or is wrong here")
@@ -167,6 +185,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     runs = (
         ("damaged files", damaged(given.seed), given.damaged),
         ("tampered files", tampered(given.seed, library), given.tampered),
+        ("tampered teachers", tampered(given.seed, library, learned=True), given.learned),
         ("spoiled scans", scans(given.seed, library), given.scans),
     )
     met = [run(title, islice(cases, size), library, given.keep) for title, cases, size in runs if size]

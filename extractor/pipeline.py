@@ -145,7 +145,7 @@ def choose_template(lines: Sequence[Sequence[Line]], options: Options, library: 
         without_rows = partial(identifying_text, lines, around_rows)
         return library.identify(text, without_rows, partial(_count_misfits, lines)).template
     named = library.find(options.template)
-    if misfit := named.misfit(text):
+    if (misfit := named.misfit(text)) and not named.has_layout_of(text):
         cause = f"the template {named.name} does not fit: {misfit}."
         raise InputError(
             f"{cause} Leave out -t to try the others.", in_python=f"{cause} Leave out `template` to try the others."

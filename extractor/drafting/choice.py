@@ -8,6 +8,7 @@ from ..relations.accounts import Account, Hints
 from ..relations.figures import label_weight
 from ..relations.invoices import InvoiceReading
 from ..relations.statements import Statements, find_statements
+from ..template.build import Json
 from .claims import currency_of, decimals_for, with_claims
 from .example import Example, File
 from .invoice import draft_invoice, read_as_invoice
@@ -19,6 +20,8 @@ CLEAR_LEAD = 2
 """One kind of document is taken without asking if its evidence outweighs the other's by this much."""
 BEYOND_DOUBT = 5
 """With this much evidence for a statement, no invoice is looked for."""
+SURE_LINKS = 6
+"""A running balance of this many steps is no accident of an invoice's columns."""
 _KINDS = {"statement": "a statement, whose rows move a balance", "invoice": "an invoice, whose rows add up to a total"}
 
 
@@ -33,7 +36,7 @@ class NoRowsError(InputError):
         super().__init__(f"found no table of {wanted} to learn from. {remedy}.")
 
 
-def draft_file(pages: File, answers: Answers) -> tuple[Example, Trial]:
+def draft_file(pages: File, answers: Answers) -> tuple[Example, Json]:
     """Return the best draft for the file, whether or not it adds up.
 
     Raises InputError if the file has no rows, and OpenQuestionError if only the user can settle something.
@@ -84,7 +87,11 @@ def _statement_evidence(example: Example, statements: Statements | None) -> int:
     """Weigh what shows a balance that moves. A tax and a total also differ by the rows, but come after them."""
     front = example.lines[:200]
     named = any(label_weight(example, figure, "start") > 3 for line in front for figure in line.money)
-    return 3 * named + (_account_evidence(statements.accounts[0]) if statements else 0)
+    if statements is None:
+        return 3 * named
+    header = statements.accounts[0].kept[0][0].table.header
+    headed = any(example.meaning(piece.text).within("balance") for line in header for piece in line.texts)
+    return 3 * named + headed + _account_evidence(statements.accounts[0])
 
 
 def _account_evidence(account: Account) -> int:
@@ -93,7 +100,15 @@ def _account_evidence(account: Account) -> int:
     opens_first = bool(opening and opening.value and account.closing and opening.piece.at < section.first)
     rise, fall = account.rise, account.rise - account.net
     turns_over = bool(fall) and sum(piece.size for piece in account.turnover.falls) == fall
-    return 4 * (section.roles.links[0] > 1) + 3 * opens_first + 2 * turns_over + bool(rise and fall)
+    links = section.roles.links[0]
+    return (
+        4 * (links > 1)
+        + (links == 1)
+        + 2 * (links >= SURE_LINKS)
+        + 3 * opens_first
+        + 2 * turns_over
+        + bool(rise and fall)
+    )
 
 
 def _invoice_evidence(example: Example, invoice: InvoiceReading | None) -> int:

@@ -87,12 +87,10 @@ def decimals_for(example: Example, answers: Answers, trial: Trial, currency: str
     return decimals_of(_ask_currency(answers, doubt, frozenset({"JPY", "KWD"})))
 
 
-def with_claims(example: Example, answers: Answers, trial: Trial, currency: str | None) -> Trial:
-    """Return the trial of the draft with its currency, and with a note of what the user settled."""
+def with_claims(example: Example, answers: Answers, trial: Trial, currency: str | None) -> Json:
+    """Return the draft with its currency, and with a note of what the user settled."""
     confirmed = list(dict.fromkeys(claim for option, claim in _CLAIM_OF_OPTION.items() if option in answers.given))
     keys: Json = {"currency": currency or answers.given.get("--currency"), "confirmed": confirmed}
-    if not any(keys.values()):
-        return trial
     draft = trial.draft | {key: value for key, value in keys.items() if value}
     own = [possible_currencies(clues) for clues in _currency_clues(trial)]
     if currency and len(own) > 1 and any(codes and currency not in codes for codes in own):
@@ -101,8 +99,8 @@ def with_claims(example: Example, answers: Answers, trial: Trial, currency: str 
             other = judge(example.pages, draft | {"fields": draft["fields"] | {"currency": place | {"optional": True}}})
             read = [record.fields["currency"] for record in other.records]
             if len(read) == len(own) and all(code in codes for code, codes in zip(read, own, strict=True) if codes):
-                return other
-    return judge(example.pages, draft)
+                return other.draft
+    return draft
 
 
 def _currency_clues(trial: Trial) -> Iterator[list[Clue]]:

@@ -35,6 +35,7 @@ class Example:
         self.conclusions: dict[str, str] = {}
         """Each subject maps to a phrase that tells the user what was concluded, and from which evidence."""
         self._captions: dict[Piece, list[Caption]] = {}
+        self._meanings: dict[Piece, Meaning] = {}
 
     def captions(self, figure: Piece) -> list[Caption]:
         """Return the figure's possible labels. One that the vocabulary knows in full comes before the others."""
@@ -50,4 +51,6 @@ class Example:
 
     def label_meaning(self, figure: Piece) -> Meaning:
         """Return what the figure's likeliest label means. A figure without a label means nothing."""
-        return self.meaning(next((caption.text for caption in self.captions(figure)), ""))
+        if figure not in self._meanings:
+            self._meanings[figure] = self.meaning(next((caption.text for caption in self.captions(figure)), ""))
+        return self._meanings[figure]

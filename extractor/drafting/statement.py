@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 from ..errors import TemplateError
@@ -17,6 +18,7 @@ from .dates import DateReader
 from .example import Example
 from .locators import FieldPlacer
 from .notation import numbers_key
+from .overprints import find_overprints
 from .period import MARGINS, find_period
 from .questions import Answers
 from .statement_columns import StatementColumns, zones_of
@@ -35,7 +37,8 @@ def draft_statement(example: Example, answers: Answers, accounts: Sequence[Accou
     """Return the draft that reads exactly the accounts' rows and adds up, or else the one that comes nearest."""
     drafter = _Drafter(example, answers, accounts)
     trial, choice = drafter.best()
-    return judge(example.pages, drafter.draft(choice, card=True)) if is_card(example, answers, trial) else trial
+    # A card's draft reads the same cells with other signs, so a long file need not be read again.
+    return replace(trial, draft=drafter.draft(choice, card=True)) if is_card(example, answers, trial) else trial
 
 
 class _Drafter:
@@ -104,7 +107,7 @@ class _Drafter:
                 "card": card,
                 "order": "newest_first" if self._first.newest_first else None,
                 "dating": without_blanks(dating),
-                "page": without_blanks({"anchors": anchors}),
+                "page": without_blanks({"anchors": anchors, "erase": find_overprints(self._example, self._rows)}),
                 "split": self._split,
                 "fields": self._signed_fields(card),
                 "columns": columns[main],

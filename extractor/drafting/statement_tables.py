@@ -171,7 +171,7 @@ class StatementTables:
         trails: bool,
     ) -> str | None:
         meaning = self._example.meaning(" ".join(piece.text for piece in line.line.texts))
-        rows = [row for each in own for row in each.rows if row.line.at < line.line.at]
+        rows = [row for each in own for row in each.rows if row.line.at < line.line.at] if trails else []
         sums_all = trails and sums_rows(line, rows, section.roles)
         if line is section.total or sums_all:
             if carries and len(line.money) == 1 and not meaning.has("in", "out", "deal"):

@@ -19,6 +19,7 @@ from ..template.names import BALANCE_FIELDS
 from ..validators.checks import Check
 from ..validators.records import ZERO, Cell, Record, Row
 from ..vocabulary.meanings import Meaning
+from ..vocabulary.phrases import has_phrase
 from .accounts import Account, credit_limit, is_payment_due, kind_of_account
 from .clues import Claim, Clue, Verdict, claim, objection
 from .places import Places
@@ -33,6 +34,7 @@ FEWEST_ROWS = 3
 """With fewer rows than this, it means nothing that most go one way."""
 _SIDES = {1: "money in", -1: "money out"}
 _LETTERS = re.compile(r"[^\W\d_]+")
+_TOPICS_OF_DEBT = ("card_account", "loan_account", "minimum_payment", "credit_limit")
 _IN_A_SIDES_LABEL = ("in", "out", "payment", "deal", "total", "subtotal", "amount", "continued", "paid", "card")
 
 
@@ -153,6 +155,7 @@ def _by_account(
     if account is None:
         yield from _thanks(places, rows, habit=True)
         yield from _by_habit(places, rows, balances)
+        yield from _by_silence(places, rows, balances)
     elif account.kind == "card":
         yield from _thanks(places, rows, habit=False)
         yield from _by_card(places, account, template, rows, balances)
@@ -194,6 +197,23 @@ def _by_habit(places: Places, rows: Sequence[Row], balances: Sequence[_Balance])
         yield Clue(cell, "lowers the balance, as most rows do", -IMPLIED * direction, habit=True)
     elif balances and balances[0].printed > 0 and (limit := credit_limit(places)):
         yield Clue(limit, "limits a balance that most rows raise", -IMPLIED * direction, habit=True)
+
+
+def _by_silence(places: Places, rows: Sequence[Row], balances: Sequence[_Balance]) -> Iterator[Clue]:
+    """A card or loan always says that it is one. So a page in a known language that says neither shows a deposit.
+
+    This counts only where the rows are too few or too mixed to show a habit.
+    """
+    if not balances or (len(rows) >= FEWEST_ROWS and _direction(rows)):
+        return
+    meanings = [places.meaning(text_of(line.phrases[at])) for line, at in places.labels]
+    is_understood = any(meaning.exact and meaning.has("balance") for meaning in meanings)
+    has_hint = any(meaning.has("card", "due") for meaning in meanings) or any(
+        has_phrase(line.text, topic) for line in places.lines for topic in _TOPICS_OF_DEBT
+    )
+    if is_understood and not has_hint:
+        weight = IMPLIED * balances[0].sign * balances[0].printed
+        yield Clue(balances[0].cell, "is a balance on a page that names no card, loan or debt", weight, habit=True)
 
 
 def _thanks(places: Places, rows: Sequence[Row], habit: bool) -> Iterator[Clue]:

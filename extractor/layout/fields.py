@@ -31,6 +31,7 @@ LINE_COST = 4
 """In choosing the nearest value, a point up or down counts as this many across, since lines are read sideways."""
 _SENTENCE = re.compile(r"\d\S*(?: [a-zß-ÿ]+){2}")
 """A number followed by running text, as in "Invoice number 17 is overdue", refers to another document."""
+_RANGE = re.compile(r"(\d+[./][\d./]+|\d{4}(?=.[^\W\d]{3,}\.?$))[-–—](\d+[./][\d./]+|[^\W\d]{3,}\.?)")
 _T = TypeVar("_T")
 
 
@@ -233,6 +234,8 @@ def _pattern_matches(locator: Locator, phrase: Phrase) -> Iterator[Phrase]:
 def _runs_of_type(type: Type, phrases: Sequence[Phrase], notation: Notation) -> Iterator[Sequence[Word]]:
     """Yield the runs of words that can be read as the type, from left to right, each as long as it can be."""
     words = [word for phrase in phrases for word in _split_words(phrase)]
+    if type == "date":
+        words = [part for word in words for part in _split_range(word)]
     gaps = {phrase[0].x0 for phrase in phrases}
     start = 0
     while start < len(words):
@@ -255,6 +258,16 @@ def _split_words(phrase: Phrase) -> Iterator[Word]:
         for text in word.text.split() if word.stored is None else [word.text]:
             text = text.rstrip(":;") or text
             yield word if text == word.text else word._replace(text=text)
+
+
+def _split_range(word: Word) -> Iterator[Word]:
+    """Yield the two sides of a dash that joins two dates with no space, as in 02/20/25-03/19/25 or 2025-Apr."""
+    found = _RANGE.fullmatch(word.text) if word.stored is None else None
+    if found is None:
+        yield word
+        return
+    middle = word.x0 + (word.x1 - word.x0) * len(found[1]) / len(word.text)
+    yield from (word._replace(text=found[1], x1=middle), word._replace(text=found[2], x0=middle))
 
 
 def _has_digits(words: Sequence[Word]) -> bool:

@@ -66,6 +66,8 @@ def overrun_columns(run: Sequence[Entry], at: int, block: Block | None, template
         overrun = numeric
     if overrun == numeric and "date" in names and not _may_date_row_below(run, at):
         overrun = [*overrun, "date"]
+    if not entry.leads and not entry.may_have_date:
+        overrun = [*overrun, *(name for name in names if name != "date" and name not in numeric)]
     return overrun
 
 

@@ -23,6 +23,9 @@ LONGEST_NAME = 5
 """A phrase of more words than this is a sentence, and no name."""
 LABELS_WITH_NAME = 2
 """This many labels tell a series from its publisher's other documents."""
+LAYOUT_LABELS = 7
+"""With this many labels and headings in common, two invoices come from one program."""
+_SHARED_SIGNS = ("$", "kr", "kr.", "¥")
 _WEB_ADDRESS = re.compile(
     r"(?<![\w@.-])(www\.)?([a-z][\w-]{2,}\.(?:co\.|com\.)?(?:com|org|net|example|bank|[a-z]{2}))(?![\w@]|\.\w)",
     re.IGNORECASE,
@@ -109,7 +112,7 @@ def identifying_labels(example: Example, draft: Json, publisher: str | None, tex
     first_page = [line for line in example.lines if line.page == example.lines[0].page]
     above_rows = takewhile(lambda line: draft["kind"] != "statement" or not _is_transaction(line), first_page)
     front = DocumentText("\n".join(line.line.text for line in above_rows))
-    quoted = dict.fromkeys(closed(each) for each in labels_by_role(draft).values() if len(each) > 3)
+    quoted = dict.fromkeys(closed(each) for each in _steady_labels(draft) if len(each) > 3)
     printed = [each for each in quoted if text.shows(label(each))]
     # What follows the rows may be many pages on in another month.
     labels = [each for each in printed if front.has(label(each))] or printed
@@ -117,6 +120,29 @@ def identifying_labels(example: Example, draft: Json, publisher: str | None, tex
         return [publisher, *labels[:LABELS_WITH_NAME]]
     # Without a name, any publisher may print a few of the labels, so all of them are asked for.
     return labels or [each for each in _fixed_phrases(example, first_page) if text.shows(label(each))][:LONGEST_NAME]
+
+
+def layout_labels(example: Example, draft: Json, text: DocumentText) -> list[str]:
+    """Return the labels by which the same invoicing program is known on another supplier's invoice, if it is safe to.
+
+    It is not where the template settles what may differ between suppliers: which dollar, or the order of a date.
+    """
+    signs = as_list(draft.get("numbers", {}).get("symbols"))
+    is_numeric = any("MMM" not in each and each[0] != "Y" for each in as_list(draft.get("dates")))
+    if draft["kind"] != "invoice" or (is_numeric and example.language == "en"):
+        return []
+    if any(sign in _SHARED_SIGNS for sign in signs):
+        return []
+    quoted = dict.fromkeys(map(closed, _steady_labels(draft)))
+    labels = [each for each in quoted if len(each) > 2 and text.shows(label(each))]
+    return labels if len(labels) >= LAYOUT_LABELS else []
+
+
+def _steady_labels(draft: Json) -> list[str]:
+    """Return the labels that every document prints. Those of a number and a date change on a credit note."""
+    by_role = labels_by_role(draft)
+    steady = [each for role, each in by_role.items() if role not in ("field number", "field date")]
+    return steady or list(by_role.values())
 
 
 def _is_transaction(line: CutLine) -> bool:

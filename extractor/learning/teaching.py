@@ -9,6 +9,7 @@ from ..document import Document
 from ..drafting.choice import draft_file
 from ..drafting.example import File
 from ..drafting.questions import Answers, Question, stop
+from ..drafting.trial import without_blanks
 from ..errors import InputError, OpenQuestionError, ProofsumError
 from ..extraction import process
 from ..pipeline import Options, choose_template, error_document, identifying_text, lines_of, read
@@ -18,7 +19,7 @@ from ..template.build import Json
 from ..template.library import Library, TemplateFile
 from . import hints
 from .extending import Addition, extend
-from .identity import find_publisher, identifying_labels
+from .identity import find_publisher, identifying_labels, layout_labels
 from .series import answers_in, difference, find_relatives, lacks_account, name_for
 from .writing import tidied, written
 
@@ -213,12 +214,15 @@ class _Teacher:
     def _draft(self, file: _Input, ask: Callable[[Question], str]) -> Learned:
         self._progress(STEPS[1], file.source.name)
         with _naming(file.source):
-            example, trial = draft_file(file.pages, Answers({**self._given, **file.hints}, self._locale, ask))
-        kind = trial.draft["kind"]
+            example, draft = draft_file(file.pages, Answers({**self._given, **file.hints}, self._locale, ask))
+        kind = draft["kind"]
         publisher = find_publisher(file.pages, kind)
-        labels = identifying_labels(example, trial.draft, publisher, identifying_text(file.pages))
-        keys = {"version": 1, "title": f"{publisher or 'Learned'} {kind}", "identify": labels and {"all": labels}}
-        template = tidied(trial.draft | keys)
+        text = identifying_text(file.pages)
+        labels = identifying_labels(example, draft, publisher, text)
+        layout = layout_labels(example, draft, text) if publisher in labels else []
+        identify = labels and without_blanks({"all": labels, "layout": layout})
+        keys = {"version": 1, "title": f"{publisher or 'Learned'} {kind}", "identify": identify}
+        template = tidied(draft | keys)
         name = self._name or name_for(template, publisher, self._library.files if self._library else ())
         return Learned(name, template, conclusions=example.conclusions)
 

@@ -11,7 +11,20 @@ _ORDER = (
     "identify", "numbers", "dates", "calendar", "dating", "confirmed", "rounding", "page", "split", "fields", "taxes",
     "columns", "tables", "checks",
 )  # fmt: skip
-_LISTS = ("all", "x", "zones", "values", "checks", "sum", "product", "pages", "symbols", "negative", "positive")
+_LISTS = (
+    "all",
+    "layout",
+    "x",
+    "zones",
+    "values",
+    "checks",
+    "sum",
+    "product",
+    "pages",
+    "symbols",
+    "negative",
+    "positive",
+)
 """Keys whose lists keep their brackets even with one item."""
 
 

@@ -21,7 +21,7 @@ class Block:
     start: int
     """The index of the first line after the header."""
     rows: list[CutLine]
-    """The lines that begin with a date."""
+    """The lines that begin with a date. There are none on a page that one day's rows fill."""
     end: int = 0
     move: Move = stay
 
@@ -103,18 +103,19 @@ def _row_cells(lines: Sequence[CutLine], line: CutLine) -> list[Piece]:
 
 def _blocks(lines: Sequence[CutLine]) -> Iterator[Block]:
     known: set[str] = set()
+    usual: list[CutLine] = []
     for _, group in groupby(lines, key=lambda line: line.page):
         page = list(group)
-        blocks: list[Block] = []
+        blocks = list(_undated_start(page, usual))
         for line in page:
             if not (cells := _row_cells(lines, line)):
                 continue
             date, current = _date_cells(line)[0], blocks[-1] if blocks else None
-            floor = current.rows[-1].at + 1 if current else page[0].at
+            floor = (current.rows or current.header)[-1].at + 1 if current else page[0].at
             header = header_above(lines, cells, floor) if floor < line.at else []
             parts = (header[start:end] for start in range(len(header)) for end in range(len(header), start, -1))
             header = next((part for part in parts if header_key(part) in known), header)
-            earlier = _date_cells(current.rows[0]) if current else []
+            earlier = _date_cells(current.rows[0] if current.rows else line) if current else []
             dated_alike = not earlier or _style(date) in map(_style, earlier)
             if header and known and dated_alike and not _is_sure(header, cells, known):
                 header = []
@@ -123,12 +124,24 @@ def _blocks(lines: Sequence[CutLine]) -> Iterator[Block]:
                 current.rows += [line] * (lines_up and dated_alike)
                 continue
             known |= {header_key(header)} if header else set()
+            usual = header or usual
             blocks.append(Block(header, header[-1].at + 1 if header else line.at if current else floor, [line]))
         for block, end in zip(
             blocks, [*((b.header or b.rows)[0].at for b in blocks[1:]), page[-1].at + 1], strict=False
         ):
             block.end = end
             yield block
+
+
+def _undated_start(page: Sequence[CutLine], usual: Sequence[CutLine]) -> Iterator[Block]:
+    """Yield a block if the last header is repeated on this page, over amounts whose date is on an earlier one."""
+    texts = [line.line.text for line in usual]
+    for at in range(len(page) - len(texts)) if usual else ():
+        if all(page[at + index].line.text == text for index, text in enumerate(texts)):
+            header, below = list(page[at : at + len(texts)]), page[at + len(texts) :][:ROW_LINES]
+            if sum(bool(line.money) for line in below) > 1 and not any(line.dates for line in below):
+                yield Block(header, header[-1].at + 1, [])
+            return
 
 
 def _is_sure(header: Sequence[CutLine], cells: Sequence[Piece], known: set[str]) -> bool:
@@ -139,7 +152,7 @@ def _continued(block: Block, tables: Sequence[DatedTable], last: DatedTable | No
     """Return the table that a block without a header goes on with: the last one, if its dates are written alike."""
     style = _style(_date_cells(block.rows[0])[0])
     for table in [last, *reversed(tables)] if last else []:
-        earlier = table.blocks[-1]
+        earlier = next(each for each in reversed(table.blocks) if each.rows)
         alike = style in map(_style, _date_cells(earlier.rows[0]))
         if alike and earlier.rows[0].page < block.rows[0].page and len(earlier.rows) + len(block.rows) > 2:
             return table
@@ -168,7 +181,9 @@ def _find_columns(table: DatedTable, lines: Sequence[CutLine]) -> None:
     dates, money, texts = [], [], []
     sample = table.blocks if len(table.blocks) < 12 else [*table.blocks[:9], *table.blocks[-3:]]
     for block in sample:
-        last = block.rows[-1].at
+        if not block.rows:
+            continue
+        last = _last_of_day(lines, block)
         ends = (line.at for line in lines[last : block.end] if any(p.first and p.last for p in line.money))
         rest = [line for line in lines[next(ends, last) + 1 : block.end][:ROW_LINES] if line.money]
         for line in lines[block.rows[0].at : block.end]:
@@ -189,6 +204,18 @@ def _find_columns(table: DatedTable, lines: Sequence[CutLine]) -> None:
     table.money = [span for span in align(money) if _count(span, money) > _count(span, texts, margin=1)]
 
 
+def _last_of_day(lines: Sequence[CutLine], block: Block) -> int:
+    """Return the index of the last dated row, or of the last of many undated ones that follow it at its indent."""
+    last = dated = block.rows[-1].at
+    indents = [piece.x0 for piece in block.rows[-1].texts]
+    for line in lines[last + 1 : block.end]:
+        if line.at - last >= ROW_LINES:
+            break
+        if line.money and line.texts and any(abs(line.texts[0].x0 - x0) < 1 for x0 in indents):
+            last = line.at
+    return last if last - dated > 2 * ROW_LINES else dated
+
+
 def is_under(header: Sequence[CutLine], piece: Piece) -> bool:
     return any(overlap(heading.span, piece.span) > 0 for line in header for heading in line.pieces)
 
@@ -199,7 +226,7 @@ def _count(column: Span, spans: Sequence[tuple[Span, int]], margin: float = 0) -
 
 def _table_lines(table: DatedTable, block: Block, lines: Sequence[CutLine]) -> Iterator[TableLine]:
     zones = table.zones
-    styles = {_style(date) for row in block.rows[:20] for date in _date_cells(row)}
+    styles = {_style(date) for row in (block.rows or table.blocks[0].rows)[:20] for date in _date_cells(row)}
     waiting: dict[int, Piece] = {}
     for line in lines[block.start : block.end]:
         found = [TableLine(line, block, {}, {}, zone) for zone in range(len(zones))]

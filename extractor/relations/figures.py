@@ -147,8 +147,7 @@ def find_turnover(
     pairs = [pair for one, other in _neighbours(file, figures) for pair in ((one, other), (other, one))]
     for up, down in sums:
         for one, other in pairs:
-            named = _way(file, one) * _way(file, other) < 0
-            if (one.size, other.size) == (up, down) and (named or (up and down)):
+            if (one.size, other.size) == (up, down) and ((up and down) or _way(file, one) * _way(file, other) < 0):
                 return Turnover([one] * (up == rise), [other])
     groups = [[term for term in terms if _way(file, term) == way] for way in (1, -1)]
     if all(groups) and _sum(groups[0]) + _sum(groups[1]) == _sum(terms):

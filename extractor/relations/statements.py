@@ -17,6 +17,8 @@ EFFORT = 60_000
 """The search reads at most about so many table lines, over all the readings that it tries."""
 PASSED_OVER = 8
 """A dated line whose amount is in a column that a reading does not use takes this much from the score."""
+MOST_UNREAD = 30
+"""A reading that leaves more amounts than this between its rows is not worth a search."""
 MOST_READINGS = 150
 MINOR_READINGS = 6
 """So many readings are tried of each table but the longest."""
@@ -44,8 +46,11 @@ def find_statements(file: LabelledLines, hints: Hints) -> Statements | None:
     best = None
     for chosen in _combinations(file, tables):
         sections = sorted((section for each in chosen for section in each.sections), key=lambda each: each.first)
+        if best and sum(reading.unread for reading in chosen) > MOST_UNREAD:
+            continue
         whole = AccountSearch(file, sections, range(len(file.lines)), hints).best()
-        accounts = _several_accounts(file, sections, hints) or [whole]
+        is_sound = sum(reading.unread for reading in chosen) <= MOST_UNREAD
+        accounts = (_several_accounts(file, sections, hints) if is_sound else None) or [whole]
         score = sum(account.score for account in accounts) / len(accounts) + 3 * (len(accounts) > 1)
         found = Statements(accounts, score - sum(_cost(reading, accounts) for reading in chosen))
         if best is None or found.score > best.score:

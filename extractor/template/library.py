@@ -112,6 +112,16 @@ class TemplateFile:
             return False
         return "identify" in self.data and not self.is_draft and not self.misfit(text)
 
+    def has_layout_of(self, text: DocumentText) -> bool:
+        """Return whether the text has every label of `identify.layout`, whoever issued it."""
+        try:
+            identify = self.data["identify"]
+            labels = [_label(spec) for spec in list.copy(identify["layout"])]
+            unwanted = map(_label, as_list(identify.get("none")))
+            return bool(labels) and all(map(text.has, labels)) and not (self.is_draft or any(map(text.has, unwanted)))
+        except (KeyError, TypeError, TemplateError):
+            return False
+
     def is_named_in(self, text: DocumentText) -> bool:
         """Return whether the text has the first label, which is the publisher's name."""
         return all(map(text.shows, self.identifying_labels[:1]))
@@ -182,6 +192,8 @@ class Library:
     ) -> TemplateFile:
         """Return the one template for the text. The two functions are called only to choose among several."""
         fitting = [file for file in self.files.values() if file.identifies(text)]
+        # Suppliers that use one program give several templates of one layout, and any of them will do.
+        fitting = fitting or [file for file in self.files.values() if file.has_layout_of(text)][:1]
         if not fitting:
             raise NoTemplateError(
                 "no template matches. Make one with `proofsum learn FILE`, or name one with -t.",

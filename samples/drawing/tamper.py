@@ -65,6 +65,27 @@ def double_row(drawing: Drawing, rng: Random) -> Drawing:
     return _with_marks(drawing, number, marks, growth=height)
 
 
+def drop_cancelling_pair(drawing: Drawing, rng: Random) -> Drawing:
+    """Print what is left when a payment and its refund are lost: money in and out are too high by the same amount."""
+    sums = []
+    for name in ("money_in", "money_out"):
+        wanted = re.sub(r"\D", "", drawing.documents[0].get(name) or "")
+        totals = [(at, mark) for at, page in enumerate(drawing.pages) for mark in page.marks if isinstance(mark, Text)]
+        found = [(at, mark) for at, mark in totals if mark.role == "total" and re.sub(r"\D", "", mark.text) == wanted]
+        sums.append(_choose(rng, found if len(found) == 1 else [], f"single print of its {name}"))
+    digits = [[at for at, character in enumerate(figure.text) if character.isdigit()][::-1] for _, figure in sums]
+    places = [
+        pair
+        for pair in zip(*digits, strict=False)
+        if all(f.text[at] < "9" for (_, f), at in zip(sums, pair, strict=True))
+    ]
+    for (number, figure), at in zip(sums, _choose(rng, places, "digit to raise"), strict=True):
+        drawing = _reprinted(
+            drawing, number, figure, f"{figure.text[:at]}{int(figure.text[at]) + 1}{figure.text[at + 1 :]}"
+        )
+    return drawing
+
+
 def drop_page(drawing: Drawing, rng: Random) -> Drawing:
     """Leave out a page with rows. An only page is blanked, since a PDF needs one.
 

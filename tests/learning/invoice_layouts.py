@@ -77,6 +77,13 @@ class InvoiceLayout:
         self.total_label = dice.choice(["Total", "Grand total", "Invoice total", "TOTAL"])
         self.rows = dice.choice([1, 1, 2, 3, 4, 6, 14])
 
+    @property
+    def answers(self):
+        """What a user would say where the page prints no currency, and its decimals are in doubt."""
+        return {Decimal(1): {"currency": "JPY"}, Decimal("0.001"): {"currency": "KWD"}}.get(self.unit) or (
+            {"currency": "USD"} if "$" in self.symbol else {}
+        )
+
     def round(self, number):
         return number.quantize(self.unit, ROUND_HALF_UP)
 

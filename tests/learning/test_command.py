@@ -38,7 +38,7 @@ def test_after_learn_the_next_extract_just_works(cli, files):
     assert done.returncode == 0
     for said in (
         "the day comes first",
-        "taken as the holder's",
+        "your own money",
         "Bakery",
         "ok  closing balance",
         "Next: proofsum extract march.pdf -o",
@@ -48,13 +48,13 @@ def test_after_learn_the_next_extract_just_works(cli, files):
     assert "-60.00" in cli("extract", "april.pdf").stdout
 
 
-@pytest.mark.parametrize("output", [(), ("-o", "bank.json")])
-def test_nothing_is_overwritten_without_force(cli, files, output):
+@pytest.mark.parametrize(("output", "status"), [((), 0), (("-o", "bank.json"), 2)])
+def test_nothing_is_overwritten_without_force(cli, files, output, status):
     cli("learn", "march.pdf", *output)
     (path,) = files.rglob("*.json")
     path.write_text(edited := path.read_text().replace('"title": "', '"title": "My '))
     again = cli("learn", "march.pdf", *output)
-    assert (again.returncode, "--force" in again.stderr, path.read_text()) == (2, True, edited)
+    assert (again.returncode, "--force" in again.stderr, path.read_text()) == (status, True, edited)
     assert cli("learn", "march.pdf", "--force", *output).returncode == 0
     assert path.read_text() != edited
 
@@ -67,7 +67,8 @@ def test_learning_a_bank_that_has_a_template_leaves_one_match(cli, tmp_path):
 
 def test_a_draft_takes_no_shipped_templates_place(cli, tmp_path):
     assert cli("learn", SAMPLES / "does-not-add-up/2025-04.pdf").returncode == 1
-    assert (saved(tmp_path), (tmp_path / "thornfield-current-draft.json").exists()) == ([], True)
+    assert all(name.endswith("-draft.json") for name in saved(tmp_path))
+    assert "[thornfield-current]" in cli("check", SAMPLES / "thornfield-current/2025-02.pdf").stderr
 
 
 def test_a_draft_is_written_when_nothing_reconciles(cli, files):
@@ -98,7 +99,7 @@ def test_on_a_terminal_it_asks(files, typed):
     ours, theirs = pty.openpty()
     os.write(ours, typed)
     command = [sys.executable, "-m", "proofsum", "learn", "early.pdf", "-o", "bank.json"]
-    subprocess.run(command, cwd=files, stdin=theirs, stderr=theirs, stdout=theirs, check=True, timeout=120)
+    subprocess.run(command, cwd=files, stdin=theirs, stderr=theirs, stdout=theirs, check=True, timeout=30)
     assert json.loads((files / "bank.json").read_text())["dates"] == "M/D/YYYY"
 
 

@@ -9,19 +9,8 @@ from samples.drawing import SERIES, render, tamper
 from tests.paper import SAMPLES, expected_rows
 from tests.random_layouts import draw
 
-from .layouts import grade
+from .layouts import LOCALES, grade, grade_invoice
 from .teacher import learned, read_with
-
-LOCALES = {
-    "prairie-checking": "en_US",
-    "thornfield-current": "en_GB",
-    "rheintal-giro": "de_DE",
-    "godavari-savings": "en_IN",
-    "meridian-card": "en_US",
-    "lakeshore-combined": "en_CA",
-    "nordlicht-rechnung": "de_DE",
-    "copperleaf-invoice": "en_US",
-}
 
 
 @pytest.mark.parametrize("series", LOCALES)
@@ -39,6 +28,20 @@ def test_random_layouts_are_learned_from_one_month():
     grades = Counter(map(grade, range(30)))
     assert set(grades) <= {"right", "text", "refused"}
     assert grades["right"] >= 27
+
+
+@pytest.mark.parametrize(("disguised", "least"), [(False, 27), (True, 22)])
+def test_random_invoices_are_learned_from_one(disguised, least):
+    grades = Counter(grade_invoice(seed, disguised) for seed in range(30))
+    assert set(grades) <= {"right", "refused"}
+    assert grades["right"] >= least
+
+
+def test_money_in_and_out_that_are_both_too_high_are_not_dropped():
+    for seed in range(4):
+        drawing = SERIES["thornfield-current"].draw(seed, datetime.date(2025, 1, 1), rows=8)
+        assert learned(render(drawing), locale="en_GB").proved
+        assert not learned(render(tamper.drop_cancelling_pair(drawing, Random(seed))), locale="en_GB").proved
 
 
 @pytest.mark.parametrize("change", [tamper.change_digit, tamper.drop_row, tamper.double_row])

@@ -94,7 +94,7 @@ Date        Description                Amount
 @pytest.mark.parametrize(
     ("clues", "said", "first"),
     [
-        ("", {}, "20.00"),
+        ("Savings account\n", {}, "20.00"),
         ("Credit limit    900.00\nMinimum payment    5.00\n", {}, "-20.00"),
         ("Credit limit    900.00\n", {"signs": "card"}, "-20.00"),
         ("Credit limit    900.00\n", {"signs": "holder"}, "20.00"),
@@ -113,14 +113,17 @@ def test_a_products_name_turns_no_signs(title):
         assert amounts(learned(paper(*pages))) == [row.split()[-1]] * 2
 
 
-def test_thanks_for_a_negative_payment_are_a_hint_of_a_card():
-    with pytest.raises(ProofsumError, match="--signs"):
-        learned(month(PURCHASES.replace("Transfer         ", "Payment thank you"), header=""))
+def test_thanks_for_a_negative_payment_show_a_card():
+    assert (
+        amounts(learned(month(PURCHASES.replace("Transfer         ", "Payment thank you"), header="")))[0] == "-20.00"
+    )
 
 
 def test_an_overdrafts_limit_makes_no_card():
     limits = "Credit limit    900.00\nAvailable credit    900.00\n\n"
-    assert amounts(learned(month(ROWS, header=limits + HEADER))) == ["-20.00", "5.00"]
+    rows = f"{ROWS}\n15/03/2025  Florist                    -10.00        75.00"
+    page = month(rows, closing="Closing balance     75.00", header=limits + HEADER)
+    assert amounts(learned(page)) == ["-20.00", "5.00", "-10.00"]
 
 
 def test_dates_that_begin_with_the_year():
@@ -139,9 +142,9 @@ def test_a_title_at_the_top_tells_one_issuers_series_from_anothers():
         read_with(learned(pages[0]), pages[1])
 
 
-def test_one_hint_of_a_card_is_a_question():
+def test_a_balance_that_most_rows_raise_is_a_question():
     with pytest.raises(ProofsumError, match="--signs holder or --signs card"):
-        learned(month(PURCHASES, header="Credit limit    900.00\n\n"))
+        learned(month(PURCHASES, header=""))
 
 
 @pytest.mark.parametrize("label", ["Closing balance", "Standing at close"])
