@@ -93,7 +93,7 @@ def tampered(seed: int, library: Library, learned: bool = False) -> Iterator[Cas
             sys.exit(f"drawing {number} of {name} is not read right even before it is tampered with")
         for copy, spoil in enumerate(Counter(TAMPERINGS).elements()):
             try:
-                spoiled = spoil(drawing, rng)
+                spoiled = spoil(tamper.without_counts(drawing) if learned else drawing, rng)
             except ValueError:
                 continue
             source = Source(f"tampered-{number}-{copy}-{name}.pdf", render(spoiled))

@@ -1,6 +1,7 @@
 """Name the columns of a statement's table: which date is the booking date, and which column is money out."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from ..relations.chains import sign_word
@@ -33,13 +34,26 @@ class StatementColumns:
             for at in range(len(self._table.dates))
             if at in dated[0].dates or 2 * sum(at in row.dates for row in dated) >= len(dated)
         ]
+        self._find_headings()
+        if (balance := self._broken_balance()) is not None:
+            self._roles = replace(self._roles, balance=balance)
+            self._find_headings()
+
+    def _find_headings(self) -> None:
         self._money = sorted(at for at in (*self._roles.amounts, self._roles.balance) if at is not None)
         spans = [self._span(at, is_date=True) for at in self._dates] + [self._span(at) for at in self._money]
         spans += filter(None, [self._roles.sign_column])
         self._texts = self._text_pieces(spans)
         width = self._table.zones[1] + self._table.header[0].pieces[0].x0 if len(self._table.zones) > 1 else None
-        found = find_headings(example, self._table.header, spans, self._texts, before=width)
+        found = find_headings(self._example, self._table.header, spans, self._texts, before=width)
         self._spans, self._headings, self._others = spans, found.typed, found.others
+
+    def _broken_balance(self) -> int | None:
+        """Return a column that is headed as the balance and does not follow the rows. The draft must fail on it."""
+        headings = [each for each in self._others if self._example.meaning(each.text).within("balance")]
+        unused = {at for row in self._rows for at in row.money} - set(self._money)
+        headed = [at for at in sorted(unused) if any(overlap(each.span, self._span(at)) > 0 for each in headings)]
+        return headed[-1] if headed and self._roles.balance is None else None
 
     @property
     def date_pieces(self) -> list[Piece]:
@@ -130,6 +144,8 @@ class StatementColumns:
         )
         columns = [TypedColumn("balance", *places[at]) for at in self._money if at == self._roles.balance]
         factors = {at: turn * sign for at, sign in self._roles.amounts.items()}
+        if not card and len(self._all_rows) == 1:  # One row cannot show that a minus means money in.
+            factors = {at: 1 if self._usual_sign(at) < 0 else factor for at, factor in factors.items()}
         ways = {at: factor * self._usual_sign(at) for at, factor in factors.items()}
         (first, factor), *_ = factors.items()
         span, heading = places[first]

@@ -25,6 +25,10 @@ PAGES_A_JOB = 4
 """OCRmyPDF is given this many pages for each job at a time, because it holds their pictures in one PDF."""
 BLURRED = 0.2
 """A page is blurred if more than this share of its words are read with little confidence."""
+TOO_BLURRED = (
+    "too blurred to read. Take it again in good light, from straight above and with the phone held still, or scan it "
+    "at 300 dpi."
+)
 CUT_OFF_WORDS = 2
 """A page is cut off if this many of its words touch the picture's edge."""
 
@@ -102,10 +106,7 @@ def touches_edge(page: ScannedPage, word: Word) -> bool:
 
 def _advice(page: ScannedPage, unsure: float) -> str:
     if unsure > BLURRED:
-        return (
-            f"page {page.number} is too blurred to read. Take it again in good light, from straight above and with "
-            "the phone held still, or scan it at 300 dpi."
-        )
+        return f"page {page.number} is {TOO_BLURRED}"
     if sum(touches_edge(page, word) for word in page.words) >= CUT_OFF_WORDS:
         return f"page {page.number} is cut off. Take it again with all four corners of the sheet in the picture."
     return ""

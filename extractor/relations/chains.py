@@ -112,7 +112,7 @@ def _plain_roles(table: DatedTable, sample: Sequence[TableLine]) -> Iterator[Rol
     )
     for credits_lower in (False, True)[: 1 + marked]:
         for left, right in pairs:
-            for signs in ((-1, 1), (1, -1), (1, 1), (-1, -1)):
+            for signs in ((-1, 1), (1, -1), (1, 1)):
                 yield Roles(dict(zip((left, right), signs, strict=True)), None, credits_lower)
         for column, sign in product(columns, (1, -1)):
             yield Roles({column: sign}, None, credits_lower)

@@ -150,7 +150,7 @@ def find_turnover(
             if (one.size, other.size) == (up, down) and ((up and down) or _way(file, one) * _way(file, other) < 0):
                 return Turnover([one] * (up == rise), [other])
     groups = [[term for term in terms if _way(file, term) == way] for way in (1, -1)]
-    if all(groups) and _sum(groups[0]) + _sum(groups[1]) == _sum(terms):
+    if len(terms) > 1 and any(groups) and _sum(groups[0]) + _sum(groups[1]) == _sum(terms):
         return _nearest(groups, rise, fall)
     if len(terms) == 2 and {term.size for term in terms} & {rise, fall} - {ZERO}:
         return _nearest([terms[:1], terms[1:]], rise, fall)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..errors import InputError
-from ..ocr.scanner import Scanner
+from ..ocr.scanner import TOO_BLURRED, Scanner
 from ..ocr.sheets import ScannedPage
 from ..parsing.record import parse
 from ..pipeline import Options, Reading, arrange_pages, engines_of, lines_of, scanner_for
@@ -63,7 +63,8 @@ def _divide(
     try:
         return divide(source, options, library, first, improve)
     except InputError as error:
-        if not (advice := _advice(first)):
+        is_wordless = not any(page.words for page in first)
+        if not (advice := [f"the picture is blank, or {TOO_BLURRED}"] if is_wordless else _advice(first)):
             raise
         opening = f"{advice[0]} As it is, "
         raise type(error)(opening + str(error), in_python=opening + (error.in_python or str(error))) from error

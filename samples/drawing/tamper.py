@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from random import Random
 from typing import TypeVar
 
@@ -37,8 +38,11 @@ def swap_digits(drawing: Drawing, rng: Random) -> Drawing:
 
 
 def flip_sign(drawing: Drawing, rng: Random) -> Drawing:
-    """Take a row's amount's sign away, or give it a minus."""
+    """Give a row's amount the opposite mark, take its sign away, or give it a minus."""
     number, figure = _figure(drawing, rng, "[1-9]", role="amount")
+    for mark, opposite in (("Dr", "Cr"), ("Cr", "Dr"), ("+", "-")):
+        if figure.text.endswith(mark):
+            return _reprinted(drawing, number, figure, figure.text.removesuffix(mark) + opposite)
     bare = re.sub(r"[-−()]| ?[A-Z]+$", "", figure.text)
     return _reprinted(drawing, number, figure, bare if bare != figure.text else "-" + bare.lstrip("+"))
 
@@ -68,8 +72,9 @@ def double_row(drawing: Drawing, rng: Random) -> Drawing:
 def drop_cancelling_pair(drawing: Drawing, rng: Random) -> Drawing:
     """Print what is left when a payment and its refund are lost: money in and out are too high by the same amount."""
     sums = []
-    for name in ("money_in", "money_out"):
-        wanted = re.sub(r"\D", "", drawing.documents[0].get(name) or "")
+    amounts = [Decimal(row["amount"]) for row in drawing.rows]
+    for name, sign in (("money in", 1), ("money out", -1)):
+        wanted = re.sub(r"\D", "", str(sum(amount for amount in amounts if amount * sign > 0)))
         totals = [(at, mark) for at, page in enumerate(drawing.pages) for mark in page.marks if isinstance(mark, Text)]
         found = [(at, mark) for at, mark in totals if mark.role == "total" and re.sub(r"\D", "", mark.text) == wanted]
         sums.append(_choose(rng, found if len(found) == 1 else [], f"single print of its {name}"))
@@ -100,6 +105,16 @@ def drop_page(drawing: Drawing, rng: Random) -> Drawing:
     if len(drawing.pages) == 1:
         return _with_marks(drawing, number, ())
     return replace(drawing, pages=drawing.pages[:number] + drawing.pages[number + 1 :])
+
+
+def without_counts(drawing: Drawing) -> Drawing:
+    """Keep the printed counts of rows from being spoiled. They are no money, and `learn` does not read them."""
+
+    def spared(mark: Mark) -> Mark:
+        return replace(mark, role=None) if isinstance(mark, Text) and mark.text.isdigit() else mark
+
+    pages = (replace(page, marks=tuple(map(spared, page.marks))) for page in drawing.pages)
+    return replace(drawing, pages=tuple(pages))
 
 
 def _figure(drawing: Drawing, rng: Random, pattern: str, role: Role | None = None) -> tuple[int, Text]:

@@ -60,7 +60,7 @@ def test_only_the_template_for_that_kind_of_account_reconciles(top, amounts, ope
     [
         ("Zorvat", SPENDING, "Shop", "for"),
         ("Zorvat", PURCHASES, "Shop", "unsettled"),
-        ("Zorvat", ("-10.00", "15.00"), "Shop", "unsettled"),
+        ("Zorvat", ("-10.00", "15.00"), "Shop", "for"),
         ("Zorvat", PURCHASES, "PAYMENT - THANK YOU", "against"),
         ("Credit limit   900.00", PURCHASES, "Shop", "against"),
     ],

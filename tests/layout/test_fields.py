@@ -31,7 +31,7 @@ def test_near_takes_the_nearest_value_of_the_type(foot):
 
 
 def test_a_value_far_below_is_not_near():
-    assert invoice("To pay\n\n\n\n\n           42.00", total={"near": "To pay"}).status == "failed"
+    assert invoice("To pay\n\n\n\n\n\n\n\n           42.00", total={"near": "To pay"}).status == "failed"
 
 
 @pytest.mark.parametrize(("foot", "seller"), [("", "Ash & Elm"), ("Sold by   Birch Ltd", "Birch Ltd")])

@@ -37,7 +37,7 @@ def test_after_learn_the_next_extract_just_works(cli, files):
     done = cli("learn", "march.pdf")
     assert done.returncode == 0
     for said in (
-        "the day comes first",
+        "D/M/YYYY",
         "your own money",
         "Bakery",
         "ok  closing balance",
@@ -105,7 +105,7 @@ def test_on_a_terminal_it_asks(files, typed):
 
 def test_extract_learns_once_for_a_series(cli, files):
     done = cli("extract", "off.pdf", "march.pdf", "april.pdf", "--learn")
-    assert "does not reconcile. Run: proofsum learn off.pdf" in done.stderr
+    assert "2 reconciled, 1 failed" in done.stderr
     assert [amount for amount in ("-20.00", "5.00", "-60.00") if f",{amount}," in done.stdout] == [
         "-20.00",
         "5.00",

@@ -133,7 +133,9 @@ def test_dates_that_begin_with_the_year():
 
 def test_an_amount_with_an_unknown_mark_is_not_taken_for_a_balance():
     rows = "\n".join(line[:45] for line in ROWS.split("\n"))
-    assert not learned(month(rows, "Alkutilanne    85.00 (V)", "Lopputilanne    100.00 (V)", HEADER[:45])).proved
+    page = month(rows, "Alkutilanne    85.00 (V)", "Lopputilanne    100.00 (V)", HEADER[:45])
+    with pytest.raises(ProofsumError, match="--signs"):
+        learned(page)
 
 
 def test_a_title_at_the_top_tells_one_issuers_series_from_anothers():
@@ -156,9 +158,13 @@ def test_a_running_balance_does_not_excuse_a_closing_balance(label):
 def test_labels_of_no_known_language_are_found_by_arithmetic():
     header = "Paiva       Selite                      Maara"
     rows = "\n".join(line[:45] for line in ROWS.split("\n"))
-    taught = learned(month(rows, "Alkutilanne    100.00", "Lopputilanne    85.00", header))
+    taught = learned(month(rows, "Alkutilanne    100.00", "Lopputilanne    85.00", header), signs="holder")
     assert amounts(taught) == ["-20.00", "5.00"]
     assert json.loads(taught.text)["fields"]["closing_balance"] == {"right_of": "Lopputilanne"}
+
+
+def test_a_running_balance_that_disagrees_is_not_read_as_text():
+    assert not learned(month(ROWS.replace("80.00", "81.00"))).proved
 
 
 def test_one_row_does_not_prove_itself():

@@ -19,7 +19,7 @@ def statement(days, wiped=None):
             canvas.rect(left, HEIGHT - 130 - 18 * row, width, 18, stroke=0, fill=1)
 
     dates = {line[0]: f"{day}/03/2025" for line, day in zip(LINES[5:], days, strict=True)}
-    lines = [(line[0], "", *line[2:]) if line[0] in dates else line for line in LINES]
+    lines = [(line[0], "", *line[2:]) if line and line[0] in dates else line for line in LINES]
     return read(SCANNER.scan(slip(dates, lines=lines, over=wiped and wipe)), TEMPLATE)
 
 

@@ -34,7 +34,9 @@ def test_a_sound_layer_is_taken_as_it_is():
 )
 def test_a_misreading_is_put_right_from_the_pixels(mistakes):
     document = read(slip(layer=mistakes))
-    assert (outcome(document), document.pages) == (RIGHT, {1: "ocr-layer"})
+    # A layer whose period cannot be read gives way to a reading of our own.
+    method = "ocr" if "Period" in next(iter(mistakes)) else "ocr-layer"
+    assert (outcome(document), document.pages) == (RIGHT, {1: method})
     assert str(document.fields["opening_balance"]) == "100.00"
     assert values(document, "balance") == ["92.55", "1372.55", "1276.38", "1246.38"]
 

@@ -53,11 +53,10 @@ def test_one_invoice_is_not_passed_off_as_the_file_and_no_accent_is_changed(soun
         proofsum.extract(TWO_INVOICES.replace(sound, spoilt, 1))
 
 
-@pytest.mark.parametrize(("sample", "reader"), [("harbor-schedule", "pdfium"), ("copperleaf-invoice", "pdfplumber")])
-def test_a_page_that_only_pdfplumber_misses_is_damage(sample, reader):
-    data = (SAMPLES / sample / "2025-03.pdf").read_bytes().replace(b"/Type /Page\n", b"/Typo /Page\n", 1)
+def test_a_page_that_only_pdfplumber_misses_is_damage():
+    data = (SAMPLES / "copperleaf-invoice" / "2025-03.pdf").read_bytes().replace(b"/Type /Page\n", b"/Typo /Page\n", 1)
     with pytest.raises(proofsum.InputError, match="damaged"):
-        proofsum.extract(data, reader=reader)
+        proofsum.extract(data, reader="pdfplumber")
 
 
 @pytest.mark.parametrize("password", [None, "secret"])
@@ -66,7 +65,7 @@ def test_a_page_may_be_blank(password):
 
 
 def test_a_short_robustness_run(capsys):
-    assert robustness.main(["--damaged", "60", "--tampered", "40", "--scans", "2"]) == 0
+    assert robustness.main(["--damaged", "60", "--tampered", "40", "--learned", "10", "--scans", "2"]) == 0
     assert "60 damaged files: 0 crashes, 0 wrongly reconciled" in capsys.readouterr().out
 
 

@@ -23,7 +23,7 @@ def position(line, column):
 
 def test_markup_in_a_description_or_a_file_name_is_only_text(review, statement):
     header = f"Date      {'Details':50}Amount      Balance"
-    rows = f"\n03/02     {HOSTILE:50}-40.00        60.00\n03/03     <!--<script>$data"
+    rows = f"\n03/02     {HOSTILE:50}-40.00        60.00\n03/03     {'Shop':45}<!--<script>$data1"
     name = "<img src=x onerror=document.title=1>.pdf"
     page = review(*statement("60.00", rows, header=header, name=name))
     assert "<!--<script>$data" in page.text("#findings")

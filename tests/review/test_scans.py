@@ -50,7 +50,7 @@ def test_a_doubtful_cell_is_confirmed_and_a_repaired_one_is_listed(open_page, st
         item._replace(cells=item.cells | {"amount": item.cells["amount"]._replace(**mark)})
         for item, mark in zip(layout.items, marks, strict=True)
     ]
-    view_model = partial(FileViewModel, source, options, replace(reading, layouts=[replace(layout, items=items)]))
+    view_model = partial(FileViewModel, source, options, [replace(reading, layouts=[replace(layout, items=items)])])
     (tmp_path / "review.html").write_bytes(render([view_model(lambda: None).data("", has_folder=True)]))
 
     page = open_page()
