@@ -1,6 +1,7 @@
 """Damaged files end in the right rows or a refusal, and no tampered document is reconciled.
 
-python -m benchmarks.robustness [--damaged 1000] [--tampered 10000] [--learned 1000] [--scans 100] [--seed 0] [--keep DIR]
+python -m benchmarks.robustness [--damaged 1000] [--tampered 10000] [--learned 1000] [--scans 100]
+                                [--seed 0] [--keep DIR]
 """
 
 import argparse

@@ -74,8 +74,11 @@ def learn(
     """
     from ..learning.teaching import STEPS, teach
 
-    said = {"--kind": kind, "--dates": dates, "--signs": signs, "--booking-date": booking_date}
-    said |= {
+    said = {
+        "--kind": kind,
+        "--dates": dates,
+        "--signs": signs,
+        "--booking-date": booking_date,
         "--currency": currency,
         "--calendar": calendar,
         "--opening": opening,
@@ -97,7 +100,8 @@ def learn(
     sources = [_unlocked(item, options, max_download) for item in items]
     library = None if output else Library(options.folders)
     with bar.shown():
-        learned = teach(sources, answers, library, name=output and output.stem, afresh=force, progress=bar.begin)
+        name = output.stem if output else None
+        learned = teach(sources, answers, library, name=name, afresh=force, progress=bar.begin)
     _describe(learned)
     if learned.proved:
         _conclude(learned, output, options, items[0])

@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from itertools import pairwise
 
 from ..layout.entries import find_standalone_label
@@ -286,7 +287,7 @@ class ItemTable:
 
 def _running_totals(run: Run) -> set[Piece]:
     """Return the sums among the rows that add up every row before them."""
-    found, total = set(), 0
+    found, total = set(), Decimal(0)
     rows = set(run.rows)
     for piece in sorted([*run.rows, *run.sums], key=lambda piece: piece.at):
         if piece in rows:

@@ -99,7 +99,7 @@ def _with(template: Json, additions: Sequence[Addition]) -> Json:
             extended.setdefault("tables", {"rows": {}})
             if len(path) > 2 and path[1] not in extended["tables"]:
                 continue
-        parent = extended
+        parent: Any = extended
         for key in path[:-1]:
             parent = parent.setdefault(key, {})
             parent = parent[0] if isinstance(parent, list) and path[0] == "fields" else parent

@@ -44,10 +44,8 @@ def find_publisher(pages: File, kind: str) -> str | None:
     example = Example([page for page in pages if page][:PAGES])
     outside = {id(line) for page in example.pages for line in around_rows(page)}
     lines = [line for line in example.lines if id(line.line) in outside and not line.money]
-    head, foot = (
-        {piece: name for line in lines if is_there(_depth(line)) for piece, name in _names(example, line)}
-        for is_there in (lambda depth: depth < HEAD, lambda depth: depth > FOOT)
-    )
+    head = {piece: name for line in lines if _depth(line) < HEAD for piece, name in _names(example, line)}
+    foot = {piece: name for line in lines if _depth(line) > FOOT for piece, name in _names(example, line)}
     names = head | foot
     foot_text = " ".join(line.line.text for line in lines if _depth(line) > FOOT).casefold()
     twice = [piece for piece, name in head.items() if name.casefold() in foot_text]

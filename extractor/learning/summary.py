@@ -107,7 +107,7 @@ def what_was_found(document: Document) -> str:
         else f"no {name.replace('_', ' ')}"
         for name in names
     ]
-    total = sum((row.amount or 0 for row in document.rows), Decimal(0))
+    total = sum((row.amount or Decimal(0) for row in document.rows), Decimal(0))
     rows = f"{len(document.rows)} row{'s' * (len(document.rows) != 1)}"
     return f"Found {rows} with a sum of {shown(total)}; {', '.join(figures)}."
 

@@ -35,7 +35,8 @@ def warp(pixels: Shades, corners: Corners, size: tuple[int, int]) -> Shades:
         shrink := max(size) / max(sides(corners, *pixels.shape[1::-1]))
     ) < 0.8:  # Warping alone would skip thin strokes.
         pixels = np.asarray(cv2.resize(pixels, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA), np.uint8)
-    matrix = cv2.getPerspectiveTransform(corners * np.float32(pixels.shape[1::-1]), WHOLE * np.float32(size))
+    own_size, new_size = np.array(pixels.shape[1::-1], np.float32), np.array(size, np.float32)
+    matrix = cv2.getPerspectiveTransform(corners * own_size, WHOLE * new_size)
     paper = np.median(pixels[::16, ::16], axis=(0, 1)).tolist()
     return np.asarray(cv2.warpPerspective(pixels, matrix, size, flags=cv2.INTER_CUBIC, borderValue=paper), np.uint8)
 

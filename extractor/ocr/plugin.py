@@ -104,7 +104,7 @@ def initialize(plugin_manager: Any) -> None:
 @hookimpl
 def register_options() -> Any:
     """OCRmyPDF looks at the options of its own engine even when that is turned off."""
-    return tesseract_ocr.register_options()
+    return tesseract_ocr.register_options()  # type: ignore[no-untyped-call]
 
 
 @hookimpl

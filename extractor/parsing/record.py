@@ -18,7 +18,7 @@ from .years import with_years
 
 
 def parse(layout: Layout, template: Template) -> Record:
-    reader = CellReader(template.notation)
+    reader, layout = CellReader(template.notation), _with_rate_for_tax(layout, template)
     fields, cells = read_fields(layout, template, reader)
     rows, figures = read_items(with_years(layout.items, reader, template.rules.newest_first), template, fields, reader)
     taxes = read_taxes(layout, reader)
@@ -30,6 +30,16 @@ def parse(layout: Layout, template: Template) -> Record:
     ]
     record = Record(template.rules, fields, cells, rows, figures, taxes, faults)
     return _with_tax_fields(_with_table_balances(record, template))
+
+
+def _with_rate_for_tax(layout: Layout, template: Template) -> Layout:
+    """Some invoices print only the rate where the tax belongs. The total must then prove the tax at that rate."""
+    cells = [cell for _, cell in layout.fields.get("tax", ())]
+    if len(cells) != 1 or layout.taxes or "%" not in cells[0].text:
+        return layout
+    if template.kind != "invoice" or not template.notation.accepts("percent", cells[0].text, cells[0].stored):
+        return layout
+    return replace(layout, fields={**layout.fields, "tax": ()}, taxes=[(cells[0], {"rate": cells[0]})])
 
 
 def _doubts(layout: Layout, rows: Sequence[Row]) -> Iterator[Finding]:

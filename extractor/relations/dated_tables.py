@@ -94,7 +94,8 @@ def _row_cells(lines: Sequence[CutLine], line: CutLine) -> list[Piece]:
         return cells if dates[0] is line.pieces[0] or len(line.texts) < 2 or len(cells) > 4 else []
     for lower in lines[line.at + 1 : line.at + ROW_LINES] if dates[0] is line.pieces[0] else ():
         outdented = lower.pieces and lower.pieces[0].x0 < dates[0].x1
-        if lower.page != line.page or _date_cells(lower) or (outdented and not lower.money):
+        is_next_row = any(date.x0 < dates[-1].x1 for date in _date_cells(lower))
+        if lower.page != line.page or is_next_row or (outdented and not lower.money):
             break
         if amounts := [piece for piece in lower.money if piece.first and piece.last and piece.x0 > dates[0].x1]:
             return [*cells, *amounts]

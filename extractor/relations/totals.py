@@ -166,7 +166,8 @@ class Totals:
         terms = [figure for figure in terms if figure.value * self.run.total > 0]
         if named := [figure for figure in terms if self.name(figure) == "tax"]:
             return named
-        value, found = self.run.total, []
+        value = self.run.total
+        found: list[Piece] = []
         for step in chain:
             own: list[Piece] = []
             base = value

@@ -73,7 +73,7 @@ def test_photos_are_joined_as_the_pages_of_one_document(cli, tmp_path):
 def test_a_blurred_photo_says_how_to_take_it_again(tmp_path):
     (tmp_path / "slip.json").write_text(json.dumps({"format": 1} | TEMPLATE | {"identify": {"all": ["New balance"]}}))
     blurred = saved(picture().filter(ImageFilter.GaussianBlur(6)), "JPEG")
-    with pytest.raises(proofsum.InputError, match="too blurred to read. Take it again"):
+    with pytest.raises(proofsum.InputError, match=r"too blurred to read\. Take it again"):
         proofsum.extract(blurred, tmp_path / "slip.json")
 
 
