@@ -18,12 +18,14 @@ _PATTERN = r"[\dX*][\dX* -]+\d"
 
 def account_place(example: Example, placer: FieldPlacer, prose: Sequence[CutLine]) -> Json | None:
     """Return the place of the first number that is labelled as an account's or a card's."""
+    dates = {date.text for line in prose for date in line.dates if "YYYY" in date.formats[0]}
     for line in prose:
         for piece in line.texts:
             for wording in _account_labels(example, piece.text):
                 for place in ({"right_of": wording}, {"below": wording}):
                     cells = placer.find("account", place)
-                    if cells and (number := _NUMBER.match(cells[0].text)) and sum(map(str.isdigit, number[0])) > 3:
+                    number = _NUMBER.match(cells[0].text) if cells else None
+                    if number and number[0] not in dates and sum(map(str.isdigit, number[0])) > 3:
                         # Where the label is repeated, words such as "continued" may follow the number.
                         whole = all(_NUMBER.fullmatch(cell.text) for cell in cells)
                         return place if whole else place | {"pattern": _PATTERN}

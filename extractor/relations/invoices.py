@@ -94,6 +94,9 @@ class InvoiceReading:
             found += [cell for row in run.rows[:SAMPLE_ROWS] for cell in cells.beside(row) if cells.is_product(cell)]
         found += [total] if is_bare and totals.name(total) in ("subtotal", "carried") else []
         found = [piece for piece in set(found) if piece.size and not totals.is_aside(piece)]
+        # After the last sum of rows with prices, a lone figure is a charge or a tax, and no further row.
+        trailing = [row for row in run.rows if run.sums and row.at > run.sums[-1].at]
+        found += trailing if self.has_product and run.alike.isdisjoint(trailing) else []
         return sorted(found, key=lambda piece: (piece.at, piece.x0))
 
     @cached_property
@@ -112,7 +115,8 @@ class InvoiceReading:
         score -= 2 * sum(_is_far_fetched(term, step, self.run) for step in self.chain for term in step.terms)
         # A line that is set like the rows, and follows them directly, is one of them unless it is a tax.
         twins = [each for each in terms[:1] if each.at == self.run.end + 1 and each not in roles.get("tax", ())]
-        score -= 2 * sum(self.run.cells.is_twin(self.run.rows[0], each) for each in twins)
+        is_like = self.run.cells.is_twin if any(map(name, twins)) else self.run.cells.same_indent
+        score -= 2 * sum(is_like(self.run.rows[0], each) for each in twins)
         score -= sum(term.value != term.figure.value for step in self.chain for term in step.terms) / 2
         if total := roles.get("total", [None])[0]:
             score -= 3 * (name(total) not in ("", *_SUMS))
