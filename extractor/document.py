@@ -97,10 +97,16 @@ class Document:
     """The document's page numbers, and how each page was read."""
     corrections: Sequence[Correction] = ()
     """What the user changed before the checks ran. A corrected cell has the method "corrected"."""
+    set_aside: Sequence[Cell] = ()
+    """These lines stand among or just after the rows and belong to none, as titles, notices and small print do."""
 
     account = _TypedField(str)
     currency = _TypedField(str)
     number = _TypedField(str)
+    supplier = _TypedField(str)
+    supplier_tax_id = _TypedField(str)
+    iban = _TypedField(str)
+    type = _TypedField(str)
     period_start = _TypedField(datetime.date)
     period_end = _TypedField(datetime.date)
     statement_date = _TypedField(datetime.date)
@@ -120,8 +126,6 @@ class Document:
     total = _TypedField(Decimal)
     paid = _TypedField(Decimal)
     amount_due = _TypedField(Decimal)
-    set_aside: Sequence[Cell] = ()
-    """These lines stand among or just after the rows and belong to none, as titles, notices and small print do."""
 
     @property
     def reconciled(self) -> bool:

@@ -1,7 +1,8 @@
-"""One file to its documents: the pipeline, with second readings for a scan and with the user's corrections."""
+"""One file to its documents: the pipeline, with a scan's second readings, embedded XML and corrections."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from .layout.arrange import Layout
 from .layout.lines import Line
 from .parsing.record import parse
 from .pipeline import Options, Reading, conclude, error_document, needs_ocr, read_without_ocr
+from .reading.attachments import xml_attachments
 from .reading.page import Page
 from .reading.source import Source
 from .stretches.division import Stretch, Unread, divide
@@ -59,6 +61,15 @@ def process(
 def lay_out(source: Source, options: Options, library: Library, pages: Sequence[Page] | None = None) -> list[Stretch]:
     """Return the file's stretches. A scan's come with their second readings made, and with the doubts that remain."""
     pages = pages or read_without_ocr(source, options)
+    if attachments := xml_attachments(source, options.passwords):
+        from .embedded.hybrid import with_embedded_xml
+
+        by_templates = partial(_by_templates, source, options, library, pages)
+        return with_embedded_xml(source, options, pages, attachments, library, by_templates)
+    return _by_templates(source, options, library, pages)
+
+
+def _by_templates(source: Source, options: Options, library: Library, pages: Sequence[Page]) -> list[Stretch]:
     if needs_ocr(pages, options):
         from .rereading.scans import best_reading
 

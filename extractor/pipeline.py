@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from .document import Document
 from .errors import InputError
 from .evidence.claims import gather_claims
+from .evidence.invoice_facts import invoice_facts
 from .layout.arrange import Layout, arrange
 from .layout.lines import Line, group_lines
 from .layout.payees import around_rows
@@ -202,10 +203,11 @@ def arrange_pages(
 
 def conclude(source: Source, reading: Reading, layout: Layout, record: Record) -> Document:
     template = reading.template
-    claims = gather_claims(layout, record, template)
+    facts = invoice_facts(layout, record, template)
+    claims = (*gather_claims(layout, record, template), *facts.claims)
     objections = [claim.objection for claim in claims if claim.objection]
     status, findings = prove(replace(record, faults=[*record.faults, *objections]))
-    fields = dict(record.fields)
+    fields = {**record.fields, **facts.fields}
     if (tax := tax_of(record)) is not None:
         fields["tax"] = tax
     if template.kind == "invoice" and (net := net_of(record)) is not None:
@@ -225,7 +227,7 @@ def conclude(source: Source, reading: Reading, layout: Layout, record: Record) -
         newest_first=template.rules.newest_first,
         card=template.card,
         claims=claims,
-        findings=(*findings, *reading.warnings),
+        findings=(*findings, *facts.warnings, *reading.warnings),
         pages={number: methods[number] for number in layout.pages},
         set_aside=[line.cell() for line in layout.set_aside],
     )

@@ -53,6 +53,11 @@ class Check(StrEnum):
     OTHER_CURRENCY = auto()
     SCALE = auto()
     DATES = auto()
+    EMBEDDED_XML = auto()
+
+    # An invoice prints a VAT number or an IBAN whose check digits are wrong.
+    TAX_ID = auto()
+    IBAN = auto()
 
     OTHER = auto()
     """A caller built the finding without naming a check."""
@@ -60,6 +65,8 @@ class Check(StrEnum):
     @property
     def label(self) -> str:
         """Return the name that is shown for this check's findings, unless they have a more exact one."""
+        if self in (Check.EMBEDDED_XML, Check.TAX_ID, Check.IBAN):
+            return {Check.EMBEDDED_XML: "embedded XML", Check.TAX_ID: "tax ID", Check.IBAN: "IBAN"}[self]
         return (Check.UNREADABLE_CELL if self in UNREADABLE_CELLS else self).replace("_", " ")
 
 

@@ -34,6 +34,8 @@ def rewrite(edits: Edits) -> tuple[Layout, list[Origin]]:
             line, cells = taxes[target.at]
             kept = {name: other for name, other in cells.items() if name != target.name}
             taxes[target.at] = line, kept if value is None else kept | {target.name: _holding(cell, value)}
+    answered = {place(target.cell) for target in edits.changed if target.cell}
+    answered |= {place(cell) for at in edits.struck_items for cell in layout.items[at].cells.values()}
     corrected = replace(
         layout,
         fields=fields,
@@ -41,6 +43,7 @@ def rewrite(edits: Edits) -> tuple[Layout, list[Origin]]:
         items=[item for item, _ in items],
         unexplained=[line for line in layout.unexplained if place(line.cell()) not in settled],
         strays=[line for line in layout.strays if place(line.cell()) not in settled],
+        disputes=[each for each in layout.disputes if not each.cell or place(each.cell) not in answered],
         covered=[cell for cell in layout.covered if not any(_is_corrected_beside(item, cell) for item, _ in items)],
     )
     return corrected, [origin for item, origin in items if item.role is None]

@@ -8,7 +8,7 @@ from ..template.model import Template
 from ..validators.checks import Check
 from ..validators.records import Cell, Finding
 
-ClaimName = Literal["kind", "signs", "currency", "scale", "dates"]
+ClaimName = Literal["kind", "signs", "currency", "scale", "dates", "type", "supplier"]
 Source = Literal["page", "user", "template"]
 """A claim rests on what is printed, on an answer that the user gave to `learn`, or only on the template's word."""
 Verdict = Literal["for", "against", "unsettled"]

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise, takewhile
 from ..template.labels import Label
 from ..template.model import Field, Locator, Template
 from ..template.names import FIELDS
-from ..validators.records import Cell
+from ..validators.records import Cell, Finding
 from . import furniture
 from .entries import Entry
 from .fields import find_field, find_taxes
@@ -61,6 +61,8 @@ class Layout:
     """These lines stand among the rows, and are text that belongs to none of them."""
     set_aside: Sequence[Line] = ()
     """These are the notices, the watermarks, and the lines after a page's last row where no label ends the table."""
+    disputes: Sequence[Finding] = ()
+    """In these findings the page disagrees with the invoice's embedded XML. A correction of its cell settles one."""
 
 
 def arrange(pages: Sequence[Sequence[Line]], template: Template) -> list[Layout]:

@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from ..drafting.example import Example, File
 from ..drafting.privacy import closed
+from ..evidence.supplier import LEGAL_FORM
 from ..layout.payees import around_rows
 from ..relations.pieces import CutLine, Piece
 from ..template.build import Json, as_list, label
@@ -29,9 +30,6 @@ _SHARED_SIGNS = ("$", "kr", "kr.", "¥")
 _WEB_ADDRESS = re.compile(
     r"(?<![\w@.-])(www\.)?([a-z][\w-]{2,}\.(?:co\.|com\.)?(?:com|org|net|example|bank|[a-z]{2}))(?![\w@]|\.\w)",
     re.IGNORECASE,
-)
-_LEGAL_FORM = re.compile(
-    r"\b(?:GmbH|AG|eG|Ltd|Limited|Inc|LLC|plc|B\.?V\.?|N\.?V\.?|S\.?A\.?S?|SARL|S\.?r\.?l\.?|S\.?p\.?A\.?)(?!\w)"
 )
 _END_OF_NAME = re.compile(r" [-–·|•](?: |$)|, |: | ?\S*\d")
 
@@ -56,7 +54,7 @@ def find_publisher(pages: File, kind: str) -> str | None:
         *(names[piece] for piece in twice if piece in banks),
         *(names[piece] for piece in banks if piece in public or names[piece].casefold().endswith("bank")),
         *(names[piece] for piece in twice if piece in public),
-        *(names[piece] for piece in public if piece in foot and _LEGAL_FORM.search(names[piece])),
+        *(names[piece] for piece in public if piece in foot and LEGAL_FORM.search(names[piece])),
         *_web_addresses(lines, kind),
         *(names[piece] for piece in public if _is_letterhead(example, piece)),
     ]
@@ -102,7 +100,7 @@ def _is_letterhead(example: Example, piece: Piece) -> bool:
     if line.line.height > LARGE * statistics.median(each.line.height for each in example.lines):
         return True
     is_title = example.meaning(piece.text).has("statement", "account", "card")
-    return line.at == 0 and (is_title or _LEGAL_FORM.search(piece.text) is not None)
+    return line.at == 0 and (is_title or LEGAL_FORM.search(piece.text) is not None)
 
 
 def identifying_labels(example: Example, draft: Json, publisher: str | None, text: DocumentText) -> list[str]:

@@ -27,6 +27,7 @@ def parse(layout: Layout, template: Template) -> Record:
         *_doubts(layout, rows),
         *_covered_text(layout, rows),
         *_layout_faults(layout, template, bool(rows)),
+        *layout.disputes,
     ]
     record = Record(template.rules, fields, cells, rows, figures, taxes, faults)
     return _with_tax_fields(_with_table_balances(record, template))

@@ -58,7 +58,7 @@ class FindingLocator:
                 target, line = self._target(finding, row)
                 where = place(finding.cell) if finding.cell else None
                 keys = self._keys(finding, target, line)
-                confirmable = finding.check in (Check.FIELD_PRINTED_TWICE, Check.DOUBTFUL_READING)
+                confirmable = finding.check in (Check.FIELD_PRINTED_TWICE, Check.DOUBTFUL_READING, Check.EMBEDDED_XML)
                 yield ReportedFinding(
                     finding.check, finding.name, finding.message, finding.warning, where, target, keys, confirmable
                 )

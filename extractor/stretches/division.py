@@ -65,13 +65,23 @@ def divide(
             stretches.append(stretch)
             continue
         reading = improve(stretch)
-        stretches.append(reading)
-        for part in unread_parts(reading):
-            other = _Divider(source, options, library, part)
-            found = other.document(0, len(part))
-            is_new = found and found.template.name != reading.template.name
-            stretches.append(improve(found) if found and is_new else other.unread(0, len(part)))
+        stretches += [reading, *other_documents(source, options, library, reading, improve)]
     return stretches
+
+
+def other_documents(
+    source: Source,
+    options: Options,
+    library: Library,
+    reading: Reading,
+    improve: Callable[[Reading], Reading] = lambda reading: reading,
+) -> Iterator[Stretch]:
+    """Yield the documents that stand on a reading's pages, outside its tables."""
+    for part in unread_parts(reading):
+        other = _Divider(source, options, library, part)
+        found = other.document(0, len(part))
+        is_new = found and found.template.name != reading.template.name
+        yield improve(found) if found and is_new else other.unread(0, len(part))
 
 
 def pages_of(stretches: Sequence[Stretch]) -> list[Page]:

@@ -1,0 +1,1 @@
+"""Invoices that carry their own data as XML: Factur-X, ZUGFeRD and XRechnung inside a PDF."""

@@ -1,0 +1,104 @@
+"""Read a PDF that carries an invoice's XML: by its template if it has one, and otherwise from the XML."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from ..drafting.choice import draft_file
+from ..drafting.questions import Answers, Question
+from ..errors import InputError, NoTemplateError, ProofsumError
+from ..layout.arrange import Layout
+from ..parsing.record import parse
+from ..pipeline import Options, Reading, arrange_pages, lines_of, needs_ocr, read_scans
+from ..reading.attachments import Attachment
+from ..reading.page import Page
+from ..reading.source import Source
+from ..stretches.division import Stretch, other_documents
+from ..template.build import build
+from ..template.library import Library
+from ..validators.checks import Check
+from ..validators.records import Finding
+from .in_print import Printout
+from .invoice_xml import XmlInvoice, read_invoice
+from .layout import TEMPLATE_NAME, lay_out_xml
+
+
+def with_embedded_xml(
+    source: Source,
+    options: Options,
+    pages: Sequence[Page],
+    attachments: Sequence[Attachment],
+    library: Library,
+    by_templates: Callable[[], list[Stretch]],
+) -> list[Stretch]:
+    """Return the file's stretches. XML that cannot be read is set aside, with a warning."""
+    invoice, warnings = first_invoice(attachments)
+    try:
+        stretches = by_templates()
+    except NoTemplateError as error:
+        if invoice and (reading := _without_template(source, options, pages, invoice)):
+            return [reading, *other_documents(source, options, library, reading)]
+        opening = "".join(f"{warning.message} Without it, " for warning in warnings[:1])
+        raise NoTemplateError(opening + str(error), in_python=opening + (error.in_python or "")) from error
+    readings = [each for each in stretches if isinstance(each, Reading)]
+    own = next((each for each in readings if each.template.kind == "invoice"), None)
+    checked = _cross_checked(own, invoice) if own and invoice else own
+    return [
+        replace(checked, warnings=[*checked.warnings, *warnings]) if checked and each is own else each
+        for each in stretches
+    ]
+
+
+def first_invoice(attachments: Sequence[Attachment]) -> tuple[XmlInvoice | None, list[Finding]]:
+    """Return the first invoice among the attachments, and a warning for each one before it that is set aside."""
+    warnings: list[Finding] = []
+    for attachment in attachments:
+        try:
+            if invoice := read_invoice(attachment):
+                return invoice, warnings
+        except InputError as error:
+            message = f"the embedded {attachment.name} is set aside: {error}"
+            warnings.append(Finding.of(Check.EMBEDDED_XML, False, message, warning=True))
+    return None, warnings
+
+
+def _without_template(source: Source, options: Options, pages: Sequence[Page], invoice: XmlInvoice) -> Reading | None:
+    pages = read_scans(source, options, pages) if needs_ocr(pages, options) else pages
+    lines = lines_of(pages)
+    if invoice.items:
+        template, layout = lay_out_xml(Printout(lines, invoice), [line for page in lines for line in page])
+        return Reading(pages, lines, template, [layout])
+    reading = None
+    for order in ("day-first", "month-first"):
+        hints = {"--total": f"{abs(invoice.figures['total']):f}", "--currency": invoice.currency, "--dates": order}
+        with suppress(ProofsumError):
+            _, draft = draft_file(lines, Answers(hints, ask=_first_answer))
+            template = build(TEMPLATE_NAME, draft)
+            reading = _cross_checked(arrange_pages(source, options, pages, lines, template), invoice)
+            if all(dispute.field != "date" for dispute in reading.layouts[0].disputes):
+                break
+    return reading
+
+
+def _first_answer(question: Question) -> str:
+    """Any answer will do, since the XML disputes a reading that is wrong."""
+    return next(iter(question.answers))
+
+
+def _cross_checked(reading: Reading, invoice: XmlInvoice) -> Reading:
+    """Hold the XML to the page, and to what the template has read. Of several invoices, it is its number's."""
+    template = reading.template
+    own = next((each for each in reading.layouts if _has_number(each, invoice)), reading.layouts[0])
+    printout = Printout([page for page in reading.lines if page and page[0].page.number in own.pages], invoice)
+    record, disputed = parse(own, template), {dispute.field for dispute in printout.disputes}
+    total = invoice.figures["total"]
+    for name, stated in (("total", (total, -total)), ("date", (invoice.date,))):
+        if name not in disputed and record.fields.get(name) not in (*stated, None):
+            printout.dispute(name, stated[0], record.field_cells.get(name), record.fields[name])
+    # The template's own cell is the one that a correction can name.
+    disputes = [replace(each, cell=record.field_cells.get(each.field or "", each.cell)) for each in printout.disputes]
+    return replace(reading, layouts=[replace(own, disputes=disputes) if each is own else each for each in reading.layouts])
+
+
+def _has_number(layout: Layout, invoice: XmlInvoice) -> bool:
+    return any(invoice.number in cell.text for _, cell in layout.fields.get("number", ()))

@@ -1,0 +1,113 @@
+"""Gather what an invoice says of itself beside its figures: who issued it, its type, and when it is due.
+
+These come from each document's own page, so that they are right whatever its template was learned on. A field that
+the template reads is left as it is.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ..layout.arrange import Layout
+from ..layout.fields import find_field
+from ..layout.lines import Line, Phrase, text_of
+from ..parsing.cells import CellReader
+from ..template.labels import Label
+from ..template.model import Field, Locator, Template
+from ..validators.checks import Check
+from ..validators.records import Finding, Record, Value
+from ..vocabulary.phrases import has_phrase, is_phrase, phrases_of
+from .clues import Claim, Clue
+from .identifiers import find_ibans, find_tax_id, is_valid_iban, is_wrong_vat_number
+from .places import LABEL_WORDS, Places
+from .supplier import Parties
+
+INVOICE, CREDIT_NOTE, PRO_FORMA = "invoice", "credit_note", "pro_forma"
+_AFTER_TITLE = re.compile(r"(?i)(?:\s+(?:n[or°º]\b\.?|#))?\s*\S*\d.*")
+
+
+class InvoiceFacts(NamedTuple):
+    fields: Mapping[str, Value]
+    claims: Sequence[Claim] = ()
+    warnings: Sequence[Finding] = ()
+
+
+def invoice_facts(layout: Layout, record: Record, template: Template) -> InvoiceFacts:
+    if template.kind != "invoice":
+        return InvoiceFacts({})
+    places = Places(layout, record)
+    parties = Parties(places)
+    claims = list(filter(None, (_supplier(parties, record, template), _type(places, record))))
+    fields: dict[str, Value] = {claim.name: claim.value for claim in claims}
+    cells = dict(record.field_cells)
+    if "supplier_tax_id" not in record.fields and (tax_id := find_tax_id(places.lines, parties.customers)):
+        fields["supplier_tax_id"], cells["supplier_tax_id"] = tax_id.text, tax_id
+    ibans = sorted(find_ibans(layout.prose), key=lambda found: not found[1])
+    if "iban" not in record.fields and ibans:
+        fields["iban"], cells["iban"] = ibans[0][0].text, ibans[0][0]
+    if "due_date" not in record.fields:
+        fields |= _due_date(places.lines, record, template)
+    warnings = []
+    for check, name, is_wrong in (
+        (Check.TAX_ID, "supplier_tax_id", is_wrong_vat_number),
+        (Check.IBAN, "iban", lambda text: not is_valid_iban(text)),
+    ):
+        if (text := fields.get(name) or record.fields.get(name)) and is_wrong(str(text)):
+            message = f"the {check.label} {text} cannot be right: its check digits do not hold. Ask the supplier"
+            warnings.append(Finding.of(check, False, message, cell=cells.get(name), field=name, warning=True))
+    return InvoiceFacts(fields, claims, warnings)
+
+
+def _supplier(parties: Parties, record: Record, template: Template) -> Claim | None:
+    """A name that the template keeps as optional gives way to one that the page prints."""
+    if "supplier" in record.field_cells:
+        return None
+    is_optional = all(field.optional for field in template.fields if field.name == "supplier")
+    if clues := parties.supplier() if is_optional else []:
+        return Claim("supplier", clues[0].cell.text, "page", clues)
+    return Claim("supplier", str(record.fields["supplier"]), "template") if "supplier" in record.fields else None
+
+
+def _type(places: Places, record: Record) -> Claim | None:
+    """The title in the largest type decides. Whatever the title, a total below zero is a credit."""
+    if "type" in record.fields:
+        return None
+    titles = [(line, phrase, found) for line in places.front for phrase in line.phrases if (found := _titled(phrase))]
+    # "Invoice" is also the heading of the column in which a credit note names what it corrects.
+    title = max(titles, key=lambda each: (round(each[1][0].size), each[2] != INVOICE), default=None)
+    total, cell = record.number("total"), record.field_cells.get("total")
+    if total and total < 0 and cell and not (title and title[2] != INVOICE):
+        return Claim("type", CREDIT_NOTE, "page", [Clue(cell, "is a total below zero", 1)])
+    if title:
+        return Claim("type", title[2], "page", [Clue(title[0].cell(title[1]), "is the title", 1)])
+    return Claim("type", INVOICE, "template")
+
+
+def _titled(phrase: Phrase) -> str | None:
+    """Return the type of which the phrase is the title. A title may be spaced out, and may end in the number."""
+    text = _AFTER_TITLE.sub("", text_of(phrase))
+    text = text.replace(" ", "") if all(len(word) == 1 for word in text.split()) else text
+    if len(text.split()) > LABEL_WORDS // 2:
+        return None
+    if has_phrase(text, "pro_forma_title") and not has_phrase(text, "quotation") and ":" not in text:
+        return PRO_FORMA
+    if is_phrase(text, "credit_note_title") or is_phrase(text, "credit_note_number"):
+        return CREDIT_NOTE
+    return INVOICE if is_phrase(text, "invoice_title") else None
+
+
+def _due_date(lines: Sequence[Line], record: Record, template: Template) -> dict[str, Value]:
+    """Return the due date by its usual labels, if it is printed in the template's notation and is not in doubt."""
+    reader, issued = CellReader(template.notation), record.fields.get("date")
+    for locator in _due_date_locators():
+        field = Field("due_date", "date", (locator,))
+        cells = find_field(field, locator, lines, template.notation, 0)
+        dates = {date for cell in cells if cell.method == "text" for date in reader.possible_dates("due_date", cell)}
+        if len(dates) == 1 and str(due := dates.pop()) >= str(issued or ""):
+            return {"due_date": due}
+    return {}
+
+
+def _due_date_locators() -> Iterator[Locator]:
+    label = Label(phrases_of("due_date_label"))
+    yield from (Locator("right_of", label, alone=True), Locator("below", label, alone=True))
