@@ -32,7 +32,7 @@ AccountType = Literal["checking", "savings"]
 
 _ARGUMENTS = {f"--{name.replace('_', '-')}": name for name in (field.name for field in fields(Settings))}
 _ARGUMENTS |= {"-f": "format", "-o": "target", "--language": "language", "--templates": "templates"}
-_ARGUMENTS |= {"--opening": "opening", "--closing": "closing", "--total": "total"}
+_ARGUMENTS |= {"--opening": "opening", "--closing": "closing", "--total": "total", "--supplier": "supplier"}
 """For each flag that a message may name, this gives the argument that does the same job."""
 
 
@@ -86,6 +86,7 @@ def learn(
     opening: Figure | None = None,
     closing: Figure | None = None,
     total: Figure | None = None,
+    supplier: str | None = None,
     passwords: str | Sequence[str] = (),
     reader: Reader = "pdfium",
     ocr: Ocr = "auto",
@@ -111,6 +112,7 @@ def learn(
         "--booking-date": _choice("booking_date", booking_date, BookingDate),
         "--currency": currency and checked_currency(currency),
         "--calendar": _choice("calendar", calendar, Calendar),
+        "--supplier": supplier,
     }
     figures = {"--opening": opening, "--closing": closing, "--total": total}
     said |= {flag: str(figure) for flag, figure in figures.items() if figure is not None}
@@ -143,6 +145,8 @@ def export(
     no_opening: bool = False,
     bank_id: str | None = None,
     account_type: AccountType | None = None,
+    intuit_id: str | int | None = None,
+    rules: FilePath | None = None,
 ) -> None:
     """Write all of the documents, or nothing, to a path or a binary file object.
 
@@ -152,6 +156,7 @@ def export(
     ProofsumError if the format cannot hold a document or the path cannot be written.
     """
     from .formats import destination, registry
+    from .formats.rules import read_rules
 
     listed = [documents] if isinstance(documents, Document) else list(documents)
     if not listed:
@@ -172,6 +177,8 @@ def export(
         no_opening=no_opening or None,
         bank_id=bank_id,
         account_type=_choice("account_type", account_type, AccountType),
+        intuit_id=None if intuit_id is None else str(intuit_id),
+        rules=None if rules is None else read_rules(Path(rules)),
     )
     if not allow_unreconciled:
         _require_reconciled(listed)

@@ -28,6 +28,8 @@ _FIELDS_AFTER: dict[Kind, tuple[str, ...]] = {
     "invoice": ("currency",),
     "table": (),
 }
+_FIELDS_LAST: dict[Kind, tuple[str, ...]] = {"statement": (), "invoice": ("supplier", "type"), "table": ()}
+"""These columns follow those of a row's origin, so that every other column stays where programs expect it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,28 +161,31 @@ class NotReconciledError(ProofsumError):
 def flat_columns(documents: Sequence[Document]) -> list[str]:
     """Return the columns of one table for all the documents. Several templates share columns of the same name."""
     names: dict[str, None] = {}
+    later: dict[str, None] = {}
     corrected = False
     for document in documents:
         if kind := document.kind:
             leading = (*_FIELDS_BEFORE[kind], *LEADING_COLUMNS[kind], *_FIELDS_AFTER[kind])
             names |= dict.fromkeys((*leading, *document.columns))
+            later |= dict.fromkeys(_FIELDS_LAST[kind])
         corrected = corrected or has_corrected_rows(document)
-    return [*names, *PROVENANCE, *(["corrected"] if corrected else [])]
+    return list(dict.fromkeys([*names, *PROVENANCE, *(["corrected"] if corrected else []), *later]))
 
 
 def flat_rows(document: Document) -> Iterator[Flat]:
     """Yield each row with every value that can be a column. `flat_columns` names those written by default."""
-    names = (*_FIELDS_BEFORE[document.kind], *_FIELDS_AFTER[document.kind]) if document.kind else ()
-    common: Flat = {name: document.fields.get(name) for name in names}
+    common: Flat = {name: document.fields.get(name) for name in _flat_fields(document)}
+    corrected = [name for name in corrected_fields(document) if name in common]
     common |= provenance(document)
     for row in document.rows:
         yield {
             **common,
+            **dict.fromkeys(document.columns),
+            **row.values,
             **(sides(row) if document.kind == "statement" else {}),
-            **{name: row.values.get(name) for name in document.columns},
             "id": row.id,
             "page": row.page,
-            "corrected": " ".join(corrected_columns(row)) or None,
+            "corrected": " ".join([*corrected, *corrected_columns(row)]) or None,
         }
 
 
@@ -202,7 +207,18 @@ def corrected_columns(row: Row) -> list[str]:
 
 
 def has_corrected_rows(document: Document) -> bool:
-    return bool(document.corrections) and any(map(corrected_columns, document.rows))
+    """Return whether a correction shows in the flat table: in a row's cell, or in a field such as the number."""
+    fields = set(corrected_fields(document)).intersection(_flat_fields(document))
+    return bool(document.corrections) and (bool(fields) or any(map(corrected_columns, document.rows)))
+
+
+def corrected_fields(document: Document) -> list[str]:
+    return [correction.name for correction in document.corrections if correction.kind == "field"]
+
+
+def _flat_fields(document: Document) -> tuple[str, ...]:
+    kind = document.kind
+    return (*_FIELDS_BEFORE[kind], *_FIELDS_AFTER[kind], *_FIELDS_LAST[kind]) if kind else ()
 
 
 def _holds_dates(column: str, values: Sequence[object]) -> bool:

@@ -1,6 +1,7 @@
 """One file to its documents: the pipeline, with a scan's second readings, embedded XML and corrections."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -42,10 +43,10 @@ def process(
     Raises InputError for a file that cannot be read or corrections that do not fit it, and TemplateError for a
     template that is invalid.
     """
-    stretches = lay_out(source, options, library or Library(options.folders), pages)
+    stretches: Sequence[Stretch] = lay_out(source, options, library or Library(options.folders), pages)
     if corrections is None:
         stretches = [_cells_alone(stretch) if isinstance(stretch, Reading) else stretch for stretch in stretches]
-    read = parse_all(stretches)
+    read = parse_all(stretches := as_corrected(source, stretches, corrections))
     documents = iter(conclude_all(source, read, corrections))
     return [
         document
@@ -75,6 +76,16 @@ def _by_templates(source: Source, options: Options, library: Library, pages: Seq
 
         return best_reading(source, options, library, pages)
     return divide(source, options, library, pages)
+
+
+def as_corrected(source: Source, stretches: Sequence[Stretch], corrections: Corrections | None) -> Sequence[Stretch]:
+    """Return the stretches without variants of their templates, if the user has already mended those by hand."""
+    written = [each.as_written or each if isinstance(each, Reading) else each for each in stretches]
+    if corrections and any(one is not other for one, other in zip(written, stretches, strict=True)):
+        with suppress(InputError):
+            if all(document.reconciled for document in conclude_all(source, parse_all(written), corrections)):
+                return written
+    return stretches
 
 
 def parse_all(stretches: Sequence[Stretch]) -> list[Parsed]:
@@ -125,4 +136,4 @@ def _cells_alone(reading: Reading) -> Reading:
         )
         for layout in reading.layouts
     ]
-    return replace(reading, pages=list(pages.values()), lines=(), layouts=layouts)
+    return replace(reading, pages=list(pages.values()), lines=(), layouts=layouts, as_written=None)

@@ -20,6 +20,7 @@ from .layout.lines import Line, group_lines
 from .layout.payees import around_rows
 from .parsing.record import parse
 from .parsing.unbooked import without_unbooked
+from .parsing.variants import variants_of
 from .reading.page import Page
 from .reading.pdf import Ocr, Reader, open_pdf, read_pages
 from .reading.routing import as_scan
@@ -69,6 +70,8 @@ class Reading:
     layouts: Sequence[Layout]
     warnings: Sequence[Finding] = ()
     """These warnings are about all of its documents."""
+    as_written: "Reading | None" = None
+    """If a variant of the template had to be taken, this is what the template itself read."""
 
 
 def error_document(name: str, error: InputError, source: Source | None = None) -> Document:
@@ -198,7 +201,19 @@ def arrange_pages(
             texts = gather_cells(pdf, texts, template.grid.snap, template.grid.join)
         pages = _with_pages(pages, texts)
         lines = lines_of(pages)
+    reading = _arranged(pages, lines, template)
+    if template.kind == "invoice" and (failed := _failed(reading)):
+        variants = (_arranged(pages, lines, variant) for variant in variants_of(template, failed[0]))
+        return next((replace(variant, as_written=reading) for variant in variants if not _failed(variant)), reading)
+    return reading
+
+
+def _arranged(pages: Sequence[Page], lines: Sequence[Sequence[Line]], template: Template) -> Reading:
     return Reading(pages, lines, template, [without_unbooked(layout, template) for layout in arrange(lines, template)])
+
+
+def _failed(reading: Reading) -> list[Layout]:
+    return [layout for layout in reading.layouts if prove(parse(layout, reading.template))[0] != "reconciled"]
 
 
 def conclude(source: Source, reading: Reading, layout: Layout, record: Record) -> Document:

@@ -1,15 +1,18 @@
 """Warn of copies among a run's documents, and of gaps or overlaps between an account's statements."""
 
 import datetime
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import combinations
 from pathlib import PurePath
 
 from .records import Kind
 
 DAY = datetime.timedelta(1)
+MISSING_PERIOD = "missing period"
 IDLE_DAYS = 4
 """Some banks leave a weekend and its holidays out of both periods. That is no gap if the balance is unchanged."""
 UNIQUE_DIGITS = 6
@@ -33,6 +36,9 @@ class SeriesDocument:
     currency: str = ""
     issuer: str = ""
     number: str = ""
+    type: str = ""
+    """This tells a credit note from an invoice, which may have the same number."""
+    iban: str = ""
     start: datetime.date | None = None
     end: datetime.date | None = None
     """This is the period's last day, or else the date of the statement or invoice."""
@@ -42,6 +48,17 @@ class SeriesDocument:
     """This is the closing balance, or an invoice's total."""
     amounts: str = ""
     """This is a digest of the rows' amounts, which the checks prove even in a scan. It is empty with no rows."""
+
+
+@dataclass(frozen=True, slots=True)
+class AccountSummary:
+    """This is what a run's reconciled statements cover of one account."""
+
+    statements: Sequence[SeriesDocument]
+    """These are in order, and none is a copy."""
+    start: datetime.date
+    end: datetime.date
+    gaps: Sequence[tuple[datetime.date, datetime.date]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,15 +114,47 @@ class Series:
             elif entry.kind == "invoice":
                 invoices.append(entry)
         yield from _possible_copies([*statements, *invoices])
-        accounts: dict[Hashable, list[SeriesDocument]] = defaultdict(list)
-        by_file: dict[Hashable, list[SeriesDocument]] = defaultdict(list)
-        for entry in statements:
-            earlier = by_file[entry.file, _account(entry)]
-            accounts[_account(entry), sum(_are_two_accounts(other, entry) for other in earlier)].append(entry)
-            earlier.append(entry)
-        for chain in accounts.values():
+        for chain in _chains(statements):
             yield from _check_chain(chain)
         yield from _repeated_numbers([entry for entry in invoices if entry.number])
+        yield from _changed_ibans([entry for entry in invoices if entry.iban])
+
+    def accounts(self) -> Iterator[AccountSummary]:
+        """Yield each account's summary. A statement that did not reconcile leaves a gap."""
+        booked = [entry for at, entry in enumerate(self.entries) if entry.reconciled and not self.original_of(at)]
+        for chain in _chains([entry for entry in booked if entry.kind == "statement"]):
+            if dated := sorted(((span, entry) for entry in chain if (span := _span(entry))), key=lambda pair: pair[0]):
+                notices = (notice for notice in _check_chain(chain) if notice.name == MISSING_PERIOD)
+                gaps = [(notice.start, notice.end) for notice in notices if notice.start and notice.end]
+                yield AccountSummary([entry for _, entry in dated], dated[0][0][0], dated[-1][0][1], gaps)
+
+
+def are_several_banks(number: str, periods: Sequence[tuple[str | None, datetime.date, datetime.date]]) -> bool:
+    """Return whether statements with one masked number are of several banks: two templates have read the same days.
+
+    Each period is given as its template, its first day and its last.
+    """
+    if sum(map(str.isdigit, number)) >= UNIQUE_DIGITS or len({template for template, *_ in periods}) < 2:
+        return False
+    return any(a[0] != b[0] and a[1] < b[2] and b[1] < a[2] for a, b in combinations(periods, 2))
+
+
+def _chains(statements: Sequence[SeriesDocument]) -> list[list[SeriesDocument]]:
+    """Return each account's statements."""
+    alike: dict[Hashable, list[SeriesDocument]] = defaultdict(list)
+    for entry in statements:
+        alike[_account(entry)].append(entry)
+    accounts: dict[Hashable, list[SeriesDocument]] = defaultdict(list)
+    for key, entries in alike.items():
+        periods = [(entry.template, *span) for entry in entries if (span := _span(entry))]
+        are_several = are_several_banks(entries[0].account, periods)
+        by_file: dict[Hashable, list[SeriesDocument]] = defaultdict(list)
+        for entry in entries:
+            bank = entry.template if are_several else None
+            earlier = by_file[entry.file, bank]
+            accounts[key, bank, sum(_are_two_accounts(other, entry) for other in earlier)].append(entry)
+            earlier.append(entry)
+    return list(accounts.values())
 
 
 def _bare(text: str) -> str:
@@ -116,7 +165,7 @@ def _likeness(entry: SeriesDocument) -> Hashable:
     """Return a key that only certain copies share, since a document taken for a copy is left out of the books."""
     figures = (entry.kind, entry.currency, entry.start, entry.end, entry.opening, entry.closing)
     if entry.kind == "invoice" and entry.number:
-        return *figures, entry.issuer, _bare(entry.number)
+        return *figures, _bare(entry.issuer), _bare(entry.number), entry.type
     if entry.kind == "statement" and _bare(entry.account) and (entry.end or entry.row_dates):
         return *figures, _bare(entry.account), None if entry.end else entry.row_dates
     return entry.sha256, entry.position
@@ -124,10 +173,8 @@ def _likeness(entry: SeriesDocument) -> Hashable:
 
 def _account(entry: SeriesDocument) -> Hashable:
     """Where no number is printed, a folder's statements of one template are taken for one account."""
-    number = _bare(entry.account)
-    if sum(map(str.isdigit, number)) >= UNIQUE_DIGITS:
-        return number, entry.currency
-    return number or PurePath(entry.file).parent, entry.currency, entry.template
+    number = re.sub("^x{2,}", "", _bare(entry.account))
+    return (number, entry.currency) if number else (PurePath(entry.file).parent, entry.currency, entry.template)
 
 
 def _are_two_accounts(one: SeriesDocument, other: SeriesDocument) -> bool:
@@ -197,16 +244,30 @@ def _check_link(
         start, end = reached + DAY, first - DAY
         proof = f"{balances}, so it moved {moved:+,f}" if moved else f"it lies between {before.file} and {entry.file}"
         proof += f", and the balance moved {moved:f}" if moved == 0 else ""
-        return Notice("missing period", f"{prefix}{start} to {end}: {proof}", files, entry.account, start, end, moved)
+        return Notice(MISSING_PERIOD, f"{prefix}{start} to {end}: {proof}", files, entry.account, start, end, moved)
     if moved:
         return Notice("balance break", f"{prefix}{balances}: off by {moved:+,f}", files, entry.account, amount=moved)
     return None
 
 
 def _repeated_numbers(invoices: Sequence[SeriesDocument]) -> Iterator[Notice]:
-    seen: dict[tuple[str, str], SeriesDocument] = {}
+    seen: dict[tuple[str, str, str], SeriesDocument] = {}
     for entry in invoices:
-        first = seen.setdefault((entry.issuer, _bare(entry.number)), entry)
+        first = seen.setdefault((_bare(entry.issuer), _bare(entry.number), entry.type), entry)
         if first is not entry:
             message = f"{entry.number} from {entry.issuer} is in both {first.file} and {entry.file}, which differ"
             yield Notice("repeated invoice number", message, (first.file, entry.file))
+
+
+def _changed_ibans(invoices: Sequence[SeriesDocument]) -> Iterator[Notice]:
+    """A forged invoice is a true one with another bank account."""
+    last: dict[Hashable, SeriesDocument] = {}
+    for entry in sorted(invoices, key=lambda entry: entry.end or datetime.date.max):
+        before = last.get(key := (_bare(entry.issuer), entry.currency))
+        if before and _bare(before.iban) != _bare(entry.iban):
+            message = (
+                f"{entry.issuer} is paid to {before.iban} in {before.file}, and to {entry.iban} in {entry.file}. "
+                "Ask the supplier, by a telephone number that you already know, before you pay"
+            )
+            yield Notice("changed IBAN", message, (before.file, entry.file))
+        last[key] = entry

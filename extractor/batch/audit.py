@@ -147,6 +147,8 @@ def _series_entry(document: Document, position: int) -> SeriesDocument:
         currency=text("currency"),
         issuer=next(filter(None, map(text, _ISSUER_FIELDS)), document.template) or "",
         number=text("number") if invoice else "",
+        type=text("type") if invoice else "",
+        iban=text("iban") if invoice else "",
         start=None if invoice else date("period_start"),
         end=date("date") if invoice else date("period_end") or date("statement_date"),
         opening=amount("opening_balance") if statement else None,

@@ -1,7 +1,8 @@
 """An executor runs jobs, either in processes on this machine or on a Dask cluster."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
 from typing import Protocol
 
 from .job import Job, JobResult
@@ -26,9 +27,16 @@ class LocalExecutor:
         self._workers, self._threads = WorkerPool(), ThreadPoolExecutor(size)
 
     def submit(self, job: Job, library: bytes, seconds: float) -> Callable[[], JobResult]:
-        return self._threads.submit(self._workers.run, job, library, seconds).result
+        return partial(_result, self._threads.submit(self._workers.run, job, library, seconds))
 
     def close(self) -> None:
         self._workers.stop()
         self._threads.shutdown(cancel_futures=True)
         self._workers.close()
+
+
+def _result(future: Future[JobResult]) -> JobResult:
+    """Wait in short steps, because on Windows Ctrl-C does not interrupt a wait."""
+    while not future.done():
+        wait([future], timeout=0.2)
+    return future.result()

@@ -1,10 +1,7 @@
 """Compare a file's rows with those that the user expects, which are in NAME.csv beside NAME.pdf."""
 
-import csv
-import io
 import os
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
@@ -17,13 +14,13 @@ from ..errors import InputError
 from ..formats.destination import Writer
 from ..formats.file_types import FileType
 from ..formats.registry import render
+from ..formats.saved_csv import normal, read_saved_csv
 from ..formats.settings import Settings
 from ..notation.plain import plain
 from ..validators.records import Value
 
 MAX_DIFFERENCES = 5
 """Only this many differences are listed, since one row too many or too few makes every later row differ."""
-_DELIMITERS = ",;\t"
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _NOT_OURS = "If it is not meant as the expected rows, move it or give --no-expected."
@@ -49,8 +46,8 @@ def differences(path: Path, documents: Sequence[Document]) -> list[str]:
 
     Raises InputError for a file that is no list of these documents' rows.
     """
-    table = _read(path, flat_columns(documents))
-    rows = [row for document in documents for row in flat_rows(document)]
+    table = _read(path, _known_columns(documents))
+    rows = [{**_totals(document), **row} for document in documents for row in flat_rows(document)]
     found = list(islice(_cell_differences(path, table, rows), MAX_DIFFERENCES))
     if len(rows) != len(table.rows):
         return [f"{path} has {len(table.rows)} rows, and {len(rows)} were read", *found[:1]]
@@ -62,29 +59,27 @@ def update(path: Path, documents: Sequence[Document], writer: Writer) -> bool:
 
     An existing file keeps its columns. One with other headings, such as a bank's own CSV, raises InputError.
     """
-    columns = [name for name in flat_columns(documents) if name not in _NOT_COMPARED]
+    columns = [name for name in _known_columns(documents) if name not in _NOT_COMPARED]
     if os.path.lexists(path):
         if not differences(path, documents):
             return False
-        columns = list(filter(None, _read(path, flat_columns(documents)).columns))
+        columns = list(filter(None, _read(path, _known_columns(documents)).columns))
     settings = Settings(format="csv", columns=tuple(zip(columns, columns, strict=True)))
     writer.write(path, render(documents, settings), FileType.CSV, "--update")
     return True
 
 
+def _known_columns(documents: Sequence[Document]) -> list[str]:
+    return list(dict.fromkeys([*flat_columns(documents), *(name for each in documents for name in _totals(each))]))
+
+
+def _totals(document: Document) -> _Row:
+    """An invoice's rows do not show its tax or its charges, so these fields are pinned beside them."""
+    return {name: document.fields.get(name) for name in ("net", "tax", "total") if document.kind == "invoice"}
+
+
 def _read(path: Path, known: Sequence[str]) -> _Table:
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-        heading = text.lstrip().partition("\n")[0]
-        delimiter = max(_DELIMITERS, key=heading.count)
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-        lines = [(reader.line_num, cells) for cells in reader if any(map(str.strip, cells))]
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8. Save it as CSV UTF-8. {_NOT_OURS}") from error
-    except csv.Error as error:
-        raise InputError(f"{path}, line {reader.line_num}: {error}. Check its quotation marks.") from error
+    lines, delimiter = read_saved_csv(path, _NOT_OURS)
     if not lines:
         raise InputError(f"{path} is empty. Remove it, and write it again with --update.")
     (number, headings), *rows = lines
@@ -105,7 +100,7 @@ def _read(path: Path, known: Sequence[str]) -> _Table:
 def _cell_differences(path: Path, table: _Table, rows: Sequence[_Row]) -> Iterator[str]:
     for (number, cells), row in zip(table.rows, rows, strict=False):
         for name, cell in zip(table.columns, cells, strict=False):
-            value, text = row.get(name), _normal(cell)
+            value, text = row.get(name), normal(cell)
             if name and name not in _NOT_COMPARED and not _agrees(text, value, table.delimiter):
                 found = f"expected {text!r}, read {plain(value) or ''!r}"
                 yield f"{path}, line {number}, {name}: {found}{_advice(text, value)}"
@@ -116,12 +111,8 @@ def _agrees(text: str, value: Value | int | None, delimiter: str) -> bool:
     if isinstance(value, Decimal):
         text = (text.replace(",", ".") if delimiter == ";" else text).replace("\N{MINUS SIGN}", "-")
         return bool(_NUMBER.fullmatch(text)) and Decimal(text) == value
-    read = _normal(plain(value) or "")
+    read = normal(plain(value) or "")
     return text in (read, f"'{read}")
-
-
-def _normal(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def _advice(text: str, value: Value | int | None) -> str:

@@ -1,4 +1,4 @@
-"""Turn INPUT arguments into a list of things to read: files, the files in folders, standard input and URLs."""
+"""Turn INPUT arguments into a list of things to read: files, those in folders and ZIPs, standard input and URLs."""
 
 import os
 import re
@@ -7,10 +7,13 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
+from ..corrections.file import SUFFIX as CORRECTIONS_SUFFIX
 from ..errors import InputError, ProofsumError
 from ..formats.destination import real_path
 from ..reading.source import Source, load
+from .zips import Member, is_zip, list_members
 
 STANDARD_INPUT = "-"
 MAX_DOWNLOAD = 50
@@ -23,7 +26,7 @@ _URL = re.compile(r"\s*([a-z][a-z0-9+.-]+://)(?:[^/?#]*@)?([^?#]*)", re.IGNORECA
 
 @dataclass(frozen=True, slots=True)
 class InputFile:
-    """One file to read, from a path or a URL. With no path, URL or fault, it is standard input."""
+    """One file to read, from a path, a ZIP or a URL. With no path, member, URL or fault, it is standard input."""
 
     name: str
     """The name is safe to show and to store: a URL's has no user, password or query."""
@@ -33,6 +36,18 @@ class InputFile:
     """This says why an argument gave no files. It is reported like any input that cannot be read."""
     folder: Path | None = None
     """This is the folder argument under which the file was found."""
+    member: Member | None = None
+    """This says where the file lies in a ZIP. It then has no path of its own."""
+
+    @property
+    def place(self) -> Path | None:
+        """Return the file's path, or the one that it would have if its ZIP were a folder."""
+        return self.member.path if self.member else self.path
+
+    @property
+    def on_disk(self) -> Path | None:
+        """Return the file that must not be written over: this one, or its ZIP."""
+        return self.member.archive if self.member else self.path
 
     def load(self, max_download: int = MAX_DOWNLOAD) -> Source:
         """Return the file's contents, or raise InputError. `max_download` is in megabytes."""
@@ -40,6 +55,8 @@ class InputFile:
             raise InputError(self.fault)
         if self.path:
             return Source(self.name, load(self.path).data)
+        if self.member:
+            return Source(self.name, self.member.read())
         if self.url:
             from .download import download
 
@@ -49,11 +66,21 @@ class InputFile:
         return Source(self.name, load(sys.stdin.buffer).data)
 
 
+class Found(NamedTuple):
+    items: list[InputFile]
+    passed_over: list[str]
+    """These files, in the folders and ZIPs, are of no type that is read."""
+
+
 def expand(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> list[InputFile]:
+    return find_inputs(arguments, leave_out).items
+
+
+def find_inputs(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> Found:
     """Return the inputs in the order given, and a folder's by name. Folders in `leave_out` are not searched."""
     if arguments.count(STANDARD_INPUT) > 1:
         raise ProofsumError("standard input can be read only once. Give - once.")
-    items = []
+    items, passed_over = [], []
     addresses: Counter[str] = Counter()
     for argument in arguments:
         if argument == STANDARD_INPUT:
@@ -66,13 +93,35 @@ def expand(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> list[I
                 items.append(InputFile(name, url=argument.strip()))
             else:
                 items.append(InputFile(name, fault="only http and https addresses are read. Download the file first."))
-        elif os.path.isdir(argument):  # noqa: PTH112 (Path raises for a name that is too long, and takes "" for ".")
-            fault = f"the folder holds no file that ends in {', '.join(EXTENSIONS)}. Check the path."
-            found = list(_search(Path(argument), {real_path(folder) for folder in leave_out}))
-            items += [replace(item, folder=Path(argument)) for item in found] or [InputFile(argument, fault=fault)]
+        elif os.path.isdir(argument) or is_zip(Path(argument)):  # noqa: PTH112 (Path raises for a long name)
+            path = Path(argument)
+            found = list(_search(path, {real_path(folder) for folder in leave_out}))
+            documents = [replace(item, folder=path) for item in found if item.fault or _is_document(item)]
+            fault = f"it holds no file that ends in {', '.join(EXTENSIONS)}. Check the path."
+            items += documents or [InputFile(argument, fault=fault)]
+            passed_over += _passed_over(found)
         else:
-            items.append(InputFile(argument, Path(argument)))
-    return items
+            items.append(_in_zip(argument) or InputFile(argument, Path(argument)))
+    return Found(items, passed_over)
+
+
+def _is_document(item: InputFile) -> bool:
+    return Path(item.name).suffix.lower() in EXTENSIONS and not (item.path and item.path.is_fifo())
+
+
+def _passed_over(found: Sequence[InputFile]) -> list[str]:
+    """Return the names of the other files. A document's corrections and expected rows belong to it."""
+    stems = {item.name.rpartition(".")[0] for item in found if _is_document(item) and item.path}
+    own = {stem + ending for stem in stems for ending in (".csv", ".CSV", CORRECTIONS_SUFFIX)}
+    return [item.name for item in found if not (item.fault or _is_document(item) or item.name in own)]
+
+
+def _in_zip(argument: str) -> InputFile | None:
+    """Return the file that a path such as year.zip/march.pdf names, as messages do."""
+    archive = next((path for path in Path(argument).parents if is_zip(path) and os.path.isfile(path)), None)  # noqa: PTH113
+    return (
+        next((item for item in _search(archive, set()) if Path(item.name) == Path(argument)), None) if archive else None
+    )
 
 
 def _address(match: re.Match[str]) -> str:
@@ -85,16 +134,30 @@ def _address(match: re.Match[str]) -> str:
 
 
 def _search(folder: Path, visited: set[Path]) -> Iterator[InputFile]:
-    """Yield the documents below a folder. Each folder entered joins `visited`, so links cannot lead in a circle."""
+    """Yield the files below a folder or in a ZIP. Each joins `visited`, so links cannot lead in a circle."""
     visited.add(real_path(folder))
+    if is_zip(folder) and not os.path.isdir(folder):  # noqa: PTH112 (Path raises for a long name)
+        yield from _search_zip(folder)
+        return
     try:
         paths = sorted((path for path in folder.iterdir() if not path.name.startswith(_SKIPPED_PREFIXES)), key=str)
-        listing = [(path, path.is_dir()) for path in paths]
+        listing = [(path, path.is_dir() or (is_zip(path) and path.is_file())) for path in paths]
     except OSError as error:
         yield InputFile(str(folder), fault=f"cannot list the folder: {error.strerror}. Check its permissions.")
         return
     for path, is_folder in listing:
-        if is_folder and real_path(path) not in visited:
-            yield from _search(path, visited)
-        elif not is_folder and path.suffix.lower() in EXTENSIONS and not path.is_fifo():
+        if not is_folder:
             yield InputFile(str(path), path)
+        elif real_path(path) not in visited:
+            yield from _search(path, visited)
+
+
+def _search_zip(path: Path) -> Iterator[InputFile]:
+    try:
+        members = list_members(path)
+    except InputError as error:
+        yield InputFile(str(path), fault=str(error))
+        return
+    for member, fault in members:
+        if not member.path.name.startswith(_SKIPPED_PREFIXES):
+            yield InputFile(str(member.path), fault=fault, member=member)

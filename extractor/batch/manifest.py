@@ -25,18 +25,24 @@ class InputIdentity:
     accounts: Sequence[str] = ()
     """These are the accounts or issuers of its documents, where they are known."""
 
+    former: Sequence[str] = ()
+    """A record from before suppliers were read has these templates in place of the issuers."""
+
     def is_same_input(self, earlier: "InputIdentity") -> bool:
         """Return whether this has the earlier input's bytes, or has its path and is not about another account."""
         if self.sha256 and self.sha256 == earlier.sha256:
             return True
-        shared = not (self.accounts and earlier.accounts) or not set(self.accounts).isdisjoint(earlier.accounts)
+        shared = not (self.accounts and earlier.accounts) or not {*self.accounts, *self.former}.isdisjoint(
+            earlier.accounts
+        )
         return bool(self.path) and self.path == earlier.path and shared
 
 
 def identity_of(path: str, audits: Sequence[Audit]) -> InputIdentity:
     entries = [audit.entry for audit in audits]
     accounts = sorted({entry.account or entry.issuer for entry in entries} - {""})
-    return InputIdentity(path, entries[0].sha256 if entries else None, accounts)
+    former = sorted({entry.template for entry in entries if entry.kind == "invoice" and entry.template})
+    return InputIdentity(path, entries[0].sha256 if entries else None, accounts, former)
 
 
 @dataclass(frozen=True, slots=True)

@@ -34,7 +34,6 @@ class MergedOutput:
         if not self._has_rows and self._path and self._path.is_file():
             return [f"{self._path} is from an earlier run, and was left alone: there are no rows to write."]
         if self._has_rows or self._format.lists_all:
-            numbers = [number for number in range(len(self._documents)) if not self._tally.series.original_of(number)]
-            pieces = render(Selection(self._documents.__getitem__, numbers), self._settings)
+            pieces = render(Selection(self._documents.__getitem__, self._tally.originals()), self._settings)
             self._writer.write(self._path, pieces, self._format.file_type)
         return []

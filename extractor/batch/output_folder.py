@@ -7,7 +7,15 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from ..formats.destination import Writer, make_folder, real_path, why_protected
+from ..formats.destination import (
+    IS_OPEN,
+    Writer,
+    is_open_elsewhere,
+    is_same_file,
+    make_folder,
+    real_path,
+    why_protected,
+)
 from ..formats.file_types import FileType
 from .inputs import InputFile
 from .manifest import InputIdentity, Manifest, ManifestEntry
@@ -35,9 +43,9 @@ class OutputFolder:
 
     def path_to(self, item: InputFile) -> str:
         """Return an input's path as seen from this folder, so that the two can be moved together, or its URL."""
-        if not item.path:
+        if not item.place:
             return item.name
-        path, folder = real_path(item.path), real_path(self.path)
+        path, folder = real_path(item.place), real_path(self.path)
         return os.path.relpath(path, folder) if path.anchor == folder.anchor else str(path)
 
     def write(self, entry: ManifestEntry, files: Mapping[str, bytes]) -> list[KeptFile]:
@@ -72,7 +80,7 @@ class OutputFolder:
     def remove_unchanged(self, entry: ManifestEntry, but: Collection[Path] = ()) -> None:
         """Remove those of an entry's outputs that the user has not changed, except the paths in `but`."""
         for path, digest in self.paths_of(entry).items():
-            if file_digest(path) == digest and not any(map(path.samefile, but)):
+            if file_digest(path) == digest and not any(is_same_file(path, other) for other in but):
                 self._writer.remove(path, self._flag)
 
     def _kept(self, path: Path, data: bytes, owner: InputIdentity, earlier: ManifestEntry | None) -> KeptFile | None:
@@ -80,6 +88,8 @@ class OutputFolder:
         if reason := why_protected(path, self._file_type):
             return KeptFile(f"{reason} Move it, or choose another folder with {self._flag}.")
         found, new = file_digest(path), hashlib.sha256(data).hexdigest()
+        if is_open_elsewhere(path):
+            return KeptFile(f"{path} was kept: {IS_OPEN}. Close it there, and run the command again.", found == new)
         if self._force or found in (None, new):
             return None
         written = {str(each).casefold(): digest for each, digest in self.paths_of(earlier).items()} if earlier else {}

@@ -13,21 +13,28 @@ NAME_BYTES = 255
 """The usual file systems allow this many bytes in a file's name."""
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"\\|?*]|^\.+')
 """This matches what some file system refuses in a name, and the dots that would hide a file or leave the folder."""
+_ZIP = re.compile(r"\.zip$", re.IGNORECASE)
 
 
 def relative_paths(items: Sequence[InputFile]) -> dict[InputFile, PurePath]:
     """Return each input's path below the deepest folder that holds all the arguments, or a URL's host and path."""
     roots: dict[str, set[str]] = {}
     for item in items:
-        if item.path:
-            root = _absolute(item.folder or item.path.parent)
+        if item.place:
+            root = _absolute(item.folder or item.place.parent)
             roots.setdefault(root.anchor, set()).add(str(root))
     common = {anchor: os.path.commonpath(list(paths)) for anchor, paths in roots.items()}
 
     def relative(item: InputFile) -> PurePath:
-        if item.path:
-            path = _absolute(item.path)
-            return path.relative_to(common[path.anchor]) if path.name else PurePath("_")
+        if item.place:
+            path = _absolute(item.place)
+            *folders, name = path.relative_to(common[path.anchor]).parts or ["_"]
+            if item.member:  # A folder that is named like a ZIP would be taken for one, or collide with it.
+                folders, name = (
+                    [shortened(_UNSAFE.sub("_", _ZIP.sub("", part))) for part in folders],
+                    _UNSAFE.sub("_", name),
+                )
+            return PurePath(*folders, name)
         if item.url:
             parts = unquote(item.name.partition("://")[2]).split("/")
             *folders, name = [_UNSAFE.sub("_", part) for part in parts if part] or ["_"]

@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from ..document import Document
 from ..errors import ProofsumError, TemplateError
 from ..formats.destination import Writer, real_path
-from ..formats.registry import format_of, render_parts
+from ..formats.registry import format_of, prepare, render_parts
 from ..formats.settings import CannotHoldError, Settings
 from .audit import Audit
 from .inputs import InputFile
@@ -101,7 +101,7 @@ class PerInputOutput:
     def _render(self, documents: Sequence[Document]) -> tuple[_Parts, str | None]:
         """Return the documents' files, or none and the reason why the format cannot hold them."""
         try:
-            return list(render_parts(documents, self._settings)), None
+            return list(render_parts(prepare(documents, self._settings), self._settings)), None
         except CannotHoldError as error:
             return [], str(error)
 
@@ -148,7 +148,8 @@ class PerInputOutput:
         entry = self._manifest.load(stem)
         if not entry or entry.input.path == self._folder.path_to(item):
             return False
-        return os.path.exists(real_path(self._folder.path) / entry.input.path)  # noqa: PTH110 (Path raises for a long URL)
+        earlier = real_path(self._folder.path) / entry.input.path
+        return os.path.exists(earlier) or any(map(os.path.isfile, earlier.parents))  # noqa: PTH110 (It may be in a ZIP.)
 
     def _claim(self, name: PurePath, item: InputFile) -> bool:
         """Reserve a name for the input, and return whether it was free. Case is ignored, as on Windows and macOS."""

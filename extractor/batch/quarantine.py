@@ -61,7 +61,7 @@ class Quarantine:
         """Yield the names that the input's copy may have, each short enough for the findings' name to fit too."""
         path = self._paths[item]
         stem, suffix = (path.stem, path.suffix) if len(path.suffix) <= _LONGEST_EXTENSION else (path.name, "")
-        suffix = suffix or ("" if item.path else ".pdf")  # A folder is searched by extension.
+        suffix = suffix or ("" if item.place else ".pdf")  # A folder is searched by extension.
         for number in chain([""], numbered()):
             yield path.with_name(shortened(stem, number + suffix + FINDINGS) + number + suffix)
 

@@ -1,40 +1,69 @@
-"""Lay out a batch's verdicts for the terminal: a line for each document, and a summary."""
+"""Lay out a batch's verdicts for the terminal: a line for each document and each account, and a summary."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..document import EXIT_STATUS
 from ..formats.verdict import printable
-from ..validators.series import SeriesDocument
+from ..validators.series import AccountSummary, SeriesDocument
 from .audit import Audit
 from .tally import Tally
 
-HEADINGS = ("FILE", "TEMPLATE", "ACCOUNT", "PERIOD", "ROWS", "VERDICT")
-_ROWS = HEADINGS.index("ROWS")
+Line = tuple[str, str | None]
+"""A line of a table comes with the status that decides its colour."""
+HEADINGS = ("FILE", "TEMPLATE", "ACCOUNT", "SUPPLIER", "NUMBER", "PERIOD", "ROWS", "VERDICT")
+ACCOUNT_HEADINGS = ("ACCOUNT", "CURRENCY", "FROM", "TO", "STATEMENTS", "OPENING", "CLOSING", "GAPS")
+_FLUSH_RIGHT = ("ROWS", "STATEMENTS", "OPENING", "CLOSING")
+_ONLY_IF_FILLED = ("ACCOUNT", "SUPPLIER", "NUMBER")
 
 
-def table(tally: Tally) -> Iterator[tuple[str, str | None]]:
-    """Yield each line of the table, with the status that decides its colour."""
-    rows: list[tuple[tuple[str, ...], str | None]] = [(HEADINGS, None)]
-    for audit, original in tally:
-        cells = tuple(printable(cell).replace("\n", " ") for cell in _cells(audit, original))
-        rows.append((cells, "failed" if audit.output_errors else audit.status))
-    widths = [max(_width(cells[at]) for cells, _ in rows) for at in range(len(HEADINGS))]
-    for cells, status in rows:
-        gaps = (" " * (width - _width(cell)) for cell, width in zip(cells, widths, strict=True))
-        padded = (gap + cells[at] if at == _ROWS else cells[at] + gap for at, gap in enumerate(gaps))
-        yield "  ".join(padded).rstrip(), status
+def table(tally: Tally) -> Iterator[Line]:
+    rows = [(_cells(audit, original), "failed" if audit.output_errors else audit.status) for audit, original in tally]
+    return _laid_out(HEADINGS, rows)
 
 
-def summary(tally: Tally) -> str:
-    """Return the closing line, which counts the documents by status, the warnings and the skipped files."""
+def accounts_table(tally: Tally, always: bool) -> Iterator[Line]:
+    """Yield what is reconciled of each account. Unless `always`, it is worth a table only with a series among them."""
+    accounts = list(tally.series.accounts())
+    if accounts and (always or any(len(account.statements) > 1 for account in accounts)):
+        yield "", None
+        yield from _laid_out(
+            ACCOUNT_HEADINGS, [(_account(each), "unchecked" if each.gaps else None) for each in accounts]
+        )
+
+
+def summary(tally: Tally, passed_over: Sequence[str] = ()) -> str:
+    """Return the closing line, which counts the documents by status, the warnings and the files that were not read."""
     counts = [f"{tally.statuses[status]} {status}" for status in EXIT_STATUS if tally.statuses[status]]
     text = f"{_counted(len(tally.audits), 'document')}: {', '.join(counts)}."
     if tally.notices:
         text += f" {_counted(len(tally.notices), 'warning')} about the series."
     if tally.skipped:
         text += f" {_counted(tally.skipped, 'file')} unchanged since the last run, and not read again."
+    if passed_over:
+        names = ", ".join([*passed_over[:3], *["and more"] * (len(passed_over) > 3)])
+        text += f" {_counted(len(passed_over), 'file')} passed over, of a type that is not read: {names}."
     return text
+
+
+def _laid_out(headings: Sequence[str], rows: Sequence[tuple[Sequence[str], str | None]]) -> Iterator[Line]:
+    shown = [at for at, name in enumerate(headings) if name not in _ONLY_IF_FILLED or any(row[at] for row, _ in rows)]
+    lines = [
+        ([printable(cell).replace("\n", " ") for cell in cells], status) for cells, status in [(headings, None), *rows]
+    ]
+    widths = {at: max(_width(cells[at]) for cells, _ in lines) for at in shown}
+    for cells, status in lines:
+        gaps = {at: " " * (width - _width(cells[at])) for at, width in widths.items()}
+        padded = (gap + cells[at] if headings[at] in _FLUSH_RIGHT else cells[at] + gap for at, gap in gaps.items())
+        yield "  ".join(padded).rstrip(), status
+
+
+def _account(account: AccountSummary) -> tuple[str, ...]:
+    first, last = account.statements[0], account.statements[-1]
+    balances = ("" if balance is None else f"{balance:,f}" for balance in (first.opening, last.closing))
+    gaps = ", ".join(f"{start} to {end}" for start, end in account.gaps) or "none"
+    name, count = last.account or last.template or "", str(len(account.statements))
+    return name, last.currency, str(account.start), str(account.end), count, *balances, gaps
 
 
 def _cells(audit: Audit, original: SeriesDocument | None) -> tuple[str, ...]:
@@ -45,7 +74,12 @@ def _cells(audit: Audit, original: SeriesDocument | None) -> tuple[str, ...]:
     verdict += [f"copy of {original.file}"] if original else []
     verdict += audit.output_errors.keys()
     rows = "" if status == "error" else str(audit.row_count)
-    return entry.file, entry.template or "", entry.account or entry.number, period, rows, ", ".join(verdict)
+    is_invoice = entry.kind == "invoice"
+    account, supplier = (
+        "" if is_invoice else entry.account,
+        entry.issuer * (is_invoice and entry.issuer != entry.template),
+    )
+    return entry.file, entry.template or "", account, supplier, entry.number, period, rows, ", ".join(verdict)
 
 
 def _counted(count: int, noun: str) -> str:

@@ -52,6 +52,10 @@ class Tally:
         """Return the positions in their file of the documents that are copies. A later file can add to them."""
         return [position for position, number in enumerate(numbers) if self.series.original_of(number)]
 
+    def originals(self) -> list[int]:
+        """Return the numbers of the documents that are no copies."""
+        return [number for number in range(len(self.audits)) if not self.series.original_of(number)]
+
     def __iter__(self) -> Iterator[tuple[Audit, SeriesDocument | None]]:
         """Yield each document's audit, with the document that it is a copy of, if any."""
         for number, audit in enumerate(self.audits):

@@ -3,7 +3,7 @@
 They are plain subprocesses, because the libraries for this fall short:
 
 - Pebble has time-outs and survives a crash, but it signals only the worker itself. The Tesseract that a hung or
-  crashed worker started runs on. Here each worker leads a process group, and the whole group is killed.
+  crashed worker started runs on. Here the worker is killed with all that it started.
 - concurrent.futures cannot end one task, and one crash breaks its whole pool.
 - Both use multiprocessing, and Dask's workers are daemon processes, which multiprocessing allows no children.
 """
@@ -23,6 +23,7 @@ from typing import NoReturn
 
 from ..errors import InputError, ProofsumError
 from .job import Job, JobResult, error_result, run_job
+from .process_tree import bind_children, kill_tree, own_group
 from .serialise import pack_document, unpack_library
 
 
@@ -39,7 +40,7 @@ class Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=os.environ | {"TMPDIR": self._scratch},
-                start_new_session=True,  # Ctrl-C reaches only the parent, and a kill reaches Tesseract too.
+                **own_group(),
             )
         except OSError as error:
             raise ProofsumError(f"cannot start a worker: {error.strerror}. Check memory and disk space.") from error
@@ -70,7 +71,7 @@ class Worker:
     def kill(self) -> None:
         """End the process and all that it started. Any thread may call this."""
         if self._process.returncode is None:
-            _kill_group(self._process.pid)
+            kill_tree(self._process.pid)
             self._process.wait()
 
     def close(self) -> None:
@@ -124,28 +125,22 @@ class WorkerPool:
             worker.close()
 
 
-def _kill_group(leader: int) -> None:
-    """Kill a process and its descendants. Windows has no such groups, so there only the process itself ends."""
-    with contextlib.suppress(OSError):
-        if sys.platform == "win32":
-            os.kill(leader, signal.SIGTERM)
-        else:
-            os.killpg(leader, signal.SIGKILL)
-
-
 def _serve(scratch: str) -> NoReturn:
     """Be the worker: read pickled jobs from standard input, and write their results to standard output."""
-    answers = os.fdopen(os.dup(1), "wb")
+    bind_children()
+    incoming, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must not get among the answers.
+    # On Windows a library that is being loaded looks at standard input, and would wait for the thread that reads it.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     jobs: queue.SimpleQueue[tuple[Job, bytes]] = queue.SimpleQueue()
 
     def listen() -> None:
         """Queue each job that arrives. When the parent dies the pipe closes, and this ends the worker at once."""
-        with contextlib.suppress(EOFError, pickle.UnpicklingError), open(0, "rb", closefd=False) as incoming:
+        with contextlib.suppress(EOFError, pickle.UnpicklingError):
             while True:
                 jobs.put(pickle.load(incoming))
         shutil.rmtree(scratch, ignore_errors=True)
-        _kill_group(os.getpid())
+        kill_tree(os.getpid())
 
     threading.Thread(target=listen, daemon=True).start()
     while True:

@@ -29,6 +29,9 @@ def check(
         bool, typer.Option("--update", help="Write the expected rows, NAME.csv, beside each file that reconciles.")
     ] = False,
     no_expected: Annotated[bool, typer.Option("--no-expected", help="Do not compare with NAME.csv.")] = False,
+    require_expected: Annotated[
+        bool, typer.Option("--require-expected", help="Fail each file that has no NAME.csv beside it.")
+    ] = False,
     *,
     batch: BatchOptions,
 ) -> None:
@@ -43,8 +46,10 @@ def check(
     """
     if update and no_expected:
         raise ProofsumError("--update writes the files that --no-expected passes over. Give one of them.")
+    if require_expected and no_expected:
+        raise ProofsumError("--require-expected asks for the files that --no-expected passes over. Give one of them.")
     run = BatchRun(inputs, options, batch)
-    expected = _ExpectedFiles(update, run.writer)
+    expected = _ExpectedFiles(update, require_expected, run.writer)
     with run.running():
         for _ in run.outcomes((lambda outcome: {}) if no_expected else expected.output_errors, verbose=verbose):
             pass
@@ -56,6 +61,7 @@ class _ExpectedFiles:
     """Compares each input's rows with NAME.csv beside it, or with --update writes that file."""
 
     update: bool
+    required: bool
     writer: Writer
     seen: set[Path] = field(default_factory=set)
     written: list[Path] = field(default_factory=list)
@@ -66,8 +72,10 @@ class _ExpectedFiles:
         from ..batch import expected
 
         documents = outcome.result.documents
-        if not outcome.item.path or outcome.result.error:
+        if outcome.result.error:
             return {}
+        if not outcome.item.path:
+            return self._missing("expected rows can lie only beside a file on disk. Save it there.")
         path = expected.beside(outcome.item.path)
         # A scan and a download of one name share the file: the first writes it, and the second is held to it.
         may_write = self.update and path not in self.seen and all(document.reconciled for document in documents)
@@ -78,7 +86,7 @@ class _ExpectedFiles:
                     self.written.append(path)
                     return {}
             if not os.path.exists(path):  # noqa: PTH110 (Path raises for a name that is too long)
-                return {}
+                return self._missing(f"there is no {path}. Write it with --update, and check its rows.")
             found = expected.differences(path, documents)
             if found and not self.update and all(document.reconciled for document in documents):
                 found.append("If what was read is right, --update makes it the expected rows.")
@@ -86,6 +94,9 @@ class _ExpectedFiles:
             found = [str(error)]
         self.counts[not found] += 1
         return {0: {"not as expected": found}} if found else {}
+
+    def _missing(self, message: str) -> OutputErrors:
+        return {0: {"no expected rows": [message]}} if self.required else {}
 
     def notes(self) -> list[str]:
         notes = [f"Wrote {path}." for path in self.written]

@@ -1,11 +1,13 @@
 """The options that shape the output."""
 
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
 from ..errors import ProofsumError
 from ..formats.registry import FORMATS
+from ..formats.rules import read_rules
 from ..formats.settings import Settings, delimiter_of
 from .flags import gathered
 
@@ -47,6 +49,10 @@ def _gather(
     account_type: Annotated[
         Literal["checking", "savings"] | None, _option("--account-type", "checking|savings", "OFX: for bank accounts.")
     ] = None,
+    intuit_id: Annotated[str | None, _option("--intuit-id", "N", "QBO: the bank's number in Intuit's list.")] = None,
+    rules: Annotated[
+        Path | None, _option("--rules", "FILE", "Set payees and accounts by this CSV file of match,payee,account.")
+    ] = None,
 ) -> Settings:
     return Settings(
         format=format,
@@ -61,6 +67,8 @@ def _gather(
         no_opening=no_opening or None,
         bank_id=bank_id,
         account_type=account_type,
+        intuit_id=intuit_id,
+        rules=None if rules is None else read_rules(rules),
     )
 
 

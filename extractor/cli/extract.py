@@ -3,11 +3,13 @@
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from ..batch.merged import MergedOutput
+from ..batch.per_account import PerAccountOutput
+from ..batch.remarks import Remarks
 from ..errors import ProofsumError
 from ..formats.registry import format_of, resolve_settings
 from ..formats.settings import Settings
@@ -30,6 +32,9 @@ def extract(
         str | None,
         typer.Option("--output", "-o", metavar="FILE|DIR/", help="One file for all, or a folder with one for each."),
     ] = None,
+    per: Annotated[
+        Literal["file", "account"], typer.Option(help="With -o DIR/, write one file for each input or each account.")
+    ] = "file",
     learn: Annotated[
         bool, typer.Option("--learn", help="Learn or extend a template for each input that needs it.")
     ] = False,
@@ -43,19 +48,26 @@ def extract(
     \b
     Examples:
       proofsum extract march.pdf -o march.csv
-      proofsum extract march.pdf april.pdf -t my-bank.json -f json
+      proofsum extract shoebox/ --learn --per account -f xero -o books/
       proofsum extract clients/ -o books/ --report audit.json --quarantine held/
     """
     file, folder = _destination(output)
     settings = resolve_settings(settings, file)
+    if per == "account" and not folder:
+        raise ProofsumError("--per account writes several files. Name a folder for them, as in -o books/.")
     run = BatchRun(inputs, options, batch, folder)
     if learn:
         run.learn_on_the_way(locale)
+    remarks = Remarks(settings)
     with run.running():
-        notes = _write_per_input(run, folder, settings, batch.force) if folder else _write_merged(run, file, settings)
+        if folder and per == "file":
+            notes = _write_per_input(run, folder, settings, batch.force, remarks)
+        else:
+            notes = _write_at_the_end(run, _collector(run, file, folder, settings, batch.force), remarks)
+        notes += remarks.notes(has_seen_all=not run.tally.skipped)
         if not settings.allow_unreconciled and (run.tally.statuses["failed"] or run.tally.statuses["unchecked"]):
             notes.append("Rows that are not reconciled were held back. --allow-unreconciled writes them, marked.")
-        run.conclude(notes)
+        run.conclude(notes, by_account=per == "account")
 
 
 def _destination(output: str | None) -> tuple[Path | None, Path | None]:
@@ -68,19 +80,28 @@ def _destination(output: str | None) -> tuple[Path | None, Path | None]:
     return (None, Path(output)) if is_folder else (Path(output), None)
 
 
-def _write_merged(run: BatchRun, file: Path | None, settings: Settings) -> list[str]:
+def _collector(
+    run: BatchRun, file: Path | None, folder: Path | None, settings: Settings, force: bool
+) -> MergedOutput | PerAccountOutput:
+    if folder:
+        return PerAccountOutput(folder, settings, run.tally, run.writer, force)
     if not file and format_of(settings).binary and sys.stdout and sys.stdout.isatty():
         raise ProofsumError(f"{settings.format} cannot be shown on a terminal. Name a file with -o.")
-    merged = MergedOutput(file, settings, run.tally, run.writer)
-    for outcome, _ in run.outcomes(merged.output_errors):
-        merged.add(outcome)
-    return merged.finish()
+    return MergedOutput(file, settings, run.tally, run.writer)
 
 
-def _write_per_input(run: BatchRun, folder: Path, settings: Settings, force: bool) -> list[str]:
+def _write_at_the_end(run: BatchRun, output: MergedOutput | PerAccountOutput, remarks: Remarks) -> list[str]:
+    for outcome, _ in run.outcomes(output.output_errors):
+        output.add(outcome)
+        remarks.add(outcome.result.documents)
+    return output.finish()
+
+
+def _write_per_input(run: BatchRun, folder: Path, settings: Settings, force: bool, remarks: Remarks) -> list[str]:
     from ..batch.per_input import PerInputOutput
 
     output = PerInputOutput(folder, settings, run.tally, run.runner, run.writer, force)
     for outcome, numbers in run.outcomes(output.output_errors, output.recall):
         output.add(outcome, numbers)
+        remarks.add(outcome.result.documents)
     return output.finish()

@@ -27,7 +27,7 @@ def join(
     import img2pdf
 
     items = list(expand(pictures))
-    writer = Writer(item.path for item in items)
+    writer = Writer(item.on_disk for item in items)
     writer.check(output, FileType.PDF)
     writer.write(
         output, img2pdf.convert(list(_pages(items)), nodate=True, engine=img2pdf.Engine.internal), FileType.PDF

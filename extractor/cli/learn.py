@@ -58,6 +58,9 @@ def learn(
     calendar: Annotated[
         Literal["gregorian", "buddhist", "japanese"] | None, typer.Option(help="The calendar of the printed years.")
     ] = None,
+    supplier: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Who issues these invoices, where the page has only a logo.")
+    ] = None,
     opening: Annotated[str | None, typer.Option(metavar="AMOUNT", help="A hint: the printed opening balance.")] = None,
     closing: Annotated[str | None, typer.Option(metavar="AMOUNT", help="A hint: the printed closing balance.")] = None,
     total: Annotated[str | None, typer.Option(metavar="AMOUNT", help="A hint: the invoice's printed total.")] = None,
@@ -81,6 +84,7 @@ def learn(
         "--booking-date": booking_date,
         "--currency": currency,
         "--calendar": calendar,
+        "--supplier": supplier,
         "--opening": opening,
         "--closing": closing,
         "--total": total,
@@ -91,7 +95,7 @@ def learn(
     if output:
         if output.suffix.lower() != ".json":
             raise ProofsumError(f"a template's file must end in .json. Use -o {shell_path(f'{output}.json')}.")
-        Writer(item.path for item in items).check(output, FileType.TEMPLATE)
+        Writer(item.on_disk for item in items).check(output, FileType.TEMPLATE)
         if output.exists() and not force:
             raise ProofsumError(
                 f"{output} exists. Replace it with --force, or choose another file with -o. "

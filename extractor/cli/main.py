@@ -1,6 +1,7 @@
 """The `proofsum` command."""
 
 import gc
+import glob
 import sys
 from typing import Annotated
 
@@ -9,6 +10,7 @@ import typer
 from ..errors import ProofsumError
 from ..version import __version__
 from . import check, dump, extract, inspect, join, learn, review, templates
+from .help import SectionedCommand
 from .terminal import say
 
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
@@ -31,7 +33,7 @@ for command in (
     dump.dump,
     join.join,
 ):
-    app.command()(command)
+    app.command(cls=SectionedCommand if command in (extract.extract, check.check) else None)(command)
 
 
 def _show_version(wanted: bool) -> None:
@@ -63,11 +65,21 @@ def _root(
     """
 
 
+def _with_patterns_expanded(arguments: list[str]) -> list[str]:
+    """Expand * and ?, which no Windows shell does. Brackets are left alone, since file names have them."""
+
+    def matches(argument: str) -> list[str]:
+        is_pattern = "*" in argument or "?" in argument
+        return sorted(glob.glob(argument.replace("[", "[[]"), recursive=True)) if is_pattern else []  # noqa: PTH207
+
+    return [each for argument in arguments for each in matches(argument) or [argument]]
+
+
 def main() -> None:
     gc.freeze()
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
-        app(prog_name="proofsum")
+        app(_with_patterns_expanded(sys.argv[1:]) if sys.platform == "win32" else None, prog_name="proofsum")
     except ProofsumError as error:
         say(f"proofsum: {error}", "error")
         sys.exit(error.exit_status)

@@ -53,7 +53,7 @@ def review(
     items = expand(inputs)
     if output.suffix.lower() not in (".html", ".htm"):
         raise ProofsumError(f"a browser would not open {output} as a page. Give -o a name that ends in .html.")
-    writer = Writer([*(item.path for item in items), options.template, *(corrections or ())])
+    writer = Writer([*(item.on_disk for item in items), options.template, *(corrections or ())])
     writer.check(output, FileType.HTML)
     lookup = CorrectionsLookup(corrections or (), len(items))
     library = Library(options.folders)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import typer
 
-from ..batch.inputs import expand
+from ..batch.inputs import find_inputs
 from ..batch.output_errors import OutputErrors, with_output_errors
 from ..batch.runner import Outcome, Recall, Runner
 from ..batch.tally import Tally
@@ -34,10 +34,10 @@ class BatchRun:
         outputs: Path | None = None,
     ) -> None:
         """`outputs` is a folder that the run writes to, and so does not search."""
-        items = expand(arguments, [folder for folder in (outputs, batch.quarantine) if folder])
+        items, self._passed_over = find_inputs(arguments, [folder for folder in (outputs, batch.quarantine) if folder])
         self.runner = Runner(items, options, batch.limits, batch.corrections)
         self.tally = Tally(batch.strict)
-        self.writer = Writer([*(item.path for item in items), options.template, *batch.corrections])
+        self.writer = Writer([*(item.on_disk for item in items), options.template, *batch.corrections])
         self.bar = ProgressBar(len(items))
         self._batch, self._is_batch = batch, len(items) > 1
         self._typed_passwords: tuple[str, ...] = ()
@@ -92,8 +92,8 @@ class BatchRun:
             self.bar.hide()
             self.runner.close()
 
-    def conclude(self, notes: Sequence[str] = ()) -> None:
-        """Write the report, sum up, and exit."""
+    def conclude(self, notes: Sequence[str] = (), by_account: bool = False) -> None:
+        """Write the report, sum up, and exit. With `by_account`, the accounts are listed however few there are."""
         if self.runner.corrections.unused:
             self.tally.exit_status = max(self.tally.exit_status, ProofsumError.exit_status)
         try:
@@ -102,16 +102,16 @@ class BatchRun:
 
                 write_report(self._batch.report, self.tally, self.writer)
         finally:
-            self._sum_up([*notes, *self._quarantine_notes])
+            self._sum_up([*notes, *self._quarantine_notes], by_account)
         raise typer.Exit(self.tally.exit_status)
 
-    def _sum_up(self, notes: Sequence[str]) -> None:
-        if self._is_batch or self.tally.skipped:
-            from ..batch.table import summary, table
+    def _sum_up(self, notes: Sequence[str], by_account: bool) -> None:
+        if self._is_batch or self.tally.skipped or self._passed_over or by_account:
+            from ..batch.table import accounts_table, summary, table
 
-            for line, status in table(self.tally):
+            for line, status in (*table(self.tally), *accounts_table(self.tally, by_account)):
                 say(line, status)
-            notes = [*notes, summary(self.tally)]
+            notes = [*notes, summary(self.tally, self._passed_over)]
         for notice in self.tally.notices:
             say(f"warning: {notice.name}: {notice.message}", "unchecked")
         for name in self.runner.corrections.unused:

@@ -8,10 +8,13 @@ from ..errors import TemplateError
 from ..formats.destination import Writer
 from ..formats.file_types import FileType
 from ..formats.verdict import printable
-from ..template.files import SCHEMA, SHIPPED, user_folder
+from ..template.files import SCHEMA, user_folder
 from ..template.library import Library
 from .options import FoldersOption
 from .terminal import say
+
+_HEADINGS = ("NAME", "KIND", "FROM", "TITLE")
+_OWN, _SHIPPED, _FICTIONAL = "Your templates:", "Real publishers:", "Fictional publishers, for the samples:"
 
 
 def templates(
@@ -41,16 +44,23 @@ def templates(
 
 
 def _list(library: Library) -> None:
-    rows, faults = [("NAME", "KIND", "FROM", "TITLE")], []
+    groups: dict[str, list[tuple[str, ...]]] = {_OWN: [], _SHIPPED: [], _FICTIONAL: []}
+    faults = []
     for name, file in sorted(library.files.items()):
         try:
-            origin = "shipped" if file.path.parent == SHIPPED else str(file.path.parent)
-            rows.append((name, file.template.kind, origin, file.data.get("title", "")))
+            origin = "shipped" if file.is_shipped else str(file.path.parent)
+            group = _OWN if not file.is_shipped else _FICTIONAL if file.data.get("fictional") else _SHIPPED
+            title = file.data.get("title", "") + " (a draft, used only if it is named)" * file.is_draft
+            groups[group].append((name, file.template.kind, origin, title))
         except TemplateError as error:
             faults.append(str(error))
-    widths = [max(len(row[at]) for row in rows) for at in range(4)]
-    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-    Writer().write(None, printable("\n".join(lines) + "\n").encode(), FileType.TEXT)
+    widths = [max(len(row[at]) for rows in (*groups.values(), [_HEADINGS]) for row in rows) for at in range(4)]
+
+    def line(row: tuple[str, ...]) -> str:
+        return "  ".join(map(str.ljust, row, widths)).rstrip() + "\n"
+
+    text = line(_HEADINGS) + "".join(f"\n{title}\n{''.join(map(line, rows))}" for title, rows in groups.items() if rows)
+    Writer().write(None, printable(text).encode(), FileType.TEXT)
     say(f"Your own templates go in {user_folder()}")
     if faults:
         raise TemplateError("\n".join(faults))

@@ -13,7 +13,7 @@ from ..pipeline import Options, Reading, arrange_pages, lines_of, needs_ocr, rea
 from ..reading.attachments import Attachment
 from ..reading.page import Page
 from ..reading.source import Source
-from ..stretches.division import Stretch, other_documents
+from ..stretches.division import Stretch, Unread, other_documents
 from ..template.build import build
 from ..template.library import Library
 from ..validators.checks import Check
@@ -40,6 +40,10 @@ def with_embedded_xml(
             return [reading, *other_documents(source, options, library, reading)]
         opening = "".join(f"{warning.message} Without it, " for warning in warnings[:1])
         raise NoTemplateError(opening + str(error), in_python=opening + (error.in_python or "")) from error
+    first, *rest = stretches
+    is_unknown = isinstance(first, Unread) and isinstance(first.cause, NoTemplateError)
+    if invoice and is_unknown and (reading := _without_template(source, options, first.pages, invoice)):
+        return [reading, *other_documents(source, options, library, reading), *rest]
     readings = [each for each in stretches if isinstance(each, Reading)]
     own = next((each for each in readings if each.template.kind == "invoice"), None)
     checked = _cross_checked(own, invoice) if own and invoice else own
@@ -68,11 +72,15 @@ def _without_template(source: Source, options: Options, pages: Sequence[Page], i
     if invoice.items:
         template, layout = lay_out_xml(Printout(lines, invoice), [line for page in lines for line in page])
         return Reading(pages, lines, template, [layout])
-    reading = None
+    reading, total = None, abs(invoice.figures["total"])
+    # A total that is not printed is no hint, and the page's own reading is needed to dispute it.
+    hint = {"--total": f"{total:f}"} if Printout(lines, invoice).place_of(total) else {}
     for order in ("day-first", "month-first"):
-        hints = {"--total": f"{abs(invoice.figures['total']):f}", "--currency": invoice.currency, "--dates": order}
+        hints = hint | {"--kind": "invoice", "--currency": invoice.currency, "--dates": order}
         with suppress(ProofsumError):
             _, draft = draft_file(lines, Answers(hints, ask=_first_answer))
+            stated = {"supplier": invoice.supplier, "supplier_tax_id": invoice.supplier_tax_id, "type": invoice.type}
+            draft["fields"] = draft.get("fields", {}) | {name: {"value": text} for name, text in stated.items() if text}
             template = build(TEMPLATE_NAME, draft)
             reading = _cross_checked(arrange_pages(source, options, pages, lines, template), invoice)
             if all(dispute.field != "date" for dispute in reading.layouts[0].disputes):
@@ -97,7 +105,9 @@ def _cross_checked(reading: Reading, invoice: XmlInvoice) -> Reading:
             printout.dispute(name, stated[0], record.field_cells.get(name), record.fields[name])
     # The template's own cell is the one that a correction can name.
     disputes = [replace(each, cell=record.field_cells.get(each.field or "", each.cell)) for each in printout.disputes]
-    return replace(reading, layouts=[replace(own, disputes=disputes) if each is own else each for each in reading.layouts])
+    return replace(
+        reading, layouts=[replace(own, disputes=disputes) if each is own else each for each in reading.layouts]
+    )
 
 
 def _has_number(layout: Layout, invoice: XmlInvoice) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..drafting.example import Example, File
 from ..drafting.figure_names import figure_name
@@ -65,7 +65,7 @@ class Printout:
         self.disputes.append(self._finding(name.replace("_", " "), stated, shown, printed, field=name))
         self.cells |= {name: shown} if shown else {}
 
-    def _finding(self, subject: str, stated: Value, shown: Cell | None, printed: Value | None, **keys: object) -> Finding:
+    def _finding(self, subject: str, stated: Value, shown: Cell | None, printed: Value | None, **keys: Any) -> Finding:
         on_page = f"the page prints {shown.text}" if shown else "the page does not print that"
         message = f"the embedded XML gives the {subject} as {stated}, and {on_page}. Ask the supplier which is meant"
         printed = printed if printed is not None else shown and shown.text
@@ -141,8 +141,8 @@ class Printout:
             if own:
                 self.cells[name] = self._cell(own[-1])
             elif (name not in self.cells and not is_in_parts) or (rivals and name == "total"):
-                shown = (rivals or labelled or [None])[-1]
-                self.dispute(name, value, shown and self._cell(shown), shown and shown.value)
+                shown = next(reversed(rivals or labelled), None)
+                self.dispute(name, value, self._cell(shown) if shown else None, shown.value if shown else None)
 
     @cached_property
     def _labelled(self) -> list[Piece]:
@@ -156,8 +156,14 @@ class Printout:
         characters = r"\s?".join(map(re.escape, "".join(self.invoice.number.split())))
         pattern = re.compile(rf"(?<![\d.,]){characters}(?![.,]?\d)", re.IGNORECASE)
         placer = FieldPlacer(self.example, {"kind": "invoice"}, [line.line for line in lines])
-        labelled = [cell for place in number_field(self.example, placer, lines).values() for cell in placer.find("number", place)]
-        phrases = (line.line.cell(phrase) for line in lines for phrase in line.line.phrases if pattern.search(text_of(phrase)))
+        labelled = [
+            cell
+            for place in number_field(self.example, placer, lines).values()
+            for cell in placer.find("number", place)
+        ]
+        phrases = (
+            line.line.cell(phrase) for line in lines for phrase in line.line.phrases if pattern.search(text_of(phrase))
+        )
         if found := next((cell for cell in labelled if pattern.search(cell.text)), None) or next(phrases, None):
             self.cells["number"] = found
         else:

@@ -41,7 +41,8 @@ _CII: Paths = {
     "total": _SUMS.format("GrandTotalAmount"),
     "paid": _SUMS.format("TotalPrepaidAmount"),
     "amount_due": _SUMS.format("DuePayableAmount"),
-    "taxes": "*/ApplicableHeaderTradeSettlement/ApplicableTradeTax */ApplicableSupplyChainTradeSettlement/ApplicableTradeTax",
+    "taxes": "*/ApplicableHeaderTradeSettlement/ApplicableTradeTax "
+    "*/ApplicableSupplyChainTradeSettlement/ApplicableTradeTax",
     "rate": "RateApplicablePercent ApplicablePercent",
     "base": "BasisAmount",
     "tax_amount": "CalculatedAmount",

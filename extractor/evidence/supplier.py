@@ -30,7 +30,9 @@ BLOCK_GAP = 2.2
 """The lines of an address are at most this many text heights apart."""
 _END_OF_NAME = re.compile(r" [-–·|•](?: |$)|, (?=.*\d)|\s\S*\d{2}")
 _DOMAIN = re.compile(r"(?:@|www\.|//)(?:www\.)?([\w-]{3,})\.[a-z]", re.IGNORECASE)
-_POSTCODE = re.compile(r"(?<![\d.,/])\d{4,5}(?![\d./])|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b\d{3} \d\d\b|\b\d\d-\d{3}\b")
+_POSTCODE = re.compile(
+    r"(?<![\d.,/])\d{4,5}(?![\d./])|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b\d{3} \d\d\b|\b\d\d-\d{3}\b"
+)
 
 
 class Entry(NamedTuple):
@@ -132,8 +134,10 @@ class Parties:
         """Return whether the phrase begins with a label for this party. "Customer number" heads no address."""
         label = entry.text.partition(":")[0]
         rest = without_phrases(label, party)
-        return has_phrase(label, party) and not any(map(str.isdigit, label)) and (
-            not rest or self._places.meaning(" ".join(rest)).within("description", "holder")
+        return (
+            has_phrase(label, party)
+            and not any(map(str.isdigit, label))
+            and (not rest or self._places.meaning(" ".join(rest)).within("description", "holder"))
         )
 
     def _is_senders_line(self, entry: Entry) -> bool:

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from itertools import groupby
@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ..document import Document
 from ..validators.records import ZERO, Row
+from ..validators.series import are_several_banks
 from .selection import Selection
 
 DAY = datetime.timedelta(1)
@@ -56,7 +57,7 @@ def tell_accounts_apart(documents: Sequence[Document]) -> Selection:
     for _, in_file in groupby(enumerate(documents), key=lambda pair: (pair[1].file, pair[1].sha256)):
         seen: dict[object, dict[object, int]] = {}
         for index, document in in_file:
-            if date := printed_date(document, "period_end", "statement_date"):
+            if document.kind == "statement" and (date := printed_date(document, "period_end", "statement_date")):
                 alike = seen.setdefault((account_of(document), date), {})
                 figures = balances(document), tuple(row.amount for row in document.rows)
                 if (place := alike.setdefault(figures, len(alike) + 1)) > 1:
@@ -72,14 +73,32 @@ def tell_accounts_apart(documents: Sequence[Document]) -> Selection:
 
 
 def by_account(documents: Sequence[Document]) -> dict[BankAccount, Selection]:
-    """Return each account's statements, oldest first, whatever their files are called."""
-    found: dict[BankAccount, list[tuple[datetime.date, int]]] = {}
+    """Return each account's statements, oldest first. An account is named after the template of its oldest.
+
+    The number and the currency make the account, whichever template read it.
+    """
+    found: dict[BankAccount, list[tuple[Period, int, BankAccount]]] = {}
     for index, document in enumerate(documents):
-        found.setdefault(account_of(document), []).append((period_of(document).end, index))
-    return {
-        account: Selection(documents.__getitem__, [index for _, index in sorted(found[account])])
-        for account in sorted(found)
-    }
+        if document.kind == "statement":
+            account = account_of(document)
+            key = account._replace(template="") if account.number else account
+            found.setdefault(key, []).append((period_of(document), index, account))
+    accounts: dict[BankAccount, list[int]] = {}
+    for key, statements in found.items():
+        statements.sort(key=lambda each: (each[0].end, each[1]))
+        are_several = are_several_banks(key.number, [(own.template, *period) for period, _, own in statements])
+        for _, index, account in statements:
+            accounts.setdefault(account if are_several else statements[0][2], []).append(index)
+    return {account: Selection(documents.__getitem__, accounts[account]) for account in sorted(accounts)}
+
+
+def labelled_accounts(documents: Sequence[Document]) -> Iterator[tuple[str, Selection]]:
+    """Yield each account's statements, after the label that tells its file's name from the others, such as `-2207`."""
+    accounts = by_account(documents)
+    numbers = [account.number for account in accounts]
+    for place, (account, statements) in enumerate(accounts.items(), 1):
+        told_apart = account.number and numbers.count(account.number) == 1
+        yield "" if len(accounts) == 1 else f"-{account.number}" if told_apart else f"-account{place}", statements
 
 
 def transactions(document: Document) -> list[Transaction]:

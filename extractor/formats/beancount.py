@@ -11,14 +11,17 @@ from .accounts import DAY
 from .ledger import (
     EQUITY,
     LedgerAccount,
+    LedgerInvoice,
     LedgerStatement,
     LedgerTransaction,
     chosen_names,
     declared_accounts,
     encode,
     ledger_accounts,
+    ledger_invoices,
 )
 from .row_text import one_line
+from .rules import payee_of
 from .settings import Settings
 
 
@@ -37,13 +40,26 @@ def _is_component(part: str) -> bool:
 
 
 def write_beancount(documents: Sequence[Document], settings: Settings) -> Iterator[bytes]:
-    accounts = ledger_accounts(documents, settings)
-    if accounts and not settings.no_opening:
-        opened = min(account.opened for account in accounts)
-        yield encode([f"{opened} open {name}" for name in declared_accounts(accounts, settings)])
+    accounts, invoices = ledger_accounts(documents, settings), ledger_invoices(documents, settings)
+    if (accounts or invoices) and not settings.no_opening:
+        opened = min([*(account.opened for account in accounts), *(invoice.date for invoice in invoices)])
+        yield encode([f"{opened} open {name}" for name in declared_accounts(accounts, invoices, settings)])
     for account in accounts:
         for statement in account.booked_statements(settings):
             yield encode(_statement(account, statement))
+    yield from (encode(_invoice(invoice)) for invoice in invoices)
+
+
+def _invoice(invoice: LedgerInvoice) -> Iterator[str]:
+    document = invoice.document
+    yield from _heading(invoice.date, invoice.title, document, invoice.payee)
+    yield f"  file: {_string(document.file)}"
+    if document.due_date:
+        yield f"  due: {document.due_date}"
+    if document.corrections:
+        yield f"  corrections: {len(document.corrections)}"
+    width = max(len(name) for name, _ in invoice.postings)
+    yield from (f"  {name:{width}}  {amount:12f} {document.currency}" for name, amount in invoice.postings)
 
 
 def _statement(account: LedgerAccount, statement: LedgerStatement) -> Iterator[str]:
@@ -64,7 +80,7 @@ def _statement(account: LedgerAccount, statement: LedgerStatement) -> Iterator[s
 
 
 def _transaction(account: LedgerAccount, entry: LedgerTransaction, document: Document) -> Iterator[str]:
-    yield from _heading(entry.booked, entry.row.description, document)
+    yield from _heading(entry.booked, entry.row.description, document, payee_of(entry.row))
     yield f"  id: {_string(entry.row.id)}"
     yield f"  file: {_string(document.file)}"
     yield f"  page: {entry.row.page}"
@@ -75,9 +91,10 @@ def _transaction(account: LedgerAccount, entry: LedgerTransaction, document: Doc
     yield from _postings(account, entry.amount, entry.other_side)
 
 
-def _heading(date: datetime.date, narration: str, document: Document) -> Iterator[str]:
+def _heading(date: datetime.date, narration: str, document: Document, payee: str = "") -> Iterator[str]:
+    text = f"{_string(payee)} {_string(narration)}" if payee else _string(narration)
     yield ""
-    yield f"{date} * {_string(narration)}" if document.reconciled else f"{date} ! {_string(narration)} #unreconciled"
+    yield f"{date} * {text}" if document.reconciled else f"{date} ! {text} #unreconciled"
 
 
 def _postings(account: LedgerAccount, amount: Decimal, other_side: str) -> Iterator[str]:

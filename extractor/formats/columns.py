@@ -5,17 +5,20 @@ from collections.abc import Iterator, Sequence
 from ..document import PROVENANCE, Document, flat_columns, flat_rows, has_corrected_rows
 from ..template.names import COLUMNS, FIELDS
 from ..validators.records import Value
-from .settings import CannotHoldError, Columns
+from .rules import OTHER_ACCOUNT, PAYEE
+from .settings import CannotHoldError, Columns, Settings
 
-_ALWAYS_KNOWN = {"id", "corrected", *PROVENANCE}.union(*COLUMNS.values(), *FIELDS.values()) - {"sign", "period"}
+_ALWAYS_KNOWN = {"id", "corrected", "supplier", "supplier_tax_id", "iban", "type", *PROVENANCE}
+_ALWAYS_KNOWN = _ALWAYS_KNOWN.union(*COLUMNS.values(), *FIELDS.values()) - {"sign", "period"}
 """These columns may be chosen even if no document has them, so that one --columns serves a folder of several banks."""
 
 
-def choose_columns(documents: Sequence[Document], chosen: Columns | None) -> Columns:
+def choose_columns(documents: Sequence[Document], settings: Settings) -> Columns:
     """Return the columns to write. `status` and `corrected` are added to the user's choice if a row needs them."""
+    chosen, ruled = settings.columns, () if settings.rules is None else (PAYEE, OTHER_ACCOUNT)
     if chosen is None:
-        return tuple((name, name) for name in flat_columns(documents))
-    known = set(_ALWAYS_KNOWN)
+        return tuple((name, name) for name in dict.fromkeys([*flat_columns(documents), *ruled]))
+    known = {*_ALWAYS_KNOWN, *ruled}
     needed = {"status": False, "corrected": False}
     for document in documents:
         known.update(document.columns, document.fields)

@@ -63,7 +63,7 @@ def _text(value: str) -> str:
 
 def write_csv(documents: Sequence[Document], settings: Settings, dialect: Dialect = PLAIN) -> Iterator[bytes]:
     lines = CsvLines(dialect, settings)
-    columns = choose_columns(documents, settings.columns)
+    columns = choose_columns(documents, settings)
     yield dialect.byte_order_mark + lines.write([[heading for _, heading in columns]])
     for document in documents:
         yield lines.write(chosen_rows(document, columns, with_fields=bool(settings.columns)))

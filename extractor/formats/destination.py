@@ -14,7 +14,9 @@ from .file_types import NEVER_REPLACED, FileType, possible_types
 
 _FULL = "Free some space, or write somewhere else."
 _FORBIDDEN = "Check the permissions, or write somewhere else."
+IS_OPEN = "it is open in another program, such as Excel"
 _REMEDIES = {
+    errno.EBUSY: "Close it there, and run the command again.",
     errno.ENOSPC: _FULL,
     errno.EDQUOT: _FULL,
     errno.EFBIG: _FULL,
@@ -84,8 +86,20 @@ class Writer:
         # A rename would go through even where the user has made the file read-only.
         if target.exists() and not os.access(target, os.W_OK):
             raise OSError(errno.EACCES, "it is read-only")
+        if is_open_elsewhere(target):
+            raise OSError(errno.EBUSY, IS_OPEN)
         self.tidy(target.parent)
         return target
+
+
+def is_open_elsewhere(path: Path) -> bool:
+    """Return whether another program holds the file open, as Excel does, so that Windows would not replace it."""
+    try:
+        if sys.platform == "win32" and os.access(path, os.W_OK):
+            path.open("r+b").close()
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return False
 
 
 def why_protected(path: Path, file_type: FileType) -> str | None:
@@ -98,7 +112,8 @@ def why_protected(path: Path, file_type: FileType) -> str | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        return f"{path} cannot be opened to see what it holds: {error.strerror}."
+        is_open = sys.platform == "win32" and isinstance(error, PermissionError)
+        return f"{path} cannot be opened to see what it holds: {IS_OPEN if is_open else error.strerror}."
     if found[0] in NEVER_REPLACED:
         return f"{path} is {found[0].value}, and proofsum never writes over one."
     if file_type not in found:
@@ -114,6 +129,10 @@ def make_folder(path: Path) -> None:
 def temporary_folder_error(cause: str | None) -> ProofsumError:
     """Return the error for an output that fails while it is still being put together in the temporary folder."""
     return ProofsumError(f"cannot write to the temporary folder: {cause}. Free some space, or set TMPDIR to another.")
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    return _identity(one) == _identity(other)
 
 
 def real_path(path: Path) -> Path:
@@ -153,10 +172,10 @@ def _is_stream(path: Path) -> bool:
     return path.exists() and not path.is_file() and not path.is_dir()
 
 
-def _identity(path: str | os.PathLike[str]) -> tuple[int, int] | None:
-    """Return what a file is known by under any of its names, a link's included."""
+def _identity(path: str | os.PathLike[str]) -> tuple[int, int] | str | None:
+    """Return what a file is known by under any of its names. Some network drives give their files no numbers."""
     try:
         status = Path(path).stat()
     except (OSError, ValueError):
         return None
-    return status.st_dev, status.st_ino
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.normcase(real_path(Path(path)))

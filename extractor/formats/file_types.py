@@ -27,6 +27,7 @@ class FileType(Enum):
     HLEDGER = "an hledger journal"
     BEANCOUNT = "a Beancount ledger"
     JUNIT = "a JUnit report"
+    CAMT = "a camt.053 statement"
     XML = "an XML file"
     HTML = "a web page"
     TEXT = "a text file"
@@ -57,6 +58,7 @@ _TEXT_SIGNATURES = {
     FileType.JSON: r'\s*(\{\s*["}]|\[\s*[{\["])',
     FileType.OFX: r"\s*(OFXHEADER|(<\?xml[^>]*>\s*)?<\??OFX)",
     FileType.JUNIT: r"\s*(<\?xml[^>]*>\s*)?<testsuite",
+    FileType.CAMT: r"\s*<\?xml[^>]*>\s*<Document [^>]*camt\.053",
     FileType.HTML: r"(?i)\s*<(!doctype html|html)",
     FileType.XML: r"\s*<\?xml",
     FileType.HLEDGER: r"decimal-mark ",

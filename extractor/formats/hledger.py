@@ -11,18 +11,21 @@ from .accounts import DAY
 from .ledger import (
     EQUITY,
     LedgerAccount,
+    LedgerInvoice,
     LedgerStatement,
     LedgerTransaction,
     chosen_names,
     declared_accounts,
     encode,
     ledger_accounts,
+    ledger_invoices,
 )
 from .row_text import one_line
+from .rules import payee_of
 from .settings import Settings
 
 # hledger has no escapes. A semicolon would start a comment and a comma end a tag, so their wide forms stand in.
-_WIDE_SEMICOLON, _WIDE_COMMA = "\uff1b", "\uff0c"
+_WIDE_SEMICOLON, _WIDE_COMMA, _WIDE_BAR = "\uff1b", "\uff0c", "\uff5c"
 _ACCOUNT = re.compile(r"[^\s;*!(\[][^\s;]*( [^\s;]+)*")
 
 
@@ -35,17 +38,38 @@ def check_names(settings: Settings) -> None:
 
 
 def write_hledger(documents: Sequence[Document], settings: Settings) -> Iterator[bytes]:
-    accounts = ledger_accounts(documents, settings)
+    accounts, invoices = ledger_accounts(documents, settings), ledger_invoices(documents, settings)
     lines = ["decimal-mark ."]
     if not settings.no_opening:
-        lines += [f"account {name}" for name in declared_accounts(accounts, settings)]
-        lines += [
-            f"commodity {currency}" for currency in sorted({account.currency for account in accounts}) if currency
-        ]
+        currencies = {account.currency for account in accounts} | {each.document.currency or "" for each in invoices}
+        lines += [f"account {name}" for name in declared_accounts(accounts, invoices, settings)]
+        lines += [f"commodity {currency}" for currency in sorted(currencies) if currency]
     yield encode(lines)
     for account in accounts:
         for statement in account.booked_statements(settings):
             yield encode(_statement(account, statement))
+    yield from (encode(_invoice(invoice)) for invoice in invoices)
+
+
+def _invoice(invoice: LedgerInvoice) -> Iterator[str]:
+    document = invoice.document
+    yield from _heading(invoice.date, f"() {_described(invoice.payee, invoice.title)}", document)
+    yield f"    ; file:{_tag(document.file)}" + (f", due:{document.due_date}" if document.due_date else "")
+    if document.corrections:
+        yield f"    ; corrections:{len(document.corrections)}"
+    width = max(len(name) for name, _ in invoice.postings)
+    for name, amount in invoice.postings:
+        yield f"    {name:{width}}  {amount:12f} {document.currency or ''}".rstrip()
+
+
+def _described(payee: str, text: str) -> str:
+    """Return a transaction's description, in which a bar parts the payee from the note."""
+    parts = [one_line(payee).replace("|", _WIDE_BAR), one_line(text)]
+    return " | ".join(filter(None, parts)).replace(";", _WIDE_SEMICOLON)
+
+
+def _tag(text: str) -> str:
+    return one_line(text).replace(",", _WIDE_COMMA)
 
 
 def _statement(account: LedgerAccount, statement: LedgerStatement) -> Iterator[str]:
@@ -65,9 +89,9 @@ def _statement(account: LedgerAccount, statement: LedgerStatement) -> Iterator[s
 
 def _transaction(account: LedgerAccount, entry: LedgerTransaction, document: Document) -> Iterator[str]:
     # With the id as the code, a description that starts with a bracket or a star is not taken for one.
-    description = one_line(entry.row.description).replace(";", _WIDE_SEMICOLON)
+    description = _described(payee_of(entry.row), entry.row.description)
     yield from _heading(entry.date, f"({entry.row.id}) {description}".rstrip(), document)
-    yield f"    ; file:{one_line(document.file).replace(',', _WIDE_COMMA)}, page:{entry.row.page}"
+    yield f"    ; file:{_tag(document.file)}, page:{entry.row.page}"
     if corrected := corrected_columns(entry.row):
         yield f"    ; corrected:{' '.join(corrected)}"
     moved = f"  ; date:{entry.booked}" if entry.booked != entry.date else ""

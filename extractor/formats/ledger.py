@@ -1,21 +1,27 @@
-"""Turn statements into the double-entry accounts, dates and assertions that both ledger formats write."""
+"""Turn statements and invoices into the double-entry accounts, dates and assertions that both ledger formats write."""
 
 import datetime
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from itertools import accumulate
 from typing import NamedTuple
 
 from ..document import Document
 from ..validators.records import Row
+from . import purchases
 from .accounts import DAY, BankAccount, balances, bare_number, by_account, period_of, printed_date, transactions
+from .accounts import objection as statement_objection
 from .row_text import one_line
+from .rules import other_account_of, rule_for_invoice
 from .selection import Selection
 from .settings import CannotHoldError, Settings
+from .transfers import TRANSFERS, with_transfers
 from .verdict import status_in_words
 
 EQUITY = "Equity:Opening-Balances"
+PAYABLE, INPUT_TAX = "Liabilities:Payable", "Assets:Input-Tax"
 
 
 class LedgerTransaction(NamedTuple):
@@ -41,6 +47,17 @@ class LedgerStatement(NamedTuple):
     brings_in_balance: bool
     """The opening balance is booked against equity, and not just asserted."""
     comments: Sequence[str]
+
+
+class LedgerInvoice(NamedTuple):
+    """One invoice as a ledger books it."""
+
+    document: Document
+    date: datetime.date
+    payee: str
+    title: str
+    postings: Sequence[tuple[str, Decimal]]
+    """These are the expense, the tax if there is any, and the payable."""
 
 
 class LedgerAccount(NamedTuple):
@@ -70,9 +87,47 @@ def ledger_accounts(documents: Sequence[Document], settings: Settings) -> list[L
     return found
 
 
-def declared_accounts(accounts: Sequence[LedgerAccount], settings: Settings) -> list[str]:
+def ledger_invoices(documents: Sequence[Document], settings: Settings) -> list[LedgerInvoice]:
+    """Return the invoices by date. Each supplier has a payable of its own."""
+    found = []
+    for invoice in (document for document in documents if document.kind == "invoice" and document.date):
+        assert invoice.date
+        _, _, tax, total = purchases.purchase_of(invoice)
+        rule = rule_for_invoice(invoice, settings.rules or ())
+        payee = (rule and rule.payee) or invoice.supplier or invoice.template or ""
+        postings = [
+            ((rule and rule.account) or _other_sides(settings)[0], total - (tax or 0)),
+            *([(INPUT_TAX, tax)] if tax else []),
+            (":".join(filter(None, (PAYABLE, _component(payee)))), -total),
+        ]
+        title = f"{'Credit note' if total < 0 else 'Invoice'} {invoice.number or ''}".strip()
+        found.append(LedgerInvoice(replace(invoice, rows=(), set_aside=()), invoice.date, payee, title, postings))
+    return sorted(found, key=lambda invoice: invoice.date)
+
+
+def objection(document: Document, needs_currency: bool = False) -> str | None:
+    """Return why a ledger cannot book the document, or None if it can."""
+    if document.kind == "invoice":
+        return purchases.objection(document, "date", *["currency"] * needs_currency)
+    if document.kind == "table":
+        return "it takes statements and invoices only, not tables. Write it with -f csv, xlsx or json."
+    return statement_objection(document, needs_currency)
+
+
+def booked_together(documents: Sequence[Document], settings: Settings) -> Sequence[Document]:
+    """Return the documents with the transfers between their accounts marked."""
+    return with_transfers(documents, {account.name for account in ledger_accounts(documents, settings)})
+
+
+def declared_accounts(
+    accounts: Sequence[LedgerAccount], invoices: Sequence[LedgerInvoice], settings: Settings
+) -> list[str]:
     """Return every account to declare, even if unused, since months exported with --no-opening declare none."""
-    return list(dict.fromkeys([*(account.name for account in accounts), EQUITY, *_other_sides(settings)]))
+    names = [*(account.name for account in accounts), EQUITY, *_other_sides(settings)]
+    names += [rule.account for rule in settings.rules or () if rule.account]
+    rows = (row for account in accounts for statement in account.statements for row in statement.rows)
+    names += [TRANSFERS] * any(other_account_of(row) == TRANSFERS for row in rows)
+    return list(dict.fromkeys([*names, *(name for invoice in invoices for name, _ in invoice.postings)]))
 
 
 def encode(lines: Iterable[str]) -> bytes:
@@ -85,7 +140,8 @@ def _other_sides(settings: Settings) -> tuple[str, str]:
 
 
 def chosen_names(settings: Settings) -> list[str]:
-    return [*(name for _, name in settings.ledger_account or ()), *_other_sides(settings)]
+    ruled = (rule.account for rule in settings.rules or () if rule.account)
+    return [*(name for _, name in settings.ledger_account or ()), *_other_sides(settings), *ruled]
 
 
 def _names(accounts: Sequence[BankAccount], settings: Settings) -> dict[BankAccount, str]:
@@ -106,6 +162,12 @@ def _names(accounts: Sequence[BankAccount], settings: Settings) -> dict[BankAcco
 def _default_name(account: BankAccount) -> str:
     bank = "".join(word.capitalize() for word in re.findall("[A-Za-z0-9]+", account.template))
     return ":".join(filter(None, ("Liabilities:Card" if account.card else "Assets:Bank", bank, account.number)))
+
+
+def _component(name: str) -> str:
+    """Return the name as a part of an account's name that both ledgers take. Beancount wants a capital first."""
+    joined = "-".join(word.capitalize() for word in re.findall(r"[^\W_]+", name))
+    return joined if not joined or joined[0].isupper() or joined[0].isdigit() else f"X{joined}"
 
 
 def _statement(statement: Document, before: LedgerStatement | None, settings: Settings) -> LedgerStatement:
@@ -135,10 +197,8 @@ def _entries(
     days = [min(max(transaction.date, start), end) for transaction in printed]
     latest_so_far, earliest_to_come = accumulate(days, max), list(accumulate(days[::-1], min))[::-1]
     money_out, money_in = _other_sides(settings)
-    entries = [
-        LedgerTransaction(
-            row, date, day, amount, money_out if amount < 0 else money_in, row.balance if late == early else None
-        )
-        for (date, amount, row), day, late, early in zip(printed, days, latest_so_far, earliest_to_come, strict=True)
-    ]
+    entries = []
+    for (date, amount, row), day, late, early in zip(printed, days, latest_so_far, earliest_to_come, strict=True):
+        other_side = other_account_of(row) or (money_out if amount < 0 else money_in)
+        entries.append(LedgerTransaction(row, date, day, amount, other_side, row.balance if late == early else None))
     return sorted(entries, key=lambda entry: entry.booked)

@@ -1,14 +1,27 @@
-"""OFX 1.0.2, the SGML kind that most banks hand out."""
+"""OFX 1.0.2, the SGML kind that most banks hand out, and the dialect of it that QuickBooks Desktop takes."""
 
 import datetime
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from html import escape
 
 from ..document import Document
 from ..errors import ProofsumError
-from .accounts import DAY, BankAccount, Period, Transaction, balances, by_account, period_of, transactions
-from .row_text import marked_description
-from .settings import Settings
+from .accounts import (
+    DAY,
+    BankAccount,
+    Period,
+    Transaction,
+    balances,
+    by_account,
+    labelled_accounts,
+    period_of,
+    transactions,
+)
+from .row_text import marked_description, one_line
+from .rules import check_number_of, payee_of
+from .settings import Settings, needs_several_files
 
 # The lengths that the specification allows, in characters.
 NAME_LENGTH, MEMO_LENGTH, ACCOUNT_LENGTH, BANK_ID_LENGTH = 32, 255, 22, 9
@@ -25,6 +38,8 @@ _HEADER = (
     "NEWFILEUID:NONE",
     "",
 )
+_WINDOWS_ENCODING = ("ENCODING:UNICODE\r\nCHARSET:NONE", "ENCODING:USASCII\r\nCHARSET:1252")
+"""QuickBooks Desktop reads no UTF-8, so its header says this instead."""
 _SUCCESS = ("<STATUS>", "<CODE>0", "<SEVERITY>INFO", "</STATUS>")
 
 
@@ -34,11 +49,35 @@ def check_bank(settings: Settings) -> None:
         raise ProofsumError(f"--bank-id {code!r} must be at most {BANK_ID_LENGTH} letters and digits, as in 401276.")
 
 
+def check_intuit_id(settings: Settings) -> None:
+    check_bank(settings)
+    if not re.fullmatch("[0-9]{1,9}", settings.intuit_id or ""):
+        raise ProofsumError(
+            "QuickBooks Desktop takes a file only with the bank's number in Intuit's list. Give it with --intuit-id N. "
+            "It follows <INTU.BID> in any .qbo file from that bank."
+        )
+
+
+def write_qbo(documents: Sequence[Document], settings: Settings) -> Iterator[bytes]:
+    if len(accounts := by_account(documents)) > 1:
+        raise needs_several_files(
+            f"QuickBooks Desktop takes one account a file, not {' and '.join(map(str, accounts))}."
+        )
+    text = b"".join(write_ofx(documents, settings)).decode().replace(*_WINDOWS_ENCODING, 1)
+    yield unicodedata.normalize("NFC", text).encode("cp1252", errors="replace")
+
+
+def qbo_files(documents: Sequence[Document], settings: Settings) -> Iterator[tuple[str, bytes]]:
+    return ((label, b"".join(write_qbo(statements, settings))) for label, statements in labelled_accounts(documents))
+
+
 def write_ofx(documents: Sequence[Document], settings: Settings) -> Iterator[bytes]:
     accounts = by_account(documents)
     # The clock would make every run's bytes differ.
     made = max((_span(statement).end for statement in documents), default=datetime.date(1970, 1, 1)) + DAY
-    sign_on = ("<SONRS>", *_SUCCESS, f"<DTSERVER>{_noon(made)}", "<LANGUAGE>ENG", "</SONRS>")
+    code = settings.intuit_id
+    bank = ("<FI>", "<ORG>Bank", f"<FID>{code}", "</FI>", f"<INTU.BID>{code}") if code else ()
+    sign_on = ("<SONRS>", *_SUCCESS, f"<DTSERVER>{_noon(made)}", "<LANGUAGE>ENG", *bank, "</SONRS>")
     yield _lines(*_HEADER, "<OFX>", "<SIGNONMSGSRSV1>", *sign_on, "</SIGNONMSGSRSV1>")
     for card, tag in ((False, "BANKMSGSRSV1"), (True, "CREDITCARDMSGSRSV1")):
         if own := [(number, account) for number, account in enumerate(accounts, 1) if account.card == card]:
@@ -60,7 +99,7 @@ def _response(number: int, account: BankAccount, statements: Sequence[Document],
     # DTEND is exclusive: it is where the next statement starts.
     yield _lines("<BANKTRANLIST>", f"<DTSTART>{_noon(start)}", f"<DTEND>{_noon(end + DAY)}")
     for statement in statements:
-        yield b"".join(_transaction(statement, transaction) for transaction in transactions(statement))
+        yield b"".join(_transaction(statement, transaction, settings) for transaction in transactions(statement))
     yield _lines("</BANKTRANLIST>", "<LEDGERBAL>", f"<BALAMT>{last[1]:f}", f"<DTASOF>{_noon(end)}", "</LEDGERBAL>")
     yield _lines(f"</{prefix}STMTRS>", f"</{prefix}STMTTRNRS>")
 
@@ -80,17 +119,19 @@ def _account(account: BankAccount, settings: Settings) -> tuple[str, ...]:
     return "<BANKACCTFROM>", bank, number, f"<ACCTTYPE>{kind}", "</BANKACCTFROM>"
 
 
-def _transaction(statement: Document, transaction: Transaction) -> bytes:
+def _transaction(statement: Document, transaction: Transaction, settings: Settings) -> bytes:
     date, amount, row = transaction
-    text = marked_description(statement, row)
+    text, payee = marked_description(statement, row), one_line(payee_of(row))
+    check = check_number_of(row) if amount < 0 and settings.intuit_id else ""
     return _lines(
         "<STMTTRN>",
-        f"<TRNTYPE>{'DEBIT' if amount < 0 else 'CREDIT'}",
+        f"<TRNTYPE>{'CHECK' if check else 'DEBIT' if amount < 0 else 'CREDIT'}",
         f"<DTPOSTED>{_noon(date)}",
         f"<TRNAMT>{amount:f}",
         f"<FITID>{row.id}",
-        *([_element("NAME", text[:NAME_LENGTH])] if text else []),
-        *([_element("MEMO", text[:MEMO_LENGTH])] if len(text) > NAME_LENGTH else []),
+        *([f"<CHECKNUM>{check}"] if check else []),
+        *([_element("NAME", (payee or text)[:NAME_LENGTH])] if payee or text else []),
+        *([_element("MEMO", text[:MEMO_LENGTH])] if len(text) > (0 if payee else NAME_LENGTH) else []),
         "</STMTTRN>",
     )
 

@@ -1,7 +1,8 @@
 """The output formats, by name.
 
 A run calls `resolve_settings` before it reads anything, and reports `refusal` for each document. Then `render`
-gives one file, or `render_parts` gives as many as the format needs. Both leave out what is held back or refused.
+gives one file, or `prepare` and `render_parts` give as many as the format needs. Both leave out what is held back or
+refused.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -11,12 +12,14 @@ from pathlib import Path
 
 from ..document import Document
 from ..errors import ProofsumError
-from . import beancount, hledger, ofx
+from . import beancount, hledger, ledger, ofx, purchases, xero_bills
 from .accounts import objection, tell_accounts_apart
+from .camt import write_camt
 from .csv_file import EUROPEAN_EXCEL, write_csv
 from .date_pattern import DatePattern
 from .file_types import FileType, type_of_extension
 from .json_file import write_json
+from .rules import with_rules
 from .selection import Selection
 from .settings import Settings
 from .uploads import QUICKBOOKS, XERO, YNAB, Upload
@@ -36,10 +39,14 @@ class Format:
     binary: bool = False
     by_account: bool = False
     """If this is true, statements are joined into each account's history."""
+    omission: Callable[[Document], str | None] = lambda document: None
+    """This says why a document does not belong in the output. Unlike an objection, that is no fault."""
+    together: Callable[[Sequence[Document], Settings], Sequence[Document]] = lambda documents, settings: documents
+    """This marks what shows only across documents, before they are divided among files."""
 
     @property
     def file_type(self) -> FileType:
-        return type_of_extension(self.extension) or FileType.OTHER
+        return FileType.CAMT if self.extension == ".xml" else type_of_extension(self.extension) or FileType.OTHER
 
 
 def _write_xlsx(documents: Sequence[Document], settings: Settings) -> Iterator[bytes]:
@@ -48,36 +55,59 @@ def _write_xlsx(documents: Sequence[Document], settings: Settings) -> Iterator[b
     return write_xlsx(documents, settings)
 
 
-def _preset(upload: Upload) -> Format:
-    return Format(".csv", upload.write, ("date_format",), objection, parts=upload.parts, by_account=True)
+def _preset(upload: Upload, *flags: str) -> Format:
+    return Format(".csv", upload.write, ("date_format", *flags), objection, parts=upload.parts, by_account=True)
 
 
-_CSV_FLAGS = ("columns", "delimiter", "decimal_mark", "date_format")
-_LEDGER_FLAGS = ("ledger_account", "expense_account", "income_account", "no_opening")
-_with_currency = partial(objection, needs_currency=True)
+_CSV_FLAGS = ("delimiter", "decimal_mark", "date_format")
+_TABLE_FLAGS = ("columns", *_CSV_FLAGS, "rules")
+_BANK_FLAGS = ("bank_id", "account_type", "rules")
+_with_balance = partial(objection, needs_currency=True, needs_balance=True)
+_ledger = partial(
+    Format,
+    flags=("ledger_account", "expense_account", "income_account", "no_opening", "rules"),
+    by_account=True,
+    omission=purchases.omission,
+    together=ledger.booked_together,
+)
 
 FORMATS = {
-    "csv": Format(".csv", write_csv, _CSV_FLAGS),
+    "csv": Format(".csv", write_csv, _TABLE_FLAGS),
     "json": Format(".json", lambda documents, settings: write_json(documents), lists_all=True),
-    "xlsx": Format(".xlsx", _write_xlsx, ("columns", "date_format"), lists_all=True, binary=True),
-    "ofx": Format(
-        ".ofx",
-        ofx.write_ofx,
-        ("bank_id", "account_type"),
-        partial(_with_currency, needs_balance=True),
-        ofx.check_bank,
+    "xlsx": Format(".xlsx", _write_xlsx, ("columns", "date_format", "rules"), lists_all=True, binary=True),
+    "ofx": Format(".ofx", ofx.write_ofx, _BANK_FLAGS, _with_balance, ofx.check_bank, by_account=True),
+    "qbo": Format(
+        ".qbo",
+        ofx.write_qbo,
+        (*_BANK_FLAGS, "intuit_id"),
+        _with_balance,
+        ofx.check_intuit_id,
+        ofx.qbo_files,
         by_account=True,
     ),
-    "hledger": Format(
-        ".journal", hledger.write_hledger, _LEDGER_FLAGS, objection, hledger.check_names, by_account=True
-    ),
-    "beancount": Format(
-        ".beancount", beancount.write_beancount, _LEDGER_FLAGS, _with_currency, beancount.check_names, by_account=True
+    "camt053": Format(".xml", write_camt, ("rules",), _with_balance, by_account=True),
+    "hledger": _ledger(".journal", hledger.write_hledger, objection=ledger.objection, check=hledger.check_names),
+    "beancount": _ledger(
+        ".beancount",
+        beancount.write_beancount,
+        objection=partial(ledger.objection, needs_currency=True),
+        check=beancount.check_names,
     ),
     "quickbooks": _preset(QUICKBOOKS),
-    "xero": _preset(XERO),
-    "ynab": _preset(YNAB),
-    "excel-eu": Format(".csv", partial(write_csv, dialect=EUROPEAN_EXCEL), _CSV_FLAGS),
+    "xero": _preset(XERO, "rules"),
+    "ynab": _preset(YNAB, "rules"),
+    "excel-eu": Format(".csv", partial(write_csv, dialect=EUROPEAN_EXCEL), _TABLE_FLAGS),
+    "purchases": Format(
+        ".csv", purchases.write_purchases, _CSV_FLAGS, purchases.objection, omission=purchases.omission
+    ),
+    "xero-bills": Format(
+        ".csv",
+        xero_bills.write_bills,
+        ("date_format", "expense_account", "rules"),
+        lambda document: purchases.objection(document, "supplier", "number", "date"),
+        parts=xero_bills.bill_files,
+        omission=purchases.omission,
+    ),
 }
 _EXTENSIONS = {"journal": "hledger", "j": "hledger", "bean": "beancount"}
 """These extensions stand for a format, although they are not its name."""
@@ -103,13 +133,34 @@ def format_of(settings: Settings) -> Format:
 
 def refusal(document: Document, settings: Settings) -> str | None:
     """Return why the format cannot hold a document that would otherwise be written, or None if it can."""
-    reason = format_of(settings).objection(document) if _passes(document, settings) else None
+    is_wanted = _passes(document, settings) and not omission(document, settings)
+    reason = format_of(settings).objection(document) if is_wanted else None
     return reason and f"{settings.format} cannot hold this document: {reason}"
+
+
+def omission(document: Document, settings: Settings) -> str | None:
+    """Return why a document that passed its checks is rightly left out, or None if it is not."""
+    return format_of(settings).omission(document) if _passes(document, settings) else None
 
 
 def is_written(document: Document, settings: Settings) -> bool:
     """Return whether the document's rows go into the output."""
-    return _passes(document, settings) and not refusal(document, settings)
+    return _passes(document, settings) and not (omission(document, settings) or refusal(document, settings))
+
+
+def prepare(documents: Sequence[Document], settings: Settings) -> Sequence[Document]:
+    """Return the documents that the output lists, with what the rules and the other documents say of their rows."""
+    format = format_of(settings)
+    documents = tell_accounts_apart(documents) if format.by_account else documents
+
+    def fetch(index: int) -> Document:
+        document = documents[index]
+        if not is_written(document, settings):
+            return replace(document, rows=(), set_aside=())
+        return document if settings.rules is None else with_rules(document, settings.rules)
+
+    indexes = [index for index, document in enumerate(documents) if format.lists_all or is_written(document, settings)]
+    return format.together(Selection(fetch, indexes), settings)
 
 
 def render(documents: Sequence[Document], settings: Settings) -> Iterator[bytes]:
@@ -117,28 +168,18 @@ def render(documents: Sequence[Document], settings: Settings) -> Iterator[bytes]
 
     Raises CannotHoldError, before the first piece, if they do not fit one file.
     """
-    format = format_of(settings)
-    documents = tell_accounts_apart(documents) if format.by_account else documents
-
-    def fetch(index: int) -> Document:
-        document = documents[index]
-        return document if is_written(document, settings) else replace(document, rows=(), set_aside=())
-
-    indexes = [index for index, document in enumerate(documents) if format.lists_all or is_written(document, settings)]
-    return format.write(Selection(fetch, indexes), settings)
+    return format_of(settings).write(prepare(documents, settings), settings)
 
 
-def render_parts(documents: Sequence[Document], settings: Settings) -> Iterator[tuple[str, bytes]]:
-    """Yield one input's files for a folder, each after the ending of its name, such as `.csv` or `-2207.csv`.
+def render_parts(prepared: Sequence[Document], settings: Settings) -> Iterator[tuple[str, bytes]]:
+    """Yield the files of prepared documents, each after the ending of its name, such as `.csv` or `-2207.csv`.
 
     A format that takes one account, or only so many rows, gives several. With no rows to write there are none.
     """
     format = format_of(settings)
-    if format.parts:
-        written = [document for document in tell_accounts_apart(documents) if is_written(document, settings)]
-        yield from ((label + format.extension, data) for label, data in format.parts(written, settings))
-    elif any(is_written(document, settings) for document in documents):
-        yield format.extension, b"".join(render(documents, settings))
+    if any(is_written(document, settings) for document in prepared):
+        files = format.parts(prepared, settings) if format.parts else [("", b"".join(format.write(prepared, settings)))]
+        yield from ((label + format.extension, data) for label, data in files)
 
 
 def _passes(document: Document, settings: Settings) -> bool:

@@ -1,11 +1,22 @@
 """These settings say how output is to be written."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..errors import ProofsumError
 
 Columns = tuple[tuple[str, str], ...]
 """Each column has its name and its heading."""
+
+
+class Rule(NamedTuple):
+    """A row whose description contains `match` gets this payee and this other account. Either may be empty."""
+
+    match: str
+    payee: str
+    account: str
+    line: int
+    """This is the number of the rule's line in its file."""
 
 
 class CannotHoldError(ProofsumError):
@@ -29,6 +40,15 @@ class Settings:
     no_opening: bool | None = None
     bank_id: str | None = None
     account_type: str | None = None
+    intuit_id: str | None = None
+    rules: tuple[Rule, ...] | None = None
+
+
+def needs_several_files(cause: str) -> CannotHoldError:
+    return CannotHoldError(
+        f"{cause} Name a folder, as in -o out/, to get a file for each statement, or add --per account.",
+        in_python=f"{cause} Export fewer documents at a time.",
+    )
 
 
 def delimiter_of(text: str) -> str:

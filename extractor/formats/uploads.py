@@ -7,18 +7,12 @@ from typing import NamedTuple
 
 from ..document import Document, sides
 from ..validators.records import Row, Value
-from .accounts import by_account, transactions
+from .accounts import by_account, labelled_accounts, transactions
 from .csv_file import CsvLines, Dialect
 from .date_pattern import ISO
 from .row_text import marked_description
-from .settings import CannotHoldError, Settings
-
-
-def _needs_several_files(cause: str) -> CannotHoldError:
-    return CannotHoldError(
-        f"{cause} Name a folder, as in -o out/, to get a file for each statement and account.",
-        in_python=f"{cause} Export fewer documents at a time.",
-    )
+from .rules import payee_of
+from .settings import Settings, needs_several_files
 
 
 class Upload(NamedTuple):
@@ -36,20 +30,16 @@ class Upload(NamedTuple):
         accounts = by_account(documents)
         if len(accounts) > 1:
             names = " and ".join(map(str, accounts))
-            raise _needs_several_files(f"{self.service} takes one account a file, not {names}.")
+            raise needs_several_files(f"{self.service} takes one account a file, not {names}.")
         first, *more = islice(self._files(next(iter(accounts.values()), ()), settings), 2)
         if more:
             size = f" and {self.max_bytes // 1000} KB" if self.max_bytes < maxsize else ""
-            raise _needs_several_files(f"{self.service} takes at most {self.max_lines:,} lines{size} a file.")
+            raise needs_several_files(f"{self.service} takes at most {self.max_lines:,} lines{size} a file.")
         yield first
 
     def parts(self, documents: Sequence[Document], settings: Settings) -> Iterator[tuple[str, bytes]]:
         """Yield each file's content, after the label that tells its name from the others, such as `-part2`."""
-        accounts = by_account(documents)
-        numbers = [account.number for account in accounts]
-        for place, (account, statements) in enumerate(accounts.items(), 1):
-            told_apart = account.number and numbers.count(account.number) == 1
-            label = "" if len(accounts) == 1 else f"-{account.number}" if told_apart else f"-account{place}"
+        for label, statements in labelled_accounts(documents):
             files = list(self._files(statements, settings))
             for number, data in enumerate(files, 1):
                 yield label + (f"-part{number}" if len(files) > 1 else ""), data
@@ -81,8 +71,8 @@ QUICKBOOKS = Upload(
 XERO = Upload(
     "Xero",
     ("Date", "Amount", "Payee", "Description", "Reference"),
-    # Xero makes a contact of each new payee, and a description is seldom just a name.
-    lambda row, text: (row.date, row.amount, None, text, row.values.get("reference")),
+    # Xero makes a contact of each new payee, so a description, which is seldom just a name, does not stand in.
+    lambda row, text: (row.date, row.amount, payee_of(row), text, row.values.get("reference")),
     date_format="YYYY/MM/DD",
     max_lines=1000,
 )
@@ -90,5 +80,5 @@ YNAB = Upload(
     "YNAB",
     ("Date", "Payee", "Memo", "Outflow", "Inflow"),
     # YNAB's rules rename payees, so the memo keeps the printed text and its marks.
-    lambda row, text: (row.date, row.description, text, sides(row)["debit"], sides(row)["credit"]),
+    lambda row, text: (row.date, payee_of(row) or row.description, text, sides(row)["debit"], sides(row)["credit"]),
 )

@@ -1,7 +1,9 @@
 """Put a document's verdict and findings into words."""
 
+import os
 import re
 import shlex
+import sys
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from pathlib import Path
@@ -28,7 +30,7 @@ def describe(document: Document, every_check: bool = False) -> list[str]:
     for finding in faults[:MAX_FINDINGS]:
         lines += [f"  {line}" for line in _fault(document, finding)]
     if len(faults) > MAX_FINDINGS:
-        lines.append(f"  and {len(faults) - MAX_FINDINGS} more; the JSON output lists them all")
+        lines.append(f"  and {len(faults) - MAX_FINDINGS} more; `proofsum extract` lists them all with -f json")
     return [printable(line) for line in lines]
 
 
@@ -72,7 +74,12 @@ def review_command(inputs: Iterable[str], options: str = "", corrections: Iterab
 
 
 def shell_path(path: str) -> str:
-    return shlex.quote(f"./{path}" if path.startswith("-") and path != "-" else path)
+    """Return the path as one word of a command. On Windows, both cmd.exe and PowerShell take double quotes."""
+    path = os.path.join(os.curdir, path) if path.startswith("-") and path != "-" else path  # noqa: PTH118
+    if sys.platform != "win32":
+        return shlex.quote(path)
+    # A backslash before the closing quote would escape it.
+    return path if re.fullmatch(r"[\w.:/\\-]+", path) else '"' + re.sub(r"\\+$", "/", path) + '"'
 
 
 def printable(text: str) -> str:

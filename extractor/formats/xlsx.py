@@ -1,4 +1,4 @@
-"""A workbook: the rows, each document's fields, and the checks. Numbers and dates are real ones."""
+"""A workbook: the rows, each document's fields, the checks and the purchases. Numbers and dates are real ones."""
 
 import datetime
 import re
@@ -21,6 +21,7 @@ from openpyxl.writer.excel import ExcelWriter
 
 from ..document import Document, provenance
 from ..validators.records import Value
+from . import purchases
 from .columns import choose_columns, chosen_rows
 from .csv_file import FORMULA_STARTS
 from .date_pattern import ISO, DatePattern
@@ -46,7 +47,18 @@ _INSIDE_AN_ESCAPE = re.compile("(?<=_)(?=x[0-9A-Fa-f]{1,4}_)")
 _INDENTED = Alignment(horizontal="left", indent=1)
 """Without an indent, a text would touch the number to its left, and the two would read as one."""
 _USUAL_WIDTH = 14
-_WIDTHS = {"description": 56, "message": 70, "file": 36, "account": 28, "template": 24, "check": 24, "id": 23}
+_WIDTHS = {
+    "description": 56,
+    "supplier": 36,
+    "payee": 28,
+    "other_account": 32,
+    "message": 70,
+    "file": 36,
+    "account": 28,
+    "template": 24,
+    "check": 24,
+    "id": 23,
+}
 """The widths are in characters. They are set before the rows are seen, so that the rows need not be kept."""
 _CHECK_COLUMNS = ("file", "document", "check", "result", "printed", "computed", "difference", "page", "row", "message")
 
@@ -55,7 +67,7 @@ def write_xlsx(documents: Sequence[Document], settings: Settings) -> Iterator[by
     if (count := sum(len(document.rows) for document in documents)) > MAX_ROWS:
         cause = f"a sheet holds {MAX_ROWS:,} rows, and these are {count:,}."
         raise CannotHoldError(f"{cause} Use -f csv, or -o FOLDER/.", in_python=f'{cause} Use format="csv".')
-    columns = choose_columns(documents, settings.columns)
+    columns = choose_columns(documents, settings)
     fields = dict.fromkeys(name for document in documents for name in document.fields)
     overview = list(dict.fromkeys(["file", "status", "rows", *fields, "template", "sha256"]))
     workbook = Workbook(write_only=True)
@@ -65,6 +77,8 @@ def write_xlsx(documents: Sequence[Document], settings: Settings) -> Iterator[by
         add("Rows", columns, rows)
         add("Documents", _named(overview), (_overview(document, overview) for document in documents))
         add("Checks", _named(_CHECK_COLUMNS), (check for document in documents for check in _checks(document)))
+        if any(document.kind == "invoice" for document in documents):
+            add("Purchases", *_purchases(documents, settings))
         _save(workbook, file)
         file.seek(0)
         yield from iter(partial(file.read, _PIECE_BYTES), b"")
@@ -86,6 +100,19 @@ def _abandon(sheet: Any) -> None:
     for stream in filter(None, (sheet._rows, sheet._writer)):
         with suppress(OSError, LxmlError, StopIteration):
             stream.close()
+
+
+def _purchases(documents: Sequence[Document], settings: Settings) -> tuple[Columns, Iterator[Values]]:
+    """Return the columns and lines of the purchase ledger, with a base and a tax for each rate."""
+
+    def invoices() -> Iterator[Document]:
+        passed = (each for each in documents if each.reconciled or settings.allow_unreconciled)
+        return (each for each in passed if not (purchases.objection(each) or purchases.omission(each)))
+
+    rates = {name for invoice in invoices() for name in purchases.taxes_by_rate(invoice)}
+    by_rate = sorted(rates, key=lambda name: (Decimal(name.rpartition("_")[2]), "base" not in name))
+    names = [*purchases.COLUMNS, *by_rate, *purchases.FURTHER_COLUMNS]
+    return _named(names), ([line.get(name) for name in names] for line in map(purchases.purchase_line, invoices()))
 
 
 def _overview(document: Document, names: Sequence[str]) -> Values:

@@ -106,8 +106,29 @@ def teach(
         left.append(each)
     proved = all([teacher.learn_from(each, answers.ask) for each in left])  # noqa: C419 (every file teaches)
     result = teacher.series or teacher.drafts[0]
+    if supplier := answers.given.get("--supplier", "").strip():
+        result = _with_supplier(result, supplier, teacher.documents(inputs[0], result))
     documents = [document for each in inputs for document in teacher.documents(each, result)]
     return replace(result, documents=documents, proved=proved and all(each.reconciled for each in _own(documents)))
+
+
+def _with_supplier(learned: Learned, name: str, documents: Sequence[Document]) -> Learned:
+    """Let the template keep the supplier's name, and claim no other supplier's invoices by their layout alone.
+
+    Where the user's name fills a gap, and corrects nothing, it gives way on an invoice that prints one.
+    """
+    template = dict(learned.template)
+    if template["kind"] != "invoice":
+        raise ProofsumError("--supplier is for invoices, and this is a statement. Leave it out.")
+    is_printed = any(claim.name == "supplier" and claim.source == "page" for each in documents for claim in each.claims)
+    template["fields"] = template.get("fields", {}) | {
+        "supplier": without_blanks({"value": name, "optional": not is_printed})
+    }
+    if "identify" in template:
+        template["identify"] = {key: labels for key, labels in template["identify"].items() if key != "layout"}
+    if learned.origin and template != learned.origin.data:
+        template = _next_version(template, learned.origin)
+    return replace(learned, template=template, conclusions={**learned.conclusions, "Supplier": f"{name}, as you said"})
 
 
 @contextmanager

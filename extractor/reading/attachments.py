@@ -29,5 +29,7 @@ def xml_attachments(source: Source, passwords: Sequence[str]) -> list[Attachment
             attachment, size = pdf.document.get_attachment(index), ctypes.c_ulong()
             name = attachment.get_name()
             if name.lower().endswith(".xml") and raw.FPDFAttachment_GetFile(attachment, None, 0, size) and size.value:
-                found.append(Attachment(name, bytes(attachment.get_data()) if size.value <= limits.XML_SIZE.value else None))
+                found.append(
+                    Attachment(name, bytes(attachment.get_data()) if size.value <= limits.XML_SIZE.value else None)
+                )
     return found

@@ -51,6 +51,7 @@ def beancount(ledger):
 def ofx(file):
     """The statements. ofxtools only warns of a text that is too long."""
     with warnings.catch_warnings(action="error"):
+        warnings.filterwarnings("ignore", "Encountered private extension tag <INTU")
         tree = OFXTree()
         tree.parse(io.BytesIO(file))
         return tree.convert().statements

@@ -1,0 +1,70 @@
+"""`--per account` gets a file for each account, with its months in order and no month twice."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ..document import Document
+from ..errors import ProofsumError
+from ..formats.accounts import by_account, tell_accounts_apart
+from ..formats.destination import Writer
+from ..formats.registry import format_of, prepare, render_parts
+from ..formats.selection import Selection
+from ..formats.settings import Settings
+from .disk_list import DiskList
+from .inputs import InputFile
+from .manifest import InputIdentity, ManifestEntry
+from .output_errors import OutputErrors, refusals
+from .output_folder import OutputFolder
+from .runner import Outcome
+from .tally import Tally
+
+LONGEST_STEM = 60
+"""So many characters of any script fit in a file's name."""
+
+
+class PerAccountOutput:
+    def __init__(self, folder: Path, settings: Settings, tally: Tally, writer: Writer, force: bool) -> None:
+        self._settings, self._tally = settings, tally
+        self._extension = format_of(settings).extension
+        self._folder = OutputFolder(folder, self._extension, format_of(settings).file_type, writer, force)
+        self._documents: DiskList[Document] = DiskList()
+        self._inputs: dict[str, InputFile] = {}
+
+    def output_errors(self, outcome: Outcome) -> OutputErrors:
+        return refusals(outcome.result, self._settings)
+
+    def add(self, outcome: Outcome) -> None:
+        self._inputs[outcome.item.name] = outcome.item
+        for document in outcome.result.documents:
+            self._documents.append(document)
+
+    def finish(self) -> list[str]:
+        """Write the files, and return what the user should know."""
+        originals = Selection(self._documents.__getitem__, self._tally.originals())
+        notes = []
+        for stem, documents in files_by_account(originals, self._settings):
+            files = {stem + ending: data for ending, data in render_parts(documents, self._settings)}
+            # Another client's run may give the same name. It shares no input with this one.
+            inputs = {self._folder.path_to(self._inputs[document.file]) for document in documents}
+            hashes = {document.sha256 or "" for document in documents}
+            entry = ManifestEntry(InputIdentity(stem, None, sorted(inputs | hashes)), stem, self._extension)
+            kept = self._folder.write(entry, files) if files else []
+            notes += [file.message for file in kept] or [f"Wrote {self._folder.path / name}." for name in files]
+            if not all(file.up_to_date for file in kept):
+                self._tally.exit_status = max(self._tally.exit_status, ProofsumError.exit_status)
+        return notes
+
+
+def files_by_account(documents: Sequence[Document], settings: Settings) -> Iterator[tuple[str, Selection]]:
+    """Yield the stem of each file's name, with its prepared documents. Invoices share a file, and so do tables."""
+    prepared = prepare(documents, settings)
+    accounts = by_account(prepared if format_of(settings).by_account else tell_accounts_apart(prepared))
+    for account, statements in accounts.items():
+        is_unique = account.number and sum(other[1:3] == account[1:3] for other in accounts) == 1
+        parts = ("" if is_unique else account.template, account.number, account.currency)
+        stem = re.sub(r"[^\w-]+", "_", "-".join(filter(None, parts)))[:LONGEST_STEM]
+        yield stem, Selection(prepared.__getitem__, statements.indexes)
+    for kind in ("invoice", "table"):
+        dated = [(str(each.date), index) for index, each in enumerate(prepared) if each.kind == kind]
+        yield f"{kind}s", Selection(prepared.__getitem__, [index for _, index in sorted(dated)])

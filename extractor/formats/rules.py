@@ -1,0 +1,103 @@
+"""A user's rules set each row's payee and other account. They change no amount, date or description."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from ..document import Document
+from ..errors import InputError, ProofsumError
+from ..validators.records import Row
+from ..vocabulary.phrases import is_phrase
+from .saved_csv import normal, read_saved_csv
+from .settings import Rule
+
+HEADINGS = ("match", "payee", "account")
+PAYEE, OTHER_ACCOUNT = "payee", "other_account"
+"""A row holds what the rules say under these names, which are also those of the columns in CSV and XLSX."""
+_QUOTES = str.maketrans("‘’“”–—−", "''\"\"---")
+"""A spreadsheet changes these marks as they are typed."""
+
+
+def read_rules(path: Path) -> tuple[Rule, ...]:
+    """Return the rules of a CSV file. Lines above the headings, and further columns, are the user's own notes."""
+    try:
+        lines, delimiter = read_saved_csv(path)
+    except InputError as error:
+        raise ProofsumError(str(error)) from error
+    names = [[normal(cell).casefold() for cell in cells] for _, cells in lines]
+    start = next((at for at, cells in enumerate(names) if "match" in cells and {*cells} & {*HEADINGS[1:]}), None)
+    if start is None:
+        raise ProofsumError(f"{path} has no line with the headings {','.join(HEADINGS)}. Put that line first.")
+    headings, rules = names[start], []
+    if twice := [name for name in HEADINGS if headings.count(name) > 1]:
+        raise ProofsumError(f"{path}, line {lines[start][0]}: two columns are headed {twice[0]}. Rename one.")
+    for (number, cells), plain in zip(lines[start + 1 :], names[start + 1 :], strict=True):
+        if any(map(str.strip, cells[len(headings) :])):
+            raise ProofsumError(f"{path}, line {number}: a value has no heading. Quote any that holds {delimiter!r}.")
+        values = dict(zip(headings, map(normal, cells), strict=False))
+        rule = Rule(values.get("match", ""), values.get("payee", ""), values.get("account", ""), number)
+        if not rule.match and (rule.payee or rule.account):
+            raise ProofsumError(f"{path}, line {number}: match is empty. Give the text that a description contains.")
+        rules += [rule] if rule.match and plain != headings else []
+    return tuple(rules)
+
+
+def rule_for(text: str, rules: Sequence[Rule]) -> Rule | None:
+    plain = _plain(text)
+    return next((rule for rule in rules if _plain(rule.match) in plain), None)
+
+
+def rule_for_row(document: Document, row: Row, rules: Sequence[Rule]) -> Rule | None:
+    """Return the first rule that fits the description, the counterparty or the supplier."""
+    return rule_for("\0".join([row.description, payee_of(row), document.supplier or ""]), rules)
+
+
+def rule_for_invoice(invoice: Document, rules: Sequence[Rule]) -> Rule | None:
+    """An invoice is booked whole, by the first rule that fits its supplier or any of its items."""
+    return rule_for("\0".join([invoice.supplier or "", *(row.description for row in invoice.rows)]), rules)
+
+
+def rules_used(document: Document, rules: Sequence[Rule]) -> Iterator[Rule]:
+    return filter(None, (rule_for_row(document, row, rules) for row in document.rows))
+
+
+def with_rules(document: Document, rules: Sequence[Rule]) -> Document:
+    rows = []
+    for row in document.rows:
+        rule = rule_for_row(document, row, rules) or Rule("", "", "", 0)
+        values = {PAYEE: rule.payee or payee_of(row) or None, OTHER_ACCOUNT: rule.account or None}
+        rows.append(replace(row, values={**row.values, **values}))
+    return replace(document, rows=rows)
+
+
+def payee_of(row: Row) -> str:
+    """Return the payee that a rule has set, or else the text of a column that names the counterparty."""
+    return next((str(text) for name in _payee_columns(tuple(row.values)) if (text := row.values[name])), "")
+
+
+def other_account_of(row: Row) -> str:
+    return str(row.values.get(OTHER_ACCOUNT) or "")
+
+
+def check_number_of(row: Row) -> str:
+    """Return the number of a cheque, from a column of its own or from a description such as "Check 1042"."""
+    for name, value in row.values.items():
+        if isinstance(value, str) and re.fullmatch("(check|cheque|chq)(_n[a-z]*)?", name):
+            return found[1] if (found := re.fullmatch(r"\D{0,2}(\d{1,12})\W*", value)) else ""
+    found = re.match(
+        r"(?i)(?:check|cheque|chq)\.?(?: paid)? ?(?:#|no\.?|number)? ?(\d{1,12})(?![\d/.-])", row.description
+    )
+    return found[1] if found else ""
+
+
+@lru_cache(maxsize=64)
+def _payee_columns(names: tuple[str, ...]) -> list[str]:
+    found = [name for name in names if is_phrase(name.replace("_", " "), "counterparty")]
+    return sorted(found, key=lambda name: name != PAYEE)
+
+
+@lru_cache(maxsize=1 << 14)
+def _plain(text: str) -> str:
+    return normal(text).casefold().translate(_QUOTES)

@@ -1,0 +1,101 @@
+"""Xero's import template for bills: a line for each item, and Xero adds the lines of a bill up again."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from ..document import Document
+from ..validators.records import ZERO, Value
+from .csv_file import CsvLines, Dialect
+from .purchases import purchase_of
+from .row_text import marked_description
+from .rules import rule_for_invoice
+from .settings import Settings, needs_several_files
+
+HEADINGS = (
+    "*ContactName", "EmailAddress", "POAddressLine1", "POAddressLine2", "POAddressLine3", "POAddressLine4", "POCity",
+    "PORegion", "POPostalCode", "POCountry", "*InvoiceNumber", "*InvoiceDate", "*DueDate", "Total", "InventoryItemCode",
+    "Description", "*Quantity", "*UnitAmount", "*AccountCode", "*TaxType", "TaxAmount", "TrackingName1",
+    "TrackingOption1", "TrackingName2", "TrackingOption2", "Currency",
+)  # fmt: skip
+MAX_LINES = 500
+"""Xero takes at most this many items in one file."""
+_CHARGES = {"discount": -1, "freight": 1, "adjustment": 1, "after_tax": 1, "rounding": 1}
+"""Each of these fields gets a line of its own, with this sign."""
+_UNTAXED = ("after_tax", "rounding")
+
+
+class BillLine(NamedTuple):
+    description: str
+    amount: Decimal
+    rate: Decimal | None = None
+    quantity: Decimal | None = None
+
+
+def write_bills(invoices: Sequence[Document], settings: Settings) -> Iterator[bytes]:
+    (_, first), *more = bill_files(invoices, settings)
+    if more:
+        raise needs_several_files(f"Xero takes at most {MAX_LINES} items a file.")
+    yield first
+
+
+def bill_files(invoices: Sequence[Document], settings: Settings) -> Iterator[tuple[str, bytes]]:
+    """Yield each file after the label that tells it from the others. No bill is divided between two files."""
+    writer = CsvLines(Dialect(date_format="YYYY/MM/DD", line_end="\r\n"), settings)
+    files: list[list[list[Value | None]]] = [[]]
+    for invoice in invoices:
+        lines = [[cells.get(heading) for heading in HEADINGS] for cells in _cells(invoice, settings)]
+        if files[-1] and len(files[-1]) + len(lines) > MAX_LINES:
+            files.append([])
+        files[-1] += lines
+    for number, lines in enumerate(files, 1):
+        yield f"-part{number}" * (len(files) > 1), writer.write([HEADINGS, *lines])
+
+
+def _cells(invoice: Document, settings: Settings) -> Iterator[dict[str, Value | None]]:
+    """Yield the lines without their tax, so that the amounts and the taxes add up to the printed total exactly."""
+    sign, _, tax, total = purchase_of(invoice)
+    lines = [line._replace(amount=sign * line.amount) for line in _lines(invoice)]
+    rest = total - sum(line.amount for line in lines)
+    includes_tax = not rest
+    if rest not in (ZERO, tax):
+        lines.append(BillLine("Other charges", rest - (tax or ZERO)))
+    rule = rule_for_invoice(invoice, settings.rules or ())
+    for line, share in zip(lines, _shares(tax or ZERO, lines, includes_tax), strict=True):
+        amount, quantity = line.amount - share * includes_tax, abs(line.quantity or Decimal(1))
+        # Xero rounds a price to cents, and multiplies.
+        is_exact = (amount / quantity).quantize(total) * quantity == amount
+        yield {
+            "*ContactName": (rule and rule.payee) or invoice.supplier,
+            "*InvoiceNumber": invoice.number,
+            "*InvoiceDate": invoice.date,
+            "*DueDate": invoice.due_date or invoice.date,
+            "Total": total,
+            "Description": line.description,
+            "*Quantity": quantity if is_exact else Decimal(1),
+            "*UnitAmount": (amount / quantity).quantize(total) if is_exact else amount,
+            "*AccountCode": (rule and rule.account) or settings.expense_account,
+            "TaxAmount": share,
+            "Currency": invoice.currency,
+        }
+
+
+def _lines(invoice: Document) -> Iterator[BillLine]:
+    for row in invoice.rows:
+        if row.amount is not None:
+            text = marked_description(invoice, row) or "Item"
+            yield BillLine(text, row.amount, row.number("tax_rate"), row.number("quantity"))
+    for name, sign in _CHARGES.items():
+        if isinstance(value := invoice.fields.get(name), Decimal) and value:
+            yield BillLine(name.replace("_", " ").capitalize(), sign * value, ZERO if name in _UNTAXED else None)
+
+
+def _shares(tax: Decimal, lines: Sequence[BillLine], includes_tax: bool) -> list[Decimal]:
+    """Divide the printed tax among the lines by their amounts and rates. A line with no rate has the highest."""
+    usual = max((line.rate for line in lines if line.rate), default=Decimal(1))
+    rates = [usual if line.rate is None else line.rate for line in lines]
+    weights = [line.amount * rate / (100 + rate * includes_tax) for line, rate in zip(lines, rates, strict=True)]
+    weights = weights if sum(weights) else [Decimal(1)] * len(lines)
+    so_far = [(tax * weight / sum(weights)).quantize(tax) for weight in accumulate(weights, initial=ZERO)]
+    return [after - before + 0 for before, after in pairwise(so_far)]

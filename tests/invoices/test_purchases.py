@@ -1,0 +1,92 @@
+"""Invoices reach the purchase ledger, in which a credit note is deducted."""
+
+import datetime
+import shutil
+from dataclasses import replace
+from decimal import Decimal
+
+import pytest
+
+import proofsum
+from samples.drawing import SERIES, render
+from tests.formats.documents import exported
+from tests.formats.importers import beancount, csv_rows, run_hledger, sheet_rows
+from tests.paper import SAMPLES
+
+from .hybrids import INVOICE, draw, hybrid
+
+SIGNED = [(-1 if each.code == "381" else 1, each) for each in draw.INVOICES.values()]
+OWED = sum(sign * (each.net + each.tax) for sign, each in SIGNED)
+
+
+@pytest.fixture(scope="module")
+def series():
+    return [proofsum.extract(SAMPLES / f"tidewater-hybrid/{name}.pdf")[0] for name in draw.INVOICES]
+
+
+def test_the_payable_is_the_generators_sum(series):
+    journal = exported("hledger", *series)
+    assert run_hledger(journal, "check", "-s").returncode == 0
+    assert run_hledger(journal, "balance", "Payable", "-N").stdout.split()[0].decode() == str(-OWED)
+    tax = run_hledger(journal, "balance", "Tax", "-N").stdout.split()[0]
+    assert Decimal(tax.decode()) == sum(sign * each.tax for sign, each in SIGNED)
+    assert beancount(exported("beancount", *series))[2] == []
+
+
+def test_purchases_have_one_line_an_invoice(series):
+    file = exported("purchases", *series)
+    assert file.startswith(b"supplier,number,date,due_date,type,net,tax,total,currency,")
+    assert [(line["net"], line["tax"]) for line in csv_rows(file)] == [
+        (str(sign * each.net), str(sign * each.tax)) for sign, each in SIGNED
+    ]
+    sheet = sheet_rows(exported("xlsx", *series), "Purchases")
+    assert [line["tax_23"] for line in sheet] == [float(sign * each.tax) for sign, each in SIGNED]
+
+
+def test_a_credit_note_that_prints_its_minus_is_negative_once():
+    (line,) = csv_rows(exported("purchases", *proofsum.extract(SAMPLES / "nordlicht-rechnung/2025-03.pdf")))
+    assert (line["type"], line["total"][0], line["tax"][0]) == ("credit_note", "-", "-")
+
+
+@pytest.mark.parametrize("name", ["nordlicht-rechnung", "copperleaf-invoice"])
+@pytest.mark.parametrize("seed", range(4))
+def test_xeros_lines_add_up_to_the_printed_figures(name, seed):
+    drawing = SERIES[name].draw(seed, datetime.date(2025, 1, 1))
+    lines = csv_rows(exported("xero-bills", *proofsum.extract(render(drawing))))
+    net = sum(Decimal(line["*Quantity"]) * Decimal(line["*UnitAmount"]) for line in lines)
+    tax = sum(Decimal(line["TaxAmount"]) for line in lines)
+    assert (tax, net + tax) == (Decimal(drawing.documents[0]["tax"]), Decimal(drawing.documents[0]["total"]))
+
+
+def test_the_item_csv_gains_two_columns_at_its_end(series):
+    assert exported("csv", *series).split(b"\n")[0].endswith(b",status,file,page,template,sha256,supplier,type")
+
+
+def test_a_run_names_pro_formas_and_a_changed_iban(cli, tmp_path):
+    invoices = {
+        "first": INVOICE,
+        "credit": replace(INVOICE, code="381"),
+        "forged": replace(INVOICE, number="TW-9", issued=datetime.date(2025, 6, 20), iban="DE02120300000000202051"),
+        "offer": replace(INVOICE, number="TW-8", code="325"),
+    }
+    for name, invoice in invoices.items():
+        (tmp_path / f"{name}.pdf").write_bytes(hybrid(invoice))
+    shutil.copy(tmp_path / "first.pdf", tmp_path / "second.pdf")
+    done = cli("extract", ".", "-f", "purchases")
+    assert done.returncode == 0
+    booked = [(line["number"], line["type"]) for line in csv_rows(done.stdout.encode())]
+    assert booked == [(INVOICE.number, "credit_note"), (INVOICE.number, "invoice"), ("TW-9", "invoice")]
+    assert "offer.pdf (TW-8) was left out: it is a pro forma" in done.stderr
+    assert done.stderr.count("changed IBAN") == 1
+    assert "SUPPLIER" in done.stderr
+    assert "ACCOUNT" not in done.stderr
+
+
+def test_check_pins_the_totals_and_can_require_pinned_rows(cli, tmp_path):
+    (tmp_path / "a.pdf").write_bytes(hybrid())
+    assert cli("check", "a.pdf", "--require-expected").returncode == 1
+    assert cli("check", "a.pdf", "--update").returncode == 0
+    assert cli("check", "a.pdf", "--require-expected").returncode == 0
+    pinned = tmp_path / "a.csv"
+    pinned.write_text(pinned.read_text().replace(f",{INVOICE.tax},", ",1.00,"))
+    assert "tax: expected '1.00'" in cli("check", "a.pdf").stderr
