@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .corrections.model import Corrections
 from .document import Document
-from .errors import NoTemplateError
+from .errors import InputError, NoTemplateError
 from .layout.arrange import Layout
 from .layout.lines import Line
 from .parsing.record import parse

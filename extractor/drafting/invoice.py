@@ -1,5 +1,6 @@
 """Write an invoice's template from the best reading of a file, and let the real pipeline judge it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cache, partial
@@ -67,7 +68,8 @@ def _drafts(example: Example, answers: Answers, reading: InvoiceReading) -> Iter
     prose = [line for line in example.lines if not first <= line.at <= run.end or line.at in apart]
     dates = find_dates(example, prose, first)
     evidence = [date for line in prose for date in line.dates if "Y" in date.formats[0]]
-    numbers = _numbers(example, [*run.rows, *run.sums, *figures], table.figures)
+    under_rows = [figure for figure in reading.totals.after[:2] if figure.value == run.total]
+    numbers = _numbers(example, [*run.rows, *run.sums, *under_rows, *figures], table.figures)
     head = {"format": 1, "kind": "invoice", "gross": reading.gross, "numbers": numbers}
     head = without_blanks(head | DateReader(example, answers, evidence).keys(filter(None, dates)))
     placer = FieldPlacer(example, head, [line.line for line in prose])
@@ -76,7 +78,7 @@ def _drafts(example: Example, answers: Answers, reading: InvoiceReading) -> Iter
     sums.setdefault("total", {"right_of": "Total"})  # No invoice is proved without one.
     checks = _balance_check(sums)
     notation = build("draft", head | {"columns": {"amount": {"heading": "amount"}}}).notation
-    tables = list(table.table_drafts(notation, [*figures, *(step.result for step in reading.chain[:1])]))
+    tables = list(table.table_drafts(notation, [*figures, *under_rows, *(step.result for step in reading.chain[:1])]))
     taxes = _tax_lines(example, head, reading)
     extras = [(_expected_fields(example, placer, reading, sums), taxes), ({}, {})]
     for columns, rows, (expected, tax_lines) in product(list(table.column_drafts()), tables, extras):
@@ -106,10 +108,16 @@ def _numbers(example: Example, amounts: Sequence[Piece], cells: Sequence[Piece])
         {
             "like": keys.get("like"),
             "negative": [form for form in forms if form not in plus],
-            "positive": list(dict.fromkeys([*keys.get("positive", ["1"]), "+1", *plus, *debits])),
+            "positive": list(dict.fromkeys([*keys.get("positive", ["1"]), "+1", *plus, *debits, *_tax_codes(example, amounts)])),
             "symbols": sorted(symbols),
         }
     )
+
+
+def _tax_codes(example: Example, amounts: Sequence[Piece]) -> list[str]:
+    """Return a form for each lone capital after an amount, with which a receipt names the rate of tax."""
+    ends = (example.lines[amount.at].pieces[-2:] for amount in amounts if not amount.last)
+    return sorted({f"1 {last.text}" for before, last in ends if before.is_money and re.fullmatch("[A-Z]", last.text)})
 
 
 def _disagreeing_roles(reading: InvoiceReading) -> dict[str, list[Piece]]:

@@ -99,7 +99,9 @@ def _lines(phrases: Sequence[Phrase]) -> list[list[Phrase]]:
     lines: list[list[Phrase]] = []
     for phrase in sorted(phrases):
         line = min(lines, key=lambda line: abs(line[-1].baseline - phrase.baseline), default=None)
-        if line and abs(line[-1].baseline - phrase.baseline) < SAME_LINE * min(line[-1].capital, phrase.capital):
+        small, large = sorted((line[-1].capital if line else 0, phrase.capital))
+        # Small print that is centred on larger print has a baseline of its own.
+        if line and abs(line[-1].baseline - phrase.baseline) < SAME_LINE * min(large, 1.5 * small):
             line.append(phrase)
         else:
             lines.append([phrase])

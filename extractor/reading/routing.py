@@ -1,8 +1,10 @@
 """Tell a PDF's text pages from its scans, and from scans that someone has given an OCR layer."""
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -77,7 +79,9 @@ def _shows_more(document: pdfium.PdfDocument, page: Page, written: Page | None) 
     if not _covers_page(pictures, page) and len(list(drawn.get_objects([raw.FPDF_PAGEOBJ_PATH]))) < OUTLINE_PATHS:
         return False
     shades: list[int] = draw(drawn, page.number).convert("L").histogram()
-    paper = max(range(256), key=shades.__getitem__)
+    # In a photo the commonest shade may be the desk's.
+    bright = bisect(list(accumulate(shades)), 0.9 * sum(shades))
+    paper = max(bright, max(range(256), key=shades.__getitem__))
     return sum(shades[: paper * 3 // 4 or 256]) > BLANK_INK * sum(shades)
 
 

@@ -40,7 +40,8 @@ def respell(page: Page, template: Template) -> Page:
     for line in group_lines(page):
         words = line.words
         for start, end, _, wording in _best(line, wordings, template.notation):
-            run, text = words[start:end], text_of(words[start:end])
+            # A wording may end in a mark, such as #, that is a word of its own and has no outline.
+            run, text = words[start:end], text_of(words[start : end + 1])
             if not quoted(wording.text).spans(text, squeeze(text)):
                 spelled |= dict.fromkeys(run)
                 spelled[run[0]] = run[0]._replace(text=wording.text, x1=run[-1].x1)

@@ -9,7 +9,7 @@ from PIL import Image, ImageFilter
 
 import proofsum
 from proofsum.ocr.levelling import WHOLE, find_sheet
-from proofsum.pipeline import Options, read
+from proofsum.pipeline import Options, read, read_without_ocr
 from proofsum.pipeline import picture as page_picture
 from proofsum.reading.source import Source
 from samples.drawing.scan import photograph
@@ -48,6 +48,13 @@ def test_the_words_of_a_photo_lie_on_the_picture_that_review_shows():
     for word in page.words:
         ink[round(word.top) - 5 : round(word.bottom) - 4, round(word.x0) - 6 : round(word.x1) - 4] = False
     assert not ink.any()
+
+
+def test_a_photo_that_is_mostly_a_dark_desk_is_not_taken_for_a_blank_page():
+    small = (0.2, 0.2), (0.8, 0.22), (0.8, 0.8), (0.2, 0.78)
+    desk = photograph(picture(), small, 40).point(lambda shade: 30 if shade < 45 else shade)
+    (page,) = read_without_ocr(Source("photo", saved(desk, "PDF")), Options())
+    assert page.method == "scan"
 
 
 def test_a_heic_photo():
