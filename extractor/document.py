@@ -175,7 +175,7 @@ def flat_columns(documents: Sequence[Document]) -> list[str]:
 def flat_rows(document: Document) -> Iterator[Flat]:
     """Yield each row with every value that can be a column. `flat_columns` names those written by default."""
     common: Flat = {name: document.fields.get(name) for name in _flat_fields(document)}
-    corrected = [name for name in corrected_fields(document) if name in common]
+    corrected = _corrected_identity(document)
     common |= provenance(document)
     for row in document.rows:
         yield {
@@ -207,13 +207,18 @@ def corrected_columns(row: Row) -> list[str]:
 
 
 def has_corrected_rows(document: Document) -> bool:
-    """Return whether a correction shows in the flat table: in a row's cell, or in a field such as the number."""
-    fields = set(corrected_fields(document)).intersection(_flat_fields(document))
-    return bool(document.corrections) and (bool(fields) or any(map(corrected_columns, document.rows)))
+    """Return whether a correction shows in the flat table: in a row's cell, or in an invoice's number or date."""
+    return bool(document.corrections) and (
+        bool(_corrected_identity(document)) or any(map(corrected_columns, document.rows))
+    )
 
 
 def corrected_fields(document: Document) -> list[str]:
     return [correction.name for correction in document.corrections if correction.kind == "field"]
+
+
+def _corrected_identity(document: Document) -> list[str]:
+    return [name for name in corrected_fields(document) if document.kind and name in _FIELDS_BEFORE[document.kind]]
 
 
 def _flat_fields(document: Document) -> tuple[str, ...]:

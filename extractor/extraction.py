@@ -36,14 +36,15 @@ def process(
     library: Library | None = None,
     corrections: Corrections | None = None,
     pages: Sequence[Page] | None = None,
+    stretches: Sequence[Stretch] = (),
 ) -> list[Document]:
     """Return each of the file's documents with its verdict. A table that no template reads is one in `error`.
 
-    `pages` spares a second reading to a caller that has the result of `read_without_ocr` already.
+    `pages` or `stretches` spare that work to a caller that has the result of `read_without_ocr` or `lay_out` already.
     Raises InputError for a file that cannot be read or corrections that do not fit it, and TemplateError for a
     template that is invalid.
     """
-    stretches: Sequence[Stretch] = lay_out(source, options, library or Library(options.folders), pages)
+    stretches = stretches or lay_out(source, options, library or Library(options.folders), pages)
     if corrections is None:
         stretches = [_cells_alone(stretch) if isinstance(stretch, Reading) else stretch for stretch in stretches]
     read = parse_all(stretches := as_corrected(source, stretches, corrections))

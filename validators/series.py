@@ -12,7 +12,6 @@ from pathlib import PurePath
 from .records import Kind
 
 DAY = datetime.timedelta(1)
-MISSING_PERIOD = "missing period"
 IDLE_DAYS = 4
 """Some banks leave a weekend and its holidays out of both periods. That is no gap if the balance is unchanged."""
 UNIQUE_DIGITS = 6
@@ -49,6 +48,14 @@ class SeriesDocument:
     amounts: str = ""
     """This is a digest of the rows' amounts, which the checks prove even in a scan. It is empty with no rows."""
 
+    @property
+    def span(self) -> tuple[datetime.date, datetime.date] | None:
+        """Return the printed period. The rows' dates stand in for an end of it that is not printed."""
+        first, last = self.row_dates or (None, None)
+        end = self.end or last
+        start = self.start or first or end
+        return (min(start, end), max(start, end)) if start and end else None  # A failed one's may be out of order.
+
 
 @dataclass(frozen=True, slots=True)
 class AccountSummary:
@@ -72,6 +79,8 @@ class Notice:
     start: datetime.date | None = None
     end: datetime.date | None = None
     amount: Decimal | None = None
+    is_gap: bool = False
+    """No statement covers the days from `start` to `end`."""
 
 
 class Series:
@@ -119,13 +128,15 @@ class Series:
         yield from _repeated_numbers([entry for entry in invoices if entry.number])
         yield from _changed_ibans([entry for entry in invoices if entry.iban])
 
-    def accounts(self) -> Iterator[AccountSummary]:
-        """Yield each account's summary. A statement that did not reconcile leaves a gap."""
-        booked = [entry for at, entry in enumerate(self.entries) if entry.reconciled and not self.original_of(at)]
+    def accounts(self, reconciled_only: bool = True) -> Iterator[AccountSummary]:
+        """Yield each account's summary. With `reconciled_only`, a statement that did not reconcile leaves a gap."""
+        booked = [entry for at, entry in enumerate(self.entries) if not self.original_of(at)]
+        booked = [entry for entry in booked if entry.reconciled or not reconciled_only]
         for chain in _chains([entry for entry in booked if entry.kind == "statement"]):
-            if dated := sorted(((span, entry) for entry in chain if (span := _span(entry))), key=lambda pair: pair[0]):
-                notices = (notice for notice in _check_chain(chain) if notice.name == MISSING_PERIOD)
-                gaps = [(notice.start, notice.end) for notice in notices if notice.start and notice.end]
+            if dated := sorted(((span, entry) for entry in chain if (span := entry.span)), key=lambda pair: pair[0]):
+                gaps = [
+                    (each.start, each.end) for each in _check_chain(chain) if each.is_gap and each.start and each.end
+                ]
                 yield AccountSummary([entry for _, entry in dated], dated[0][0][0], dated[-1][0][1], gaps)
 
 
@@ -146,7 +157,7 @@ def _chains(statements: Sequence[SeriesDocument]) -> list[list[SeriesDocument]]:
         alike[_account(entry)].append(entry)
     accounts: dict[Hashable, list[SeriesDocument]] = defaultdict(list)
     for key, entries in alike.items():
-        periods = [(entry.template, *span) for entry in entries if (span := _span(entry))]
+        periods = [(entry.template, *span) for entry in entries if (span := entry.span)]
         are_several = are_several_banks(entries[0].account, periods)
         by_file: dict[Hashable, list[SeriesDocument]] = defaultdict(list)
         for entry in entries:
@@ -182,7 +193,7 @@ def _are_two_accounts(one: SeriesDocument, other: SeriesDocument) -> bool:
 
     Under one number, they must have the very same period. Otherwise they are one account's, and do overlap.
     """
-    spans = _span(one), _span(other)
+    spans = one.span, other.span
     if spans[0] is None or spans[1] is None or (one.opening is not None and one.opening == other.opening):
         return False
     if one.end and (one.start, one.end) == (other.start, other.end):
@@ -208,21 +219,13 @@ def _possible_copies(documents: Iterable[SeriesDocument]) -> Iterator[Notice]:
 
 
 def _check_chain(statements: Iterable[SeriesDocument]) -> Iterator[Notice]:
-    spans = [(span, entry) for entry in statements if (span := _span(entry))]
+    spans = [(span, entry) for entry in statements if (span := entry.span)]
     before, reached = None, datetime.date.min
     for (first, last), entry in sorted(spans, key=lambda pair: pair[0]):
         if before and (notice := _check_link(before, reached, entry, first, last)):
             yield notice
         if last >= reached:
             before, reached = entry, last
-
-
-def _span(entry: SeriesDocument) -> tuple[datetime.date, datetime.date] | None:
-    """Return the printed period. The rows' dates stand in for an end of it that is not printed."""
-    first, last = entry.row_dates or (None, None)
-    end = entry.end or last
-    start = entry.start or first or end
-    return (min(start, end), max(start, end)) if start and end else None  # A failed document's may be out of order.
 
 
 def _check_link(
@@ -244,7 +247,9 @@ def _check_link(
         start, end = reached + DAY, first - DAY
         proof = f"{balances}, so it moved {moved:+,f}" if moved else f"it lies between {before.file} and {entry.file}"
         proof += f", and the balance moved {moved:f}" if moved == 0 else ""
-        return Notice(MISSING_PERIOD, f"{prefix}{start} to {end}: {proof}", files, entry.account, start, end, moved)
+        return Notice(
+            "missing period", f"{prefix}{start} to {end}: {proof}", files, entry.account, start, end, moved, True
+        )
     if moved:
         return Notice("balance break", f"{prefix}{balances}: off by {moved:+,f}", files, entry.account, amount=moved)
     return None

@@ -25,9 +25,9 @@ class CorrectionsLookup:
     def of(self, item: InputFile, source: Source) -> Corrections | None:
         """Return the corrections named for this input, or else those beside it. Raises InputError."""
         if not self._by_hash:
-            return find(item.path)
+            return find(item.namesake)
         self._unused.pop(source.sha256, None)
-        return self._only or self._by_hash.get(source.sha256) or find(item.path)
+        return self._only or self._by_hash.get(source.sha256) or find(item.namesake)
 
     @property
     def unused(self) -> list[str]:

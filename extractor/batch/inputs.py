@@ -19,6 +19,8 @@ STANDARD_INPUT = "-"
 MAX_DOWNLOAD = 50
 """The limit is in megabytes. A year of scanned statements is smaller, and a wrong address must not fill the memory."""
 EXTENSIONS = (".pdf", ".docx", ".xlsx", ".png", ".jpg", ".jpeg", ".heic", ".heif", ".tif", ".tiff")
+TEMPLATES = "proofsum-templates"
+"""The app keeps the templates that it learns in a folder of this name, among the user's files."""
 _SKIPPED_PREFIXES = (".", "~$")
 """Names that start so are skipped: hidden files, such as macOS's `._march.pdf`, and Office's lock files."""
 _URL = re.compile(r"\s*([a-z][a-z0-9+.-]+://)(?:[^/?#]*@)?([^?#]*)", re.IGNORECASE)
@@ -43,6 +45,13 @@ class InputFile:
     def place(self) -> Path | None:
         """Return the file's path, or the one that it would have if its ZIP were a folder."""
         return self.member.path if self.member else self.path
+
+    @property
+    def namesake(self) -> Path | None:
+        """Return the path after which the file's corrections are named. Those of a.zip/b.pdf lie beside the ZIP."""
+        if not self.member:
+            return self.path
+        return self.member.archive.with_name(".".join(self.member.path.relative_to(self.member.archive.parent).parts))
 
     @property
     def on_disk(self) -> Path | None:
@@ -112,8 +121,9 @@ def _is_document(item: InputFile) -> bool:
 def _passed_over(found: Sequence[InputFile]) -> list[str]:
     """Return the names of the other files. A document's corrections and expected rows belong to it."""
     stems = {item.name.rpartition(".")[0] for item in found if _is_document(item) and item.path}
-    own = {stem + ending for stem in stems for ending in (".csv", ".CSV", CORRECTIONS_SUFFIX)}
-    return [item.name for item in found if not (item.fault or _is_document(item) or item.name in own)]
+    own = {stem + ending for stem in stems for ending in (".csv", ".CSV")}
+    others = (item.name for item in found if not (item.fault or _is_document(item) or item.name in own))
+    return [name for name in others if not name.endswith(CORRECTIONS_SUFFIX) and TEMPLATES not in Path(name).parts]
 
 
 def _in_zip(argument: str) -> InputFile | None:

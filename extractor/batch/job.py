@@ -51,7 +51,7 @@ def run_job(job: Job, library: Library) -> JobResult:
     except ProofsumError:
         raise
     except Exception as error:
-        return error_result(job.source.name, _internal_error(error), job.source)
+        return error_result(job.source.name, internal_error(error), job.source)
     return JobResult(documents, [Audit.of(document, position) for position, document in enumerate(documents)])
 
 
@@ -61,7 +61,7 @@ def error_result(name: str, error: InputError, source: Source | None = None) -> 
     return JobResult([document], [Audit.of(document)], error)
 
 
-def _internal_error(error: Exception) -> InputError:
+def internal_error(error: Exception) -> InputError:
     """Return an error that says where a bug struck. The exception's text is left out, as it could quote a password."""
     import traceback
 

@@ -31,17 +31,21 @@ def relative_paths(items: Sequence[InputFile]) -> dict[InputFile, PurePath]:
             *folders, name = path.relative_to(common[path.anchor]).parts or ["_"]
             if item.member:  # A folder that is named like a ZIP would be taken for one, or collide with it.
                 folders, name = (
-                    [shortened(_UNSAFE.sub("_", _ZIP.sub("", part))) for part in folders],
-                    _UNSAFE.sub("_", name),
+                    [shortened(safe_name(_ZIP.sub("", part))) for part in folders],
+                    safe_name(name),
                 )
             return PurePath(*folders, name)
         if item.url:
             parts = unquote(item.name.partition("://")[2]).split("/")
-            *folders, name = [_UNSAFE.sub("_", part) for part in parts if part] or ["_"]
+            *folders, name = [safe_name(part) for part in parts if part] or ["_"]
             return PurePath(*map(shortened, folders), name)
         return PurePath("standard-input")
 
     return {item: relative(item) for item in items if not item.fault}
+
+
+def safe_name(name: str) -> str:
+    return _UNSAFE.sub("_", name)
 
 
 def numbered() -> Iterator[str]:

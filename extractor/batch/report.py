@@ -54,7 +54,8 @@ def _document(audit: Audit, original: SeriesDocument | None) -> dict[str, Any]:
 
 
 def _notice(notice: Notice) -> dict[str, Any]:
-    return asdict(notice) | {name: plain(getattr(notice, name)) for name in ("start", "end", "amount")}
+    stated = {name: value for name, value in asdict(notice).items() if name != "is_gap"}
+    return stated | {name: plain(getattr(notice, name)) for name in ("start", "end", "amount")}
 
 
 def _junit(tally: Tally) -> Iterator[str]:

@@ -61,7 +61,7 @@ class Runner:
         self.corrections = CorrectionsLookup(corrections, len(items))
         # One file has no others to protect, and a second process would double its time.
         self._in_process = len(items) == 1 and limits.timeout is None and not limits.scheduler
-        self._cores = limits.jobs or _cores()
+        self._cores = limits.jobs or cores()
         if self._in_process:
             self.options = replace(options, jobs=limits.jobs)
         else:
@@ -142,5 +142,5 @@ def _finish(started: _Started) -> Outcome:
     return Outcome(started.item, started.job, started.wait())
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, overload
 from ..document import Document
 from ..pipeline import Options
 from ..template.library import Library
+from .job import Job, JobResult, run_job
 
 _T = TypeVar("_T")
 
@@ -26,6 +27,12 @@ def unpack_library(packed: bytes) -> Library:
     """Return the library. It is cached, so that a worker compiles each template only once."""
     library: Library = pickle.loads(packed)
     return library
+
+
+def run_packed(job: Job, library: bytes) -> JobResult:
+    """Run a job in a worker, and return a result that is cheap to pass on."""
+    result = run_job(job, unpack_library(library))
+    return replace(result, documents=list(map(pack_document, result.documents)))
 
 
 def pack_document(document: Document) -> Document:

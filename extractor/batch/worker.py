@@ -18,13 +18,20 @@ import subprocess
 import sys
 import tempfile
 import threading
-from dataclasses import replace
-from typing import NoReturn
+from collections.abc import Callable
+from functools import partial
+from typing import NoReturn, TypeVar
 
 from ..errors import InputError, ProofsumError
-from .job import Job, JobResult, error_result, run_job
+from .job import Job, JobResult, error_result
 from .process_tree import bind_children, kill_tree, own_group
-from .serialise import pack_document, unpack_library
+from .serialise import run_packed
+
+_T = TypeVar("_T")
+
+
+class WorkerError(InputError):
+    """The process died or took too long, most likely through the file that it was reading."""
 
 
 class Worker:
@@ -49,19 +56,19 @@ class Worker:
     def alive(self) -> bool:
         return not self._timed_out and self._process.poll() is None
 
-    def run(self, job: Job, library: bytes, seconds: float) -> JobResult:
-        """Return the job's result, which is an error if the process dies or takes more than `seconds`."""
+    def call(self, task: Callable[[], _T], seconds: float) -> _T:
+        """Return the result of a task that can be pickled. Raises WorkerError if the process dies or is too slow."""
         process = self._process
         assert process.stdin and process.stdout
         timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), self._time_out)
         timer.start()
         try:
-            pickle.dump((job, library), process.stdin)
+            pickle.dump(task, process.stdin)
             process.stdin.flush()
-            answer: JobResult | ProofsumError = pickle.load(process.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
+            answer: _T | ProofsumError = pickle.load(process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError) as error:
             self.kill()
-            return error_result(job.source.name, self._exit_error(seconds), job.source)
+            raise self._exit_error(seconds) from error
         finally:
             timer.cancel()
         if isinstance(answer, ProofsumError):
@@ -84,12 +91,12 @@ class Worker:
         self._timed_out = True
         self.kill()
 
-    def _exit_error(self, seconds: float) -> InputError:
+    def _exit_error(self, seconds: float) -> WorkerError:
         if self._timed_out:
-            return InputError(f"reading it took more than {seconds:g} seconds. Raise the limit with --timeout.")
+            return WorkerError(f"reading it took more than {seconds:g} seconds. Raise the limit with --timeout.")
         status = self._process.returncode
         how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-        return InputError(
+        return WorkerError(
             f"the process that read it died ({how}). The file may be damaged, or memory short: try it alone."
         )
 
@@ -103,6 +110,13 @@ class WorkerPool:
         self._stopped = False
 
     def run(self, job: Job, library: bytes, seconds: float) -> JobResult:
+        """Return the job's result, which is an error if the process dies or takes more than `seconds`."""
+        try:
+            return self.call(partial(run_packed, job, library), seconds)
+        except WorkerError as error:
+            return error_result(job.source.name, InputError(str(error)), job.source)
+
+    def call(self, task: Callable[[], _T], seconds: float) -> _T:
         with self._lock:
             if self._stopped:
                 raise ProofsumError("the run was stopped.")
@@ -111,7 +125,7 @@ class WorkerPool:
                 if worker:
                     worker.close()
                 worker = self._workers[threading.get_ident()] = Worker()
-        return worker.run(job, library, seconds)
+        return worker.call(task, seconds)
 
     def stop(self) -> None:
         """Kill every worker, so that each call of `run` returns at once, and refuse further jobs."""
@@ -126,29 +140,27 @@ class WorkerPool:
 
 
 def _serve(scratch: str) -> NoReturn:
-    """Be the worker: read pickled jobs from standard input, and write their results to standard output."""
+    """Be the worker: read pickled tasks from standard input, and write their results to standard output."""
     bind_children()
     incoming, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must not get among the answers.
     # On Windows a library that is being loaded looks at standard input, and would wait for the thread that reads it.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    jobs: queue.SimpleQueue[tuple[Job, bytes]] = queue.SimpleQueue()
+    tasks: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
 
     def listen() -> None:
-        """Queue each job that arrives. When the parent dies the pipe closes, and this ends the worker at once."""
+        """Queue each task that arrives. When the parent dies the pipe closes, and this ends the worker at once."""
         with contextlib.suppress(EOFError, pickle.UnpicklingError):
             while True:
-                jobs.put(pickle.load(incoming))
+                tasks.put(pickle.load(incoming))
         shutil.rmtree(scratch, ignore_errors=True)
         kill_tree(os.getpid())
 
     threading.Thread(target=listen, daemon=True).start()
     while True:
-        job, library = jobs.get()
-        answer: JobResult | ProofsumError
+        task = tasks.get()
         try:
-            result = run_job(job, unpack_library(library))
-            answer = replace(result, documents=list(map(pack_document, result.documents)))
+            answer = task()
         except ProofsumError as error:
             answer = error
         with contextlib.suppress(BrokenPipeError):

@@ -18,7 +18,7 @@ SECTIONS = {
 class SectionedCommand(TyperCommand):
     def format_options(self, ctx: Any, formatter: Any) -> None:
         records = {each.opts[0]: record for each in self.get_params(ctx) if (record := each.get_help_record(ctx))}
-        records["--help"] = records.pop("-h", None) or records["--help"]
+        records["--help"] = records.pop("-h" if "-h" in records else "--help")
         sections = {"Arguments": [records.pop(name) for name in list(records) if not name.startswith("-")]}
         for title, flags in SECTIONS.items():
             sections[title] = [records.pop(flag) for flag in flags.split() if flag in records]

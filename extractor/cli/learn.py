@@ -64,6 +64,16 @@ def learn(
     opening: Annotated[str | None, typer.Option(metavar="AMOUNT", help="A hint: the printed opening balance.")] = None,
     closing: Annotated[str | None, typer.Option(metavar="AMOUNT", help="A hint: the printed closing balance.")] = None,
     total: Annotated[str | None, typer.Option(metavar="AMOUNT", help="A hint: the invoice's printed total.")] = None,
+    rows: Annotated[
+        list[str] | None, typer.Option("--row", metavar="AMOUNT", help="A hint: a row's amount. May be repeated.")
+    ] = None,
+    no_rows: Annotated[
+        list[str] | None,
+        typer.Option("--no-row", metavar="TEXT", help="A hint: a line with this text is no row. May be repeated."),
+    ] = None,
+    money_out: Annotated[
+        str | None, typer.Option(metavar="AMOUNT", help="A hint: an amount in the column of money out.")
+    ] = None,
     max_download: MaxDownload = MAX_DOWNLOAD,
 ) -> None:
     """Make a template from one or more statements or invoices of one series, and prove it on them.
@@ -88,6 +98,9 @@ def learn(
         "--opening": opening,
         "--closing": closing,
         "--total": total,
+        "--row": "\n".join(rows or ()),
+        "--no-row": "\n".join(no_rows or ()),
+        "--money-out": money_out,
     }
     items = expand(inputs)
     bar = ProgressBar(len(STEPS) * len(items))

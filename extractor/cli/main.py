@@ -9,6 +9,7 @@ import typer
 
 from ..errors import ProofsumError
 from ..version import __version__
+from . import app as app_command
 from . import check, dump, extract, inspect, join, learn, review, templates
 from .help import SectionedCommand
 from .terminal import say
@@ -24,6 +25,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 for command in (
+    app_command.app,
     extract.extract,
     check.check,
     learn.learn,
@@ -52,6 +54,7 @@ def _root(
 
     \b
     Examples:
+      proofsum app statements/
       proofsum learn march.pdf
       proofsum extract march.pdf -o march.csv
       proofsum check statements/

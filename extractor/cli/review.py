@@ -1,5 +1,6 @@
 """`proofsum review`."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +9,7 @@ import typer
 
 from ..batch.corrections_lookup import CorrectionsLookup
 from ..batch.inputs import MAX_DOWNLOAD, expand
-from ..errors import InputError, ProofsumError
+from ..errors import InputError, NoTemplateError, OpenQuestionError, ProofsumError
 from ..extraction import lay_out
 from ..formats.destination import Writer
 from ..formats.file_types import FileType
@@ -18,7 +19,9 @@ from ..reading.source import Source
 from ..stretches.division import Stretch
 from ..template.library import Library
 from .input_options import Inputs, MaxDownload
+from .learn import LocaleOption, answers_from
 from .options import as_arguments, asking_for_password, with_options
+from .progress import ProgressBar
 from .terminal import say
 
 
@@ -36,11 +39,14 @@ def review(
     skip_reconciled: Annotated[
         bool, typer.Option("--skip-reconciled", help="Leave out the files in which everything reconciles.")
     ] = False,
+    learn: Annotated[bool, typer.Option("--learn", help="Learn a template for each input that has none.")] = False,
+    locale: LocaleOption = None,
     max_download: MaxDownload = MAX_DOWNLOAD,
 ) -> None:
     """Write a page on which to see what failed, correct it, and save the corrections.
 
     The page is one file that works offline. It holds the documents, so keep it as private as they are.
+    `proofsum app` has the same page, and saves each correction beside its file.
 
     \b
     Examples:
@@ -48,7 +54,7 @@ def review(
       proofsum review statements/ --skip-reconciled -o review.html
     """
     from ..review.page import render
-    from ..review.view_model import FileViewModel, unread
+    from ..review.view_model import FileViewModel, as_download, unread
 
     items = expand(inputs)
     if output.suffix.lower() not in (".html", ".htm"):
@@ -56,23 +62,22 @@ def review(
     writer = Writer([*(item.on_disk for item in items), options.template, *(corrections or ())])
     writer.check(output, FileType.HTML)
     lookup = CorrectionsLookup(corrections or (), len(items))
-    library = Library(options.folders)
     files, errors = [], 0
     for item in items:
         try:
             source = item.load(max_download)
-            unlocked, stretches = asking_for_password(item.name, options, partial(_read, source, library))
+            unlocked, stretches = asking_for_password(item.name, options, partial(_read, source, learn, locale))
             view_model = FileViewModel(source, unlocked, stretches, partial(lookup.of, item, source))
             if view_model.refusal or not (skip_reconciled and all(one.reconciled for one in view_model.documents)):
-                command = f"proofsum extract {shell_path(item.name)}{as_arguments(options)}"
-                files.append(view_model.data(command, has_folder=item.path is not None))
+                command = f"proofsum extract {shell_path(item.name)}{as_arguments(unlocked)}"
+                files.append(view_model.data(as_download(item.name, item.namesake, command)))
         except InputError as error:
             say(headline(error_document(item.name, error)), "error")
             files.append(unread(item.name, error))
             errors += 1
             continue
         if view_model.refusal:
-            say(f"{item.name}: {view_model.refusal} The page starts without them.", "unchecked")
+            say(f"{item.name}: {view_model.refusal} The page keeps those that still fit.", "unchecked")
         for document in view_model.documents:
             say(headline(document), document.status)
     for name in lookup.unused:
@@ -85,6 +90,26 @@ def review(
     raise typer.Exit(InputError.exit_status if errors else 0)
 
 
-def _read(source: Source, library: Library, options: Options) -> tuple[Options, list[Stretch]]:
+def _read(source: Source, learn: bool, locale: str | None, options: Options) -> tuple[Options, list[Stretch]]:
     """Return the reading with the options that opened the file, since the pictures need the same password."""
-    return options, lay_out(source, options, library)
+    try:
+        return options, lay_out(source, options, Library(options.folders))
+    except NoTemplateError as error:
+        if not learn:
+            raise NoTemplateError(
+                "no template matches. Add --learn, or teach it by pointing in `proofsum app`."
+            ) from error
+    from ..learning.saving import place_of, save
+    from ..learning.teaching import teach
+
+    try:
+        learned = teach([(source, options)], answers_from(locale, {}, ProgressBar(1)), Library(options.folders))
+    except OpenQuestionError as error:
+        raise InputError(f"{error} Run: proofsum learn {shell_path(source.name)}") from error
+    save(learned, path := place_of(learned))
+    say(
+        f"{source.name}: learned {path}"
+        + f". It is a draft, so later commands need -t {shell_path(str(path))}" * learned.is_draft
+    )
+    options = replace(options, template=path) if learned.is_draft else options
+    return options, lay_out(source, options, Library(options.folders))

@@ -54,7 +54,8 @@ def _list(library: Library) -> None:
             groups[group].append((name, file.template.kind, origin, title))
         except TemplateError as error:
             faults.append(str(error))
-    widths = [max(len(row[at]) for rows in (*groups.values(), [_HEADINGS]) for row in rows) for at in range(4)]
+    every = [_HEADINGS, *(row for rows in groups.values() for row in rows)]
+    widths = [max(len(row[at]) for row in every) for at in range(4)]
 
     def line(row: tuple[str, ...]) -> str:
         return "  ".join(map(str.ljust, row, widths)).rstrip() + "\n"

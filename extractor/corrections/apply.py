@@ -1,7 +1,7 @@
 """Apply corrections to a document as it was read, giving the record that the checks prove."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from ..document import CORRECTED, Correction
@@ -26,6 +26,16 @@ def correct(
         for request in corrections.requests:
             take(request, edits)
         return [(corrected_record(own), own.made) for own in edits]
+
+
+def fitting_part(corrections: Corrections, sha256: str, read: Sequence[tuple[Layout, Template, Record]]) -> Corrections:
+    """Return the corrections without the entries that do not fit, so that one of those does not cost the others."""
+    edits, kept = [Edits(Targets(*each)) for each in read], []
+    for request in corrections.requests if corrections.sha256 == sha256 else ():
+        with suppress(InputError):
+            take(request, edits)
+            kept.append(request)
+    return replace(corrections, sha256=sha256, requests=tuple(kept))
 
 
 @contextmanager

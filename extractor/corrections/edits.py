@@ -34,6 +34,8 @@ class Edits:
 
     targets: Targets
     changed: dict[Target, Value | None] = field(default_factory=dict)
+    sides: dict[Target, str] = field(default_factory=dict)
+    """These amounts are moved to the column of debits or of credits."""
     added: list[NewRow] = field(default_factory=list)
     struck_items: set[int] = field(default_factory=set)
     settled_lines: set[TextOnPage] = field(default_factory=set)
@@ -59,6 +61,7 @@ class Edits:
         index = self._row(entry, "row")
         target = self.targets.cell(index, _known(entry["column"], self.targets.types, "column"))
         now = self._change(target, entry, f"the {target.name} of row {index + 1}")
+        self.sides |= {target: entry["side"]} if "side" in entry else {}
         page = target.cell.page if target.cell else self.targets.record.rows[index].page
         return Correction("cell", target.was, now, target.name, page, index + 1)
 
@@ -85,6 +88,8 @@ class Edits:
         anchors = [key for key in ("after", "before", "was") if key in entry]
         if not values:
             raise InputError("the added row is blank. Fill it in, or remove it.")
+        if targets.template.kind != "table" and "amount" not in values:
+            raise InputError("the added row has no amount. Give it one, even if that is 0, or remove it.")
         if len(anchors) > 1 or (targets.record.rows and not anchors):
             raise InputError('say where the row stands with one of "after", "before", or an unread line\'s "was".')
         now = "  ".join(plain(value) or "" for value in values.values())

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 from ..errors import InputError, TemplateError
 from ..template.files import read_json
@@ -26,12 +27,16 @@ def find(path: str | os.PathLike[str] | None, named: str | os.PathLike[str] | No
 
 def read(path: Path) -> Corrections:
     """Return the corrections in this file, or raise InputError if it does not fit the schema."""
-    from ..template.schema import validate
-
     try:
-        data = read_json(path, example="the review page saves")
-        validate(data, SCHEMA)
+        return from_json(read_json(path, example="the review page saves"), str(path))
     except TemplateError as error:
         raise InputError(f"the corrections in {path} are refused: {error}") from error
-    requests = (Request(name, at, entry) for name in LISTS for at, entry in enumerate(data.get(name, ())))
-    return Corrections(str(path), data["sha256"].lower(), tuple(requests))
+
+
+def from_json(data: Any, name: str) -> Corrections:
+    """Return the corrections, or raise TemplateError if they do not fit the schema."""
+    from ..template.schema import validate
+
+    validate(data, SCHEMA)
+    requests = (Request(kind, at, entry) for kind in LISTS for at, entry in enumerate(data.get(kind, ())))
+    return Corrections(name, data["sha256"].lower(), tuple(requests))

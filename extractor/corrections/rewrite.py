@@ -63,12 +63,13 @@ def _items(edits: Edits) -> Iterator[tuple[CellRow, Origin]]:
     rows = {at: index for index, at in enumerate(targets.row_items)}
     # A line with nothing but a balance has no role of its own, and must stay a figure whatever is done to it.
     items = [
-        item._replace(role=item.role or (None if at in rows else "carried"))
+        item._replace(role=item.role or (None if at in rows else "carried"), above=targets.dates_above.get(at, {}))
         for at, item in enumerate(targets.layout.items)
     ]
     for target, value in edits.changed.items():
         if target.part == "item":
             side = printed_side(targets.record.rows[rows[target.at]]) if target.at in rows else None
+            side = edits.sides.get(target, side)
             items[target.at] = _set(
                 targets, items[target.at], target.name, value, target.cell or _blank(items[target.at]), side
             )
@@ -80,10 +81,13 @@ def _items(edits: Edits) -> Iterator[tuple[CellRow, Origin]]:
         if at in edits.struck_items:
             # A date that is printed once a day still stands over the rows below.
             inherited = [column.name for column in item.table.columns if column.inherit]
-            handed_on = {**handed_on, **{name: item.cells[name] for name in inherited if name in item.cells}}
+            printed = {**item.above, **item.cells}
+            handed_on = {**handed_on, **{name: printed[name] for name in inherited if name in printed}}
         elif at in rows:
             moved = {
-                name: _blank(item)._replace(text=cell.text, stored=cell.stored) for name, cell in handed_on.items()
+                name: _blank(item)._replace(text=cell.text, stored=cell.stored)
+                for name, cell in handed_on.items()
+                if name not in item.above
             }
             yield item._replace(cells={**moved, **item.cells}), rows[at]
             handed_on = {}

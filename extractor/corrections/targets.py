@@ -57,6 +57,8 @@ class Targets:
         items = {place(cell): at for at, item in enumerate(layout.items) for cell in item.cells.values()}
         self.row_items = [items[place(next(iter(row.cells.values())))] for row in record.rows]
         """This gives each row's index among the layout's items."""
+        self.dates_above = dict(self._dates_above())
+        """This gives, by each row's item, the dates that are printed on other lines since the row before it."""
         self.fields = {target.name: target for target in self._fields()}
         figures = list(self._figures())
         self.figures = dict(zip(_named([target.cell for target in figures if target.cell]), figures, strict=True))
@@ -80,6 +82,16 @@ class Targets:
             if item.cells
         ]
         return max((pair for pair in tops if pair[0] <= (cell.page, cell.box[1])), default=(None, -1))[1]
+
+    def _dates_above(self) -> Iterator[tuple[int, dict[str, Cell]]]:
+        rows, above = set(self.row_items), dict[str, Cell]()
+        for at, item in enumerate(self.layout.items):
+            above |= item.above
+            if at in rows:
+                yield at, above
+                above = {}
+            elif "date" in item.cells:
+                above["date"] = item.cells["date"]
 
     def _fields(self) -> Iterator[Target]:
         for field in self.template.fields:

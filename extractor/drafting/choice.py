@@ -12,6 +12,7 @@ from ..template.build import Json
 from .claims import currency_of, decimals_for, with_claims
 from .example import Example, File
 from .invoice import draft_invoice, read_as_invoice
+from .no_rows import no_rows
 from .questions import Answers, Question
 from .statement import draft_statement
 from .trial import Trial
@@ -55,13 +56,18 @@ def draft_file(pages: File, answers: Answers) -> tuple[Example, Json]:
 
 def _draft(example: Example, answers: Answers) -> Trial:
     opening, closing, total = (answers.given.get(option) for option in ("--opening", "--closing", "--total"))
-    hints = Hints(Decimal(opening) if opening else None, Decimal(closing) if closing else None)
-    kind = answers.given.get("--kind") or ("statement" if opening or closing else "invoice" if total else None)
+    rows = frozenset((*answers.figures("--row"), *answers.figures("--money-out")))
+    hints = Hints(
+        Decimal(opening) if opening else None, Decimal(closing) if closing else None, rows, no_rows(example, answers)
+    )
+    kind = answers.given.get("--kind") or (
+        "statement" if opening or closing or "--money-out" in answers.given else "invoice" if total else None
+    )
     statements = None if kind == "invoice" else find_statements(example, hints)
     for_statement = _statement_evidence(example, statements)
     invoice = None
     if kind != "statement" and not (statements and statements.adds_up and for_statement >= BEYOND_DOUBT):
-        invoice = read_as_invoice(example, Decimal(total) if total else None)
+        invoice = read_as_invoice(example, answers)
     kind = kind or _kind(example, answers, statements, invoice)
     if kind == "statement" and statements:
         return draft_statement(example, answers, statements.accounts)

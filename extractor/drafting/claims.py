@@ -30,6 +30,11 @@ _CODE = "[A-Z]{3}"
 
 def is_card(example: Example, answers: Answers, trial: Trial) -> bool:
     """Return whether the printed balances are debts. `trial` reads them as the holder's own money."""
+    out = answers.figures("--money-out")
+    if pointed := [
+        amount for each in trial.records for row in each.rows if (amount := row.amount) and abs(amount) in out
+    ]:
+        answers.given["--signs"] = "holder" if min(pointed) < 0 else "card"
     documents = zip(trial.layouts, trial.records, strict=True)
     found = [sign_clues(layout, record, trial.template) for layout, record in documents]
     clues = next((clues for clues in found if weigh_signs(clues) != "unsettled"), None)

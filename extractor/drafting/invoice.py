@@ -20,6 +20,7 @@ from .figure_names import figure_name, name_of_label
 from .invoice_identity import date_fields, find_dates, number_field
 from .item_table import ItemTable
 from .locators import FieldPlacer
+from .no_rows import no_rows, with_skips
 from .notation import numbers_key
 from .questions import Answers
 from .trial import Trial, judge, without_blanks
@@ -28,9 +29,10 @@ _TERMS = ("discount", "freight", "adjustment", "tax", "after_tax", "rounding", "
 _ORDER = ("subtotal", *_TERMS[:3], "net", *_TERMS[3:6], "total", *_TERMS[6:], "amount_due")
 
 
-def read_as_invoice(example: Example, total: Decimal | None = None) -> InvoiceReading | None:
-    """Return the file's best reading as an invoice. `total` is a figure that the user has read off the page."""
-    return find_invoice(example.lines, cache(partial(figure_name, example)), total)
+def read_as_invoice(example: Example, answers: Answers) -> InvoiceReading | None:
+    """Return the file's best reading as an invoice that agrees with the user's hints."""
+    total, rows = next(iter(answers.figures("--total")), None), set(answers.figures("--row"))
+    return find_invoice(example.lines, cache(partial(figure_name, example)), total, rows, no_rows(example, answers))
 
 
 def draft_invoice(example: Example, answers: Answers, reading: InvoiceReading | None = None) -> Trial | None:
@@ -38,15 +40,14 @@ def draft_invoice(example: Example, answers: Answers, reading: InvoiceReading | 
 
     A reading that does not add up is written with the figures that disagree, so that its trial fails and shows them.
     """
-    total = answers.given.get("--total")
-    reading = reading or read_as_invoice(example, Decimal(total) if total else None)
+    reading = reading or read_as_invoice(example, answers)
     if reading is None:
         return None
     amounts = [row.value for row in reading.run.rows]
     fallback = None
     for draft in _drafts(example, answers, reading):
         try:
-            trial = judge(example.pages, draft)
+            trial = judge(example.pages, with_skips(draft, example, answers))
         except TemplateError:
             continue
         has_rows = [row.amount for record in trial.records for row in record.rows] == amounts
@@ -108,7 +109,9 @@ def _numbers(example: Example, amounts: Sequence[Piece], cells: Sequence[Piece])
         {
             "like": keys.get("like"),
             "negative": [form for form in forms if form not in plus],
-            "positive": list(dict.fromkeys([*keys.get("positive", ["1"]), "+1", *plus, *debits, *_tax_codes(example, amounts)])),
+            "positive": list(
+                dict.fromkeys([*keys.get("positive", ["1"]), "+1", *plus, *debits, *_tax_codes(example, amounts)])
+            ),
             "symbols": sorted(symbols),
         }
     )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import NamedTuple
 
 from ..errors import OpenQuestionError, ProofsumError
@@ -51,6 +52,10 @@ class Answers:
     @property
     def language(self) -> str | None:
         return self.locale and self.locale.split("_")[0]
+
+    def figures(self, option: str) -> list[Decimal]:
+        """Return the figures of a hint that may be given several times, once they have been checked."""
+        return [Decimal(text) for text in self.given.get(option, "").split()]
 
     @contextmanager
     def unasked(self) -> Iterator[None]:

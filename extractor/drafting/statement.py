@@ -17,6 +17,7 @@ from .columns import anchors_for
 from .dates import DateReader
 from .example import Example
 from .locators import FieldPlacer
+from .no_rows import with_skips
 from .notation import numbers_key
 from .overprints import find_overprints
 from .period import MARGINS, find_period
@@ -43,7 +44,7 @@ def draft_statement(example: Example, answers: Answers, accounts: Sequence[Accou
 
 class _Drafter:
     def __init__(self, example: Example, answers: Answers, accounts: Sequence[Account]) -> None:
-        self._example, self._accounts, self._first = example, accounts, accounts[0]
+        self._example, self._answers, self._accounts, self._first = example, answers, accounts, accounts[0]
         self._kept = [pair for account in accounts for pair in account.kept]
         self._rows = {row.line.at: row for section, _ in self._kept for row in section.rows}
         by_table: dict[DatedTable, list[Section]] = {}
@@ -101,7 +102,7 @@ class _Drafter:
         if card and "period" in self._fields:
             dating = dating | {"days_before": max(dating.get("days_before", 0), MARGINS[1])}
         anchors = anchors_for(self._example, columns[main], [block.header for block in main.blocks if block.header])
-        return without_blanks(
+        draft = without_blanks(
             self._keys
             | {
                 "card": card,
@@ -114,6 +115,7 @@ class _Drafter:
                 "tables": tables | self._unseen_sections(tables, card),
             }
         )
+        return with_skips(draft, self._example, self._answers)
 
     def _expected_carried(self, part: Part) -> list[str]:
         """Return the labels that a longer month may print at its page breaks."""

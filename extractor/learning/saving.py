@@ -18,13 +18,14 @@ from .series import lacks_account
 from .teaching import Learned, teach
 
 
-def place_of(learned: Learned) -> Path:
-    """Return the template's file. A series' template stays where it is, unless it is a shipped one."""
-    if learned.is_draft:
-        return user_folder() / f"{learned.name}-draft.json"
-    if learned.origin and not learned.origin.is_shipped:
+def place_of(learned: Learned, folder: Path | None = None) -> Path:
+    """Return the template's file, in the folder if one is given.
+
+    Otherwise a series' template stays where it is, unless it is a shipped one, and a new one goes in the user's folder.
+    """
+    if learned.origin and not (folder or learned.is_draft or learned.origin.is_shipped):
         return learned.origin.path
-    return user_folder() / f"{learned.name}.json"
+    return (folder or user_folder()) / f"{learned.name}{'-draft' * learned.is_draft}.json"
 
 
 def save(learned: Learned, path: Path) -> None:
@@ -42,7 +43,7 @@ def has_more_to_learn(documents: Sequence[Document], library: Library) -> bool:
 
 
 def learn_what_is_missing(
-    source: Source, options: Options, documents: Sequence[Document], answers: Answers
+    source: Source, options: Options, documents: Sequence[Document], answers: Answers, folder: Path | None = None
 ) -> Iterator[tuple[Learned, Path]]:
     """Learn from a file that gave these documents, and yield each template that is saved. No draft is.
 
@@ -51,22 +52,22 @@ def learn_what_is_missing(
     is_unread = [bool(document.error and document.pages) for document in documents]
     others = [document for document, unread in zip(documents, is_unread, strict=True) if not unread]
     if has_more_to_learn(others, Library(options.folders)):
-        learned = yield from _learn(source, options, answers)
+        learned = yield from _learn(source, options, answers, folder)
         is_unread = [bool(document.error) for document in learned.documents]
     for pages in unread_pages(source, options, Library(options.folders)) if any(is_unread) else ():
         try:
-            yield from _learn(source, options, answers, pages)
+            yield from _learn(source, options, answers, folder, pages)
         except ProofsumError as error:
             raise InputError(f"page {pages[0].number}: {error}") from error
 
 
 def _learn(
-    source: Source, options: Options, answers: Answers, only: Sequence[Page] = ()
+    source: Source, options: Options, answers: Answers, folder: Path | None, only: Sequence[Page] = ()
 ) -> Generator[tuple[Learned, Path], None, Learned]:
     learned = teach([(source, options)], answers, Library(options.folders), only=only)
     if not learned.proved:
         raise InputError("the best draft does not reconcile.")
     if not learned.is_unchanged:
-        save(learned, path := place_of(learned))
+        save(learned, path := place_of(learned, folder))
         yield learned, path
     return learned

@@ -147,7 +147,7 @@ def _own(documents: Sequence[Document]) -> list[Document]:
 
 class _Teacher:
     def __init__(self, answers: Answers, library: Library | None, name: str | None, afresh: bool, progress: Progress):
-        self._given = {option: value for option, value in answers.given.items() if option not in hints.FIELDS}
+        self._given = {option: value for option, value in answers.given.items() if option not in hints.OPTIONS}
         self._locale, self._library, self._name = answers.locale, library, name
         self._afresh, self._progress = afresh, progress
         self.series: Learned | None = None

@@ -29,7 +29,7 @@ class NumberFormat:
         groups = {example[1] or example[2] for example in examples} - {None}
         if len(marks) > 1 or marks & groups:
             raise ValueError("the examples use more than one decimal mark. Make a template for each mark.")
-        self._mark = marks.pop() if marks else "," if "." in groups else "."
+        self.decimal_mark = marks.pop() if marks else "," if "." in groups else "."
         self._places = {len(example[4] or "") for example in examples}
         self.unit = Decimal(1).scaleb(-max(self._places))
         wholes = {"[0-9]*"}
@@ -38,7 +38,7 @@ class NumberFormat:
                 wholes.add(f"[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+")
             elif group := re.escape(example[2] or ""):
                 wholes.add(f"[1-9][0-9]?(?:{group}[0-9]{{2}})*{group}[0-9]{{3}}")
-        self._digits = re.compile(f"({'|'.join(sorted(wholes))})(?:{re.escape(self._mark)}([0-9]+))?")
+        self._digits = re.compile(f"({'|'.join(sorted(wholes))})(?:{re.escape(self.decimal_mark)}([0-9]+))?")
         self._signs = {_form(form): "" for form in positive} | {_form(form): "-" for form in negative}
         if both := {_form(form) for form in positive} & {_form(form) for form in negative}:
             raise ValueError(f"the form {both.pop()!r} is both negative and positive. Remove it from one list.")

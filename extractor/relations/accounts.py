@@ -44,6 +44,10 @@ class Hints:
 
     opening: Decimal | None = None
     closing: Decimal | None = None
+    rows: frozenset[Decimal] = frozenset()
+    """Each of these is the amount of some row."""
+    no_rows: frozenset[int] = frozenset()
+    """These are the indexes of lines that are no rows. Their figures may still disagree with a reading."""
 
 
 @dataclass(frozen=True)

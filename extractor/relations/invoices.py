@@ -1,6 +1,6 @@
 """Choose the reading of a file as an invoice that explains the most of its printed amounts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -125,10 +125,18 @@ class InvoiceReading:
 
 
 def find_invoice(
-    lines: Sequence[CutLine], name: Namer = lambda figure: "", total: Decimal | None = None
+    lines: Sequence[CutLine],
+    name: Namer = lambda figure: "",
+    total: Decimal | None = None,
+    rows: Set[Decimal] = frozenset(),
+    no_rows: Set[int] = frozenset(),
 ) -> InvoiceReading | None:
-    """Return the best reading, whether or not it adds up. With `total`, only a reading with that total adds up."""
-    scores = {run: _table_score(run, name) for run in runs(Cells(lines))}
+    """Return the best reading, whether or not it adds up.
+
+    The user may have said what the total is, which amounts some rows have, and on which lines there are no rows.
+    """
+    possible = (run for run in runs(Cells(lines, no_rows)) if not rows or rows <= {row.size for row in run.rows})
+    scores = {run: _table_score(run, name) for run in possible}
     found = nlargest(FINALISTS, scores, key=scores.__getitem__)
     found = [run for run in found if scores[run] > scores[found[0]] - LARGEST_LEAD]
     readings = [reading for run in found for reading in _readings(Totals(run, name), scores[run], total)]

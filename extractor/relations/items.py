@@ -55,12 +55,13 @@ def unit_of(number: Decimal) -> Decimal:
 class Cells:
     """This tells which other numbers belong to the row of an amount, and which rows look alike."""
 
-    def __init__(self, lines: Sequence[CutLine]) -> None:
-        self.lines = lines
+    def __init__(self, lines: Sequence[CutLine], no_rows: Set[int] = frozenset()) -> None:
+        self.lines, self.no_rows = lines, no_rows
         # The runs overlap, so each answer is wanted many times.
         self.beside, self.column, self.main_line = cache(self._beside), cache(self._column), cache(self._main_line)
         self.by_column, self.products = cache(self._by_column), cache(self._products)
-        self._amounts = [amounts for line in lines if (amounts := list(filter(may_be_amount, line.pieces)))]
+        possible = (line for line in lines if line.at not in no_rows)
+        self._amounts = [amounts for line in possible if (amounts := list(filter(may_be_amount, line.pieces)))]
 
     def _main_line(self, amount: Piece) -> CutLine:
         """Return the line with the row's other numbers. An amount may be set a little below them."""
@@ -205,6 +206,7 @@ def runs(cells: Cells) -> Iterator[Run]:
     lines = islice((line for line in cells.lines if line.money), MOST_STARTS)
     front = cells.lines[: max((line.at + 1 for line in lines), default=0)]
     continuing: set[Piece] = set()
+    front = [line for line in front if line.at not in cells.no_rows]
     for first in (p for line in front for p in line.pieces if p not in continuing and _may_begin(cells, p)):
         column = [piece for piece in cells.column(first.span) if piece.at >= first.at]
         alike = {piece for piece in column if cells.alike(first, piece)}

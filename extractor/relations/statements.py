@@ -17,6 +17,8 @@ EFFORT = 60_000
 """The search reads at most about so many table lines, over all the readings that it tries."""
 PASSED_OVER = 8
 """A dated line whose amount is in a column that a reading does not use takes this much from the score."""
+AGAINST_A_HINT = 100
+"""A reading loses this much for each row that the user has pointed out and that it lacks."""
 MOST_UNREAD = 30
 """A reading that leaves more amounts than this between its rows is not worth a search."""
 MOST_READINGS = 150
@@ -42,7 +44,11 @@ def find_statements(file: LabelledLines, hints: Hints) -> Statements | None:
     If no reading adds up, the plainest is returned, so that the user can be shown where it fails.
     """
     tables = find_dated_tables(file.lines)
-    tables = [table for table in tables if not _is_summary(table, tables)]
+    for table in tables:
+        table.lines = [each for each in table.lines if each.line.at not in hints.no_rows]
+    tables = [
+        table for table in tables if table.lines and (_has_hinted_row(table, hints) or not _is_summary(table, tables))
+    ]
     best = None
     for chosen in _combinations(file, tables):
         sections = sorted((section for each in chosen for section in each.sections), key=lambda each: each.first)
@@ -52,12 +58,18 @@ def find_statements(file: LabelledLines, hints: Hints) -> Statements | None:
         is_sound = sum(reading.unread for reading in chosen) <= MOST_UNREAD
         accounts = (_several_accounts(file, sections, hints) if is_sound else None) or [whole]
         score = sum(account.score for account in accounts) / len(accounts) + 3 * (len(accounts) > 1)
+        read = {abs(amount) for account in accounts for section, _ in account.kept for amount in section.amounts}
+        score -= AGAINST_A_HINT * len(hints.rows - read)
         found = Statements(accounts, score - sum(_cost(reading, accounts) for reading in chosen))
         if best is None or found.score > best.score:
             best = found
         if best.adds_up and best.score >= CONVINCING:
             break
     return best
+
+
+def _has_hinted_row(table: DatedTable, hints: Hints) -> bool:
+    return bool(hints.rows) and any(piece.size in hints.rows for line in table.lines for piece in line.money.values())
 
 
 def _is_summary(table: DatedTable, tables: Sequence[DatedTable]) -> bool:

@@ -1,9 +1,13 @@
 // Ties the panes together: which document is open, what is chosen in it, and what the user can do.
 
 const ATTENTION = ["failed", "unchecked", "error", "reconciled"];
+const FIGURE_WIDTH = 7.3; // In pixels, at the page's size of type.
+const GRID_SHARE = 0.66; // The grid may take this share of the desk before the picture has to give way.
 
 class App {
   constructor(files) {
+    nameApart(files);
+    this.saver = new Saver(this);
     this.docs = files.flatMap((file) => file.documents.map((data, index) => new EditedDocument(file, data, index + 1)));
     this.docs.forEach(recheck);
     const rank = (doc) => 2 * ATTENTION.indexOf(doc.status) + !(doc.findings.length || doc.file.refusal);
@@ -27,10 +31,18 @@ class App {
     this.picture.open(doc.file);
     this.grids.rows.open(doc, rowColumns(doc));
     this.grids.fields.open(doc, FIELD_COLUMNS);
+    this.arrange();
     this.onChange();
     byId("documents").querySelector("[aria-current]").scrollIntoView({ block: "nearest" });
     this.showTab("rows");
     if (doc.findings.length) this.chooseFinding(doc.findings[0]);
+  }
+
+  /** A table that is wider than its share of the desk gets all of it, under the picture. */
+  arrange() {
+    const desk = byId("desk");
+    desk.classList.toggle("stacked", this.grids.rows.width * FIGURE_WIDTH > GRID_SHARE * desk.clientWidth);
+    desk.style.setProperty("--grid-width", `${this.grids.rows.width * FIGURE_WIDTH}px`);
   }
 
   stepDocument(step) {
@@ -64,6 +76,8 @@ class App {
     this.finding = finding;
     this.go(finding.target);
     const { line } = this.doc.find(finding.target) ?? {};
+    if (!line) this.grid.release();
+    if (!line) this.onChoose();
     if (finding.place) this.picture.light(line && line.kind !== "field" ? line.place : null, finding.place);
     this.#drawFindings();
     byId("findings").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
@@ -82,7 +96,19 @@ class App {
   }
 
   onEdit(first) {
-    edit(this.grid, this, first);
+    if (this.editor || !Editor.canEdit(this.grid)) return;
+    this.editor = new Editor(this.grid, this, first);
+    if (first) this.editor.input.oninput();
+  }
+
+  onClose() {
+    this.editor = null;
+    this.onChange();
+  }
+
+  /** Ends any typing, and returns false if what was typed cannot be kept. */
+  settle() {
+    return this.editor?.finish() ?? true;
   }
 
   onProblem(text) {
@@ -97,11 +123,11 @@ class App {
     this.grids.fields.draw(doc.fields, doc.findings);
     this.picture.mark(marksOf(doc, doc.findings));
     drawHeader(doc);
-    drawNotice(doc.file);
+    this.saver.onChange();
     drawSum(doc, go);
     drawInspector(this.grid, this.picture);
-    refill(byId("sums"), sumItems(doc, go));
-    refill(byId("corrections"), correctionItems(doc, go));
+    refill(byId("sums"), sumItems(doc, go), doc);
+    refill(byId("corrections"), correctionItems(doc, go), doc);
     this.#drawFindings();
     this.#drawDocuments();
     this.#drawCounts();
@@ -128,26 +154,24 @@ class App {
   }
 
   note(text) {
+    this.doc.checkpoint();
     this.doc.setNote(correctionKey(this.grid), text);
+    this.doc.commit();
     this.onChange();
   }
 
-  undo() {
-    const key = this.doc.undo();
+  /** Undoes a step, or with `back` false redoes one. */
+  travel(back) {
+    const key = this.doc.travel(back);
     this.onChange();
     this.showTab(this.tab);
     this.go(key);
   }
 
-  save() {
-    if (byId("save").disabled) return;
-    save(this.doc.file, this.siblings);
-    this.onChange();
-  }
-
   #change(act) {
     this.doc.checkpoint();
     const result = act();
+    this.doc.commit();
     this.onChange();
     this.showTab(this.tab);
     return result;
@@ -165,7 +189,7 @@ class App {
 
   #drawFindings() {
     const items = findingItems(this.doc, this.finding, (finding) => this.chooseFinding(finding));
-    refill(byId("findings"), items);
+    refill(byId("findings"), items, this.doc);
     byId("findings-count").textContent = this.doc.failing || "";
   }
 
@@ -176,7 +200,7 @@ class App {
   }
 
   #drawCounts() {
-    const { doc, siblings } = this;
+    const { doc } = this;
     const counts = {
       rows: doc.lines.filter((line) => doc.isRow(line)).length,
       fields: doc.fields.length,
@@ -184,13 +208,23 @@ class App {
       corrections: doc.entries().length,
     };
     for (const [tab, count] of Object.entries(counts)) byId(`tab-${tab}`).lastChild.textContent = count || "";
-    const total = siblings.reduce((sum, one) => sum + one.entries().length, 0);
-    byId("save").textContent = total ? `Save ${counted(total, "correction")}` : "Save corrections";
-    byId("save").disabled = !total && !doc.file.refusal && !siblings.some((one) => one.unsaved);
+    byId("undo").disabled = !doc.canUndo;
+    byId("redo").disabled = !doc.canRedo;
   }
 }
 
 function recheck(doc) {
-  const { sums, findings, failing } = check(doc);
-  Object.assign(doc, { results: sums, findings, failing });
+  doc.inherit();
+  const { sums, headline, findings, failing } = check(doc);
+  Object.assign(doc, { results: sums, headline, findings, failing });
+}
+
+/** Files of one name are shown with as many of their folders as tell them apart. */
+function nameApart(files) {
+  for (const [, alike] of Map.groupBy(files, ({ name }) => name)) {
+    const ending = ({ path }, depth) => path.split(/[\\/]/).slice(-depth).join("/");
+    let depth = 1;
+    while (depth < 9 && new Set(alike.map((file) => ending(file, depth))).size < alike.length) depth++;
+    for (const file of alike) file.title = ending(file, depth);
+  }
 }

@@ -2,8 +2,9 @@
 
 // Widths are in `ch`, the width of a figure, so that they hold in any font.
 const CELL_PADDING = 5; // This leaves room for a mark.
-const DATE_WIDTH = 14;
+const DATE_WIDTH = 16;
 const SHORT_TEXT = 14;
+const LEAST_TEXT_WIDTH = 24;
 
 const isEntry = (line) => line.kind === "row" || line.kind === "added";
 const markOf = (doc, editable) => (doc.corrections.has(editable.key) ? "corrected" : editable.mark);
@@ -47,16 +48,16 @@ function cellOf(doc, line, column) {
   const vacant = column.side && isEntry(line) && sideOf(doc, line) !== column.side;
   if (vacant) return { text: "", editable, sign, vacant };
   const mark = markOf(doc, editable);
-  const shown = value && isNumeric(editable.type) ? Decimal.of(value).times(sign).shown : value;
+  const shown = value && isNumeric(editable.type) ? doc.shown(Decimal.of(value).times(sign)) : value;
   const text = shown || (mark === "corrected" ? "" : (editable.text ?? ""));
   return { text, editable, sign, mark, implied: Boolean(value) && !editable.place && !editable.row && !mark };
 }
 
-/** A row's amount stays on the side that it is printed on. A figure goes to its own side, or else to `amount`. */
+/** A row's amount can be typed on either side. A figure goes to its own side, or else to `amount`. */
 function editableOf(doc, line, { name, side }) {
   const { editables } = line;
   if (name !== "amount" || doc.kind !== "statement") return editables[name];
-  if (isEntry(line)) return side && line.side && line.side !== side ? null : editables.amount;
+  if (isEntry(line)) return editables.amount;
   if (side) return editables[side] ?? (side === "credit" ? editables.amount : null);
   return editables.amount ?? editables.debit ?? editables.credit;
 }

@@ -1,14 +1,15 @@
 // Lists the page's findings. The equations are worked out after every key, and all else is the command's to judge.
 
-/** Returns {sums, findings, failing}. A finding is a fault, a warning or a repair, or open once it is dealt with. */
+/** Returns {sums, headline, findings, failing}. A finding is a fault, a warning, a repair, or open once dealt with. */
 function check(doc) {
   const evaluator = new Evaluator(doc);
   const results = doc.equations.flatMap((equation) => evaluator.results(equation));
   const provedRows = ({ equation }) => equation.proves.flatMap(({ rows }) => evaluator.selected(rows));
+  const breaks = doc.chains.flatMap((chain) => [...evaluator.breaks(chain)]);
   const findings = [
     ...reported(doc),
     ...blanks(doc, evaluator.rows),
-    ...doc.chains.flatMap((chain) => [...evaluator.breaks(chain)]).map((result) => offBy(doc, result, result.rows)),
+    ...breaks.map((result) => offBy(doc, result, result.rows)),
     ...results.filter(({ fails }) => fails).map((result) => offBy(doc, result, provedRows(result))),
     ...repairs(doc),
   ];
@@ -21,11 +22,19 @@ function check(doc) {
     }));
   const rank = (finding) => ["fault", "warning", "repaired", "open"].indexOf(finding.mark);
   findings.sort((a, b) => rank(a) - rank(b));
-  return { sums, findings, failing: findings.filter((finding) => finding.mark === "fault").length };
+  const headline = headlineOf(sums, [...breaks, ...results.filter(({ fails }) => fails)]);
+  return { sums, headline, findings, failing: findings.filter((finding) => finding.mark === "fault").length };
+}
+
+/** Returns the sum to show above the rows: one that fails if any does, and otherwise the most telling one. */
+function headlineOf(sums, [failure]) {
+  const failing = sums.find(({ fails }) => fails);
+  if (failing || !failure) return failing ?? sums.find(({ equation, computed }) => computed && equation.check === sums[0].equation.check) ?? sums[0];
+  return { ...failure, fails: true, label: spoken(failure.name), terms: [{ label: "computed", value: failure.computed }] };
 }
 
 function offBy(doc, { equation, name, target, printed, computed, difference }, rows) {
-  const figures = `Off by ${difference.magnitude.shown}: printed ${printed.shown}, computed ${computed.shown}.`;
+  const figures = `Off by ${doc.shown(difference.magnitude)}: printed ${doc.shown(printed)}, computed ${doc.shown(computed)}.`;
   return { mark: "fault", source: equation, name, target, detail: `${figures} ${cause(doc, difference, rows)}`.trim() };
 }
 
@@ -67,7 +76,7 @@ function* blanks(doc, rows) {
   for (const line of [...doc.fields, ...rows]) {
     for (const [column, editable] of Object.entries(line.editables)) {
       const key = editable.row ?? editable.key;
-      if (editable.required && doc.corrections.has(key) && doc.changed(key) && !doc.text(editable)) {
+      if (editable.required && doc.corrections.has(key) && !doc.text(editable)) {
         const detail = `${nameOf(line)} has no ${column}.`;
         yield { mark: "fault", source: "blank", name: "blank value", target: editable.key, detail };
       }

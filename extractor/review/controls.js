@@ -3,7 +3,9 @@
 function start() {
   const app = new App(JSON.parse(byId("data").textContent));
   const buttons = {
-    save: () => app.save(),
+    save: () => app.saver.save(),
+    undo: () => app.travel(true),
+    redo: () => app.travel(false),
     add: () => app.add(),
     strike: () => app.strike(),
     revert: () => app.revert(),
@@ -13,52 +15,64 @@ function start() {
   for (const tab of document.querySelectorAll("[role=tab]")) {
     tab.addEventListener("click", () => app.showTab(tab.dataset.tab));
   }
-  byId("note").addEventListener("input", ({ target }) => app.note(target.value));
+  byId("note").addEventListener("change", ({ target }) => app.note(target.value));
   for (const [mark, [, meaning]] of Object.entries(MARKS)) {
     byId("legend").append(element("dt", {}, badge(mark)), element("dd", {}, meaning));
   }
+  // A value that cannot be read holds the user in its cell, so that it is never dropped in silence.
+  const guard = (event) => {
+    if (event.target === app.editor?.input || app.settle()) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  for (const type of ["mousedown", "click"]) document.addEventListener(type, guard, true);
   document.addEventListener("keydown", (event) => {
     const act = byId("help").open ? null : actionFor(app, event);
     if (!act) return;
     event.preventDefault();
-    act();
+    if (app.settle()) act();
   });
+  window.addEventListener("resize", () => app.arrange());
   window.addEventListener("beforeunload", (event) => {
-    if (app.docs.some((doc) => doc.unsaved)) event.preventDefault();
+    if (app.docs.some((doc) => doc.unsaved || doc.unfinished)) event.preventDefault();
   });
-  app.open(app.docs[0]);
+  const { home, teach } = app.docs[0].file;
+  for (const [id, href] of Object.entries({ home, teach })) Object.assign(byId(id), { href: href ?? "", hidden: !href });
+  byId("privacy").hidden = Boolean(home);
+  app.open(app.docs[Math.max(app.docs.findIndex(({ number }) => `#${number}` === location.hash), 0)]);
 }
 
+/** Every key that types something edits the chosen cell. So each shortcut needs Alt or Ctrl. */
 function actionFor(app, event) {
-  const { target, shiftKey } = event;
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  // On many keyboards a bracket needs AltGr, which Windows reports as Ctrl and Alt.
-  const command = (event.ctrlKey || event.metaKey) && !event.altKey;
-  if (command && key === "s") {
-    return () => {
-      app.showTab(app.tab); // Ends any typing.
-      app.save();
-    };
+  const { target, key, code, shiftKey, altKey } = event;
+  // Windows reports AltGr, with which many keyboards type @ or a bracket, as Ctrl and Alt.
+  const control = event.ctrlKey || event.metaKey;
+  if (control && !altKey) {
+    const letter = key.toLowerCase();
+    if (letter === "s") return () => (app.showTab(app.tab), app.saver.save());
+    return !target.matches("input") && "zy".includes(letter) && (() => app.travel(letter === "z" && !shiftKey));
   }
+  if (key === "F1") return () => byId("help").showModal();
+  if (altKey && !control) return shortcuts(app, shiftKey)[code];
   if (target.matches("input")) return ["Enter", "Escape"].includes(key) && (() => app.grid.focus());
-  if (command) return key === "z" && !shiftKey && (() => app.undo());
-  if (event.altKey && !"[]".includes(key)) return null;
-  const anywhere = {
-    n: () => app.stepFinding(1),
-    p: () => app.stepFinding(-1),
-    "]": () => app.stepDocument(1),
-    "[": () => app.stepDocument(-1),
-    r: () => app.showTab("rows"),
-    f: () => app.showTab("fields"),
-    s: () => app.showTab("sums"),
-    c: () => app.showTab("corrections"),
-    a: () => app.add(shiftKey),
-    x: () => app.strike(),
-    u: () => app.revert(),
-    z: () => app.picture.zoom(),
-    "?": () => byId("help").showModal(),
+  return target.matches("td") ? gridAction(app, key) : listAction(target, key);
+}
+
+function shortcuts(app, shiftKey) {
+  return {
+    KeyN: () => app.stepFinding(1),
+    KeyP: () => app.stepFinding(-1),
+    PageDown: () => app.stepDocument(1),
+    PageUp: () => app.stepDocument(-1),
+    KeyR: () => app.showTab("rows"),
+    KeyF: () => app.showTab("fields"),
+    KeyS: () => app.showTab("sums"),
+    KeyC: () => app.showTab("corrections"),
+    KeyA: () => app.add(shiftKey),
+    KeyX: () => app.strike(),
+    KeyU: () => app.revert(),
+    KeyZ: () => app.picture.zoom(),
   };
-  return anywhere[key] ?? (target.matches("td") ? gridAction(app, key) : listAction(target, key));
 }
 
 function gridAction(app, key) {
@@ -74,7 +88,7 @@ function gridAction(app, key) {
   }[key];
   if (step) return () => app.grid.move(...step);
   if (key === "Enter" || key === "F2") return () => app.onEdit();
-  return /^[\d.+-]$/.test(key) && (() => app.onEdit(key));
+  return [...key].length === 1 && (() => app.onEdit(key));
 }
 
 function listAction(target, key) {

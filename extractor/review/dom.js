@@ -30,7 +30,7 @@ const MARKS = {
   struck: ["−", "A line that you struck"],
   warning: ["△", "A warning, which fails nothing"],
   holds: ["✓", "The check holds"],
-  open: ["…", "Left for the command to check again"],
+  open: ["…", "Left to be checked again"],
 };
 
 function badge(mark) {
@@ -50,8 +50,11 @@ function listItem({ mark, title, aside, detail, current, onclick }) {
   );
 }
 
-/** Replace a list's entries, and keep the keyboard where it was. */
-function refill(list, items) {
+/** Replaces a list's entries, and keeps the keyboard where it was. Equal ones stay, or a click on one would be lost. */
+function refill(list, items, owner) {
+  const isSame = list.owner === owner && items.length === list.children.length;
+  if (isSame && items.every((item, index) => item.isEqualNode(list.children[index]))) return;
+  list.owner = owner;
   const focused = [...list.children].indexOf(document.activeElement);
   list.replaceChildren(...items);
   list.children[Math.min(focused, items.length - 1)]?.focus();

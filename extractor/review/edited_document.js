@@ -2,6 +2,7 @@
 
 class EditedDocument {
   #history = [];
+  #future = [];
   #added = 0;
 
   /** `number` counts the file's documents from 1. */
@@ -9,6 +10,7 @@ class EditedDocument {
     const empty = { lines: [], fields: [], columns: [], equations: [], chains: [], faults: [], faultsAsRead: [] };
     Object.assign(this, empty, data);
     this.file = file;
+    this.notation = new Notation(data.notation);
     this.number = number;
     this.read = this.lines;
     for (const line of this.read) Object.setPrototypeOf(line.editables, null); // A column may be called "constructor".
@@ -22,6 +24,37 @@ class EditedDocument {
 
   /** Returns the value as it is now, in plain text. An unreadable or blank one is "". */
   text(editable) {
+    return this.inherited.get(editable.key) ?? this.#ownText(editable);
+  }
+
+  shown(number) {
+    return this.notation.shown(number);
+  }
+
+  /** Works out the values that rows take from the rows above them, as the command does. Call it after a change. */
+  inherit() {
+    this.inherited = new Map();
+    for (const { name } of this.columns.filter((column) => column.inherit)) {
+      let [before, handedOn] = [null, null];
+      for (const line of this.lines.filter(isEntry)) {
+        const editable = line.editables[name];
+        if (this.isStruck(line)) {
+          handedOn = (editable.place ? editable.value : editable.above) ?? handedOn;
+          continue;
+        }
+        const typed = this.corrections.has(editable.row ?? editable.key);
+        const own = typed || editable.place ? this.#ownText(editable) : "";
+        const isUnreadable = editable.place && !typed;
+        const struckAbove = line.kind === "row" && handedOn;
+        const above = editable.above || struckAbove || (before?.table === line.table && this.text(before.editables[name]));
+        if (!own && !isUnreadable && line.kind === "row") this.inherited.set(editable.key, above || "");
+        if (line.kind === "row") handedOn = null;
+        if (line.kind === "row" || this.#isFinished(this.corrections.get(line.key))) before = line;
+      }
+    }
+  }
+
+  #ownText(editable) {
     const entry = this.corrections.get(editable.row ?? editable.key)?.entry;
     if (editable.row) return entry && Object.hasOwn(entry.values, editable.column) ? entry.values[editable.column] : "";
     const text = entry?.now ?? editable.value;
@@ -47,19 +80,42 @@ class EditedDocument {
     return this.index.get(key);
   }
 
-  /** Has this key's correction, or any correction, changed since the command judged the document? */
+  /** Has this key's correction, or any correction, changed since the checks judged the document? */
   changed(key) {
-    if (key) return !sameCorrection(this.corrections.get(key), this.stored.get(key));
+    if (key) return !sameCorrection(this.#inForce(key), this.stored.get(key));
     return [...this.entries(), ...this.stored].some(([one]) => this.changed(one));
   }
 
   get unsaved() {
-    return JSON.stringify(this.entries()) !== JSON.stringify(this.entries(this.saved));
+    return JSON.stringify(this.entries()) !== JSON.stringify([...this.saved]);
   }
 
-  /** Returns the corrections as [key, correction], without rows that were added and left blank. */
-  entries(corrections = this.corrections) {
-    return [...corrections].filter(([, { entry }]) => !entry.values || Object.keys(entry.values).length);
+  /** Counts the added rows that cannot be saved until they have every value that a row needs. */
+  get unfinished() {
+    return [...this.corrections.values()].filter((one) => Object.keys(one.entry.values ?? {}).length && !this.#isFinished(one)).length;
+  }
+
+  /** Returns the corrections that count, as [key, correction]. */
+  entries() {
+    return [...this.corrections].filter(([key]) => this.#inForce(key));
+  }
+
+  /** Takes the verdict that the real checks have given to these entries. */
+  judged(entries, verdict) {
+    Object.assign(this, verdict);
+    this.stored = this.saved = new Map(entries);
+  }
+
+  /** A struck row's other corrections wait for it to come back, and an added row counts once it is finished. */
+  #inForce(key) {
+    const [correction, line] = [this.corrections.get(key), this.find(key)?.line];
+    const waits = correction && (!this.#isFinished(correction) || (line && line.key !== key && this.isStruck(line)));
+    return waits ? undefined : correction;
+  }
+
+  #isFinished({ entry: { values } }) {
+    if (!values) return true;
+    return Object.keys(values).length > 0 && this.columns.every(({ name, required }) => !required || values[name]);
   }
 
   /** Call before a change, to make it one step of undoing. */
@@ -67,30 +123,56 @@ class EditedDocument {
     this.#history.push(new Map(this.corrections));
   }
 
-  /** Drop the last checkpoint if nothing has changed since. */
-  forgetIdleStep() {
+  /** Ends a step. One that changed nothing is dropped, and any other leaves nothing to redo. */
+  commit() {
     if (JSON.stringify([...this.#history.at(-1)]) === JSON.stringify([...this.corrections])) this.#history.pop();
+    else this.#future = [];
   }
 
-  /** Undoes the last step, and returns the key of a correction that it concerned. */
-  undo() {
-    const [now, before] = [this.corrections, this.#history.pop() ?? this.corrections];
-    this.corrections = before;
+  /** Takes back what has changed since the last checkpoint, and drops that checkpoint. */
+  rollBack() {
+    this.#restore(this.#history.pop());
+  }
+
+  get canUndo() {
+    return this.#history.length > 0;
+  }
+
+  get canRedo() {
+    return this.#future.length > 0;
+  }
+
+  /** Undoes the last step, or with `back` false redoes it. Returns the key of a correction that it concerned. */
+  travel(back) {
+    const [from, to] = back ? [this.#history, this.#future] : [this.#future, this.#history];
+    if (!from.length) return null;
+    const now = this.corrections;
+    to.push(now);
+    this.#restore(from.pop());
+    return [...now.keys(), ...this.corrections.keys()].find((key) => now.get(key) !== this.corrections.get(key));
+  }
+
+  #restore(corrections) {
+    this.corrections = corrections;
     this.#arrange();
-    return [...now.keys(), ...before.keys()].find((key) => now.get(key) !== before.get(key));
   }
 
   /** A value that is what was read is no correction, unless it confirms a cell that the command doubts. */
-  set(editable, now, confirming = false) {
+  set(editable, now, { confirming = false, side } = {}) {
     if (editable.row) {
       const values = { ...this.corrections.get(editable.row).entry.values, [editable.column]: now };
       this.#amend(editable.row, { values: Object.fromEntries(Object.entries(values).filter(([, text]) => text)) });
-    } else if (now === (editable.value ?? "") && !confirming) {
+    } else if (now === (editable.value ?? "") && !confirming && !side && !this.#isMoved(editable)) {
       this.corrections.delete(editable.key);
     } else {
-      const entry = { ...editable.entry, ...this.corrections.get(editable.key)?.entry, now };
+      const entry = { ...editable.entry, ...this.corrections.get(editable.key)?.entry, now, side };
       this.corrections.set(editable.key, { list: editable.list, entry });
     }
+  }
+
+  /** A value that a row inherited is no longer what was read, once a row above it has changed. */
+  #isMoved(editable) {
+    return this.inherited.has(editable.key) && this.inherited.get(editable.key) !== (editable.value ?? "");
   }
 
   setNote(key, note) {
@@ -102,9 +184,7 @@ class EditedDocument {
     this.#arrange();
   }
 
-  /** A struck row can have no other correction. */
   strike(line) {
-    for (const editable of Object.values(line.editables)) this.corrections.delete(editable.key);
     this.corrections.set(line.key, { list: line.kind === "row" ? "struck_rows" : "struck_lines", entry: line.entry });
   }
 
@@ -150,6 +230,7 @@ class EditedDocument {
         this.index.set(editable.key, { line, editable, column });
       }
     }
+    this.inherit();
   }
 
   #newLine(key, { entry }) {
@@ -181,6 +262,6 @@ function tidied(entry) {
 }
 
 function sameCorrection(one, other) {
-  const essence = (correction) => JSON.stringify([correction?.list, correction?.entry.now, correction?.entry.values]);
+  const essence = ({ list, entry } = {}) => JSON.stringify([list, entry?.now, entry?.side, entry?.values]);
   return essence(one) === essence(other);
 }

@@ -19,7 +19,7 @@ class Evaluator {
       return {
         equation,
         name: equation.named_by ? name.replace("{}", this.value(equation.named_by, row)) : name,
-        target: this.editable(equation.printed, row)?.key ?? row?.key,
+        target: (this.editable(equation.printed, row) ?? this.editable(equation.named_by ?? {}, row) ?? row)?.key,
         ...{ printed, computed, difference, fails },
       };
     });
@@ -136,5 +136,6 @@ class Evaluator {
 
 /** An amount counts on the side that it is printed on, so a reversal among the debits lowers money out. */
 function sideOf(doc, row) {
-  return row.side ?? (doc.value(row.editables.amount)?.sign < 0 ? "debit" : "credit");
+  const moved = doc.corrections.get(row.editables.amount?.key)?.entry.side;
+  return moved ?? row.side ?? (doc.value(row.editables.amount)?.sign < 0 ? "debit" : "credit");
 }

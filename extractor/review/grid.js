@@ -13,7 +13,7 @@ class Grid {
   }
 
   open(doc, columns) {
-    Object.assign(this, { doc, columns, lines: [], key: null, node: null });
+    Object.assign(this, { doc, columns, lines: [], key: null, node: null, idle: false });
     this.column = Math.max(0, columns.findIndex(({ name }) => name === "amount" || name === "value"));
     this.#drawn.clear();
     this.body = element("tbody");
@@ -21,7 +21,8 @@ class Grid {
     const head = element("tr", {}, element("th", { class: "gutter", "aria-label": "Number" }), columns.map(heading));
     const table = element("table", { role: "grid", "aria-label": this.label }, element("thead", {}, head), this.body);
     table.style.setProperty("--columns", columns.map(({ width }) => (width ? `${width}ch` : "1fr")).join(" "));
-    table.style.minWidth = `${columns.reduce((sum, { width }) => sum + (width ?? 16), 6)}ch`;
+    this.width = columns.reduce((sum, { width }) => sum + (width ?? LEAST_TEXT_WIDTH), 6);
+    table.style.minWidth = `${this.width}ch`;
     this.pane.replaceChildren(table);
   }
 
@@ -46,20 +47,28 @@ class Grid {
       else this.body.insertBefore(node, next);
     }
     this.lines = lines;
-    if (!this.line) this.key = lines[Math.min(Math.max(at, 0), lines.length - 1)]?.key;
+    if (!this.line && !this.idle) this.key = lines[Math.min(Math.max(at, 0), lines.length - 1)]?.key;
     this.#showChoice();
   }
 
   /** Choose a line, and the cell that shows this editable. */
   choose(line, editable) {
-    this.key = line.key;
+    [this.key, this.idle] = [line.key, false];
     const cells = this.columns.map((column) => cellOf(this.doc, line, column));
     const column = editable ? cells.findIndex((cell) => cell.editable === editable && !cell.vacant) : -1;
     if (column >= 0) this.column = column;
     this.#showChoice();
   }
 
+  /** Chooses nothing, so that typing changes nothing. */
+  release() {
+    this.node?.blur();
+    [this.key, this.idle] = [null, true];
+    this.#showChoice();
+  }
+
   move(down, right = 0) {
+    this.idle = false;
     const within = (index, list) => Math.min(Math.max(index, 0), list.length - 1);
     this.key = this.lines[within(this.lines.findIndex(({ key }) => key === this.key) + down, this.lines)]?.key;
     this.column = within(this.column + right, this.columns);

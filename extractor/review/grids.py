@@ -38,6 +38,8 @@ class EditableValue:
     remark: str
     sign: int | None = None
     """A field such as money_out has this sign, however it is printed or typed."""
+    above: str | None = None
+    """This date is printed on a line above the row, which takes it if it has none of its own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +82,7 @@ class Grids:
                 "type": type,
                 "decimals": decimals(type, template),
                 "inherit": name in inherited,
-                "required": self._required(name) and name not in inherited,
+                "required": self._required(name) or (name == "amount" and template.kind != "table"),
             }
             for name, type in self.targets.types.items()
         ]
@@ -93,12 +95,16 @@ class Grids:
 
     def _rows(self) -> Iterator[GridLine]:
         targets = self.targets
+        reader = CellReader(targets.template.notation, allowed_dates(targets.record.fields, targets.template.rules))
         for index, (row, at) in enumerate(zip(targets.record.rows, targets.row_items, strict=True)):
             editables, number = {}, index + 1
             for name in targets.types:
                 target = targets.cell(index, name)
                 entry = {"row": number, "column": name, "was": target.was}
                 editables[name] = self._editable(cell_key(number, name), "cells", entry, target, self._required(name))
+            for name, cell in targets.dates_above[at].items():
+                if name in editables:
+                    editables[name] = replace(editables[name], above=plain(reader.date(name, cell)))
             was = next((editable.entry["was"] for editable in editables.values() if editable.entry["was"]), "")
             yield GridLine(
                 "row",

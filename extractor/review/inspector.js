@@ -14,14 +14,14 @@ function drawInspector(grid, picture) {
   const { editable } = grid.cell;
   const key = correctionKey(grid);
   const chosen = line && placeName(line, editable && grid.columns[grid.column].name);
-  byId("chosen").textContent = chosen ?? "Nothing was read here";
+  byId("chosen").textContent = chosen ?? (grid.idle ? "No value is chosen" : "Nothing was read here");
   showRemark(line ? remarkOn(doc, line, editable) : "");
   drawLoupe(picture, editable?.place ?? line?.place);
   byId("add").textContent = line?.kind === "unread" ? "Make it a row" : "Add a row";
   byId("add").disabled = grid.label !== "Rows";
   byId("strike").disabled = !line?.entry || doc.isStruck(line);
   byId("revert").disabled = byId("note").disabled = !key;
-  byId("note").value = doc.corrections.get(key)?.entry.note ?? "";
+  if (document.activeElement !== byId("note")) byId("note").value = doc.corrections.get(key)?.entry.note ?? "";
 }
 
 function showRemark(text, isProblem = false) {

@@ -16,16 +16,35 @@ _FOLDER = Path(__file__).parent
 
 
 def render(files: Sequence[dict[str, Any]]) -> bytes:
-    style = _read("page.css")
-    # The scripts only declare things, and share one scope: a lone file has nowhere to import modules from.
-    script = "\n".join(['"use strict";', *(_read(path.name) for path in sorted(_FOLDER.glob("*.js"))), "start();"])
-    policy = (
-        f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}; "
+    return with_data(as_json(files))
+
+
+def as_json(data: object) -> str:
+    """Return the data as JSON with no "<" in it, so that nothing that a document prints can close its element."""
+    return json.dumps(data, default=_as_json, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def with_data(data: str, served: bool = False) -> bytes:
+    parts = {"policy": policy(served), "style": _style(), "script": _script(), "data": data}
+    return Template(_read("page.html")).substitute(parts).encode()
+
+
+def policy(served: bool) -> str:
+    """Return the content security policy. A page that is served may fetch pictures from its server, and save there."""
+    sources = "img-src 'self' data:; connect-src 'self'" if served else "img-src data:"
+    return (
+        f"default-src 'none'; {sources}; style-src {_digest(_style())}; script-src {_digest(_script())}; "
         "base-uri 'none'; form-action 'none'"
     )
-    # With no "<" in the data, nothing that a document prints can close its element.
-    data = json.dumps(files, default=_as_json, separators=(",", ":")).replace("<", "\\u003c")
-    return Template(_read("page.html")).substitute(policy=policy, style=style, script=script, data=data).encode()
+
+
+def _style() -> str:
+    return _read("base.css") + _read("page.css")
+
+
+def _script() -> str:
+    """The scripts only declare things, and share one scope: a lone file has nowhere to import modules from."""
+    return "\n".join(['"use strict";', *(_read(path.name) for path in sorted(_FOLDER.glob("*.js"))), "start();"])
 
 
 def _read(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import base64
 import io
+from collections.abc import Callable
 from typing import Any
 
 from ..pipeline import Options, picture
@@ -17,17 +18,21 @@ _SIXTEEN_SHADES = [round(shade / 17) * 17 for shade in range(256)]
 """Sixteen shades are enough for the edges of letters, and the picture shrinks to two thirds."""
 
 
-def page_data(source: Source, options: Options, page: Page) -> dict[str, Any]:
+def page_data(page: Page, address: Callable[[Page], str]) -> dict[str, Any]:
     """Return a page's number, size and picture. A spreadsheet or a Word table has no picture."""
-    uri = None if page.method == "cells" else _picture_uri(source, options, page)
+    uri = None if page.method == "cells" else address(page)
     return {"number": page.number, "width": page.width, "height": page.height, "picture": uri}
 
 
-def _picture_uri(source: Source, options: Options, page: Page) -> str:
+def embedded_picture(source: Source, options: Options, page: Page) -> str:
+    return "data:image/webp;base64," + base64.b64encode(webp(source, options, page)).decode()
+
+
+def webp(source: Source, options: Options, page: Page) -> bytes:
     image = picture(source, options, page, min(DPI, 72 * MAX_PIXELS / max(page.width, page.height)))
     out = io.BytesIO()
     if page.method == "text":  # Flat print is smaller, and sharper, with no lossy coding.
         image.point(_SIXTEEN_SHADES * 3).save(out, "WEBP", lossless=True, quality=30, method=1)
     else:
         image.save(out, "WEBP", quality=SCAN_QUALITY, method=2)
-    return "data:image/webp;base64," + base64.b64encode(out.getvalue()).decode()
+    return out.getvalue()

@@ -4,7 +4,7 @@ const MAX_FINDINGS = 200; // More findings than this share a cause, and would sl
 
 /** Only the command says "reconciled". Once the user has changed something, the page says what it can see. */
 function verdictOf(doc) {
-  if (!doc.changed()) {
+  if (!doc.changed() && !doc.unfinished) {
     return { mark: { reconciled: "holds", unchecked: "warning" }[doc.status] ?? "fault", text: doc.verdict };
   }
   if (doc.failing) return { mark: "fault", text: `${counted(doc.failing, "finding")} left` };
@@ -13,7 +13,8 @@ function verdictOf(doc) {
 
 function drawHeader(doc) {
   const { mark, text } = verdictOf(doc);
-  byId("name").textContent = byId("name").title = doc.file.name;
+  byId("name").textContent = doc.file.title;
+  byId("name").title = doc.file.path;
   byId("verdict").className = mark;
   byId("verdict").replaceChildren(badge(mark), capitalised(text));
   byId("facts").textContent = [doc.title, doc.currency, doc.template].filter(Boolean).join(" · ");
@@ -24,16 +25,14 @@ function documentItem(doc, current, onclick) {
   const { mark, text } = verdictOf(doc);
   const detail = [capitalised(text), doc.file.documents.length > 1 && doc.title].filter(Boolean).join(" · ");
   const aside = doc.unsaved ? "unsaved" : "";
-  const item = listItem({ mark, title: doc.file.name, aside, detail, current, onclick });
+  const item = listItem({ mark, title: doc.file.title, aside, detail, current, onclick });
   item.querySelector(".title").title = doc.file.path;
   return item;
 }
 
-/** Draws the first sum, term by term. `go` gets the key of a figure that is clicked. */
+/** Draws the headline sum, term by term. `go` gets the key of a figure that is clicked. */
 function drawSum(doc, go) {
-  const [first] = doc.results;
-  const alike = doc.results.filter(({ equation }) => equation.check === first.equation.check);
-  const sum = alike.find(({ computed }) => computed) ?? first;
+  const sum = doc.headline;
   byId("sum").hidden = !sum;
   if (!sum) return;
   const scale = sum.computed?.scale ?? 0;
@@ -42,7 +41,7 @@ function drawSum(doc, go) {
       target ? "button" : "div",
       { class: "tile", id, onclick: () => target && go(target) },
       element("span", { class: "label" }, capitalised(label)),
-      element("span", { class: "figure" }, number?.padded(scale).shown ?? "—"),
+      element("span", { class: "figure" }, number ? doc.shown(number.padded(scale)) : "—"),
     );
   const operator = (sign) => element("span", { class: "operator" }, sign);
   const terms = sum.terms.flatMap((term) => [
@@ -56,18 +55,18 @@ function drawSum(doc, go) {
   const relation = operator(sum.fails ? "≠" : sum.difference ? "=" : "");
   const result = sum.terms.length === 1 ? [] : [operator("="), tile("computed", sum.computed)];
   const parts = [...terms, ...result, relation, printed, difference];
-  refill(byId("sum"), parts.filter(Boolean));
+  refill(byId("sum"), parts.filter(Boolean), doc);
 }
 
 function sumItems(doc, go) {
   const made = doc.results.filter((sum) => sum.difference);
   return made.map((sum) => {
-    const terms = sum.terms.map((term) => [term.operator, term.label, term.value.shown].filter(Boolean).join(" "));
+    const terms = sum.terms.map((term) => [term.operator, term.label, doc.shown(term.value)].filter(Boolean).join(" "));
     return listItem({
       mark: sum.fails ? "fault" : "holds",
       title: capitalised(spoken(sum.name)),
-      aside: sum.difference.sign ? `off by ${sum.difference.magnitude.shown}` : sum.printed.shown,
-      detail: `${terms.join(" ")}${terms.length > 1 ? ` = ${sum.computed.shown}` : ""}; printed ${sum.printed.shown}`,
+      aside: sum.difference.sign ? `off by ${doc.shown(sum.difference.magnitude)}` : doc.shown(sum.printed),
+      detail: `${terms.join(" ")}${terms.length > 1 ? ` = ${doc.shown(sum.computed)}` : ""}; printed ${doc.shown(sum.printed)}`,
       onclick: () => go(sum.target),
     });
   });
@@ -81,7 +80,7 @@ function findingItems(doc, current, choose) {
       mark: finding.mark,
       title: capitalised(spoken(finding.name)),
       aside: line?.number ? `row ${line.number}` : page && `page ${page}`,
-      detail: finding.mark === "open" ? "Corrected. The command will check it again." : capitalised(finding.detail),
+      detail: finding.mark === "open" ? "Corrected. It will be checked again." : inWords(doc, finding.detail),
       current: sameFinding(finding, current),
       onclick: () => choose(finding),
     });
@@ -89,6 +88,12 @@ function findingItems(doc, current, choose) {
   const more = doc.findings.length - items.length;
   if (more) items.push(element("p", { class: "empty" }, `And ${counted(more, "more finding")}.`));
   return items.length ? items : [element("p", { class: "empty" }, "Nothing needs attention.")];
+}
+
+/** Returns a message with the names of columns and fields, such as total_cost, written as words. */
+function inWords(doc, message) {
+  const names = [...doc.columns.map(({ name }) => name), ...doc.fields.map(({ key }) => key.split("/")[1])];
+  return capitalised(message.replace(/\b[a-z0-9]+(_[a-z0-9]+)+\b/g, (word) => (names.includes(word) ? spoken(word) : word)));
 }
 
 /** A finding's source is the equation that it comes from, or else the type of its check. */

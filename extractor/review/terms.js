@@ -63,6 +63,6 @@ function labelOf(evaluator, term) {
     case "Product":
       return term.factors.map((factor) => labelOf(evaluator, factor)).join(" × ");
     default:
-      return term.label ?? "";
+      return spoken(term.label ?? "");
   }
 }

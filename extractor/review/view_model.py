@@ -1,30 +1,37 @@
 """Gather everything that the page shows of one file."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePath
 from typing import Any
 
-from ..corrections.apply import correct
+from ..corrections.apply import correct, fitting_part
 from ..corrections.file import FORMAT, beside
 from ..corrections.model import Corrections
 from ..corrections.targets import Targets
 from ..document import Correction
 from ..errors import InputError
-from ..extraction import parse_all, unread_document
+from ..extraction import as_corrected, parse_all, unread_document
 from ..formats.verdict import shell_path, status_in_words
+from ..notation.dates import month_names
 from ..notation.plain import plain
 from ..pipeline import Options, conclude
+from ..reading.page import Page
 from ..reading.source import Source
 from ..stretches.division import Stretch, Unread, pages_of
+from ..template.model import Template
+from ..validators.period import allowed_dates
 from ..validators.records import Record
 from .equations import page_equations
 from .faults import FindingLocator
 from .grids import Grids
 from .keys import request_key
-from .pictures import page_data
+from .pictures import embedded_picture, page_data
 
 Data = dict[str, Any]
+_JUDGED = ("status", "verdict", "faults", "faultsAsRead")
 
 
 class FileViewModel:
@@ -34,18 +41,16 @@ class FileViewModel:
         self, source: Source, options: Options, stretches: Sequence[Stretch], find: Callable[[], Corrections | None]
     ) -> None:
         """Corrections that do not fit are set aside, since the page is where they are made anew."""
-        self._source, self._options, self._read = source, options, parse_all(stretches)
-        self._pages = pages_of(stretches)
-        self._save_as = beside("input" if source.name == "-" else source.name).name
+        self._source, self._options = source, options
         self._stored: Corrections | None = None
         self.refusal: str | None = None
-        results: list[tuple[Record, list[Correction]]] = [(record, []) for *_, record in self._read]
         try:
-            if stored := find():
-                read = [(layout, reading.template, record) for reading, layout, record in self._read]
-                results, self._stored = correct(stored, source.sha256, read), stored
+            self._stored = find()
         except InputError as error:
             self.refusal = str(error)
+        self._read = parse_all(stretches := as_corrected(source, stretches, self._stored))
+        self._pages = pages_of(stretches)
+        results = self._corrected()
         self._records = [record for record, _ in results]
         self.documents = [
             replace(conclude(source, reading, layout, record), corrections=made)
@@ -54,22 +59,39 @@ class FileViewModel:
         # These come last, because corrections number only the documents that were read.
         self.documents += [unread_document(source, stretch) for stretch in stretches if isinstance(stretch, Unread)]
 
-    def data(self, command: str, has_folder: bool) -> Data:
+    def data(self, saving: Data, picture: Callable[[Page], str] | None = None) -> Data:
         """Return the file's data for the page.
 
-        `command` proves the file again. If the file has no folder, no corrections can lie beside it.
+        `saving` tells the page how to save. `picture` gives the address of a page's picture, which is else embedded.
         """
         source = self._source
+        picture = picture or partial(embedded_picture, source, self._options)
         return {
             **_named(source.name),
+            **saving,
             "header": {"format": FORMAT, "sha256": source.sha256},
-            "saveAs": self._save_as,
-            "command": command if has_folder else f"{command} --corrections {shell_path(self._save_as)}",
-            "beside": has_folder,
             "refusal": self.refusal,
-            "pages": [page_data(source, self._options, page) for page in self._pages],
+            "pages": [page_data(page, picture) for page in self._pages],
             "documents": [self._document(index) for index in range(len(self.documents))],
         }
+
+    def verdicts(self) -> list[Data]:
+        """Return what the checks say of each document, for a page that already shows the file."""
+        documents = map(self._document, range(len(self.documents)))
+        return [{key: each[key] for key in _JUDGED if key in each} for each in documents]
+
+    def _corrected(self) -> list[tuple[Record, list[Correction]]]:
+        """Return each record with all the stored corrections, or else with those that fit, or else with none."""
+        read = [(layout, reading.template, record) for reading, layout, record in self._read]
+        for attempt in range(2 * bool(self._stored)):
+            assert self._stored
+            self._stored = fitting_part(self._stored, self._source.sha256, read) if attempt else self._stored
+            try:
+                return correct(self._stored, self._source.sha256, read)
+            except InputError as error:
+                self.refusal = self.refusal or str(error)
+        self._stored = None
+        return [(record, []) for *_, record in read]
 
     def _document(self, index: int) -> Data:
         document = self.documents[index]
@@ -92,6 +114,7 @@ class FileViewModel:
             "template": document.template,
             "title": plain(document.fields.get("number") or document.fields.get("account")),
             "currency": plain(document.fields.get("currency")),
+            "notation": _notation(template, record),
             "pages": list(layout.pages),
             "newestFirst": document.newest_first,
             "table": tables[0].name,
@@ -106,6 +129,33 @@ class FileViewModel:
             "faultsAsRead": list(faults.of(read, as_read)),
             "stored": [{"key": request_key(one), "list": one.list, "entry": one.entry} for one in requests],
         }
+
+
+def as_download(name: str, namesake: PurePath | None, command: str) -> Data:
+    """Return how a page without a server saves: as a download, which `command` then proves.
+
+    The corrections are named after `namesake`. Without one they can lie beside no file, and the command names them.
+    """
+    save_as = beside(namesake or ("input" if name == "-" else name)).name
+    command = command if namesake else f"{command} --corrections {shell_path(save_as)}"
+    return {"saveAs": save_as, "command": command, "beside": namesake is not None}
+
+
+def _notation(template: Template, record: Record) -> Data:
+    """Return how the document prints numbers and dates, since that is how the user will type them."""
+    dates = template.notation.dates
+    orders = {
+        "".join(dict.fromkeys(re.findall("[DM]", form)))
+        for form in dates.formats
+        if "MMM" not in form and form[0] != "Y"
+    }
+    return {
+        "decimalMark": template.notation.numbers.decimal_mark,
+        "order": orders.pop() if len(orders) == 1 else None,
+        "months": month_names((*template.languages, "en")),
+        "shortYears": dates.calendar == "gregorian",
+        "period": [plain(date) for date in allowed_dates(record.fields, template.rules) or ()],
+    }
 
 
 def unread(name: str, error: InputError) -> Data:

@@ -17,7 +17,7 @@ from ..drawing.table import Column, Table
 
 HOUSE = House(
     "Nordlicht Gastrobedarf GmbH",
-    "Am Speicherkai 9, 00241 Süderwiek · USt-IdNr. DE000000241 · nordlicht.example",
+    "Am Speicherkai 9, 00241 Süderwiek · USt-IdNr. DE999000244 · nordlicht.example",
     "#14606b",
     A4,
     page_label="Seite {} von {}",
@@ -59,7 +59,7 @@ TAX_COLUMNS = (
 )
 SMALL_PRINT = (
     "Das Lieferdatum entspricht dem Belegdatum. Die Ware bleibt bis zur vollständigen Bezahlung unser Eigentum. "
-    "Bankverbindung: IBAN DE00 0002 4100 0077 1204 58. Firma und Beleg sind frei erfunden."
+    "Bankverbindung: IBAN DE98 0002 4100 0077 1204 58. Firma und Beleg sind frei erfunden."
 )
 
 

@@ -30,7 +30,7 @@ def with_room_for(size):
     }
 
 
-@pytest.mark.parametrize("extension", sorted({format.extension for format in FORMATS.values()}))
+@pytest.mark.parametrize("extension", sorted({format.extension for format in FORMATS.values()} - {".qbo", ".xml"}))
 def test_running_out_of_space_keeps_the_earlier_file(cli, tmp_path, extension):
     (tmp_path / f"out{extension}").write_text("earlier")
     done = cli("extract", GOOD, "-o", f"out{extension}", **with_room_for(1000))

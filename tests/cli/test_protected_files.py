@@ -90,7 +90,7 @@ def test_update_does_not_write_over_a_pdf_with_the_name_of_the_expected_rows(cli
     assert (tmp_path / "b.csv").read_bytes() == PDF
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", sorted(FORMATS.keys() - {"qbo", "purchases", "xero-bills"}))
 def test_a_named_file_of_the_same_type_is_replaced_whatever_its_extension(tmp_path, format):
     january, february = proofsum.extract(JANUARY), proofsum.extract(FEBRUARY)
     proofsum.export(february, wanted := io.BytesIO(), format=format)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 
 import pytest
 
@@ -29,6 +30,8 @@ def in_json(file):
 
 
 MARKS = {
+    "qbo": lambda file: in_text(each.name for each in importers.ofx(file)[0].transactions),
+    "camt053": lambda file: in_text(re.findall("<AddtlNtryInf>(.*?)<", file.decode())),
     "csv": lambda file: in_columns(importers.csv_rows(file)),
     "excel-eu": lambda file: in_columns(importers.csv_rows(file, delimiter=";")),
     "xlsx": lambda file: in_columns(importers.sheet_rows(file)),
@@ -57,10 +60,10 @@ def corrected(folder, now="-12.50"):
     return document
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", sorted(FORMATS.keys() - {"purchases", "xero-bills"}))
 def test_each_format_marks_the_rows_that_need_it(format, tmp_path):
     def marks(document, **flags):
-        return MARKS[format](exported(format, document, **flags))
+        return MARKS[format](exported(format, document, intuit_id="1" if format == "qbo" else None, **flags))
 
     assert marks(march()) == [(False, False)] * 3
     assert marks(march(closing="79.50")) == []

@@ -14,7 +14,7 @@ AMOUNT = re.compile(r"^−?[\d,]+\.\d\d$")
 
 def meddle(page, rng, action):
     """Type over an amount, strike its row, or add a row beside it with an amount in the same column."""
-    page.press("f" if action == "field" else "r")
+    page.press("Alt+f" if action == "field" else "Alt+r")
     rows = {"field": "#fields tr", "figure": "#rows tr:not(.row)"}.get(action, "#rows tr.row")
     amounts = page.page.locator(
         f"{rows} td{':nth-child(3)' if action == 'field' else '.number'} .text", has_text=AMOUNT
@@ -22,13 +22,16 @@ def meddle(page, rng, action):
     if not (count := amounts.count()):
         return
     amounts.nth(rng.randrange(count)).dispatch_event("click")
-    if action in ("a", "Shift+A"):
+    if action in ("Alt+a", "Alt+Shift+A"):
         if page.chosen.endswith("balance"):
             page.press("ArrowLeft")
         column = page.page.get_attribute("#rows td[aria-selected]", "data-column")
         page.press(action, "Escape")
         page.page.dispatch_event(f'#rows tr.chosen td[data-column="{column}"]', "click")
-    page.type("x" if action == "strike" else f"{rng.randrange(-50, 50)}\n")
+    if action == "strike":
+        page.press("Alt+x")
+    else:
+        page.type(f"{rng.randrange(-50, 50)}\n")
 
 
 def shown_differences(page):
@@ -54,7 +57,7 @@ def test_the_page_and_the_command_agree_on_every_series(review, tmp_path):
     for path in paths:
         page.page.locator("#documents .item", has_text=path.name).first.dispatch_event("click")
         assert page.faults == [], path.name
-        for action in ("cell", "figure", "field", "strike", "a", "Shift+A"):
+        for action in ("cell", "figure", "field", "strike", "Alt+a", "Alt+Shift+A"):
             meddle(page, rng, action)
         page.save()
         assert shown_differences(page) == found_differences(path) != [], path.name

@@ -68,12 +68,12 @@ def test_a_row_is_struck_another_added_and_a_field_corrected(review, cli, statem
     arguments = statement("59.00", ROWS.replace("97.50", "95.00") + "\n03/10     Pending                       -9.00")
     page = review(*arguments)
     page.cell(4, "Pending").click()
-    page.press("x", "ArrowUp", "Shift+A")
+    page.press("Alt+x", "ArrowUp", "Alt+Shift+A")
     page.type("2025-03-06")
     assert "Blank value" in page.faults
     page.type("\tFare\t-2,5\n")
     assert (page.difference, page.faults) == ("−36.00", ["Closing balance"])
-    page.press("n")
+    page.press("Alt+n")
     page.type("95\n")
     assert (page.difference, page.faults) == ("0.00", [])
     page.save()
@@ -90,9 +90,9 @@ def test_one_unread_line_is_made_a_row_and_another_struck(review, cli, statement
     arguments = statement("95.00", rows)
     page = review(*arguments)
     assert page.page.locator("#rows").get_by_role("img", name="unread").count() == 2
-    page.press("a")
+    page.press("Alt+a")
     page.type("-2.50\n")
-    page.press("n", "x")
+    page.press("Alt+n", "Alt+x")
     assert (page.difference, page.faults) == ("0.00", [])
     page.save()
     fare = extracted(cli, *arguments)[2]
@@ -121,7 +121,7 @@ def test_saved_corrections_are_taken_up_again_with_their_notes(review, cli, stat
     page = review(*arguments)
     assert (page.text("#verdict"), page.faults) == ("✓ Reconciled with 1 correction", [])
     page.cell(2, "12.50").click()
-    page.press("u")
+    page.press("Alt+u")
     assert page.faults[0] == "Unreadable cell"
     page.press("Control+z")
     page.cell(1, "Rant").dblclick()
@@ -161,7 +161,7 @@ def test_the_arithmetic_is_exact_beyond_what_a_float_holds(review, statement):
     rows = "\n03/02     Interest                       0.10\n03/03     Interest                       0.21"
     page = review(*statement("9007199254740993.30", rows, opening="9007199254740993.00"))
     assert page.difference == "−0.01"
-    page.press("r")
+    page.press("Alt+r")
     page.cell(2, "0.21").click()
     page.type(".2\n")
     assert page.difference == "0.00"
@@ -172,7 +172,7 @@ def test_typing_what_was_read_or_undoing_leaves_no_correction(review, statement)
     page.type("-40\n")
     expect(page.page.locator("#save")).to_be_disabled()
     page.type("-41\n")
-    page.press("ArrowDown", "x", "Enter", "Escape")
+    page.press("ArrowDown", "Alt+x", "Enter", "Escape")
     assert page.difference == "−11.50"
     page.press("Control+z", "Control+z")
     assert (page.difference, page.text("#verdict")) == ("0.00", "✓ Reconciled")
@@ -182,7 +182,7 @@ def test_typing_what_was_read_or_undoing_leaves_no_correction(review, statement)
 def test_a_row_is_added_where_none_was_read(review, cli, statement):
     arguments = statement("97.50", "")
     page = review(*arguments)
-    page.press("r", "a")
+    page.press("Alt+r", "Alt+a")
     page.type("2025-03-06\tFare\t-2.50\n")
     assert (page.difference, page.faults) == ("0.00", [])
     page.save()

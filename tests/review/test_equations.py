@@ -22,7 +22,7 @@ def invoice(tmp_path):
 
 
 def retype(page, field, text):
-    page.press("f")
+    page.press("Alt+f")
     page.page.locator(f'#fields tr[data-key="{field}"] td:nth-child(3)').click()
     page.type(f"{text}\n")
 
@@ -65,7 +65,7 @@ def test_the_page_rounds_as_the_template_says(review, invoice, mode, taxes):
     bases = ["10.05", "10.15", "10.01", "-10.05"]
     lines = "".join(f"VAT 10%  {base}  {tax}; " for base, tax in zip(bases, taxes, strict=True))
     page = review(*invoice(f"{lines}Total  99.99", gross=True, rounding={"mode": mode}))
-    page.press("s")
+    page.press("Alt+s")
     assert (page.faults, page.text("#sums").count("Tax at 10%")) == ([], 4)
 
 

@@ -31,7 +31,7 @@ def test_markup_in_a_description_or_a_file_name_is_only_text(review, statement):
     assert HOSTILE in page.text("#remark")
     page.press("Enter", "End")
     page.type("<b>\n")
-    page.press("c")
+    page.press("Alt+c")
     assert f"{HOSTILE} → {HOSTILE}<b>" in page.text("#corrections")
     assert page.save()["cells"][0]["now"] == f"{HOSTILE}<b>"
     assert page.page.title() == f"{name} · proofsum review"
@@ -72,12 +72,12 @@ def test_documents_that_need_attention_come_first(review, tmp_path):
     page = review("in", status=3)
     assert page.page.locator("#documents .title").all_inner_texts() == ["d.pdf", "c.pdf", "a.xlsx", "b.pdf", "b.pdf"]
     assert (page.chosen, page.difference) == ("Row 1, balance", "27.00")
-    page.press("]", "n", "a", "x", "f", "Control+z", "Control+s")
+    page.press("Alt+PageDown", "Alt+n", "Alt+a", "Alt+x", "Alt+f", "Control+z", "Control+s")
     assert "not a PDF" in page.text("#error")
-    page.press("]")
+    page.press("Alt+PageDown")
     expect(page.page.locator("#picture-pane")).to_be_hidden()
     assert page.page.locator("#rows tr.row").count() == len(expected_rows(SAMPLES / names[0]))
-    page.press("[", "[", "[")
+    page.press("Alt+PageUp", "Alt+PageUp", "Alt+PageUp")
     page.cell(1, "20").first.click()
     page.type("2025-01-15\n")
     assert page.save()["cells"][0]["document"] == 2
@@ -97,7 +97,7 @@ def test_a_fault_on_page_fifty_is_in_view_at_once(review, tmp_path):
     for selector in (".lit", "#rows td[aria-selected]", "#difference", "#save", "#strike"):
         expect(page.page.locator(selector)).to_be_in_viewport(ratio=0.95)
     page.cell(1436, "0.01").click()
-    page.press("u")
+    page.press("Alt+u")
     assert (page.difference, page.faults) == ("0.00", [])
     page.press("Home")
     assert page.on_paper(".lit")[0] == 1
@@ -105,7 +105,13 @@ def test_a_fault_on_page_fifty_is_in_view_at_once(review, tmp_path):
 
 def test_every_part_is_reached_by_a_key(review, statement):
     page = review(*statement("47.50", ROWS))
-    for key, part in {"s": "#sums", "c": "#corrections", "f": "#fields", "r": "#rows", "?": "#help"}.items():
+    for key, part in {
+        "Alt+s": "#sums",
+        "Alt+c": "#corrections",
+        "Alt+f": "#fields",
+        "Alt+r": "#rows",
+        "F1": "#help",
+    }.items():
         expect(page.page.locator(part)).to_be_hidden()
         page.press(key)
         expect(page.page.locator(part)).to_be_visible()

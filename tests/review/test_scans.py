@@ -13,7 +13,7 @@ from proofsum.extraction import lay_out
 from proofsum.pipeline import Options
 from proofsum.reading.source import load
 from proofsum.review.page import render
-from proofsum.review.view_model import FileViewModel
+from proofsum.review.view_model import FileViewModel, as_download
 from proofsum.template.library import Library
 
 ROWS = """
@@ -26,7 +26,7 @@ def test_the_light_falls_on_the_ink_of_a_crooked_scan(review, statement, tmp_pat
     scan = pypdfium2.PdfDocument(tmp_path / name)[0].render(scale=300 / 72, grayscale=True).to_pil()
     scan.rotate(2, Image.Resampling.BICUBIC, fillcolor="white").save(tmp_path / "scan.png", dpi=(300, 300))
     page = review("scan.png", *template)
-    page.press("r")
+    page.press("Alt+r")
     page.cell(2, "12.50").click()
     _, box = page.on_paper(".spot")
     picture = Image.open(io.BytesIO(base64.b64decode(page.page.get_attribute(".sheet img", "src").partition(",")[2])))
@@ -51,14 +51,14 @@ def test_a_doubtful_cell_is_confirmed_and_a_repaired_one_is_listed(open_page, st
         for item, mark in zip(layout.items, marks, strict=True)
     ]
     view_model = partial(FileViewModel, source, options, [replace(reading, layouts=[replace(layout, items=items)])])
-    (tmp_path / "review.html").write_bytes(render([view_model(lambda: None).data("", has_folder=True)]))
+    (tmp_path / "review.html").write_bytes(render([view_model(lambda: None).data(as_download(path.name, path, ""))]))
 
     page = open_page()
     assert page.page.locator("#rows .badge").all_inner_texts() == ["?", "↻"]
     assert page.page.locator("#pages .badge").all_inner_texts() == ["?", "↻"]
     page.press("Enter", "ArrowUp")
     assert page.faults == ["Doubtful reading"]
-    page.press("Enter", "Enter", "n")
+    page.press("Enter", "Enter", "Alt+n")
     assert page.faults == []
     assert "first read as '-72.50'" in page.text("#remark")
     page.save()

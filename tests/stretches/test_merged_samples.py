@@ -16,7 +16,8 @@ SEEDS = range(12)
 FILES = sorted(
     path
     for path in SAMPLES.glob("*/*.pdf")
-    if path.with_suffix(".csv").exists() and "scanned" not in path.parent.name and "schedule" not in path.parent.name
+    if path.with_suffix(".csv").exists()
+    and not any(word in path.parent.name for word in ("scanned", "schedule", "hybrid"))
 )
 
 

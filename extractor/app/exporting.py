@@ -1,0 +1,55 @@
+"""Make the files for the accounts and suppliers that the user has chosen, and say what is held back."""
+
+import io
+import zipfile
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from ..batch.per_account import files_by_account
+from ..formats.registry import FORMATS, choose_format, is_written, omission, refusal, render_parts, resolve_settings
+from ..formats.rules import read_rules
+from ..formats.settings import Settings
+from .folder import RULES, Folder
+from .overview import Overview
+
+
+class Export(NamedTuple):
+    files: dict[str, bytes]
+    held_back: list[dict[str, str]]
+    has_rules: bool
+
+    def download(self) -> tuple[str, bytes]:
+        """Return the one file, or a ZIP of several, with its name."""
+        if len(self.files) == 1:
+            return next(iter(self.files.items()))
+        with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, data in self.files.items():
+                archive.writestr(name, data)
+        return "proofsum-export.zip", packed.getvalue()
+
+
+def export(overview: Overview, folder: Folder, keys: Collection[str], format: str, intuit_id: str) -> Export:
+    """Return what `proofsum extract --per account` would write for the chosen groups."""
+    flags, rules = FORMATS[choose_format(format, None)].flags, folder.path / RULES
+    settings = Settings(
+        format=format,
+        rules=read_rules(rules) if "rules" in flags and rules.is_file() else None,
+        intuit_id=intuit_id if "intuit_id" in flags else None,
+    )
+    settings = resolve_settings(settings, None)
+    documents = [each.document for group in overview.groups() if group.key in keys for each in group.documents]
+    files = {
+        stem + ending: data
+        for stem, own in files_by_account(documents, settings)
+        for ending, data in render_parts(own, settings)
+    }
+
+    def held_back() -> Iterator[dict[str, str]]:
+        yield from ({"name": each["name"], "reason": each["reason"]} for each in overview.attention())
+        for document in (each for each in documents if each.reconciled and not is_written(each, settings)):
+            reason = omission(document, settings) or refusal(document, settings) or ""
+            yield {"name": document.file, "reason": reason.partition(". Write it with")[0]}
+        waiting = (entry for entry in overview.entries if entry.state in ("waiting", "learning"))
+        yield from ({"name": entry.item.name, "reason": "it is still being read"} for entry in waiting)
+
+    return Export(files, list(held_back()), settings.rules is not None)

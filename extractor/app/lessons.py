@@ -1,0 +1,165 @@
+"""Teach by pointing: each thing that the user points at is a hint to the learner, which shows what it then reads."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from ..batch.serialise import unpack_library
+from ..document import Document
+from ..drafting.choice import draft_file
+from ..drafting.example import Example
+from ..drafting.questions import Answers, Question, checked_currency
+from ..errors import InputError, ProofsumError
+from ..formats.verdict import shown
+from ..learning import hints
+from ..learning.saving import place_of, save
+from ..learning.series import answers_in
+from ..learning.teaching import teach
+from ..parsing.record import parse
+from ..pipeline import arrange_pages, conclude, lines_of, read
+from ..reading.page import Page
+from ..relations.items import may_be_amount
+from ..template.build import build
+from ..template.library import Library
+from ..validators.records import Finding
+from .tasks import FileTask
+
+Data = dict[str, Any]
+ANSWERS = ("--kind", "--signs", "--dates", "--booking-date", "--currency", "--calendar", "--supplier")
+MOST_ROWS = 400
+"""A preview lists at most so many rows."""
+SAMPLE_ROWS = 4
+"""Each answer to a question is shown with so many rows."""
+_FIGURES = ("opening_balance", "closing_balance", "net", "tax", "total")
+
+
+def sheets(task: FileTask) -> tuple[list[Page], list[Data]]:
+    """Return the pages without their words, and each page's amounts, which are what the user can point at."""
+    pages = _pages(task)
+    amounts: dict[int, list[Data]] = {page.number: [] for page in pages}
+    for line in Example(lines_of(pages)).lines:
+        for piece in filter(may_be_amount, line.pieces):
+            box = [round(edge, 1) for edge in (piece.x0, line.line.top, piece.x1, line.line.bottom)]
+            amounts[line.page].append({"text": piece.text, "line": line.line.text, "box": box})
+    data = [
+        {"number": page.number, "width": page.width, "height": page.height, "amounts": amounts[page.number]}
+        for page in pages
+        if page.method != "cells"
+    ]
+    return [replace(page, words=(), covered=()) for page in pages], data
+
+
+def preview(task: FileTask, said: Mapping[str, str], locale: str | None) -> Data:
+    """Return what would be read with these hints and answers. While a question is open, its first answer stands in."""
+    given, questions = _checked(said), list[Question]()
+    try:
+        given |= hints.checked_hints(given, lines_of(_pages(task)), "the file")
+        documents, draft = _try(task, given, locale, questions)
+    except ProofsumError as error:
+        return {"problem": str(error), "documents": [], "answers": {}}
+    pointed = {option: value for option, value in given.items() if option in hints.OPTIONS}
+    fits = hints.fit_hints(documents, pointed)
+    return {
+        "documents": list(map(_document, documents)),
+        "question": _question(task, questions[0], given, locale) if questions else None,
+        "answers": answers_in(draft),
+        "proved": fits and all(each.reconciled for each in documents) and any(each.rows for each in documents),
+        "problem": None if fits else "no reading agrees with all that you have pointed at. Check each of those.",
+    }
+
+
+def keep(task: FileTask, said: Mapping[str, str], locale: str | None, folder: Path) -> None:
+    """Learn as the command does, and save the template in the folder. It replaces its series' earlier one."""
+    library = Library(task.options.folders)
+    given, sources = _checked(said), [(task.source, task.options)]
+    try:
+        learned = teach(sources, Answers(dict(given), locale), library)
+    except ProofsumError:
+        learned = None
+    if not (learned and learned.proved):
+        learned = teach(sources, Answers(given, locale), library, afresh=True)
+    if not learned.proved:
+        raise InputError("the template does not reconcile this file, so it was not saved.")
+    save(learned, place_of(learned, folder))
+
+
+def settled(task: FileTask, template: str | None) -> dict[str, str]:
+    """Return the answers that the file's template keeps, so that the user can change one."""
+    file = unpack_library(task.library).files.get(template or "")
+    return answers_in(file.data) if file and file.template.kind != "table" else {}
+
+
+def _checked(said: Mapping[str, str]) -> dict[str, str]:
+    known = {option: said[option] for option in (*ANSWERS, *hints.OPTIONS) if said.get(option)}
+    return known | ({"--currency": checked_currency(known["--currency"])} if "--currency" in known else {})
+
+
+@lru_cache(maxsize=2)
+def _pages_of(task: FileTask) -> list[Page]:
+    return read(task.source, task.options)
+
+
+def _pages(task: FileTask) -> list[Page]:
+    """A scan is read only once, whatever templates are saved meanwhile."""
+    return _pages_of(replace(task, library=b""))
+
+
+def _try(
+    task: FileTask, given: Mapping[str, str], locale: str | None, questions: list[Question]
+) -> tuple[list[Document], Data]:
+    def note(question: Question) -> str:
+        questions.append(question)
+        return next(iter(question.answers))
+
+    source, pages = task.source, _pages(task)
+    lines = lines_of(pages)
+    _, draft = draft_file(lines, Answers(dict(given), locale, note))
+    reading = arrange_pages(source, task.options, pages, lines, build("draft", draft))
+    return [conclude(source, reading, layout, parse(layout, reading.template)) for layout in reading.layouts], draft
+
+
+def _question(task: FileTask, question: Question, given: Mapping[str, str], locale: str | None) -> Data:
+    choices = []
+    for value, meaning in question.answers.items():
+        try:
+            (first, *_), _ = _try(task, {**given, question.option: value}, locale, [])
+            rows = [row | {"currency": first.currency} for row in _rows(first)][:SAMPLE_ROWS]
+        except ProofsumError:
+            rows = []
+        choices.append({"value": value, "meaning": meaning, "rows": rows})
+    return {"option": question.option, "doubt": question.doubt, "choices": choices}
+
+
+def _document(document: Document) -> Data:
+    faults = [finding for finding in document.findings if finding.fails]
+    sums = (finding for finding in faults if finding.is_arithmetic and finding.difference)
+    return {
+        "status": document.status,
+        "kind": document.kind,
+        "title": document.number or document.account,
+        "currency": document.currency,
+        "supplier": document.supplier,
+        "figures": {name: shown(document.fields[name]) for name in _FIGURES if name in document.fields},
+        "count": len(document.rows),
+        "sum": shown(sum((row.amount or Decimal(0) for row in document.rows), Decimal(0))),
+        "difference": next((shown(abs(each.difference or Decimal(0))) for each in sums), None),
+        "rows": list(_rows(document)),
+        "findings": list(_findings(faults)),
+    }
+
+
+def _rows(document: Document) -> Iterator[Data]:
+    for row in document.rows[:MOST_ROWS]:
+        date = row.date and f"{row.date.day} {row.date:%b %Y}"
+        amount = "" if row.amount is None else shown(row.amount)
+        yield {"date": date, "description": row.description, "amount": amount, "place": (row.page, row.box)}
+
+
+def _findings(faults: Sequence[Finding]) -> Iterator[Data]:
+    for fault in faults[:8]:
+        figures = f"{fault.name}: the page prints {shown(fault.printed)}, and the rows give {shown(fault.computed)}"
+        text = figures if fault.is_arithmetic else fault.message
+        yield {"text": text.replace("_", " "), "place": fault.cell and (fault.cell.page, fault.cell.box)}

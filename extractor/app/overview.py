@@ -1,0 +1,147 @@
+"""Sort the folder's documents for the first page: what needs attention, then each account, then each supplier."""
+
+import datetime
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from ..batch.audit import Audit
+from ..document import Document
+from ..formats.purchases import objection, omission, purchase_of
+from ..formats.verdict import shown, status_in_words
+from ..validators.series import AccountSummary, Series, SeriesDocument
+from .workspace import Entry, Workspace
+
+Data = dict[str, Any]
+
+
+class Listed(NamedTuple):
+    """This is one document of one of the folder's files."""
+
+    entry: Entry
+    document: Document
+    audit: Audit
+
+    @property
+    def link(self) -> str:
+        return f"review?file={self.entry.id}#{self.audit.entry.position + 1}"
+
+
+class Group(NamedTuple):
+    """A group is what the user can choose to export: an account, a supplier's invoices, or the tables."""
+
+    key: str
+    documents: Sequence[Listed]
+    account: AccountSummary | None = None
+
+
+class Overview:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._series = workspace, Series()
+        self.entries = sorted(workspace.entries.copy().values(), key=lambda entry: entry.item.name)
+        self.listed = [
+            Listed(entry, document, audit)
+            for entry in self.entries
+            if entry.survey
+            for document, audit in zip(entry.survey.documents, entry.survey.audits, strict=True)
+        ]
+        for each in self.listed:
+            self._series.add(each.audit.entry)
+        self._by_entry = {id(each.audit.entry): each for each in self.listed}
+        self.originals = [each for at, each in enumerate(self.listed) if not self._series.original_of(at)]
+
+    def groups(self) -> Iterator[Group]:
+        for account in self._series.accounts(reconciled_only=False):
+            statements = [self._by_entry[id(entry)] for entry in account.statements]
+            yield Group(f"account/{statements[0].entry.id}/{statements[0].audit.entry.position}", statements, account)
+        others: dict[str, list[Listed]] = {}
+        for each in self.originals:
+            if each.document.kind in ("invoice", "table"):
+                others.setdefault(f"{each.document.kind}/{each.audit.entry.issuer.casefold()}", []).append(each)
+        yield from (
+            Group(key, sorted(own, key=lambda each: str(each.document.date))) for key, own in sorted(others.items())
+        )
+
+    def data(self) -> Data:
+        workspace, groups = self._workspace, list(self.groups())
+        return {
+            "folder": workspace.folder.path.name,
+            "files": len(self.entries),
+            "busy": sum(entry.state in ("waiting", "learning") for entry in self.entries),
+            "problem": workspace.problem,
+            "passedOver": workspace.passed_over,
+            "attention": list(self.attention()),
+            "notices": [notice.message for notice in self._series.check() if not notice.is_gap],
+            "accounts": [_account(group, group.account) for group in groups if group.account],
+            "suppliers": [_supplier(group) for group in groups if not group.account],
+        }
+
+    def attention(self) -> Iterator[Data]:
+        """Yield each file or document that is held back, with the reason and what the user can do about it."""
+        for entry in self.entries:
+            if entry.state in ("locked", "question", "untaught", "unreadable") and not entry.survey:
+                yield {"id": entry.id, "name": entry.item.name, "state": entry.state, "reason": entry.message}
+        for each in self.originals:
+            document, entry = each.document, each.entry
+            if not document.reconciled and entry.state != "learning":
+                is_unread = document.status == "error" and document.kind is None
+                state = entry.state if entry.state == "question" else "untaught" if is_unread else "failed"
+                reason = entry.message if state == "question" else _reason(each)
+                yield {"id": entry.id, "name": entry.item.name, "state": state, "reason": reason, "link": each.link}
+
+
+def _reason(listed: Listed) -> str:
+    if listed.document.error:
+        return listed.document.error
+    fault = listed.audit.failed_findings[0]
+    off = f"the {fault.name} is off by {shown(abs(fault.difference))}" if fault.difference else fault.name
+    return (f"page {fault.cell.page}: " if fault.cell else "") + (fault.message or off).replace("_", " ")
+
+
+def _account(group: Group, account: AccountSummary) -> Data:
+    first, last = account.statements[0], account.statements[-1]
+    return {
+        "key": group.key,
+        "name": last.account or last.template,
+        "template": (last.template or "").replace("-", " "),
+        "currency": last.currency,
+        "start": str(account.start),
+        "end": str(account.end),
+        "opening": None if first.opening is None else shown(first.opening),
+        "closing": None if last.closing is None else shown(last.closing),
+        "gaps": [(str(start), str(end)) for start, end in account.gaps],
+        "statements": [_statement(each) for each in group.documents],
+    }
+
+
+def _statement(listed: Listed) -> Data:
+    entry: SeriesDocument = listed.audit.entry
+    start, end = entry.span or (datetime.date.min, datetime.date.min)
+    balances = [None if each is None or not entry.reconciled else str(each) for each in (entry.opening, entry.closing)]
+    return _listed(listed) | {"start": str(start), "end": str(end), "balances": balances}
+
+
+def _supplier(group: Group) -> Data:
+    last = group.documents[-1].document
+    name = last.supplier or (last.template or "").replace("-", " ")
+    return {"key": group.key, "name": name, "kind": last.kind, "documents": list(map(_invoice, group.documents))}
+
+
+def _invoice(listed: Listed) -> Data:
+    invoice = listed.document
+    total = None if objection(invoice) else f"{shown(purchase_of(invoice).total)} {invoice.currency or ''}"
+    date = invoice.date and str(invoice.date)
+    details = {"number": invoice.number, "date": date, "type": invoice.type, "total": total}
+    return _listed(listed) | details | {"omitted": omission(invoice)}
+
+
+def _listed(listed: Listed) -> Data:
+    document = listed.document
+    verdict = status_in_words(document)
+    warnings = listed.audit.warning_count
+    return {
+        "name": document.file,
+        "link": listed.link,
+        "status": document.status,
+        "verdict": verdict,
+        "warnings": warnings,
+    }
