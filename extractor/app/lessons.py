@@ -153,7 +153,7 @@ def _document(document: Document) -> Data:
 
 def _rows(document: Document) -> Iterator[Data]:
     for row in document.rows[:MOST_ROWS]:
-        date = row.date and f"{row.date.day} {row.date:%b %Y}"
+        date = (day := row.date or document.date) and f"{day.day} {day:%b %Y}"
         amount = "" if row.amount is None else shown(row.amount)
         yield {"date": date, "description": row.description, "amount": amount, "place": (row.page, row.box)}
 

@@ -23,7 +23,7 @@ function timeline({ start, end, statements, gaps }) {
   const step = Math.ceil(months.length / MOST_MONTH_NAMES);
   const names = months.filter((_, index) => index % step === 0).map((month, index) => {
     const withYear = !index || step > 1 || month.slice(5, 7) === "01";
-    const name = element("span", {}, dayInWords(month, { month: "short", year: withYear ? "2-digit" : undefined }));
+    const name = element("span", {}, dayInWords(month, { month: "short", year: withYear ? "numeric" : undefined }));
     name.style.left = `${across(dayOf(month))}%`;
     return name;
   });

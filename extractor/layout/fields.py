@@ -32,6 +32,7 @@ LINE_COST = 4
 _SENTENCE = re.compile(r"\d\S*(?: [a-zß-ÿ]+){2}")
 """A number followed by running text, as in "Invoice number 17 is overdue", refers to another document."""
 _RANGE = re.compile(r"(\d+[./][\d./]+|\d{4}(?=.[^\W\d]{3,}\.?$))[-–—](\d+[./][\d./]+|[^\W\d]{3,}\.?)")
+_DASHED_RANGE = re.compile(r"(\d{1,4}-\d\d?-\d{2,4})[-–—](\d{1,4}-\d\d?-\d{2,4})")
 _T = TypeVar("_T")
 
 
@@ -262,7 +263,7 @@ def _split_words(phrase: Phrase) -> Iterator[Word]:
 
 def _split_range(word: Word) -> Iterator[Word]:
     """Yield the two sides of a dash that joins two dates with no space, as in 02/20/25-03/19/25 or 2025-Apr."""
-    found = _RANGE.fullmatch(word.text) if word.stored is None else None
+    found = _RANGE.fullmatch(word.text) or _DASHED_RANGE.fullmatch(word.text) if word.stored is None else None
     if found is None:
         yield word
         return

@@ -18,6 +18,8 @@ ABOVE, BELOW = 1.25, 0.35
 """Print reaches this many capital heights above and below its baseline."""
 REACH, GAP = 2.5, 0.7
 """In capital heights, a sign that the first reading missed lies this near, after a gap no wider than this."""
+STROKE, MINUS = 0.25, 0.35
+"""In capital heights, a minus is no thicker than the first, and no shorter than the second."""
 
 
 class View(NamedTuple):
@@ -29,12 +31,14 @@ class View(NamedTuple):
     """Capitals are drawn this many pixels high."""
     stretch: float = 1.0
     """The print is widened by this factor."""
+    parted: bool = False
+    """A gap is opened after a level stroke at the start, since a minus that touches a 4 is read as its crossbar."""
 
 
 VIEWS = (
     View(tesseract.NAME, True, 22, 1.1),
     View(rapid.NAME, True, 30, 1.25),
-    View(rapid.NAME, False, 30, 1.5),
+    View(rapid.NAME, False, 30, 1.5, parted=True),
     View(rapid.NAME, False, 30),
     View(tesseract.NAME, False, 26, 1.3),
 )
@@ -47,10 +51,18 @@ class Crop(NamedTuple):
 
     def drawn(self, view: View) -> Shades:
         shades = flatten(self.shades) if view.cleaned else self.shades
+        if view.parted and (end := self._end_of_stroke()):
+            shades = np.insert(shades, [end] * round(self.capital / 4), _paper(shades), axis=1)
         down = round(self.capital * (0.3 if view.engine == tesseract.NAME else 0.05))
         padded = np.pad(shades, ((down,) * 2, (round(self.capital / 2),) * 2), constant_values=_paper(shades))
         scale = view.capital / self.capital
         return np.asarray(cv2.resize(padded, None, fx=scale * view.stretch, fy=scale, interpolation=cv2.INTER_CUBIC))
+
+    def _end_of_stroke(self) -> int | None:
+        """Return the column at which a thin stroke ends, if the print begins with one that is as long as a minus."""
+        thickness = (flatten(self.shades) < FAINT_INK).sum(axis=0)
+        start, end = int(np.argmax(thickness > 0)), int(np.argmax(thickness > STROKE * self.capital))
+        return end if end - start >= MINUS * self.capital else None
 
     def glyph_widths(self) -> list[float]:
         """Return the width of each letter and digit, in capital heights. Glyphs that touch count as one."""
