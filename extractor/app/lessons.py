@@ -25,6 +25,7 @@ from ..relations.items import may_be_amount
 from ..template.build import build
 from ..template.library import Library
 from ..validators.records import Finding
+from .overview import in_words
 from .tasks import FileTask
 
 Data = dict[str, Any]
@@ -160,6 +161,4 @@ def _rows(document: Document) -> Iterator[Data]:
 
 def _findings(faults: Sequence[Finding]) -> Iterator[Data]:
     for fault in faults[:8]:
-        figures = f"{fault.name}: the page prints {shown(fault.printed)}, and the rows give {shown(fault.computed)}"
-        text = figures if fault.is_arithmetic else fault.message
-        yield {"text": text.replace("_", " "), "place": fault.cell and (fault.cell.page, fault.cell.box)}
+        yield {"text": in_words(fault), "place": fault.cell and (fault.cell.page, fault.cell.box)}

@@ -8,6 +8,7 @@ from ..batch.audit import Audit
 from ..document import Document
 from ..formats.purchases import objection, omission, purchase_of
 from ..formats.verdict import shown, status_in_words
+from ..validators.records import Finding
 from ..validators.series import AccountSummary, Series, SeriesDocument
 from .workspace import Entry, Workspace
 
@@ -93,8 +94,16 @@ def _reason(listed: Listed) -> str:
     if listed.document.error:
         return listed.document.error
     fault = listed.audit.failed_findings[0]
-    off = f"the {fault.name} is off by {shown(abs(fault.difference))}" if fault.difference else fault.name
-    return (f"page {fault.cell.page}: " if fault.cell else "") + (fault.message or off).replace("_", " ")
+    return (f"page {fault.cell.page}: " if fault.cell else "") + in_words(fault)
+
+
+def in_words(fault: Finding) -> str:
+    """Return what is wrong, in one clause and without the underscores of a template's names."""
+    if fault.is_arithmetic:
+        text = f"{fault.name}: the page prints {shown(fault.printed)}, and the rows give {shown(fault.computed)}"
+    else:
+        text = f"{fault.message or fault.name}"
+    return text.replace("_", " ")
 
 
 def _account(group: Group, account: AccountSummary) -> Data:

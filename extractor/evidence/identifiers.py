@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
+from itertools import zip_longest
 
 from ..layout.lines import Line, text_of
 from ..validators.records import Cell
@@ -42,15 +43,23 @@ def is_wrong_vat_number(text: str) -> bool:
 
 
 def find_ibans(lines: Sequence[Line]) -> Iterator[tuple[Cell, bool]]:
-    """Yield each IBAN without its spaces, and whether it is valid. One that is not must have its label."""
-    for line in lines:
+    """Yield each IBAN without its spaces, and whether it is valid.
+
+    It may run on to the next line. One that is not valid must have its label.
+    """
+    for line, following in zip_longest(lines, lines[1:]):
         for phrase in line.phrases:
-            for match in _IBAN.finditer(text_of(phrase)):
+            own = text_of(phrase)
+            wrapped = following.text if following and phrase is line.phrases[-1] else ""
+            for match in _IBAN.finditer(f"{own} {wrapped}"):
+                if match.start() > len(own):
+                    break
                 ends = [end.end() for end in re.finditer(r"\S+", match[0])]
                 texts = [text for end in ends if len(text := match[0][:end].replace(" ", "")) >= _SHORTEST_IBAN]
                 valid = next(filter(is_valid_iban, texts), None)
-                if valid or "iban" in line.squeezed:
-                    yield line.cell(phrase)._replace(text=valid or match[0].replace(" ", "")), bool(valid)
+                on_line = own[match.start() : match.end()].replace(" ", "")
+                if valid or ("iban" in line.squeezed and len(on_line) >= _SHORTEST_IBAN):
+                    yield line.cell(phrase)._replace(text=valid or on_line), bool(valid)
 
 
 def is_valid_iban(text: str) -> bool:

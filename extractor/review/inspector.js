@@ -6,6 +6,7 @@ const LOUPE_POINTS = 78; // The enlargement shows at least this width of the pag
 
 /** Returns the key of the correction that applies to the chosen cell, if any. */
 function correctionKey({ doc, line, cell }) {
+  if (line && doc.isStruck(line)) return line.key;
   return [cell.editable?.key, line?.key].find((key) => doc.corrections.has(key));
 }
 

@@ -152,7 +152,7 @@ def test_a_line_that_was_set_aside_is_struck_or_made_a_row():
         ({"struck_rows": [{"row": 1, "was": "Books"}]}, "no cell of it is 'Books'"),
         ({"struck_lines": [{"page": 1, "was": "Books"}]}, "no unread line"),
         ({"added_rows": [{"values": FARE}]}, "say where the row stands"),
-        ({"added_rows": [{"values": {"balance": "1.00"}, "after": 1}]}, "nothing but a balance"),
+        ({"added_rows": [{"values": {"balance": "1.00"}, "after": 1}]}, "the added row has no amount"),
     ],
 )
 def test_a_correction_that_does_not_fit_is_refused(lists, message):

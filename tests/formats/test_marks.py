@@ -30,7 +30,7 @@ def in_json(file):
 
 
 MARKS = {
-    "qbo": lambda file: in_text(each.name for each in importers.ofx(file)[0].transactions),
+    "qbo": lambda file: in_text(row.name for each in importers.ofx(file) for row in each.transactions),
     "camt053": lambda file: in_text(re.findall("<AddtlNtryInf>(.*?)<", file.decode())),
     "csv": lambda file: in_columns(importers.csv_rows(file)),
     "excel-eu": lambda file: in_columns(importers.csv_rows(file, delimiter=";")),

@@ -1,20 +1,16 @@
 import json
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
+from tests.browsers import launched
 from tests.paper import paper
 from tests.statements import HEADER, TEMPLATE, summary
 
 
 @pytest.fixture(scope="module")
 def browser():
-    """The system's Chromium, or else Playwright's. scripts/install-tools provides one."""
-    with sync_playwright() as playwright:
-        path = shutil.which("chromium") or shutil.which("google-chrome")
-        with playwright.chromium.launch(executable_path=path) as chromium:
-            yield chromium
+    with launched("chromium") as chromium:
+        yield chromium
 
 
 class Review:

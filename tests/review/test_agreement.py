@@ -9,7 +9,7 @@ import proofsum
 from samples.drawing import SERIES
 from tests.paper import SAMPLES
 
-AMOUNT = re.compile(r"^−?[\d,]+\.\d\d$")
+AMOUNT = re.compile(r"^−?[\d,.]+[.,]\d\d$")
 
 
 def meddle(page, rng, action):
@@ -26,7 +26,11 @@ def meddle(page, rng, action):
         if page.chosen.endswith("balance"):
             page.press("ArrowLeft")
         column = page.page.get_attribute("#rows td[aria-selected]", "data-column")
+        day = re.search(r"\d{4}-\d\d-\d\d", page.text("#rows tr.chosen"))
         page.press(action, "Escape")
+        if day:
+            page.page.locator("#rows tr.chosen td[data-column]").first.dispatch_event("click")
+            page.type(f"{day[0]}\n")
         page.page.dispatch_event(f'#rows tr.chosen td[data-column="{column}"]', "click")
     if action == "strike":
         page.press("Alt+x")
@@ -35,10 +39,11 @@ def meddle(page, rng, action):
 
 
 def shown_differences(page):
+    group = "." if re.search(r",\d\d$", page.difference) else ","
     return sorted(
-        (text.split("\n")[1].lower(), Decimal(match[1].replace(",", "")))
+        (text.split("\n")[1].lower(), Decimal(match[1].replace(group, "").replace(",", ".")))
         for text in page.page.locator("#findings .item").all_inner_texts()
-        if (match := re.search(r"Off by ([\d,]+(\.\d+)?)", text))
+        if (match := re.search(r"Off by ([\d,.]*\d)", text))
     )
 
 

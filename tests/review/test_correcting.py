@@ -142,19 +142,19 @@ def test_corrections_of_another_file_are_set_aside_and_can_be_replaced(review, c
     assert len(extracted(cli, *arguments)) == 3
 
 
-def test_a_value_that_could_mean_two_things_is_not_taken(review, statement):
+def test_a_value_is_read_as_the_document_prints_it_or_not_taken(review, statement):
     page = review(*statement("97.50", ROWS))
-    for typed, shown in [("1,204", None), ("1.204", None), ("1e3", None), ("1,2,3.00", None), ("-", None)] + [
+    for typed, shown in [("1,204", "1,204.00"), ("1.204", None), ("1e3", None), ("1,2,3.00", None), ("-", None)] + [
         (typed, "1,204.10") for typed in ("1,204.10", "1.204,10", "1 204,1", "+1204.1")
     ]:
         page.type(f"{typed}\n")
         if shown is None:
             assert page.text("#remark.problem").startswith("Write")
             page.press("Escape")
-        assert page.text("#rows td[aria-selected] .text") == (shown or "−40.00")
+        assert page.text("#rows td[aria-selected] .text") == (shown or "1,204.00")
     page.press("ArrowLeft", "ArrowLeft")
     page.type("2025-02-30\n")
-    assert "year, month and day" in page.text("#remark.problem")
+    assert "February 2025 has 28 days" in page.text("#remark.problem")
 
 
 def test_the_arithmetic_is_exact_beyond_what_a_float_holds(review, statement):

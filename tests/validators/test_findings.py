@@ -17,7 +17,7 @@ READ_BY_A_SCRIPT = re.compile(
     r"\b(finding|fault|result|sum|equation|one|other)\??\.(name|detail)\b"
     r"(\s*[!=]==?|\??\.(startsWith|endsWith|includes|match|split)\b)"
 )
-SHOWS = (ast.FormattedValue, ast.Dict, ast.Yield, ast.Return, ast.keyword, ast.Call)
+SHOWS = (ast.FormattedValue, ast.Dict, ast.ListComp, ast.Yield, ast.Return, ast.keyword, ast.Call)
 
 
 def wording_that_is_read(source):
