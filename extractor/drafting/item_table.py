@@ -235,6 +235,9 @@ class ItemTable:
         for start in labels(above[::-1], lines[rows[0].at :], False):
             yield without_blanks({"start": start} | table)
         yield without_blanks(table)
+        # A form may print the labels of its totals on every page. Its header then starts the table again.
+        if run.header and (ends := labels(closing, rows, False)) != table["end"]:
+            yield without_blanks(table | {"end": ends})
 
     def _wordings(self, line: CutLine, short: bool) -> Iterator[str]:
         """Yield labels for a line, from the text before its amount. With `short`, first words are tried first."""

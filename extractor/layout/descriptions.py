@@ -118,7 +118,7 @@ class _Sharer:
         """
         entry, spacing, below = stretch.loose[at].entry, self.spacing, row is stretch.upper
         if near and not (are_adjacent(near, entry.line) if below else are_adjacent(entry.line, near)):
-            return entry.table.notes
+            return entry.table.notes or (below and spacing.is_usual(entry) and spacing.is_pitch(distance))
         close = spacing.is_close(distance)
         if close and (below or _begins_like(entry, row.entries[0])):
             return True

@@ -129,6 +129,7 @@ def _candidate_phrases(
         if other is not line and other.page is line.page and _are_level(match.words[-1], other.phrases[0][0])
         for phrase in other.phrases
         if phrase[0].x0 >= match.words[-1].x1
+        if not any(phrase[0].x0 < own[-1].x1 and own[0].x0 < phrase[-1].x1 for own in match.after)
     ]
     phrases = _without_colon([match.tail, *sorted([*match.after, *beside], key=lambda phrase: phrase[0].x0)])
     if type == "text":

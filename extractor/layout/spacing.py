@@ -61,6 +61,9 @@ class Spacing(NamedTuple):
     def is_close(self, distance: float | None) -> bool:
         return distance is not None and self.row_pitch is not None and distance < self.row_pitch - self.slack
 
+    def is_pitch(self, distance: float | None) -> bool:
+        return distance is not None and self.row_pitch is not None and abs(distance - self.row_pitch) <= self.slack
+
     def is_wide(self, distance: float | None, margin: float) -> bool:
         return distance is not None and self.row_pitch is not None and distance > self.row_pitch + margin
 
@@ -126,14 +129,22 @@ def measure(stretches: Sequence[Stretch]) -> Spacing:
     close = sum(spacing.is_close(found[0]) or spacing.is_close(found[-1]) for found in filled)
     heads = sum(bool(spacing.count_head(found)) for found in filled if all(found))
     indents = [round(indent) for row in rows if (indent := row.entries[0].indent) is not None]
+    below = _wraps_below(stretches)
     return spacing._replace(
-        wraps_closer=2 * close > len(filled),
-        has_heads=heads > 0 and 4 * heads >= len(filled),
+        wraps_closer=2 * close > len(filled) and not (below and heads),
+        has_heads=heads > 0 and 4 * heads >= len(filled) and not below,
         wraps_above=_wraps_above(stretches),
         looks=Counter(look for stretch in sample for look in {look_of(line.entry) for line in stretch.loose}),
         rows=len(rows),
         indent=mode(indents) if indents else None,
     )
+
+
+def _wraps_below(stretches: Sequence[Stretch]) -> bool:
+    """Return whether every row has text below it and the first has none above, which outweighs any spacing."""
+    first, *rest = stretches[:SAMPLE]
+    under_rows = [loose for upper, loose, _ in rest if upper and upper.leads]
+    return len(under_rows) >= MIN_PATTERN and all(under_rows) and not (first.lower and first.loose)
 
 
 def _wraps_above(stretches: Sequence[Stretch]) -> bool:

@@ -19,6 +19,8 @@ _ERAS = {"令和": 2018, "r": 2018, "平成": 1988, "h": 1988}
 """Each Japanese era, by its name or initial, maps to the year before its first."""
 HEISEI_FROM = 20
 """A Japanese year with no era is of Heisei from this number on, and of Reiwa below it."""
+FOOTNOTE_MARKS = "*†‡"
+"""One of these may follow a date, to say that it is the day of posting, for example."""
 _ENGLISH = "january february march april may june july august september october november december"
 _BANKS_OWN = {"de": {"mrz": 3}, "fr": {"jun": 6, "jul": 7}}
 """Short names that banks print, and that Babel lacks."""
@@ -96,7 +98,7 @@ class DateFormat:
     def readings(self, text: str) -> tuple[PrintedDate, ...]:
         """Every date that the text can mean. More than one is an ambiguity in the template."""
         if (found := self._known.get(text)) is None:
-            folded = fold(text)
+            folded = fold(text if text[-2:-1].isspace() else text.rstrip(FOOTNOTE_MARKS))
             matches = (pattern.fullmatch(folded) for pattern in self._patterns)
             dates = (self._date(match) for match in matches if match)
             found = tuple(dict.fromkeys(filter(None, dates)))

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .currencies import SIGN, is_code
-from .dates import fold, month_names
+from .dates import FOOTNOTE_MARKS, fold, month_names
 from .signs import CREDIT_MARKS, DEBIT_MARKS
 
 PLAIN = str.maketrans("−–‒‐‑’\xa0\u202f\u2009", "-----'   ")
@@ -89,6 +89,7 @@ _DATES = [
         r"(?P<month>[01]?\d) ?[月월] ?(?P<day>[0-3]?\d) ?[日일]",
         rf"(?<!\w){_WEEKDAY}{_DAY}(?:\.? ?|[-/]| de | of ){_NAME}(?:(?:,? ?|[-/]| de | '){_YEAR})?",
         rf"(?<!\w){_WEEKDAY}{_NAME}[ -]?{_DAY}(?:(?: ?, ?| |-|/)(?P<year>(?:19|20)\d\d|(?<=[/-])\d\d))?",
+        rf"(?<!\w){_DAY}, {_NAME},? (?P<year>(?:19|20)\d\d)",
         r"(?P<first>[0-3]?\d)\. (?P<second>[01]?\d)\. (?P<year>(?:19|20)\d\d)",
         r"(?P<first>[0-3]?\d)(?P<mark>[./-])(?P<second>[0-3]?\d)(?:(?P=mark)(?P<year>(?:19|20|25)?\d\d)|\.(?!\d))?",
     )
@@ -230,7 +231,8 @@ def _dates(text: str, languages: tuple[str, ...] | None) -> Iterator[Date]:
                 match = pattern.match(text, match.start(), match.start("year")) or match
             start = match.end()
             if formats := _formats(match):
-                yield Date(*match.span(), formats)
+                is_marked = text.startswith(tuple(FOOTNOTE_MARKS), match.end())
+                yield Date(match.start(), match.end() + is_marked, formats)
 
 
 def _is_month(word: str, languages: tuple[str, ...] | None) -> bool:

@@ -158,11 +158,15 @@ def _readings(totals: Totals, table_score: float, wanted: Decimal | None) -> Ite
 
 
 def _is_far_fetched(term: Term, step: Step, run: Run) -> bool:
-    """A term is not likely to look like a row, to equal its result, or to be in neither its line nor its column."""
+    """A term is not likely to look like a row, or to be in neither its result's line nor its column.
+
+    Nor is it likely to equal its result, or to exceed it and be deducted with no minus.
+    """
     figure, cells = term.figure, run.cells
     apart = figure.at != step.result.at and figure not in cells.lines[figure.at].money[-1:]
     like_a_row = len(cells.beside(figure)) > 1 and cells.alike(run.rows[0], figure) and figure.at != step.result.at
-    return (apart and overlap(figure.span, step.result.span) <= 0) or like_a_row or figure.size == step.result.size
+    is_large = figure.size == step.result.size or (term.value != figure.value and figure.size > step.result.size > 0)
+    return (apart and overlap(figure.span, step.result.span) <= 0) or like_a_row or is_large
 
 
 def _table_score(run: Run, name: Namer) -> float:

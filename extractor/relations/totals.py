@@ -203,6 +203,10 @@ class Totals:
         whole = [one for one in distinct if 2 * one.value == sum(figure.value for figure in distinct)]
         # Without its label or the net beside it, a rate of the total may as well be a discount for prompt payment.
         has_net = any(one.value + sum(f.value for f in whole or distinct) == total.value for one in self.figures)
+        if not has_net and any(
+            one.value == total.value + sum(f.value for f in whole or distinct) for one in self.after
+        ):
+            return []
         is_named = any(self.name(figure) == "tax" for figure in distinct) and bool(proved or self.name(total))
         return (whole or distinct) if is_named or has_net or (proved and not any(map(self.rated, distinct))) else []
 
@@ -257,10 +261,17 @@ class Totals:
         for line in (*used, *(line for tax in taxes for line in self.lines_of_tax(tax))):
             if rated := self.rated(line):
                 sizes |= {line.size, rated.base.size, rated.rate, line.size + rated.base.size}
+        sizes |= {figure.size for figure in self.after if self._is_untaxed_base(figure)}
         for step in chain:
             values = [term.value for term in step.terms]
             sizes |= {abs(sum(values[start:end], Decimal(0))) for start, end in combinations(range(len(values) + 1), 2)}
         return {figure for figure in self.figures if figure.size in sizes}
+
+    def _is_untaxed_base(self, figure: Piece) -> bool:
+        """Return whether the figure's line is one of a grid of taxes, with a rate of 0% and a tax of nothing."""
+        line = self._lines[figure.at]
+        has_no_rate = any(is_percent(piece) and not piece.size for piece in line.pieces)
+        return has_no_rate and figure not in line.money[-1:] and any(not piece.size for piece in line.money)
 
     def parts(self, explained: set[Piece]) -> set[Piece]:
         """Return the other figures that cancel or add up to an explained one, as instalments do."""

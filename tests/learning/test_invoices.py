@@ -1,6 +1,6 @@
 import pytest
 
-from tests.paper import values
+from tests.paper import paper, values
 
 from .teacher import learned, read_with
 
@@ -72,3 +72,19 @@ def test_a_number_may_have_spaces_in_it():
 def test_a_debit_mark_on_a_later_invoice_is_no_minus():
     later = invoice([("Total", "100.00 DR")])
     assert str(read_with(learned(invoice([("Total", "100.00")])), later)[0].fields["total"]) == "100.00"
+
+
+def test_a_form_may_print_the_labels_of_its_totals_on_every_page():
+    head = invoice([]).partition("Oak")[0]
+    rows = (
+        "Oak shelf                2         40.00       80.00\nBracket                  4          5.00       20.00\n"
+    )
+    blank = f"\n\n{'Subtotal':>40}\n{'Total':>40} continued"
+    sums = f"\n\n{'Subtotal':>40}{'200.00':>12}\n{'Freight':>40}{'9.00':>12}\n{'Total':>40}{'209.00':>12}"
+    taught = learned(paper(head + rows + blank, head + rows + sums))
+    assert (taught.proved, values(taught.documents[0], "amount")) == (True, ["80.00", "20.00"] * 2)
+
+
+def test_a_day_may_be_followed_by_a_comma():
+    taught = learned(invoice(TAXED).replace("14 March", "14, March"))
+    assert str(taught.documents[0].date) == "2025-03-14"

@@ -234,3 +234,13 @@ def test_each_account_of_a_file_is_a_document():
     taught = learned(paper(month(ROWS), other.replace("55013377", "55013399")))
     assert [document.fields["account"] for document in taught.documents] == ["55013377", "55013399"]
     assert taught.proved
+
+
+def test_text_under_every_row_is_that_rows_even_after_an_empty_line():
+    days = zip(range(13, 17), ("Bakery", "Florist", "Garage", "Chemist"), strict=True)
+    rows = [
+        f"{day}/03/2025  {'Card payment':<27}{'-5.00':>6}{100 - 5 * (day - 12):>10}.00\n\n{'':12}{shop}"
+        for day, shop in days
+    ]
+    taught = learned(month("\n".join(rows), closing="Closing balance     80.00"))
+    assert values(taught.documents[0], "description") == [f"Card payment {row.split()[-1]}" for row in rows]
