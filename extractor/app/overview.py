@@ -107,7 +107,9 @@ def in_words(fault: Finding) -> str:
 
 
 def _account(group: Group, account: AccountSummary) -> Data:
-    first, last = account.statements[0], account.statements[-1]
+    last = account.statements[-1]
+    proved = [each for each in account.statements if each.reconciled]
+    opening, closing = (proved[0].opening, proved[-1].closing) if proved else (None, None)
     return {
         "key": group.key,
         "name": last.account or last.template,
@@ -115,8 +117,8 @@ def _account(group: Group, account: AccountSummary) -> Data:
         "currency": last.currency,
         "start": str(account.start),
         "end": str(account.end),
-        "opening": None if first.opening is None else shown(first.opening),
-        "closing": None if last.closing is None else shown(last.closing),
+        "opening": None if opening is None else shown(opening),
+        "closing": None if closing is None else shown(closing),
         "gaps": [(str(start), str(end)) for start, end in account.gaps],
         "statements": [_statement(each) for each in group.documents],
     }

@@ -92,7 +92,8 @@ class DateReader:
             return fitting[0], "as the months of the other dates show"
         if local and (local != "Y" or not any("Y" in date.formats[0] for date in numeric)):
             return "M" if local == "Y" else local, f"as in {self._example.locale}"
-        sample = next((date.text for date in numeric if len(date.formats) > 1), "03/04")
+        either = [date.text for date in numeric if len(date.formats) > 1]
+        sample = max(either, key=lambda text: len(set(re.findall(r"\d+", text)[:2])), default="03/04")
         doubt = f"no printed date shows whether {sample} has the day or the month first."
         choices = {answer: _FIRST[part] for answer, part in _ANSWERS.items()}
         return _ANSWERS[self._answers.to(Question("--dates", doubt, choices))], "as you said"

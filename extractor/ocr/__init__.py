@@ -1,1 +1,1 @@
-"""First readings of a scan: its pictures are cleaned, and Tesseract turns them into words."""
+"""First readings of a scan: its pictures are levelled, and an engine turns them into words."""

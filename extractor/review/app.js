@@ -36,6 +36,7 @@ class App {
     byId("documents").querySelector("[aria-current]").scrollIntoView({ block: "nearest" });
     this.showTab("rows");
     if (doc.findings.length) this.chooseFinding(doc.findings[0]);
+    byId("desk").scrollIntoView({ block: "nearest" }); // In a small window, it lies below the findings and the sum.
   }
 
   /** A table that is wider than its share of the desk gets all of it, under the picture. */
