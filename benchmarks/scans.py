@@ -2,7 +2,7 @@
 
     python -m benchmarks.scans [cost] [memory] [corpus]
 
-Without a name all three run. `corpus` needs ../shared, and takes over half an hour of CPU.
+Without a name all three run. `corpus` needs ../shared, and takes over an hour of CPU.
 """
 
 import argparse
@@ -19,10 +19,10 @@ from .measure import PROOFSUM, measure, target
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 SCANNER = Scanner(dpi=300, grain=5)
-COST_PAGES, MEMORY_PAGES = 3, (5, 20)
+COST_PAGES, MEMORY_PAGES = 3, (5, 60)
 MEMORY_SLACK = 1.15
 """The file itself and its words are held, which is little beside one page's pixels."""
-AT_LEAST = {"office": 95, "poor": 80}
+AT_LEAST = {"office": 98, "poor": 95, "photo": 90}
 SEEDS = (0, 1)
 
 

@@ -72,15 +72,16 @@ def _without_template(source: Source, options: Options, pages: Sequence[Page], i
     if invoice.items:
         template, layout = lay_out_xml(Printout(lines, invoice), [line for page in lines for line in page])
         return Reading(pages, lines, template, [layout])
-    reading, total = None, abs(invoice.figures["total"])
+    reading, total, printout = None, abs(invoice.figures["total"]), Printout(lines, invoice)
     # A total that is not printed is no hint, and the page's own reading is needed to dispute it.
-    hint = {"--total": f"{total:f}"} if Printout(lines, invoice).place_of(total) else {}
+    hint = {"--total": f"{total:f}"} if printout.place_of(total) else {}
     for order in ("day-first", "month-first"):
         hints = hint | {"--kind": "invoice", "--currency": invoice.currency, "--dates": order}
         with suppress(ProofsumError):
             _, draft = draft_file(lines, Answers(hints, ask=_first_answer))
-            stated = {"supplier": invoice.supplier, "supplier_tax_id": invoice.supplier_tax_id, "type": invoice.type}
+            stated = {"supplier_tax_id": invoice.supplier_tax_id, "type": invoice.type}
             draft["fields"] = draft.get("fields", {}) | {name: {"value": text} for name, text in stated.items() if text}
+            draft["fields"] |= printout.supplier_field
             template = build(TEMPLATE_NAME, draft)
             reading = _cross_checked(arrange_pages(source, options, pages, lines, template), invoice)
             if all(dispute.field != "date" for dispute in reading.layouts[0].disputes):

@@ -18,6 +18,7 @@ from ..layout.lines import text_of
 from ..notation.currencies import decimals_of
 from ..notation.dates import DateFormat
 from ..relations.pieces import Piece, overlap
+from ..template.build import Json
 from ..template.labels import squeeze
 from ..validators.checks import Check
 from ..validators.records import Cell, Finding, Value
@@ -55,6 +56,14 @@ class Printout:
         self._find_number()
         self._find_dates()
         self._find_ibans()
+
+    @property
+    def supplier_field(self) -> Json:
+        """This is the template's field for the XML's supplier. A name that is not printed gives way to one that is."""
+        text = "".join(line.line.squeezed for line in self.example.lines)
+        words = [squeeze(word) for word in self.invoice.supplier.split()]
+        is_printed = 2 * sum(word in text for word in words) > len(words)
+        return {"supplier": {"value": self.invoice.supplier, "optional": not is_printed}} if words else {}
 
     def place_of(self, value: Decimal) -> Cell | None:
         """Return the last print of an amount, since the totals follow the items."""

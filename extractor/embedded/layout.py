@@ -21,11 +21,12 @@ _COLUMNS = ("description", "quantity", "unit_price", "tax_rate", "amount")
 
 def lay_out_xml(printout: Printout, lines: Sequence[Line]) -> tuple[Template, Layout]:
     invoice, values = printout.invoice, field_values(printout.invoice)
-    template = _template(invoice, values, printout.example.language)
+    template = _template(printout, values)
     nowhere = Cell("", lines[0].page.number, (0, 0, 0, 0))
     fields = {
         field.name: [(field.locators[0], _holding(printout.cells.get(field.name, nowhere), values[field.name]))]
         for field in template.fields
+        if field.name in values
     }
     taxes = []
     for tax in invoice.taxes:
@@ -37,7 +38,7 @@ def lay_out_xml(printout: Printout, lines: Sequence[Line]) -> tuple[Template, La
     before = [line for line in lines if (line.page.number, line.top) < tops[0]]
     last = max(cell.page for cell in (printout.items[-1].cell, *printout.cells.values()))
     return template, Layout(
-        fields=fields,
+        fields=dict.fromkeys(printout.supplier_field, ()) | fields,
         taxes=taxes,
         items=[CellRow(None, template.tables[0], _cells(item)) for item in printout.items],
         unexplained=(),
@@ -62,7 +63,6 @@ def field_values(invoice: XmlInvoice) -> dict[str, Value]:
         "number": invoice.number,
         "date": invoice.date,
         "due_date": invoice.due_date,
-        "supplier": invoice.supplier or None,
         "supplier_tax_id": invoice.supplier_tax_id or None,
         "iban": next(iter(invoice.ibans), None),
         "type": invoice.type,
@@ -75,7 +75,8 @@ def field_values(invoice: XmlInvoice) -> dict[str, Value]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def _template(invoice: XmlInvoice, values: Mapping[str, Value], language: str) -> Template:
+def _template(printout: Printout, values: Mapping[str, Value]) -> Template:
+    invoice = printout.invoice
     places = decimals_of(invoice.currency)
     # Tax that is rounded item by item drifts from that on their sum.
     tolerance = Decimal(max(2, len(invoice.items) // 2)).scaleb(-places)
@@ -84,10 +85,10 @@ def _template(invoice: XmlInvoice, values: Mapping[str, Value], language: str) -
         {
             "kind": "invoice",
             "currency": invoice.currency,
-            "language": language,
+            "language": printout.example.language,
             "numbers": {"like": f"1,234.{'5678'[:places]}".rstrip(".")},
             "rounding": {"tax_tolerance": str(tolerance)},
-            "fields": {name: {"right_of": name} for name in values},
+            "fields": {name: {"right_of": name} for name in values} | printout.supplier_field,
             "columns": {name: {"heading": name} for name in _COLUMNS},
         },
     )

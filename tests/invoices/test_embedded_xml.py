@@ -42,6 +42,13 @@ def test_a_profile_without_items_gives_its_total_to_the_learner():
     assert read(hybrid(xml=draw.xml(DEARER, with_items=False))).status == "failed"
 
 
+@pytest.mark.parametrize("with_items", [True, False])
+def test_a_supplier_whom_only_the_xml_names_gives_way_to_the_printed_one(with_items):
+    xml = draw.xml(INVOICE, with_items=with_items)
+    assert draw.HOUSE.name.encode() in xml
+    assert_is(read(hybrid(xml=xml.replace(draw.HOUSE.name.encode(), b"Placeholder Trading"))), INVOICE)
+
+
 def test_ubl():
     lines = "".join(
         f"<InvoiceLine><LineExtensionAmount>{item.amount}</LineExtensionAmount></InvoiceLine>" for item in INVOICE.items
