@@ -61,7 +61,11 @@ def _date_rank(example: Example, date: Piece) -> float:
 def date_fields(example: Example, placer: FieldPlacer, dates: Dates) -> Json:
     fields = {}
     for name, date in dates._asdict().items():
-        place = date and (_after_the_number(example, placer, name, date) or placer.place(name, date))
+        place = date and (
+            _after_the_number(example, placer, name, date)
+            or placer.place(name, date)
+            or _after_the_town(placer, name, date)
+        )
         # A due date that is hard to find is not worth the failure of a later invoice.
         if place and (name == "date" or not place.keys() & {"nth", "occurrence", "near"}):
             place = _guarded(example, placer, name, place)
@@ -80,6 +84,12 @@ def _after_the_number(example: Example, placer: FieldPlacer, name: str, date: Pi
         return None
     place = {"right_of": {"regex": rf"{re.escape(before[0])} \S*\d\S* {re.escape(before[2])}"}, "occurrence": 1}
     return place if example.privacy.allows(f"{before[0]} {before[2]}") and placer.reads(name, place, date) else None
+
+
+def _after_the_town(placer: FieldPlacer, name: str, date: Piece) -> Json | None:
+    """Return the place of a letter's date, as in "Bern, 1 May 2025". It quotes no town, which may be the customer's."""
+    place = {"right_of": {"regex": r"[^\W\d]{3,},(?: [a-z]{1,3}(?= ))?"}, "occurrence": 1}
+    return place if name == "date" and placer.reads(name, place, date) else None
 
 
 def number_field(example: Example, placer: FieldPlacer, lines: Sequence[CutLine]) -> Json:

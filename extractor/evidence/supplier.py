@@ -113,8 +113,8 @@ class Parties:
 
     def _name(self, entry: Entry) -> str:
         """Return the proper name with which the phrase begins, or an empty string."""
-        label, colon, rest = entry.text.partition(":")
-        text = rest.strip() if colon and is_phrase(label, "seller") else entry.text
+        label, rest = _label_and_rest(entry.text)
+        text = rest if label != entry.text and is_phrase(label, "seller") else entry.text
         words = _END_OF_NAME.split(text)[0].strip(" ,-").split()
         while words and is_phrase(words[-1], "invoice_title"):
             words.pop()
@@ -132,7 +132,7 @@ class Parties:
 
     def _labels(self, entry: Entry, party: str) -> bool:
         """Return whether the phrase begins with a label for this party. "Customer number" heads no address."""
-        label = entry.text.partition(":")[0]
+        label, _ = _label_and_rest(entry.text)
         rest = without_phrases(label, party)
         return (
             has_phrase(label, party)
@@ -203,3 +203,12 @@ class Parties:
     @cached_property
     def _usual_size(self) -> float:
         return statistics.median([word.size for entry in self.entries for word in entry.words] or [0])
+
+
+def _label_and_rest(text: str) -> tuple[str, str]:
+    """A label ends at its colon. One of two words, such as "Sold by", needs none."""
+    words = text.split(maxsplit=2)
+    if len(words) > 2 and ":" not in text and is_phrase(" ".join(words[:2]), "seller"):
+        return " ".join(words[:2]), words[2]
+    label, _, rest = text.partition(":")
+    return label, rest.strip()

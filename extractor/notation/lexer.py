@@ -61,10 +61,12 @@ _UNDER_MARK = {
 }
 _SYMBOL = rf"(?:{SIGN}|[A-Z]{{3}})"
 _MARK = "|".join(sorted(CREDIT_MARKS | DEBIT_MARKS, key=len, reverse=True))
-_RUN = r"\d+(?:[.,']\d+)*|[.,]\d+"
+NO_CENTS = re.compile(r"(?<=\d[.,])--?(?![\d-]| \d\d?\.)")
+"""A dash may stand for the decimals of a round amount, as in 250,- or 80.--."""
+_RUN = rf"\d+(?:[.,']\d+)*(?:[.,]{NO_CENTS.pattern})?|(?<![a-z])[.,]\d+"
 _DIGITS, _SPACED_DIGITS = (
-    re.compile(rf"(?<![\d.,/'])(?:{run})(?![\d/]|[.,:'-]\d)")
-    for run in (_RUN, rf"[1-9]\d{{0,2}}(?: \d{{3}})+(?:[.,]\d+)?|{_RUN}")
+    re.compile(rf"(?:(?<![\d.,/'])|(?<=[a-z]\.))(?:{run})(?![\d/]|[.,:'-]\d)")
+    for run in (_RUN, rf"[1-9]\d{{0,2}}(?: \d{{3}})+(?:[.,](?:\d+|{NO_CENTS.pattern}))?|{_RUN}")
 )
 # Some fonts give a letter in place of their currency sign. It becomes part of the form, since it may be a sign too.
 _BEFORE = re.compile(
@@ -189,7 +191,7 @@ def _numbers(text: str, spaced: bool) -> Iterator[Number]:
             prefix, suffix = prefix.replace("(", ""), suffix.replace(")", "")
         form = f"{prefix}1{suffix} {after['mark'] or ''}".rstrip()
         taken = end
-        yield Number(start, end, digits[0], form, after["symbol"] or before["symbol"] or "")
+        yield Number(start, end, NO_CENTS.sub("00", digits[0]), form, after["symbol"] or before["symbol"] or "")
 
 
 def _before(text: str, start: int, digits: re.Match[str]) -> re.Match[str] | None:

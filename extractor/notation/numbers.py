@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from .lexer import MAX_DIGITS, PLAIN
+from .lexer import MAX_DIGITS, NO_CENTS, PLAIN
 
 BLANKS = frozenset({"-", "--", "---", "–", "—", "−"})
 """What publishers print in a cell that has no number."""
@@ -78,6 +78,8 @@ class NumberFormat:
         """Sign, whole digits and decimals. Where every amount carries a mark, only zero may go without."""
         if not text.isascii():
             text = text.translate(PLAIN)
+        if f"{self.decimal_mark}-" in text:
+            text = NO_CENTS.sub("00", text)
         parts = _PARTS.fullmatch(self._symbols.sub("\0", text) if self._symbols else text)
         digits = parts and self._digits.fullmatch(parts[2])
         if not parts or not digits or len(parts[2]) > MAX_DIGITS + 6:

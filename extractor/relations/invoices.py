@@ -115,9 +115,11 @@ class InvoiceReading:
         score -= 2 * sum(_is_far_fetched(term, step, self.run) for step in self.chain for term in step.terms)
         # A line that is set like the rows, and follows them directly, is one of them unless it is a tax.
         twins = [each for each in terms[:1] if each.at == self.run.end + 1 and each not in roles.get("tax", ())]
-        is_like = self.run.cells.is_twin if any(map(name, twins)) else self.run.cells.same_indent
+        is_like = self.run.cells.is_twin if any(map(name, twins)) else self.run.cells.same_text_indent
         score -= 2 * sum(is_like(self.run.rows[0], each) for each in twins)
         score -= sum(term.value != term.figure.value for step in self.chain for term in step.terms) / 2
+        # Taking the tax off and adding it again is no way from the rows to the total.
+        score -= 2 * any(step.terms and step.result.value == self.run.total for step in self.chain[1:])
         if total := roles.get("total", [None])[0]:
             score -= 3 * (name(total) not in ("", *_SUMS))
             score += (overlap(total.span, self.run.rows[-1].span) > 0) / 4 + (total.at > self.run.rows[-1].at) / 4
@@ -165,6 +167,7 @@ def _is_far_fetched(term: Term, step: Step, run: Run) -> bool:
     figure, cells = term.figure, run.cells
     apart = figure.at != step.result.at and figure not in cells.lines[figure.at].money[-1:]
     like_a_row = len(cells.beside(figure)) > 1 and cells.alike(run.rows[0], figure) and figure.at != step.result.at
+    like_a_row = like_a_row or all(cells.lines[each.at].pieces[0].formats for each in (figure, run.rows[-1]))
     is_large = figure.size == step.result.size or (term.value != figure.value and figure.size > step.result.size > 0)
     return (apart and overlap(figure.span, step.result.span) <= 0) or like_a_row or is_large
 
@@ -178,6 +181,7 @@ def _table_score(run: Run, name: Namer) -> float:
     score -= sum(row not in run.alike for row in run.rows) / 4
     score -= sum(not row.is_money for row in run.rows) * (1 - share / 2)
     bare = [row for row in (*run.rows[:2], *run.rows[2:][-6:]) if len(cells.beside(row)) < 2]
+    bare = [row for row in bare if not cells.lines[row.at].pieces[0].formats]  # No line of the totals has a date first.
     return (
         score
         - 2 * sum(name(row) in (*_SUMS, "tax", "paid", "previous_balance") for row in bare)

@@ -95,6 +95,11 @@ class Cells:
     def same_indent(self, one: Piece, other: Piece) -> bool:
         return abs(self.main_line(one).pieces[0].x0 - self.main_line(other).pieces[0].x0) < SAME_INDENT
 
+    def same_text_indent(self, one: Piece, other: Piece) -> bool:
+        """Return whether two lines begin their words at one place, even if only one has a quantity before them."""
+        texts, others = self.main_line(one).texts, self.main_line(other).texts
+        return self.same_indent(one, other) or bool(texts and others and abs(texts[0].x0 - others[0].x0) < SAME_INDENT)
+
     def alike(self, row: Piece, other: Piece) -> bool:
         """Return whether the other has numbers under half of the row's, or has its indent if the row has none."""
         cells = [cell for cell in self.beside(row) if cell.first]

@@ -88,3 +88,9 @@ def test_a_form_may_print_the_labels_of_its_totals_on_every_page():
 def test_a_day_may_be_followed_by_a_comma():
     taught = learned(invoice(TAXED).replace("14 March", "14, March"))
     assert str(taught.documents[0].date) == "2025-03-14"
+
+
+def test_a_letters_date_follows_a_town_that_the_template_does_not_quote():
+    page = invoice(TAXED).replace("Invoice date     ", "4 Mill Lane\nOrvel 40213\n\nOrvel, ")
+    taught = learned(page)
+    assert (str(taught.documents[0].date), "Orvel" in taught.text) == ("2025-03-14", False)
