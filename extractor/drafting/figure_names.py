@@ -6,8 +6,9 @@ from .example import Example
 
 def figure_name(example: Example, figure: Piece) -> str:
     """Return the field that the figure's likeliest label suggests."""
-    text = next((caption.text for caption in example.captions(figure)), "")
-    return name_of_label(example, text, "%" in example.lines[figure.at].line.text)
+    line = example.lines[figure.at]
+    text = line.remark_around(figure) or next((caption.text for caption in example.captions(figure)), "")
+    return name_of_label(example, text, "%" in line.line.text)
 
 
 def name_of_label(example: Example, text: str, has_rate: bool = False) -> str:

@@ -64,9 +64,10 @@ class FieldPlacer:
 
     def _places(self, caption: Caption, keys: Json) -> Iterator[Json]:
         pieces = caption.pieces[:1] if caption.direction == "right_of" else caption.pieces
-        quotes = filter(None, (self._example.privacy.quote(piece.text) for piece in pieces))
+        quotes = list(filter(None, (self._example.privacy.quote(piece.text) for piece in pieces)))
+        own = [quote for quote in quotes[-1:] if self._example.meaning(quote).exact]
         # Of a label that is stacked over lines, the rarest line tells it from its neighbours.
-        for quote in sorted(quotes, key=lambda quote: (self._count(quote), -len(quote))):
+        for quote in sorted(quotes, key=lambda quote: (self._count(quote), quote not in own, -len(quote))):
             opened = [closed(quote) + ELLIPSIS] if caption.direction == "right_of" else []
             for nth in range(1, MOST_VALUES + 1):
                 for wording in dict.fromkeys([quote, *opened]):

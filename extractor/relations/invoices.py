@@ -85,6 +85,7 @@ class InvoiceReading:
         found = [piece for piece in found if piece not in pardoned]
         # The rest count even if they repeat a figure or add up to one.
         found += run.missed_rows
+        found += filter(run.looks_like_row, self.roles.get("adjustment", ()))
         others = [figure for figure in totals.figures if figure not in self.explained and figure.first]
         found += others if len(others) > len(run.rows) and not (run.header or self.has_product) else []
         found += filter(cells.is_product, others)
@@ -167,7 +168,7 @@ def _is_far_fetched(term: Term, step: Step, run: Run) -> bool:
     figure, cells = term.figure, run.cells
     apart = figure.at != step.result.at and figure not in cells.lines[figure.at].money[-1:]
     like_a_row = len(cells.beside(figure)) > 1 and cells.alike(run.rows[0], figure) and figure.at != step.result.at
-    like_a_row = like_a_row or all(cells.lines[each.at].pieces[0].formats for each in (figure, run.rows[-1]))
+    like_a_row = like_a_row or run.is_dated_alike(figure)
     is_large = figure.size == step.result.size or (term.value != figure.value and figure.size > step.result.size > 0)
     return (apart and overlap(figure.span, step.result.span) <= 0) or like_a_row or is_large
 

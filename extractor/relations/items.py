@@ -158,6 +158,15 @@ class Run:
         """These are the columns of the rows' other numbers."""
         return tuple(align((cell.span, 0) for row in self.rows[:SAMPLE_ROWS] for cell in self.cells.beside(row)))
 
+    def looks_like_row(self, figure: Piece) -> bool:
+        """Return whether the figure's line has the rows' date, or their indent and their other numbers."""
+        has_cells = any(cell.first and cell.last for cell in self.cells.beside(figure))
+        return self.is_dated_alike(figure) or (has_cells and self.cells.is_twin(self.rows[0], figure))
+
+    def is_dated_alike(self, figure: Piece) -> bool:
+        """Return whether the figure's line begins with a date, as the last row does."""
+        return all(self.cells.lines[each.at].pieces[0].formats for each in (figure, self.rows[-1]))
+
     def by_column(self, row: Piece) -> dict[int, Piece]:
         return self.cells.by_column(self.columns, row)
 

@@ -72,6 +72,11 @@ class CutLine:
     def money(self) -> list[Piece]:
         return [piece for piece in self.pieces if piece.is_money]
 
+    def remark_around(self, figure: Piece) -> str:
+        """Return the words in brackets around a figure, if the line's own figure stands outside them."""
+        found = re.search(rf"\([^()]*[^\W\d]{{2}} {re.escape(figure.text)}[^()]*\)", self.line.text)
+        return found[0] if found and any(each.text not in found[0] for each in self.money) else ""
+
     @property
     def dates(self) -> list[Piece]:
         return [piece for piece in self.pieces if piece.formats]

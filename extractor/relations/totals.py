@@ -84,6 +84,8 @@ class Totals:
     def is_aside(self, figure: Piece) -> bool:
         """Return whether the figure is no part of the sums, as a discount for paying by some date is not."""
         line = self._lines[figure.at]
+        if line.remark_around(figure) and self.name(figure) != "tax":
+            return True
         return self.name(figure) == "aside" or bool(line.dates and self._rates(figure) and len(line.line.words) > 8)
 
     def _chains(self, stack: Sequence[Piece], may_begin_with_terms: bool) -> Iterator[list[Step]]:

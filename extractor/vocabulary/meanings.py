@@ -93,6 +93,8 @@ class Vocabulary:
     def _parts(self, word: str) -> list[str]:
         if word in self._entries:
             return [word]
+        if len(word) >= SHORTEST_END and word.endswith("s") and word[:-1] in self._entries:
+            return [word[:-1]]  # The s links it to the next word, as in Rechnungs-Nr.
         for cut in range(len(word) - (2 if word.endswith("nr") else SHORTEST_PART), SHORTEST_PART - 1, -1):
             head, tail = word[:cut], word[cut:]
             if head in self._entries and (

@@ -85,6 +85,12 @@ def test_a_form_may_print_the_labels_of_its_totals_on_every_page():
     assert (taught.proved, values(taught.documents[0], "amount")) == (True, ["80.00", "20.00"] * 2)
 
 
+def test_a_label_may_be_a_compound_with_a_hyphen():
+    page = invoice([("Summe", "100.00"), ("Umsatzsteuer 20%", "20.00"), ("Gesamtbetrag", "120.00")])
+    page = page.replace("Invoice number", "Rechnungs-Nr.:").replace("Order number  ", "Kunden-Nr.:   ")
+    assert learned(page.replace("7731", "77310"), locale="de_DE").documents[0].number == "F-2041"
+
+
 def test_a_day_may_be_followed_by_a_comma():
     taught = learned(invoice(TAXED).replace("14 March", "14, March"))
     assert str(taught.documents[0].date) == "2025-03-14"
