@@ -20,7 +20,9 @@ from .trial import Trial
 CLEAR_LEAD = 2
 """One kind of document is taken without asking if its evidence outweighs the other's by this much."""
 BEYOND_DOUBT = 5
-"""With this much evidence for a statement, no invoice is looked for."""
+"""With this much evidence for a statement, only prices and a tax that add up can still make the file an invoice."""
+MOST_PAYMENTS = 6
+"""An invoice lists at most so many payments."""
 SURE_LINKS = 6
 """A running balance of this many steps is no accident of an invoice's columns."""
 _KINDS = {"statement": "a statement, whose rows move a balance", "invoice": "an invoice, whose rows add up to a total"}
@@ -65,9 +67,14 @@ def _draft(example: Example, answers: Answers) -> Trial:
     )
     statements = None if kind == "invoice" else find_statements(example, hints)
     for_statement = _statement_evidence(example, statements)
+    is_sure = bool(statements and statements.adds_up and for_statement >= BEYOND_DOUBT)
+    rows_found = sum(len(section.rows) for section, _ in statements.accounts[0].kept) if statements else 0
     invoice = None
-    if kind != "statement" and not (statements and statements.adds_up and for_statement >= BEYOND_DOUBT):
+    if kind != "statement" and not (is_sure and rows_found > MOST_PAYMENTS):
         invoice = read_as_invoice(example, answers)
+        # An invoice's list of payments leads from its total to its amount due, just as a statement's rows would.
+        if is_sure and not (invoice and invoice.adds_up and invoice.has_product and invoice.has_tax):
+            invoice = None
     kind = kind or _kind(example, answers, statements, invoice)
     if kind == "statement" and statements:
         return draft_statement(example, answers, statements.accounts)

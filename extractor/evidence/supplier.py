@@ -117,7 +117,7 @@ class Parties:
         text = rest if label != entry.text and is_phrase(label, "seller") else entry.text
         words = _END_OF_NAME.split(text)[0].strip(" ,-").split()
         while words and is_phrase(words[-1], "invoice_title"):
-            words.pop()
+            words = words[:-2] if is_phrase(" ".join(words[-2:]), "invoice_title") else words[:-1]
         name = " ".join(words)
         if not words or len(words) > LONGEST_NAME or re.search(r"[:@]|www\.|//|^\W*\d+\W|^\W", name):
             return ""

@@ -43,7 +43,8 @@ def captions(lines: Sequence[CutLine], figure: Piece) -> list[Caption]:
 
 def _is_wordy(piece: Piece) -> bool:
     letters = sum(map(str.isalpha, piece.text))
-    return piece.is_text and letters > 1 and not currencies_of(piece.text.strip("():"))
+    is_code = " " not in piece.text and sum(map(str.isdigit, piece.text)) > letters
+    return piece.is_text and letters > 1 and not is_code and not currencies_of(piece.text.strip("():"))
 
 
 def _beside(lines: Sequence[CutLine], figure: Piece) -> Iterator[Caption]:

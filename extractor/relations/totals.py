@@ -264,10 +264,16 @@ class Totals:
             if rated := self.rated(line):
                 sizes |= {line.size, rated.base.size, rated.rate, line.size + rated.base.size}
         sizes |= {figure.size for figure in self.after if self._is_untaxed_base(figure)}
+        sizes |= {figure.size for figure in self.after if self._rounds(figure, roles.get("total", ()))}
         for step in chain:
             values = [term.value for term in step.terms]
             sizes |= {abs(sum(values[start:end], Decimal(0))) for start, end in combinations(range(len(values) + 1), 2)}
         return {figure for figure in self.figures if figure.size in sizes}
+
+    def _rounds(self, figure: Piece, totals: Sequence[Piece]) -> bool:
+        """Return whether the figure is the total once more, rounded to a whole number and labelled so."""
+        is_near = any(2 * abs(figure.value - total.value) <= 1 for total in totals)
+        return is_near and not figure.size % 1 and self.name(figure) == "rounding"
 
     def _is_untaxed_base(self, figure: Piece) -> bool:
         """Return whether the figure's line is one of a grid of taxes, with a rate of 0% and a tax of nothing."""
