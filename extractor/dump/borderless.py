@@ -109,7 +109,9 @@ def _fits(line: Line, above: Line, spans: Sequence[Span], gap: float) -> bool:
     if len(hit) == len(set(hit)) and all(len(columns) < 2 for columns in touched):
         return 2 * len(hit) >= min(len(touched), len(spans)) and (gap < WRAP_GAP or len(hit) > 1 or any(flush))
     figures = any(is_figure(text_of(phrase)) for phrase in line.phrases)
-    return (figures and flush[-1]) or sum(flush) > max(2, len(flush) / 2)
+    amounts = [columns for phrase, columns in zip(line.phrases, touched, strict=True) if is_amount(text_of(phrase))]
+    is_total = gap < WRAP_GAP * 2 and amounts[-1:] == touched[-1:] == [[len(spans) - 1]]
+    return (figures and flush[-1]) or is_total or sum(flush) > max(2, len(flush) / 2)
 
 
 def _starts_anew(line: Line, rows: Sequence[Line], set_off: bool) -> bool:

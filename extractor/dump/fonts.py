@@ -27,13 +27,36 @@ _ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
 """These are bits of a PDF font descriptor's flags."""
 
 
+def without_drawn_symbols(text_page: pdfium.PdfTextPage, crop: Box, page: Page) -> list[Word]:
+    """Return the words without lone characters of a nameless font, on a page whose text has named ones.
+
+    Such a font is a set of drawings, and its empty box may have the code of a digit.
+    """
+
+    def is_drawn(word: Word) -> bool:
+        index = _index_at(text_page, crop, page, word)
+        # A tick may be drawn over its box, and be the character that is found there.
+        near = range(max(index - 2, 0), index + 3) if index >= 0 else ()
+        own = [at for at in near if raw.FPDFText_GetUnicode(text_page, at) in map(ord, word.text)]
+        return bool(own) and not any(_font(text_page, at)[0] for at in own)
+
+    drawn = {word for word in page.words if len(word.text) == 1 and is_drawn(word)}
+    has_named = drawn and not any(map(is_drawn, sorted(page.words, key=lambda word: -len(word.text))[:3]))
+    return [word for word in page.words if not (has_named and word in drawn)]
+
+
+def _index_at(text_page: pdfium.PdfTextPage, crop: Box, page: Page, word: Word) -> int:
+    """Return the index of the character at the word's middle, or a negative number if there is none."""
+    x, y = (word.x0 + word.x1) / 2, word.baseline - word.size / 4
+    x, y, *_ = upright((x, y, x, y), -page.turn % 360, page.width, page.height)
+    return int(raw.FPDFText_GetCharIndexAtPos(text_page, crop[0] + x, crop[3] - y, word.size, word.size))
+
+
 def read_styles(text_page: pdfium.PdfTextPage, crop: Box, page: Page) -> dict[Word, Style]:
     """Return each word's style, which is that of the character at its middle."""
     styles = {}
     for word in page.words:
-        x, y = (word.x0 + word.x1) / 2, word.baseline - word.size / 4
-        x, y, *_ = upright((x, y, x, y), -page.turn % 360, page.width, page.height)
-        index = raw.FPDFText_GetCharIndexAtPos(text_page, crop[0] + x, crop[3] - y, word.size, word.size)
+        index = _index_at(text_page, crop, page, word)
         style = _style(text_page, index) if index >= 0 else Style(0)
         if not PLAUSIBLE_SIZE[0] * word.size < style.size < PLAUSIBLE_SIZE[1] * word.size:
             style = style._replace(size=round(word.size))
@@ -81,13 +104,18 @@ def _stretches(text_page: pdfium.PdfTextPage, indexes: list[int], angle: float) 
     yield stretch
 
 
-def _style(text_page: pdfium.PdfTextPage, index: int) -> Style:
-    buffer, flags, matrix = ctypes.create_string_buffer(256), ctypes.c_int(), raw.FS_MATRIX()
-    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+def _font(text_page: pdfium.PdfTextPage, index: int) -> tuple[str, int]:
+    """Return the name and the flags of a character's font."""
+    buffer, flags = ctypes.create_string_buffer(256), ctypes.c_int()
     raw.FPDFText_GetFontInfo(text_page, index, buffer, len(buffer), flags)
+    return buffer.value.decode("latin-1").rpartition("+")[2], flags.value
+
+
+def _style(text_page: pdfium.PdfTextPage, index: int) -> Style:
+    (name, flags), matrix = _font(text_page, index), raw.FS_MATRIX()
+    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
     raw.FPDFText_GetMatrix(text_page, index, matrix)
     raw.FPDFText_GetFillColor(text_page, index, red, green, blue, alpha)
-    name = buffer.value.decode("latin-1").rpartition("+")[2]
     mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(text_page, index))
     area = abs(matrix.a * matrix.d - matrix.b * matrix.c)
     size = abs(raw.FPDFText_GetFontSize(text_page, index)) * area / (math.hypot(matrix.a, matrix.b) or 1)
@@ -95,8 +123,8 @@ def _style(text_page: pdfium.PdfTextPage, index: int) -> Style:
     family: Family = "monospace" if _MONOSPACE.search(name) else "serif" if _SERIF.search(name) else "sans-serif"
     return Style(
         size=round(2 * size) / 2,
-        bold=bool(_BOLD.search(name) or flags.value & _BOLD_FLAG or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE),
-        italic=bool(_ITALIC.search(name) or flags.value & _ITALIC_FLAG or sheared),
+        bold=bool(_BOLD.search(name) or flags & _BOLD_FLAG or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE),
+        italic=bool(_ITALIC.search(name) or flags & _ITALIC_FLAG or sheared),
         colour=(red.value, green.value, blue.value),
         family=family,
     )

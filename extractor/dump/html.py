@@ -8,6 +8,7 @@ from ..formats.verdict import printable
 from .model import (
     Block,
     Dump,
+    GroupHeading,
     HeadingBlock,
     ItemList,
     ListItem,
@@ -27,7 +28,8 @@ TOO_LIGHT = 170
 """Text lighter than this, out of 255, was printed on a dark ground. The dump has none, so it is shown in black."""
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _BASE = """\
-body { max-width: 62rem; margin: 2rem auto; padding: 0 1rem; background: #fff; color: #000; line-height: 1.45 }
+body { box-sizing: border-box; width: fit-content; min-width: min(62rem, 100%); max-width: 100%; margin: 2rem auto;
+  padding: 0 1rem; background: #fff; color: #000; line-height: 1.45 }
 h1, h2, h3, h4, h5, h6 { line-height: 1.2; margin: 1.2em 0 .4em }
 p, li { max-width: 46em; overflow-wrap: break-word }
 ol { list-style: none; padding-left: 2.5em }
@@ -36,6 +38,7 @@ figure { margin: 1em 0; overflow-x: auto }
 table { border-collapse: collapse }
 th, td { border: 1px solid #ccc; padding: .2em .5em; text-align: left; vertical-align: top }
 th { background: #f2f2f2; vertical-align: bottom }
+th[colspan] { text-align: center }
 .number { text-align: right; font-variant-numeric: tabular-nums }
 td.number { white-space: nowrap }
 header, footer, aside { color: #555; font-size: .85em }
@@ -94,7 +97,9 @@ def _block(block: Block, body: Style) -> str:
     if isinstance(block, ItemList):
         return _list(block.items, body)
     if isinstance(block, TableBlock):
-        head = f"<thead>\n{_row('th', block.header, block, body)}</thead>\n" if block.header else ""
+        tiers = "".join(_tier(tier, body) for tier in block.tiers[:-1])
+        names = tuple(heading.text for heading in block.tiers[-1]) if block.tiers else block.header
+        head = f"<thead>\n{tiers}{_row('th', names, block, body)}</thead>\n" if names else ""
         rows = "".join(_row("td", row, block, body) for row in block.rows)
         return f"<figure><table>\n{head}<tbody>\n{rows}</tbody>\n</table></figure>"
     if isinstance(block, SkippedPages):
@@ -106,6 +111,11 @@ def _block(block: Block, body: Style) -> str:
 def _row(tag: str, row: TextRow, table: TableBlock, body: Style) -> str:
     openings = [tag + ' scope="col"' * (tag == "th") + ' class="number"' * numeric for numeric in table.numeric]
     cells = (f"<{opening}>{_inline(cell, body)}</{tag}>" for opening, cell in zip(openings, row, strict=True))
+    return f"<tr>{' '.join(cells)}</tr>\n"
+
+
+def _tier(tier: Sequence[GroupHeading], body: Style) -> str:
+    cells = (f'<th scope="colgroup" colspan="{width}">{_inline(text, body)}</th>' for text, width in tier)
     return f"<tr>{' '.join(cells)}</tr>\n"
 
 

@@ -28,6 +28,16 @@ Text = tuple[StyledWord, ...]
 TextRow = tuple[Text, ...]
 
 
+class GroupHeading(NamedTuple):
+    text: Text
+    width: int
+    """It stands over this many columns."""
+
+
+Tiers = Sequence[Sequence[GroupHeading]]
+"""These are the rows of a header that groups its columns. The last has a heading for each column."""
+
+
 @dataclass(frozen=True, slots=True)
 class HeadingBlock:
     page: int
@@ -73,6 +83,7 @@ class TableBlock:
     rows: tuple[TextRow, ...]
     numeric: tuple[bool, ...]
     """This says for each column whether it holds numbers."""
+    tiers: Tiers = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,16 @@
 """Find the reading order, by splitting a page into regions that are each read from top to bottom."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from operator import itemgetter
 from statistics import median
 
 from ..layout.lines import Line, Phrase, gap_between, text_of
 from ..notation.lexer import is_figure
 from ..reading.page import Word
+from ..reading.shapes import STRAIGHT
+from ..validators.records import Box, enclose
 from .markers import with_whole_cells
 from .styled_page import StyledPage
 
@@ -19,6 +23,8 @@ MIN_LINES = 2
 ADDRESS_LINES = 7
 EDGE_POINTS = 2.0
 """Phrases that start this close together start at one edge."""
+WIDE_RULE = 0.9
+"""A level rule across this share of a region ends its columns."""
 SAME_BLOCK = 0.5
 """Lines with less than this many text heights between them belong together."""
 
@@ -30,22 +36,54 @@ def regions(styled: StyledPage, words: Sequence[Word]) -> Iterator[Sequence[Word
     """
     lines = [with_whole_cells(line) for line in styled.lines(words)]
     drawn = {word: at for at, word in enumerate(words)}
-    clear = [(x, run) for x in _edges(lines) for run in _clear_runs(lines, x)]
+    for x, run in _ruled_gutters(styled, lines):
+        yield from _divided(styled, words, lines, x, run)
+        return
+    clear = [(x, run) for x in _edges(lines) for run in _clear_runs(styled, lines, x)]
     for x, whole in sorted(clear, key=lambda cut: -len(cut[1])):
         for run in dict.fromkeys(
             _from_right_column(lines, run, x) for run in (_drawn_apart(lines, whole, x, drawn), whole)
         ):
-            if not _is_gutter(lines[run.start : run.stop], x, drawn):
-                continue
-            place = {word: at for at, line in enumerate(lines) for word in line.words}
-            parts: list[list[Word]] = [[], [], [], []]
-            for word in filter(place.__contains__, words):
-                at = place[word]
-                parts[0 if at < run.start else 3 if at >= run.stop else 1 if word.x0 < x else 2].append(word)
-            for part in filter(None, parts):
-                yield from regions(styled, part)
-            return
+            if _is_gutter(lines[run.start : run.stop], x, drawn):
+                yield from _divided(styled, words, lines, x, run)
+                return
     yield words
+
+
+def _divided(
+    styled: StyledPage, words: Sequence[Word], lines: Sequence[Line], x: float, run: range
+) -> Iterator[Sequence[Word]]:
+    """Yield the regions above a gutter, at its left, at its right and below it."""
+    place = {word: at for at, line in enumerate(lines) for word in line.words}
+    parts: list[list[Word]] = [[], [], [], []]
+    for word in filter(place.__contains__, words):
+        at = place[word]
+        parts[0 if at < run.start else 3 if at >= run.stop else 1 if word.x0 < x else 2].append(word)
+    for part in filter(None, parts):
+        yield from regions(styled, part)
+
+
+def _ruled_gutters(styled: StyledPage, lines: Sequence[Line]) -> Iterator[tuple[float, range]]:
+    """Yield each lone upright rule that parts two boxes, with the lines beside it.
+
+    One between a table's columns has text on both sides in nearly every line.
+    """
+    upright: list[Box] = []
+    for rule in sorted((each for each in styled.rules if each[3] - each[1] > each[2] - each[0]), key=itemgetter(0, 1)):
+        # A rule may be drawn in pieces, one for each line beside it.
+        goes_on = upright and abs(upright[-1][0] - rule[0]) < STRAIGHT and rule[1] - upright[-1][1] >= 0
+        upright.append(enclose([upright.pop(), rule]) if goes_on and rule[1] < upright[-1][3] + STRAIGHT else rule)
+    for x, top, _, bottom in upright:
+        if any(abs(other[0] - x) > 2 * EDGE_POINTS and other[1] < bottom and top < other[3] for other in upright):
+            continue
+        beside = [at for at, line in enumerate(lines) if top < (line.top + line.bottom) / 2 < bottom]
+        phrases = [phrase for at in beside for phrase in lines[at].phrases]
+        sides = [{phrase[0].x0 < x for phrase in lines[at].phrases} for at in beside]
+        is_clear = not any(phrase[0].x0 < x < phrase[-1].x1 for phrase in phrases)
+        right = [phrase for phrase in phrases if phrase[0].x0 > x]
+        is_box = 4 * sides.count({True, False}) <= 3 * len(sides) and not all(is_figure(text_of(p)) for p in right)
+        if is_clear and is_box and len(sides) > MIN_LINES and len(right) < len(phrases):
+            yield x, range(beside[0], beside[-1] + 1)
 
 
 def _edges(lines: Sequence[Line]) -> list[float]:
@@ -58,10 +96,14 @@ def _edges(lines: Sequence[Line]) -> list[float]:
     return [group[0] - EDGE_POINTS for group in groups[1:] if len(group) >= MIN_LINES]
 
 
-def _clear_runs(lines: Sequence[Line], x: float) -> Iterator[range]:
-    """Yield the runs of lines that have no text at x."""
+def _clear_runs(styled: StyledPage, lines: Sequence[Line], x: float) -> Iterator[range]:
+    """Yield the runs of lines that have no text at x, and no wide rule between them."""
     crossed = [any(phrase[0].x0 < x < phrase[-1].x1 for phrase in line.phrases) for line in lines]
-    for blocked, group in groupby(range(len(lines)), crossed.__getitem__):
+    left, right = min(line.words[0].x0 for line in lines), max(line.words[-1].x1 for line in lines)
+    across = sorted(
+        rule[1] for rule in styled.rules if rule[2] - rule[0] > WIDE_RULE * (right - left) and rule[0] < x < rule[2]
+    )
+    for (blocked, _), group in groupby(range(len(lines)), lambda at: (crossed[at], bisect(across, lines[at].top))):
         if not blocked and len(run := list(group)) >= MIN_LINES:
             yield range(run[0], run[-1] + 1)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from ..layout.furniture import PAGE_NUMBER
 from .model import Block, HeadingBlock, ItemList, ListItem, Paragraph, Style, is_bold, plain
 from .passages import INDENT, SAME_SIZE, Passage
 
@@ -40,6 +41,9 @@ def _is_heading(passage: Passage, body: Style) -> bool:
     if len(passage.text) > HEADING_WORDS or sum(map(str.isalpha, text)) < 2:
         return False
     if not bold and text.endswith(".") and len(passage.text) > SENTENCE_WORDS:
+        return False
+    is_address = not bold and len(passage.lines) > 1 and any(map(str.isdigit, text))
+    if is_address or PAGE_NUMBER.search(text):
         return False
     large = passage.style.size >= (BOLD_HEADING_SIZE if bold else HEADING_SIZE) * body.size
     return large or (bold and bool(_SECTION_NUMBER.match(text)))

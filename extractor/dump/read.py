@@ -13,7 +13,7 @@ from ..reading.shapes import read_shapes
 from ..reading.source import Source, file_type
 from . import office
 from .bullets import with_bullets
-from .fonts import read_slanted, read_styles
+from .fonts import read_slanted, read_styles, without_drawn_symbols
 from .margins import find_margins
 from .metadata import read_metadata
 from .model import Dump
@@ -63,6 +63,7 @@ def _styled_page(pdf: Pdf, page: Page) -> StyledPage:
     drawn = pdf.document[page.number - 1]
     crop, text_page = drawn.get_bbox(), drawn.get_textpage()
     rules, dots = read_shapes(drawn, crop, page.turn)
+    page = replace(page, words=without_drawn_symbols(text_page, crop, page))
     page = replace(page, words=with_bullets(printed_words(page), dots))
     styled = StyledPage(page, read_styles(text_page, crop, page), rules, list(read_slanted(text_page, crop, page.turn)))
     text_page.close()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..layout.alignment import Span
 from ..notation.lexer import is_amount, is_figure, is_number, is_year
-from .model import TableBlock, TextRow, is_bold, plain
+from .model import TableBlock, TextRow, Tiers, is_bold, plain
 
 MOSTLY = 0.6
 """A column is of a kind, such as numbers, if this share of its cells is."""
@@ -26,6 +26,7 @@ class TableDraft:
     rows: Sequence[TextRow]
     headed: bool
     """This is true if the first row is plainly a header. In a table of text alone it may be one anyway."""
+    tiers: Tiers = ()
 
 
 class PrintedLine(NamedTuple):
@@ -128,7 +129,9 @@ def finish(draft: TableDraft) -> TableBlock:
     words = all(first) and not any(map(str.isdigit, plain(sum(first, ()))))
     headed = draft.headed or (bool(rest) and len(first) > 2 and words)
     rows = rest if headed else draft.rows
-    return TableBlock(draft.pages, first if headed else None, tuple(rows), tuple(columns_of(is_number, rows)))
+    return TableBlock(
+        draft.pages, first if headed else None, tuple(rows), tuple(columns_of(is_number, rows)), draft.tiers
+    )
 
 
 def _gap(table_lines: Sequence[PrintedLine], at: int) -> float:

@@ -12,7 +12,7 @@ from ..reading.grid import SNAP, CellIndex, area, find_grids
 from ..reading.page import Word
 from ..validators.records import Box, enclose
 from .markers import with_whole_cells
-from .model import Text, TextRow
+from .model import GroupHeading, Text, TextRow, Tiers
 from .order import regions
 from .rows import PrintedLine, TableDraft, has_figures, is_header, join_wrapped, stacked
 from .styled_page import SlantedText, StyledPage
@@ -127,8 +127,24 @@ def _draft(styled: StyledPage, grid_rows: Sequence[GridRow], spans: Sequence[Spa
     header = stacked([_row(styled, grid_row, spans) for grid_row in grid_rows[:depth]])
     body = [row for grid_row in grid_rows[depth:] for row in _rows(styled, grid_row, spans)]
     if depth > 1 or is_header(header, body):
-        return TableDraft((styled.page.number,), spans, [header, *body], headed=True)
+        return TableDraft((styled.page.number,), spans, [header, *body], True, _tiers(styled, grid_rows[:depth], spans))
     return TableDraft((styled.page.number,), spans, [*_rows(styled, grid_rows[0], spans), *body], headed=False)
+
+
+def _tiers(styled: StyledPage, header: Sequence[GridRow], spans: Sequence[Span]) -> Tiers:
+    """Return the header's rows with the width of each heading, or nothing if none stands over several columns."""
+    tiers, names = [], []
+    for grid_row in header:
+        texts, widths = list(_row(styled, grid_row, spans)), [1] * len(spans)
+        for cell in grid_row if grid_row is not header[-1] else ():
+            inside = [at for at, (left, _) in enumerate(spans) if cell.box[0] <= left < cell.box[2] - SNAP]
+            for at in inside:
+                widths[at] = len(inside) if at == inside[0] else 0
+        names.append(tuple(text if width == 1 else () for text, width in zip(texts, widths, strict=True)))
+        if max(widths) > 1:
+            pairs = zip(texts, widths, strict=True)
+            tiers.append([GroupHeading(text if width > 1 else (), width) for text, width in pairs if width])
+    return [*tiers, [GroupHeading(text, 1) for text in stacked(names)]] if tiers else ()
 
 
 def _header_depth(styled: StyledPage, grid_rows: Sequence[GridRow], spans: Sequence[Span]) -> int:

@@ -59,7 +59,7 @@ def printed_words(page: Page) -> list[Word]:
     for word in filter(kept.__contains__, page.words):
         low, high = (bisect(baselines, word.baseline + side * word.size / SCRIPT_SIZE[0]) for side in (-1, 1))
         near = by_baseline[low:high]
-        host = next((host for host in near if word.size < SCRIPT_SIZE[1] * host.size and _is_script(word, host)), None)
+        host = next((host for host in near if _is_script(word, host)), None)
         # Of two equal indexes, one above the other, the second would pass for a second strike.
         if host and sum(other.text == word.text and abs(other.x0 - word.x0) < word.size for other in near) == 1:
             word = word._replace(baseline=host.baseline)
@@ -68,7 +68,8 @@ def printed_words(page: Page) -> list[Word]:
 
 
 def _is_script(word: Word, host: Word) -> bool:
-    if word.size < SCRIPT_SIZE[0] * host.size:
+    is_sign = word.text in ("®", "™") and word.baseline < host.baseline
+    if not (is_sign or SCRIPT_SIZE[0] * host.size <= word.size < SCRIPT_SIZE[1] * host.size):
         return False
-    reach = SCRIPT_SHIFT * host.size
+    reach = host.size if is_sign else SCRIPT_SHIFT * host.size
     return min(abs(word.x0 - host.x1), abs(host.x0 - word.x1)) < reach and abs(word.baseline - host.baseline) < reach

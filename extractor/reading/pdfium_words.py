@@ -128,6 +128,10 @@ def read_fragments(text_page: pdfium.PdfTextPage, text: str, turn: int) -> Itera
             pending += _glyphs(text, start, end)
             continue
         word = text[start:end]
+        if word[-1] == "f" and not turn and text.startswith(" ", end):
+            # An italic f reaches over the space after it, and would touch the next word.
+            _loose_box(handle, end, to_last)
+            x1 = min(x1, last[0] - left) if x0 < last[0] - left < last[2] - left else x1
         if not word.isascii():
             word = tidy(word.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
         if y0 != high or y1 != low:
