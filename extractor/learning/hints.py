@@ -42,7 +42,8 @@ def checked_hints(given: Mapping[str, str], pages: File, file_name: str) -> dict
             )
         return f"{size:f}"
 
-    hints = {option: "\n".join(size_of(option, each) for each in text.split("\n")) for option, text in typed.items()}
+    amounts = {option: text.split("\n") if option in ROW_HINTS else [text] for option, text in typed.items()}
+    hints = {option: "\n".join(size_of(option, text) for text in texts) for option, texts in amounts.items()}
     for text in given.get("--no-row", "").splitlines():
         if not any(squeeze(text) in line.squeezed for line in lines):
             raise ProofsumError(
