@@ -176,16 +176,15 @@ def flat_rows(document: Document) -> Iterator[Flat]:
     """Yield each row with every value that can be a column. `flat_columns` names those written by default."""
     common: Flat = {name: document.fields.get(name) for name in _flat_fields(document)}
     corrected = _corrected_identity(document)
-    common |= provenance(document)
+    common |= provenance(document) | dict.fromkeys(document.columns)
     for row in document.rows:
         yield {
             **common,
-            **dict.fromkeys(document.columns),
             **row.values,
             **(sides(row) if document.kind == "statement" else {}),
             "id": row.id,
             "page": row.page,
-            "corrected": " ".join([*corrected, *corrected_columns(row)]) or None,
+            "corrected": (" ".join([*corrected, *corrected_columns(row)]) or None) if document.corrections else None,
         }
 
 

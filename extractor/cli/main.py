@@ -14,7 +14,7 @@ from . import check, dump, extract, inspect, join, learn, review, templates
 from .help import SectionedCommand
 from .terminal import say
 
-OBJECTS_BETWEEN_COLLECTIONS = 50_000
+OBJECTS_BETWEEN_COLLECTIONS = 500_000
 """Words and rows form no cycles. At Python's usual pace, searching them for some takes a fifth of a long run."""
 
 app = typer.Typer(

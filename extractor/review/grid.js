@@ -1,14 +1,17 @@
 // Draws a table of lines with one chosen cell, which the arrow keys move.
 
 const PAGE_OF_LINES = 20;
+const EAGER_LINES = 1000; // In a longer table, a line gets its cells only when it comes into view or is chosen.
 
 class Grid {
   #drawn = new Map();
+  #faulty = new Set();
 
   /** `listener` has onChoose() and onEdit(). */
   constructor(pane, label, listener) {
     Object.assign(this, { pane, label, listener });
     pane.addEventListener("click", (event) => this.#click(event));
+    pane.addEventListener("contentvisibilityautostatechange", ({ target, skipped }) => skipped || this.#fill(target.dataset.key), true);
     pane.addEventListener("dblclick", ({ target }) => target.matches("input") || listener.onEdit());
   }
 
@@ -36,10 +39,12 @@ class Grid {
 
   /** Only lines that look different are drawn again, and the chosen cell stays in place for its editor. */
   draw(lines, findings) {
-    const faulty = new Set(findings.filter(({ mark }) => mark === "fault").map(({ target }) => target));
+    this.#faulty = new Set(findings.filter(({ mark }) => mark === "fault").map(({ target }) => target));
     const at = this.lines.findIndex(({ key }) => key === this.key);
     const before = this.#drawn;
-    this.#drawn = new Map(lines.map((line) => [line.key, this.#line(line, before.get(line.key), faulty)]));
+    const redrawn = (line, drawn) =>
+      lines.length <= EAGER_LINES || drawn?.look ? this.#line(line, drawn) : { line, node: drawn?.node ?? bareLine(line) };
+    this.#drawn = new Map(lines.map((line) => [line.key, redrawn(line, before.get(line.key))]));
     for (const [key, { node }] of before) if (!this.#drawn.has(key)) node.remove();
     let next = this.body.firstChild;
     for (const { node } of this.#drawn.values()) {
@@ -94,7 +99,13 @@ class Grid {
     this.move(0);
   }
 
+  #fill(key) {
+    const drawn = this.#drawn.get(key);
+    if (drawn && !drawn.look) this.#drawn.set(key, this.#line(drawn.line, drawn));
+  }
+
   #showChoice() {
+    this.#fill(this.key);
     const row = this.#drawn.get(this.key)?.node;
     const node = row && [...row.cells].findLast((cell, index) => index === 1 || cell.dataset.column <= this.column);
     if (node === this.node) return;
@@ -107,13 +118,13 @@ class Grid {
     node?.setAttribute("aria-selected", "true");
   }
 
-  #line(line, drawn, faulty) {
-    const cells = this.#cells(line, faulty);
+  #line(line, drawn) {
+    const cells = this.#cells(line);
     const struck = this.doc.isStruck(line);
     const state = struck ? "struck" : line.kind;
     const look = JSON.stringify([state, cells]);
     if (drawn?.look === look) return { ...drawn, line };
-    const node = drawn?.node ?? element("tr", { "data-key": line.key });
+    const node = drawn?.node ?? bareLine(line);
     node.className = classes(state, node.classList.contains("chosen") && "chosen");
     const gutter = element("td", { class: "gutter" }, MARKS[state] ? badge(state) : line.number && String(line.number));
     const fresh = [gutter, ...cells.map(cellNode)];
@@ -123,10 +134,10 @@ class Grid {
   }
 
   /** A figure's label, or an unread line's text, spans the columns before the first value. */
-  #cells(line, faulty) {
+  #cells(line) {
     const cells = this.columns.map((column, index) => {
       const { text, editable, mark, implied, vacant } = cellOf(this.doc, line, column);
-      const fails = editable && !vacant && faulty.has(editable.key);
+      const fails = editable && !vacant && this.#faulty.has(editable.key);
       const kind = classes(isNumeric(column.type) && "number", implied && "implied", fails && "failing");
       return { index, text, kind, mark: mark ?? (fails ? "fault" : null), held: Boolean(editable) };
     });
@@ -137,6 +148,8 @@ class Grid {
     return span ? [{ index: 0, text, kind: "label", span }, ...cells.slice(span)] : cells;
   }
 }
+
+const bareLine = ({ key }) => element("tr", { "data-key": key });
 
 function cellNode({ index, text, kind, mark, span }) {
   const words = element("span", { class: "text", title: text.length > SHORT_TEXT && text }, text);
