@@ -18,6 +18,8 @@ FINDING_SCALE, FINDING_PIXELS = 0.5, 1_600_000
 """Text is found in a picture that is shrunk by this factor, and further if it has more pixels than this."""
 MAX_SLOPE = 0.12
 """Text that rises more than this for each pixel across is a watermark or a stamp."""
+LONG_LINE, NARROWING = 7, 0.8
+"""A crop that is this many times as wide as high is narrowed by this factor. It is read as well, and sooner."""
 _MODELS = {"Det": "PP-OCRv6_det_small.onnx", "Rec": "PP-OCRv6_rec_small.onnx"}
 _LOADING = threading.Lock()
 
@@ -43,7 +45,9 @@ def find_text(shades: Shades) -> list[Patch]:
 
 def read_line(crop: Shades) -> list[Token]:
     """Return the characters in a crop of one line, each as a token, with a token " " between words."""
-    read = _run("Rec", crop)
+    is_long = crop.shape[1] > LONG_LINE * crop.shape[0]
+    narrow = cv2.resize(crop, None, fx=NARROWING, fy=1, interpolation=cv2.INTER_AREA) if is_long else crop
+    read = _run("Rec", np.asarray(narrow, np.uint8))
     return list(_characters(read.txts[0], read.word_results[0], crop.shape[1])) if getattr(read, "txts", None) else []
 
 

@@ -22,6 +22,8 @@ _BASE_85_DIGITS = bytes((byte - ord("!")) % 256 for byte in range(256))
 _SIMPLE_FONT = re.compile(rb"/Subtype\s*/(?:Type1|TrueType)\b")
 _FREE_TEXT = re.compile(rb"/(?:BaseFont|Name)\s*/[^\s/>]*|\(.*\)|%.*")
 _BINARY = re.compile(rb"[^\s!-~]")
+_FLAT_DICTIONARY = re.compile(rb"\s*<<([^<>\[\]()%]*)>>\s*")
+_KEY_AND_VALUE = re.compile(rb"/[^\s/]++\s*(?:/[^\s/]*|[-\d.]+(?:\s+\d+\s+R)?|null|true|false)\s*")
 _ENCODING_NAMES = (b"Encoding", b"WinAnsiEncoding", b"MacRomanEncoding", b"StandardEncoding")
 
 
@@ -35,6 +37,8 @@ def fonts_are_whole(data: bytes) -> bool:
         after, closed, _ = data[found.start() : found.start() + DICTIONARY_BYTES].partition(b"endobj")
         if not closed or b"stream" in before + after:
             continue
+        if (flat := _FLAT_DICTIONARY.fullmatch(before + after)) and _KEY_AND_VALUE.sub(b"", flat[1]).strip():
+            return False
         font = _FREE_TEXT.sub(b"", before + after)
         names = set(re.findall(rb"/(\w+)", font)) - {*_ENCODING_NAMES, b"BaseEncoding"}
         if _BINARY.search(font) or any(difflib.get_close_matches(name, _ENCODING_NAMES, cutoff=0.85) for name in names):

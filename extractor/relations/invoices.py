@@ -111,6 +111,8 @@ class InvoiceReading:
         score += sum(figure in self.explained for figure in self.totals.after if figure.size) / 10
         score -= len(self.totals.parts(self.explained)) / 4
         score += self.has_tax * (1 if self.gross else 2)
+        # Where a column of net and one of gross amounts explain the same figures, the net one is the amount.
+        score += (self.has_additions and "subtotal" in roles and not self.unexplained) / 20
         score += sum(name(figure) == role for role, figures in roles.items() for figure in figures) / 2
         score -= 2 * sum(name(figure) in _SUMS for figure in terms)
         score -= 2 * sum(_is_far_fetched(term, step, self.run) for step in self.chain for term in step.terms)

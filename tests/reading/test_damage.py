@@ -46,6 +46,8 @@ def test_a_stream_need_not_have_a_checksum(compress):
         (b"/ASCII85Decode", b"/ASCII84Decode"),
         (b"/WinAnsiEncoding", b"/WinAnsiEncodinf"),
         (b"/Encoding", b"/E\xeecoding"),
+        (b"/Encoding /Win", b"/Encod"),
+        (b"/Encoding", b"/En/Encoding"),
     ],
 )
 def test_one_invoice_is_not_passed_off_as_the_file_and_no_accent_is_changed(sound, spoilt):
