@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from decimal import Decimal
+from operator import attrgetter, methodcaller
 from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeVar, overload
 
 from .errors import ProofsumError
@@ -22,6 +23,7 @@ CorrectionKind = Literal["cell", "field", "figure", "added row", "struck row", "
 Flat = dict[str, Value | int | None]
 
 PROVENANCE = ("status", "file", "page", "template", "sha256")
+_SIDES = ("debit", "credit")
 _FIELDS_BEFORE: dict[Kind, tuple[str, ...]] = {"statement": (), "invoice": ("number", "date"), "table": ()}
 _FIELDS_AFTER: dict[Kind, tuple[str, ...]] = {
     "statement": ("currency", "account"),
@@ -174,18 +176,35 @@ def flat_columns(documents: Sequence[Document]) -> list[str]:
 
 def flat_rows(document: Document) -> Iterator[Flat]:
     """Yield each row with every value that can be a column. `flat_columns` names those written by default."""
-    common: Flat = {name: document.fields.get(name) for name in _flat_fields(document)}
-    corrected = _corrected_identity(document)
-    common |= provenance(document) | dict.fromkeys(document.columns)
-    for row in document.rows:
-        yield {
-            **common,
-            **row.values,
-            **(sides(row) if document.kind == "statement" else {}),
-            "id": row.id,
-            "page": row.page,
-            "corrected": (" ".join([*corrected, *corrected_columns(row)]) or None) if document.corrections else None,
-        }
+    both = _SIDES if document.kind == "statement" else ()
+    own = {name: None for row in document.rows for name in row.values}
+    names = list(dict.fromkeys([*_common_values(document), *own, *both, "id", "page", "corrected"]))
+    return (dict(zip(names, values, strict=True)) for values in flat_values(document, names))
+
+
+def flat_values(
+    document: Document, names: Sequence[str], defaults: Mapping[str, Value] | None = None
+) -> Iterator[tuple[Value | int | None, ...]]:
+    """Yield each row's values in these columns. The `defaults` fill the columns that the document does not have."""
+    common = {**(defaults or {}), **_common_values(document)}
+    return zip(*(_flat_column(document, name, common.get(name)) for name in names), strict=True)
+
+
+def _common_values(document: Document) -> Flat:
+    fields: Flat = {name: document.fields.get(name) for name in _flat_fields(document)}
+    return fields | provenance(document) | dict.fromkeys(document.columns)
+
+
+def _flat_column(document: Document, name: str, common: Value | int | None) -> Iterator[Value | int | None]:
+    rows = document.rows
+    if name in ("id", "page"):
+        return map(attrgetter(name), rows)
+    if name == "corrected":
+        fields, any_made = _corrected_identity(document), bool(document.corrections)
+        return ((" ".join([*fields, *corrected_columns(row)]) or None) if any_made else None for row in rows)
+    if name in _SIDES and document.kind == "statement":
+        return (sides(row)[name] for row in rows)
+    return map(methodcaller("get", name, common), map(attrgetter("values"), rows))
 
 
 def provenance(document: Document) -> Flat:

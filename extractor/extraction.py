@@ -18,6 +18,7 @@ from .reading.attachments import xml_attachments
 from .reading.page import Page
 from .reading.source import Source
 from .stretches.division import Stretch, Unread, divide
+from .stretches.long_files import read_long_file
 from .template.library import Library
 from .validators.records import Record
 
@@ -44,7 +45,10 @@ def process(
     Raises InputError for a file that cannot be read or corrections that do not fit it, and TemplateError for a
     template that is invalid.
     """
-    stretches = stretches or lay_out(source, options, library or Library(options.folders), pages)
+    library = library or Library(options.folders)
+    if not stretches and not pages and corrections is None:
+        stretches = read_long_file(source, options, library)
+    stretches = stretches or lay_out(source, options, library, pages)
     if corrections is None:
         stretches = [_cells_alone(stretch) if isinstance(stretch, Reading) else stretch for stretch in stretches]
     read = parse_all(stretches := as_corrected(source, stretches, corrections))

@@ -141,13 +141,16 @@ def picture(source: Source, options: Options, page: Page, dpi: float) -> "Image"
     return sheets.picture(source, options.passwords, page, dpi)
 
 
-def choose_template(lines: Sequence[Sequence[Line]], options: Options, library: Library) -> Template:
+def choose_template(
+    lines: Sequence[Sequence[Line]], options: Options, library: Library, whole: bool = True
+) -> Template:
+    """Return the template for these pages. Only a `whole` document is tried with each of several that match."""
     if not any(lines):
         raise InputError("the file has no text: every page is blank. Check that it is the right file.")
     text = identifying_text(lines)
     if options.template is None:
         without_rows = partial(identifying_text, lines, around_rows)
-        return library.identify(text, without_rows, partial(_count_misfits, lines)).template
+        return library.identify(text, without_rows, partial(_count_misfits, lines) if whole else None).template
     named = library.find(options.template)
     if (misfit := named.misfit(text)) and not named.has_layout_of(text):
         cause = f"the template {named.name} does not fit: {misfit}."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..document import PROVENANCE, Document, flat_columns, flat_rows, has_corrected_rows
+from ..document import PROVENANCE, Document, flat_columns, flat_values, has_corrected_rows
 from ..template.names import COLUMNS, FIELDS
 from ..validators.records import Value
 from .rules import OTHER_ACCOUNT, PAYEE
@@ -31,11 +31,9 @@ def choose_columns(documents: Sequence[Document], settings: Settings) -> Columns
     return (*chosen, *((name, name) for name, wanted in needed.items() if wanted and name not in names))
 
 
-def chosen_rows(document: Document, columns: Columns, with_fields: bool) -> Iterator[list[Value | int | None]]:
+def chosen_rows(document: Document, columns: Columns, with_fields: bool) -> Iterator[tuple[Value | int | None, ...]]:
     """Yield each row's values. With `with_fields`, a column that the row lacks is filled from the document's field.
 
     That is only for columns that the user chose, or one invoice's discount would fill another's discount column.
     """
-    fields = document.fields if with_fields else {}
-    for row in flat_rows(document):
-        yield [row[name] if name in row else fields.get(name) for name, _ in columns]
+    return flat_values(document, [name for name, _ in columns], document.fields if with_fields else None)

@@ -5,7 +5,8 @@ import datetime
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
-from functools import lru_cache
+from itertools import islice, repeat
+from operator import is_
 from typing import Any, NamedTuple
 
 from ..document import Document
@@ -16,6 +17,7 @@ from .row_text import one_line
 from .settings import Settings
 
 FORMULA_STARTS = ("=", "+", "-", "@")
+ROWS_A_PIECE = 1000
 
 
 class Dialect(NamedTuple):
@@ -45,16 +47,22 @@ class CsvLines:
         }
 
     def write(self, rows: Iterable[Sequence[Value | int | None]]) -> bytes:
-        out, by_type = io.StringIO(), self._by_type
+        out = io.StringIO()
         writer = csv.writer(out, delimiter=self._delimiter, lineterminator=self._line_end)
-        writer.writerows(["" if value is None else by_type[type(value)](value) for value in row] for row in rows)
+        writer.writerows(zip(*map(self._column, zip(*rows, strict=True)), strict=True))
         return out.getvalue().encode()
+
+    def _column(self, values: Sequence[Value | int | None]) -> list[str]:
+        """Half of the columns hold the very same value on every row, which is then formatted only once."""
+        by_type = self._by_type
+        if len(values) > 1 and all(map(is_, values, repeat(values[0]))):
+            return self._column(values[:1]) * len(values)
+        return ["" if value is None else by_type[type(value)](value) for value in values]
 
     def _number(self, value: Decimal) -> str:
         return f"{value:f}".replace(".", self._decimal_mark)
 
 
-@lru_cache(maxsize=64)  # Half of a row's cells are the same on every row.
 def _text(value: str) -> str:
     """Return the text on one line, with an apostrophe before it if a spreadsheet would run it as a formula."""
     text = one_line(value)
@@ -66,4 +74,6 @@ def write_csv(documents: Sequence[Document], settings: Settings, dialect: Dialec
     columns = choose_columns(documents, settings)
     yield dialect.byte_order_mark + lines.write([[heading for _, heading in columns]])
     for document in documents:
-        yield lines.write(chosen_rows(document, columns, with_fields=bool(settings.columns)))
+        rows = chosen_rows(document, columns, with_fields=bool(settings.columns))
+        while piece := lines.write(islice(rows, ROWS_A_PIECE)):
+            yield piece

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby, pairwise, takewhile
 
 from ..template.labels import Label
@@ -13,9 +14,9 @@ from .entries import Entry
 from .fields import find_field, find_taxes
 from .header import fit_anchors, near_miss
 from .lines import Line, group_lines
-from .missing_pages import numbering_gaps, open_gaps
+from .missing_pages import Gap, numbering_gaps, open_gaps
 from .quotations import OWN_FIELDS, credit_note_locators
-from .rows import CellRow, join_rows
+from .rows import CellRow, JoinedRows, join_rows
 from .sign_marks import lift_marks
 from .splitting import declared_starts, found_starts, shares
 from .strays import Stray, amounts_cancel, find_strays
@@ -67,7 +68,9 @@ class Layout:
 
 def arrange(pages: Sequence[Sequence[Line]], template: Template) -> list[Layout]:
     """Return the layout of each document that the template reads on these pages. `pages` holds each page's lines."""
-    arranger = _Arranger(pages, template)
+    arranger = Arranger(template)
+    for page in pages:
+        arranger.add(page)
     lines = arranger.lines
     if template.split:
         return arranger.layouts(declared_starts(lines, template, arranger.field_cells) or [0])
@@ -76,17 +79,40 @@ def arrange(pages: Sequence[Sequence[Line]], template: Template) -> list[Layout]
     return arranger.layouts([0, *starts]) if starts else [whole]
 
 
-class _Arranger:
-    def __init__(self, pages: Sequence[Sequence[Line]], template: Template) -> None:
+class Arranger:
+    """An arranger is given each page in turn, and then lays out the documents on them."""
+
+    def __init__(self, template: Template) -> None:
         self._template = template
-        self._last_page = max((lines[0].page.number for lines in pages if lines), default=0)
-        self._gaps = list(numbering_gaps(pages))
+        self._last_page = 0
+        self._numbers: list[tuple[int, furniture.PageNumber | None]] = []
+        self._margins: set[int] = set()
+        self.fits: dict[int, tuple[float, float]] = {}
+        """This holds each page's scale and shift. A page with no anchor has those of the page before."""
+        self.lines: list[Line] = []
+
+    def add(self, lines: Sequence[Line]) -> list[Line]:
+        """Take the next page, and return the lines between its running head and foot."""
+        template = self._template
+        self._numbers.append((lines[0].page.number if lines else 0, furniture.page_number(lines)))
+        self._last_page = self._numbers[-1][0] or self._last_page
         if template.furniture.erase:
-            pages = [furniture.erase(lines, template.furniture.erase) for lines in pages]
-        pages = [lift_marks(lines, template.notation.numbers) for lines in pages]
-        self._margins = {id(line) for lines in pages for line in furniture.margins(lines, template.furniture)}
-        self._fits = _anchor_fits(pages, template)
-        self.lines = [line for page in pages for line in page]
+            lines = furniture.erase(lines, template.furniture.erase)
+        lines = lift_marks(lines, template.notation.numbers)
+        self._margins.update(map(id, furniture.margins(lines, template.furniture)))
+        if lines and template.furniture.anchors:
+            before = next(reversed(self.fits.values()), (1.0, 0.0))
+            self.fits[self._last_page] = fit_anchors(template.furniture.anchors, lines) or before
+        self.lines += lines
+        return self._inner(lines)
+
+    def whole(self, tables: FoundTables, joined: Sequence[JoinedRows]) -> Layout:
+        """Return the layout of all the lines as one document, whose tables and rows have been found already."""
+        return self._document(_without_rows(self.lines, [tables]), 0, len(self.lines), self.lines, tables, joined)
+
+    @cached_property
+    def _gaps(self) -> list[Gap]:
+        return list(numbering_gaps(self._numbers))
 
     def layouts(self, starts: Sequence[int]) -> list[Layout]:
         """Return the layout of the document that begins at each of these lines.
@@ -96,22 +122,27 @@ class _Arranger:
         """
         spans = list(pairwise([*starts, len(self.lines)]))
         reaches = [self.lines[own if at else 0 : end] for at, (own, end) in enumerate(spans)]
-        found = [self._tables(lines) for lines in reaches]
+        found = [find_tables(self._inner(lines), self._template, self.fits, self._last_page) for lines in reaches]
         rest = _without_rows(self.lines, found)
         return [
-            self._document(rest, own, end, reach, tables)
+            self._document(rest, own, end, reach, tables, [join_rows(run, self._template) for run in tables.runs])
             for (own, end), reach, tables in zip(spans, reaches, found, strict=True)
         ]
 
     def field_cells(self, field: Field, lines: Sequence[Line]) -> list[tuple[Locator, Cell]]:
         return _field_cells(field, lines, self._template, self._last_page)
 
-    def _tables(self, lines: Sequence[Line]) -> FoundTables:
-        inner = [line for line in lines if id(line) not in self._margins]
-        return find_tables(inner, self._template, self._fits, self._last_page)
+    def _inner(self, lines: Sequence[Line]) -> list[Line]:
+        return [line for line in lines if id(line) not in self._margins]
 
     def _document(
-        self, rest: Sequence[Line | None], own: int, end: int, reach: Sequence[Line], tables: FoundTables
+        self,
+        rest: Sequence[Line | None],
+        own: int,
+        end: int,
+        reach: Sequence[Line],
+        tables: FoundTables,
+        joined: Sequence[JoinedRows],
     ) -> Layout:
         template, lines = self._template, self.lines[own:end]
         prose, front = list(filter(None, rest[own:end])), _front(rest, own, end)
@@ -122,7 +153,7 @@ class _Arranger:
                 fields[field.name] = self.field_cells(field, before)[-1:] or self.field_cells(field, after)[:1]
         numbers = list(dict.fromkeys(line.page.number for line in lines))
         strays = find_strays(tables, [line for line in prose if id(line) in self._margins], template.notation)
-        layout = _layout(template, fields, prose, front, tables, strays, numbers)
+        layout = _layout(template, fields, prose, front, tables, joined, strays, numbers)
         opened = list(open_gaps(self._gaps, lines, layout.entries, fields, template, self._last_page))
         outside = self._margins | {id(line) for line, _ in tables.outside}
         return replace(
@@ -140,10 +171,10 @@ def _layout(
     prose: Sequence[Line],
     front: Sequence[Line],
     tables: FoundTables,
+    joined: Sequence[JoinedRows],
     strays: Sequence[Stray],
     pages: Sequence[int],
 ) -> Layout:
-    joined = [join_rows(run, template) for run in tables.runs]
     notices = [line for table in joined for line in table.set_aside]
     entries = [entry for run in tables.runs for entry in run]
     return Layout(
@@ -204,11 +235,3 @@ def _field_cells(field: Field, lines: Sequence[Line], template: Template, pages:
         ]:
             return cells
     return []
-
-
-def _anchor_fits(pages: Sequence[Sequence[Line]], template: Template) -> dict[int, tuple[float, float]]:
-    """Return each page's scale and shift by page number. A page with no anchor gets those of the page before."""
-    fits, fit = {}, (1.0, 0.0)
-    for lines in filter(None, pages) if template.furniture.anchors else ():
-        fits[lines[0].page.number] = fit = fit_anchors(template.furniture.anchors, lines) or fit
-    return fits

@@ -1,7 +1,7 @@
 """Group a page's words into lines, and a line's words into phrases."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -17,7 +17,11 @@ DOUBLE_STRIKE = 0.15
 """A word that is printed twice within this many text heights is one word in fake bold."""
 SAME_SIZE = 0.05
 """The words of one text differ in height by less than this share."""
-_LEFT = attrgetter("x0")
+_LEFT, _TEXT, _LEVEL = attrgetter("x0"), attrgetter("text"), attrgetter("baseline", "size")
+_new = tuple.__new__
+"""This makes a named tuple sooner than its constructor does, because no Python function is called."""
+_UNREAD = Cell("", 0, (0, 0, 0, 0))[5:]
+"""These are the last fields of a cell that OCR has not read again."""
 
 Phrase = tuple[Word, ...]
 """A phrase is a run of words with ordinary spaces between them."""
@@ -48,11 +52,11 @@ class Line(NamedTuple):
 
     def cell(self, words: Sequence[Word] = ()) -> Cell:
         """Return the given words of this line as one cell, or the whole line if none are given."""
+        page, words = self.page, words or self.words
         if len(words) == 1:
             word = words[0]
-            return Cell(word.text, self.page.number, word[1:5], self.page.method, word.stored)
-        words = words or self.words
-        return Cell(text_of(words), self.page.number, box_of(words), self.page.method)
+            return _new(Cell, (word[0], page.number, word[1:5], page.method, word[7], *_UNREAD))
+        return _new(Cell, (text_of(words), page.number, box_of(words), page.method, None, *_UNREAD))
 
     def has(self, label: Label) -> bool:
         return bool(label.spans(self.text, self.squeezed))
@@ -83,11 +87,11 @@ class Match(NamedTuple):
 
 
 def text_of(words: Iterable[Word]) -> str:
-    return " ".join([word.text for word in words])
+    return " ".join(map(_TEXT, words))
 
 
 def box_of(words: Sequence[Word]) -> Box:
-    left, top, right, bottom = words[0].box
+    left, top, right, bottom = words[0][1:5]
     for _, x0, y0, x1, y1, _, _, _ in words:  # Three times as fast as min and max.
         left, top = x0 if x0 < left else left, y0 if y0 < top else top
         right, bottom = x1 if x1 > right else right, y1 if y1 > bottom else bottom
@@ -100,9 +104,8 @@ def gap_between(upper: Line, lower: Line) -> float:
 
 
 def make_line(page: Page, phrases: Sequence[Phrase]) -> Line:
-    text = " ".join([word.text for phrase in phrases for word in phrase])
-    first = phrases[0][0]
-    return Line(page, tuple(phrases), text, squeeze(text), first.top, first.bottom)
+    text, first = " ".join(map(_TEXT, chain.from_iterable(phrases))), phrases[0][0]
+    return _new(Line, (page, tuple(phrases), text, squeeze(text), first.top, first.bottom))
 
 
 def group_lines(page: Page) -> list[Line]:
@@ -110,34 +113,38 @@ def group_lines(page: Page) -> list[Line]:
 
     Each word is compared with its line's first word. Comparing it with the word before would chain two lines together.
     """
-    words = page.words
-    baselines = [word.baseline for word in words]
+    runs = [list(run) for _, run in groupby(page.words, _LEVEL)]
+    baselines = [run[0].baseline for run in runs]
     groups: list[list[int]] = []
     baseline = size = float("-inf")
-    for at in sorted(range(len(words)), key=baselines.__getitem__):
+    for at in sorted(range(len(runs)), key=baselines.__getitem__):
         drop = baselines[at] - baseline
-        if drop and drop > BASELINE_SLACK * min(size, words[at].size):
+        if drop and drop > BASELINE_SLACK * min(size, runs[at][0].size):
             groups.append([])
-            baseline, size = baselines[at], words[at].size
+            baseline, size = baselines[at], runs[at][0].size
         groups[-1].append(at)
-    return [make_line(page, _phrases([words[at] for at in sorted(group)])) for group in groups]
+    drawn = (runs[one[0]] if len(one) == 1 else [word for at in sorted(one) for word in runs[at]] for one in groups)
+    return [make_line(page, _phrases(words)) for words in drawn]
 
 
 def _phrases(drawn: list[Word]) -> list[Phrase]:
-    words = sorted(drawn, key=_LEFT)
-    phrases = [[words[0]]]
-    for before, word in pairwise(words):
-        gap, size = word.x0 - before.x1, before.size if before.size < word.size else word.size
-        if gap < -MAX_KERNING * size and size:
+    words = tuple(sorted(drawn, key=_LEFT))
+    phrases, start = [], 0
+    right, last_size = words[0].x1, words[0].size
+    for at in range(1, len(words)):
+        _, x0, _, x1, _, _, own_size, _ = words[at]
+        gap, size = x0 - right, last_size if last_size < own_size else own_size
+        if gap >= PHRASE_GAP * size or not size:
+            phrases.append(words[start:at])
+            start = at
+        elif gap < -MAX_KERNING * size:
             return _overprinted_phrases(drawn, words)
-        if gap < PHRASE_GAP * size and size:
-            phrases[-1].append(word)
-        else:
-            phrases.append([word])
-    return [tuple(phrase) for phrase in phrases]
+        right, last_size = x1, own_size
+    phrases.append(words[start:])
+    return phrases
 
 
-def _overprinted_phrases(drawn: list[Word], words: list[Word]) -> list[Phrase]:
+def _overprinted_phrases(drawn: list[Word], words: Sequence[Word]) -> list[Phrase]:
     """Return the phrases of a line on which two texts are printed over each other.
 
     A word continues the phrase that has its size and was drawn just before it.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..template.model import Template
 from ..vocabulary.phrases import is_phrase
 from .entries import Entry, find_standalone_label
-from .furniture import page_number
+from .furniture import PageNumber, page_number
 from .lines import Line, text_of
 from .splitting import Places
 
@@ -20,9 +20,12 @@ class Gap(NamedTuple):
     message: str
 
 
-def numbering_gaps(pages: Sequence[Sequence[Line]]) -> Iterator[Gap]:
-    """Yield each place where the printed page numbers skip. An unnumbered page counts as one page."""
-    numbered = [(at, lines[0].page.number, number) for at, lines in enumerate(pages) if (number := page_number(lines))]
+def numbering_gaps(pages: Sequence[tuple[int, PageNumber | None]]) -> Iterator[Gap]:
+    """Yield each place where the printed page numbers skip. An unnumbered page counts as one page.
+
+    Each page is given by its number in the file, which is 0 if it is blank, and by the number that it prints.
+    """
+    numbered = [(at, place, number) for at, (place, number) in enumerate(pages) if number]
     if not numbered:
         return
     at, place, number = numbered[0]
@@ -32,7 +35,7 @@ def numbering_gaps(pages: Sequence[Sequence[Line]]) -> Iterator[Gap]:
         if following.printed - number.printed > next_place - place:
             yield Gap(place, f"The page numbers jump from {number.printed} to {following.printed}.")
     _, place, number = numbered[-1]
-    last = max(lines[0].page.number for lines in pages if lines)
+    last = max(place for place, _ in pages)
     if number.total - number.printed > last - place:
         yield Gap(last, f"The file ends at page {number.printed} of {number.total}.")
 

@@ -52,7 +52,7 @@ def found_starts(
     opening balance or the invoice's number changes after some rows, if it goes on to print its own figures.
     """
     heads, figures = HEAD_FIELDS[template.kind], FIGURES[template.kind]
-    if not any(len({_digits(cell) for _, cell in fields.get(name, ())}) > 1 for name in heads):
+    if not may_hold_several(template, fields):
         return []
     if any(field.sum for field in template.fields if field.name in figures):
         return []
@@ -79,6 +79,11 @@ def found_starts(
         and all(name in after for name in own)
         and _is_another(before, after, (*heads, *figures), lines[start].page.method in OCR_METHODS)
     ]
+
+
+def may_hold_several(template: Template, fields: Mapping[str, Places]) -> bool:
+    """Return whether a field that each document prints before its rows has more than one value."""
+    return any(len({_digits(cell) for _, cell in fields.get(name, ())}) > 1 for name in HEAD_FIELDS[template.kind])
 
 
 def shares(field: Field, front: Sequence[Line]) -> bool:

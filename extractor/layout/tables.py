@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
 
 from ..template.model import Table, Template
@@ -36,16 +37,15 @@ def find_tables(
     lines: Sequence[Line], template: Template, fits: Mapping[int, tuple[float, float]], pages: int
 ) -> FoundTables:
     """Return the lines sorted into tables. `fits` holds each page's scale and shift, and `pages` is their number."""
-    reader = _TableReader(lines, template, OpeningFinder(lines, template, fits, pages))
-    for _, indexes in groupby(range(len(lines)), key=lambda at: lines[at].page.number):
-        page = list(indexes)
-        reader.read_page(page[0], page[-1] + 1)
+    reader = TableReader(template, fits, pages)
+    reader.read(lines)
     return reader.found
 
 
-class _TableReader:
-    def __init__(self, lines: Sequence[Line], template: Template, openings: OpeningFinder) -> None:
-        self.lines, self.notation, self.openings = lines, template.notation, openings
+class TableReader:
+    def __init__(self, template: Template, fits: Mapping[int, tuple[float, float]], pages: int) -> None:
+        self._finder = partial(OpeningFinder, template=template, fits=fits, pages=pages)
+        self.notation = template.notation
         self.template = template
         self.has_summaries = template.kind != "table"
         """A statement or invoice prints sums around its rows. In any other table, a line with a number is a row."""
@@ -62,7 +62,16 @@ class _TableReader:
         """These tables have ended on the current page."""
         self.at = 0
 
-    def read_page(self, first: int, end: int) -> None:
+    def read(self, lines: Sequence[Line], following: Sequence[Line] = ()) -> None:
+        """Read the next pages. A header may reach into the `following` lines, with which the next call begins."""
+        self.lines = [*lines, *following]
+        self.openings = self._finder(self.lines)
+        for _, indexes in groupby(range(len(lines)), key=lambda at: lines[at].page.number):
+            page = list(indexes)
+            self._read_page(page[0], page[-1] + 1)
+        self.at -= len(lines)
+
+    def _read_page(self, first: int, end: int) -> None:
         margin = min(line.phrases[0][0].x0 for line in self.lines[first:end])
         if self.table and not self.openings.allows(self.table, self.lines[first]):
             self.table = None

@@ -28,11 +28,9 @@ def without_unbooked(layout: Layout, template: Template) -> Layout:
 
     The figures have the last word: a section stays if it moves the balance and the statement reconciles with it.
     """
-    if template.kind != "statement":
+    if not names_unbooked(layout, template):
         return layout
     titles = sorted(_titles(layout), key=_place)
-    if not any(_is_unbooked(title, template) for title in titles):
-        return layout
     starts = list(map(_place, titles))
     sections: dict[int, list[CellRow]] = {}
     for item in layout.items:
@@ -41,6 +39,11 @@ def without_unbooked(layout: Layout, template: Template) -> Layout:
     for at in unbooked:
         layout = _judged(layout, titles[at], sections[at], template)
     return layout
+
+
+def names_unbooked(layout: Layout, template: Template) -> bool:
+    """Return whether a statement has a title under which the rows may not be booked."""
+    return template.kind == "statement" and any(_is_unbooked(title, template) for title in _titles(layout))
 
 
 def _judged(layout: Layout, title: Line, section: list[CellRow], template: Template) -> Layout:

@@ -1,7 +1,8 @@
 """PDFium's C functions, for the loops that call them for every word or object of a page."""
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any
 
 
@@ -17,3 +18,26 @@ def untyped(function: Any, result: Any = ctypes.c_int) -> Callable[..., Any]:
     bare = ctypes.cast(function, ctypes.PYFUNCTYPE(result))
     bare.argtypes = None  # type: ignore[assignment]
     return bare
+
+
+def gathered(
+    function: Callable[..., Any], arguments: Iterable[Iterable[Any]], count: int, kind: Any, size: int, pointers: int
+) -> list[Any]:
+    """Call the function `count` times, and return all the numbers that it gives. Where it gives none, they are zero.
+
+    Each call takes one value from each of the `arguments`, and writes `size` numbers of this kind through so many
+    further `pointers`. No Python code runs between the calls.
+    """
+    numbers, slots = _room(kind, 1 << count.bit_length(), size, pointers)
+    ctypes.memset(numbers, 0, count * size * ctypes.sizeof(kind))
+    list(map(function, *arguments, *slots))
+    return memoryview(numbers).cast("B").cast(kind._type_)[: count * size].tolist()
+
+
+@lru_cache(maxsize=64)
+def _room(kind: Any, count: int, size: int, pointers: int) -> tuple[Any, list[list[Any]]]:
+    """Return room for the numbers of `count` calls, and the pointers into it. PDFium's lock guards the room too."""
+    numbers, step = (kind * (count * size))(), ctypes.sizeof(kind)
+    return numbers, [
+        [ctypes.byref(numbers, (size * at + part) * step) for at in range(count)] for part in range(pointers)
+    ]

@@ -15,7 +15,7 @@ from . import damage
 from .drawing import draw
 from .page import Page
 from .routing import route
-from .seen import read_as_seen
+from .seen import Viewer
 from .source import HEAD_BYTES
 
 if TYPE_CHECKING:
@@ -71,7 +71,13 @@ def _unlock(data: bytes, passwords: Sequence[str]) -> Pdf:
 
 
 def read_pages(pdf: Pdf, reader: Reader = "pdfium") -> list[Page]:
-    limits.PAGES.check(len(pdf.document), "the file has")
+    return [page for batch in read_batches(pdf, len(pdf.document) or 1, reader) for page in batch]
+
+
+def read_batches(pdf: Pdf, size: int, reader: Reader = "pdfium") -> Iterator[list[Page]]:
+    """Yield the pages, so many at a time."""
+    count = len(pdf.document)
+    limits.PAGES.check(count, "the file has")
     encrypted = raw.FPDF_GetSecurityHandlerRevision(pdf.document) >= 0
     if not encrypted and not (damage.checksums_hold(pdf.data) and damage.fonts_are_whole(pdf.data)):
         raise InputError(f"the PDF is damaged, so its text cannot be trusted. {_MEND}")
@@ -79,12 +85,14 @@ def read_pages(pdf: Pdf, reader: Reader = "pdfium") -> list[Page]:
     if reader == "pdfplumber":
         from . import plumber_words
 
-        second_opinion = plumber_words.read_pages(pdf.data, pdf.password, len(pdf.document))
-    pages = route(pdf.document, read_as_seen(pdf.data, pdf.password, pdf.document, second_opinion))
-    blank = [page.number for page in pages if page.method == "text" and not page.words]
-    if blank and not damage.are_truly_blank(pdf.data, pdf.password, blank):
-        raise InputError(f"the PDF is damaged: page {' or '.join(map(str, blank))} only seems blank. {_MEND}")
-    return pages
+        second_opinion = plumber_words.read_pages(pdf.data, pdf.password, count)
+    viewer = Viewer(pdf.data, pdf.password, pdf.document, second_opinion)
+    for start in range(0, count, size):
+        pages = route(pdf.document, viewer.read(range(count)[start : start + size]))
+        blank = [page.number for page in pages if page.method == "text" and not page.words]
+        if blank and not damage.are_truly_blank(pdf.data, pdf.password, blank):
+            raise InputError(f"the PDF is damaged: page {' or '.join(map(str, blank))} only seems blank. {_MEND}")
+        yield pages
 
 
 def render(pdf: Pdf, page: Page, dpi: float) -> "Image":

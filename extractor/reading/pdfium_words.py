@@ -7,17 +7,19 @@ and last characters, and only a word drawn in several is read glyph by glyph.
 import ctypes
 import math
 import re
-import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from itertools import compress, count, repeat
+from operator import ne
+from sys import intern
 from typing import Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from .. import limits
-from .native import untyped
+from .native import gathered, untyped
 from .page import MAX_TILT_RADIANS, MIN_TEXT_POINTS, MIN_WIDTH_SHARE, Page, Word, tidy, upright
 from .right_to_left import RIGHT_TO_LEFT, join_words
 
@@ -29,10 +31,13 @@ WORD = re.compile(r"[^\s\x00]+")
 
 text_object = untyped(raw.FPDFText_GetTextObject, ctypes.c_void_p)
 _loose_box = untyped(raw.FPDFText_GetLooseCharBox)
-_origin = untyped(raw.FPDFText_GetCharOrigin)
 _matrix = untyped(raw.FPDFText_GetMatrix)
-_word: Callable[[tuple[Any, ...]], Word] = partial(tuple.__new__, Word)
-"""This makes a Word, and is quicker than its constructor because no Python function is called."""
+_new = tuple.__new__
+"""This makes a Word sooner than its constructor does, because no Python function is called."""
+_IN_PIECES = math.inf
+
+Span = tuple[int, int]
+"""A span is the index of a word's first character, and of the one after its last."""
 
 
 def read_page(page: pdfium.PdfPage, number: int) -> Page:
@@ -58,10 +63,10 @@ def read_page(page: pdfium.PdfPage, number: int) -> Page:
 
 def text_of(text_page: pdfium.PdfTextPage) -> str:
     """Return the page's text, with one code unit for each of PDFium's character indexes."""
-    count = text_page.count_chars()
-    text: str = text_page.get_text_range(errors="surrogatepass") if count else ""
-    if len(text) != count:
-        text = "".join(chr(min(raw.FPDFText_GetUnicode(text_page, index), 0x10FFFF)) for index in range(count))
+    length = text_page.count_chars()
+    text: str = text_page.get_text_range(errors="surrogatepass") if length else ""
+    if len(text) != length:
+        text = "".join(chr(min(raw.FPDFText_GetUnicode(text_page, index), 0x10FFFF)) for index in range(length))
     return text.replace("\x02", "-").replace("\ufffe", "-")  # PDFium's marks for a hyphen at a line's end.
 
 
@@ -77,76 +82,95 @@ def _turn(text_page: pdfium.PdfTextPage, text: str, flag: int) -> int:
     return votes.most_common(1)[0][0]
 
 
-def read_fragments(text_page: pdfium.PdfTextPage, text: str, turn: int) -> Iterator[Word]:
-    """Yield the words and pieces of words. A character that is a space in `text` is passed over."""
-    left, bottom, right, top = text_page.page.get_bbox()
-    width, height = right - left, top - bottom
-    handle = ctypes.byref(text_page.raw.contents)
-    first, last, matrix = (ctypes.c_float * 4)(), (ctypes.c_float * 4)(), (ctypes.c_float * 6)()
-    origin_x, origin_y = (ctypes.c_double * 1)(), (ctypes.c_double * 1)()
-    # ctypes would make these pointers anew at every call.
-    to_first, to_last, to_matrix = map(ctypes.byref, (first, last, matrix))
-    to_x, to_y = map(ctypes.byref, (origin_x, origin_y))
-    current, last_slant, level, baseline = None, None, False, 0.0
-    # Words share their texts and measures, which halves the memory that a long file takes.
-    same = dict[float, float]().setdefault
-    high = low = tall = 0.0
-    pending = list(map(re.Match.span, WORD.finditer(text)))[::-1]
+def read_fragments(text_page: pdfium.PdfTextPage, text: str, turn: int) -> list[Word]:
+    """Return the words and pieces of words. A character that is a space in `text` is passed over."""
+    spans = list(map(re.Match.span, WORD.finditer(text)))
     if RIGHT_TO_LEFT.search(text):  # PDFium reorders such lines by a guess, so only each glyph's place is trusted.
-        pending = [glyph for span in pending for glyph in _glyphs(text, *span)]
-    while pending:
-        start, end = pending.pop()
-        owner = text_object(handle, start)
-        several = end - start > 1 and not "\ud800" <= text[end - 2] <= "\udbff"
-        if several and owner != text_object(handle, end - 1):
-            pending += _glyphs(text, start, end)
-            continue
-        if owner != current:
-            current = owner
-            _matrix(handle, start, to_matrix)
-            if (slant := matrix[:4]) != last_slant:
-                last_slant, level = slant, _is_level(slant, turn)
-            _origin(handle, start, to_x, to_y)
-            x, baseline = origin_x[0] - left, top - origin_y[0]
-            if turn:
-                baseline = upright((x, baseline, x, baseline), turn, width, height)[1]
-            baseline = same(baseline, baseline)
-        if not level:
-            continue
-        _loose_box(handle, start, to_first)
-        _loose_box(handle, end - 1, to_last)
-        if turn:
-            lowest, highest = map(min, first, last), map(max, first, last)
-            (x0, _, _, y1), (_, y0, x1, _) = lowest, highest
-            x0, y0, x1, y1 = upright((x0 - left, top - y0, x1 - left, top - y1), turn, width, height)
-        else:
-            x0, y0, x1, y1 = first[0] - left, top - first[1], last[2] - left, top - first[3]
-        size = y1 - y0
-        if size < MIN_TEXT_POINTS:
-            continue
-        if several and not 0 < x1 - x0 < WIDEST_GLYPH * size * (end - start):
-            pending += _glyphs(text, start, end)
-            continue
-        word = text[start:end]
-        if word[-1] == "f" and not turn and text.startswith(" ", end):
-            # An italic f reaches over the space after it, and would touch the next word.
-            _loose_box(handle, end, to_last)
-            x1 = min(x1, last[0] - left) if x0 < last[0] - left < last[2] - left else x1
-        if not word.isascii():
-            word = tidy(word.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
-        if y0 != high or y1 != low:
-            high, low, tall = y0, y1, size
-        yield _word((sys.intern(word), same(x0, x0), high, same(x1, x1), low, baseline, tall, None))
+        spans = [glyph for span in spans for glyph in _glyphs(text, *span)]
+    return _Ruler(text_page, text, turn).measure(spans) if spans else []
 
 
-def _is_level(slant: Sequence[float], turn: int) -> bool:
+class _Ruler:
+    """A ruler measures a page's words. It asks PDFium about many at once, which is far quicker than one by one."""
+
+    def __init__(self, text_page: pdfium.PdfTextPage, text: str, turn: int) -> None:
+        self._handle, self._text, self._turn = ctypes.byref(text_page.raw.contents), text, turn
+        self._left, bottom, right, self._top = text_page.page.get_bbox()
+        self._size = right - self._left, self._top - bottom
+
+    def measure(self, spans: Sequence[Span]) -> list[Word]:
+        text, turn, left = self._text, self._turn, self._left
+        starts, ends = zip(*spans, strict=True)
+        lasts = [end - 1 for end in ends]
+        words: list[Word] = []
+        top = bottom = size = 0.0
+        for start, end, baseline, x0, y0, x1, y1 in zip(
+            starts, ends, self._baselines(starts, lasts), *self._edges(starts, lasts), strict=True
+        ):
+            if y0 != top or y1 != bottom:  # A line's words share these numbers, which saves memory.
+                top, bottom, size = y0, y1, y1 - y0
+            if baseline is None or (baseline is not _IN_PIECES and size < MIN_TEXT_POINTS):
+                continue
+            word = text[start:end]
+            is_doubtful = baseline is _IN_PIECES or not 0 < x1 - x0 < WIDEST_GLYPH * size * (end - start)
+            if is_doubtful and len(glyphs := _glyphs(text, start, end)) > 1:
+                words += self.measure(glyphs)
+                continue
+            if word[-1] == "f" and not turn and text.startswith(" ", end):
+                # An italic f reaches over the space after it, and would touch the next word.
+                space_left, _, space_right, _ = self._numbers(_loose_box, [end], 4)
+                x1 = min(x1, space_left - left) if x0 < space_left - left < space_right - left else x1
+            if not word.isascii():
+                word = tidy(word.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+            words.append(_new(Word, (intern(word), x0, top, x1, bottom, baseline, size, None)))
+        return words
+
+    def _baselines(self, starts: Sequence[int], lasts: Sequence[int]) -> list[float | None]:
+        """Return each word's baseline, None if it is not level, or _IN_PIECES if several objects draw it."""
+        owners = list(map(text_object, repeat(self._handle), lasts))
+        # An object's characters follow each other, so only the first word that ends in it can begin in another.
+        firsts = list(compress(count(), map(ne, owners, [0, *owners])))
+        first_owners = map(text_object, repeat(self._handle), map(starts.__getitem__, firsts))
+        matrices = iter(self._numbers(_matrix, list(map(lasts.__getitem__, firsts)), 6))
+        baselines: list[float | None] = []
+        for at, end, owner, a, b, c, d, x, y in zip(
+            firsts, [*firsts[1:], len(lasts)], first_owners, *[matrices] * 6, strict=True
+        ):
+            baseline = self._top - y
+            if self._turn:
+                baseline = upright((x - self._left, baseline) * 2, self._turn, *self._size)[1]
+            baselines += [baseline if _is_level(a, b, c, d, self._turn) else None] * (end - at)
+            if owner != owners[at] and len(_glyphs(self._text, starts[at], lasts[at] + 1)) > 1:
+                baselines[at] = _IN_PIECES
+        return baselines
+
+    def _edges(self, starts: Sequence[int], lasts: Sequence[int]) -> Iterable[Sequence[float]]:
+        """Return the words' left edges, their tops, their right edges and their bottoms, on the upright page."""
+        first, last = self._numbers(_loose_box, starts, 4), self._numbers(_loose_box, lasts, 4)
+        left, top = self._left, self._top
+        if not self._turn:
+            x0, x1 = ([x - left for x in edges] if left else edges for edges in (first[::4], last[2::4]))
+            return x0, [top - y for y in first[1::4]], x1, [top - y for y in first[3::4]]
+        lowest, highest = list(map(min, first, last)), list(map(max, first, last))
+        boxes = zip(lowest[::4], highest[1::4], highest[2::4], lowest[3::4], strict=True)
+        turned = (
+            upright((x0 - left, top - y0, x1 - left, top - y1), self._turn, *self._size) for x0, y0, x1, y1 in boxes
+        )
+        return zip(*turned, strict=True)
+
+    def _numbers(self, function: Callable[..., Any], indexes: Sequence[int], size: int) -> list[float]:
+        return gathered(function, (repeat(self._handle), indexes), len(indexes), ctypes.c_float, size, pointers=1)
+
+
+@lru_cache(maxsize=256)
+def _is_level(a: float, b: float, c: float, d: float, turn: int) -> bool:
     """Return whether text with these first four numbers in its matrix runs along the upright page, and has a width."""
     cosine, sine = math.cos(math.radians(turn)), math.sin(math.radians(turn))
-    along, across = abs(slant[0] * cosine + slant[1] * sine), abs(slant[1] * cosine - slant[0] * sine)
-    return across < MAX_TILT_RADIANS * along and along > MIN_WIDTH_SHARE * math.hypot(slant[2], slant[3])
+    along, across = abs(a * cosine + b * sine), abs(b * cosine - a * sine)
+    return across < MAX_TILT_RADIANS * along and along > MIN_WIDTH_SHARE * math.hypot(c, d)
 
 
-def _glyphs(text: str, start: int, end: int) -> list[tuple[int, int]]:
-    """Return the start and end of each character, last first. A surrogate pair is one character."""
+def _glyphs(text: str, start: int, end: int) -> list[Span]:
+    """Return the span of each character. A surrogate pair is one character."""
     starts = [index for index in range(start, end) if index == start or not "\udc00" <= text[index] <= "\udfff"]
-    return list(zip(starts, [*starts[1:], end], strict=True))[::-1]
+    return list(zip(starts, [*starts[1:], end], strict=True))

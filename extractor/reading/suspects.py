@@ -8,7 +8,6 @@ import ctypes
 import math
 from bisect import bisect
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -16,7 +15,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from ..validators.records import Box
-from .native import Handle, untyped
+from .native import Handle, gathered, untyped
 
 CLEAR_CONTRAST = 64
 """Of 255. A text is plain to see if its red, green or blue differs by this much from its background's."""
@@ -137,19 +136,9 @@ def _objects(handles: list[Handle]) -> _Objects:
 
 
 def _fours(function: Any, kind: Any, handles: Sequence[Handle]) -> list[Any]:
-    """Return the four numbers that the function gives for each object. Where it gives none, they are zero."""
-    numbers, pointers = _slots(kind, 1 << len(handles).bit_length())
-    ctypes.memset(numbers, 0, ctypes.sizeof(numbers))
-    list(map(function, handles, *pointers))
-    each = iter(memoryview(numbers).cast("B").cast(kind._type_)[: 4 * len(handles)].tolist())
+    """Return the four numbers that the function gives for each object."""
+    each = iter(gathered(function, [handles], len(handles), kind, size=4, pointers=4))
     return list(zip(each, each, each, each, strict=True))
-
-
-@lru_cache(maxsize=24)
-def _slots(kind: Any, count: int) -> tuple[Any, list[list[Any]]]:
-    """Return room for `count` times four numbers, and pointers into it. PDFium's lock guards the room too."""
-    numbers, size = (kind * (4 * count))(), ctypes.sizeof(kind)
-    return numbers, [[ctypes.byref(numbers, (4 * at + part) * size) for at in range(count)] for part in range(4)]
 
 
 def _faint(objects: _Objects, texts: Sequence[int], areas: Sequence[int]) -> set[int]:

@@ -65,7 +65,7 @@ def as_seen(drawn: pdfium.PdfPage, page: Page, texts: Sequence[TextObject]) -> P
     _show([text for text in texts if text.handle.value not in verdicts.incomplete], True)
     with closing(drawn.get_textpage()) as text_page:
         pieces = pdfium_words.read_fragments(text_page, pdfium_words.text_of(text_page), page.turn)
-        words = join_words(_merged(list(pieces), verdicts.remains))
+        words = join_words(_merged(pieces, verdicts.remains))
     covered = [word for word, box in verdicts.covered if not any(_stands_in(other, box) for other in words)]
     return replace(page, words=words, covered=join_words(covered))
 
@@ -123,7 +123,7 @@ def _judge(
     with closing(drawn.get_textpage()) as text_page:
         letters = pdfium_words.text_of(text_page)
 
-        def read(indexes: Iterable[int]) -> Iterator[Word]:
+        def read(indexes: Iterable[int]) -> list[Word]:
             wanted = set(indexes)
             chosen = "".join(letter if at in wanted else " " for at, letter in enumerate(letters))
             return pdfium_words.read_fragments(text_page, chosen, page.turn)

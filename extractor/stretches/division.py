@@ -84,6 +84,16 @@ def other_documents(
         yield improve(found) if found and is_new else other.unread(0, len(part))
 
 
+def identify(
+    options: Options, library: Library, lines: Sequence[Sequence[Line]], whole: bool = True
+) -> Template | None:
+    """Return the template for these pages, or None if there is not exactly one."""
+    try:
+        return choose_template(lines, options, library, whole)
+    except InputError:
+        return None
+
+
 def pages_of(stretches: Sequence[Stretch]) -> list[Page]:
     """Return the file's pages in order. Where two stretches share a page, the first has all of its words."""
     pages = {page.number: page for stretch in reversed(stretches) for page in stretch.pages}
@@ -170,10 +180,7 @@ class _Divider:
         )
 
     def _identify(self, lines: Sequence[Sequence[Line]]) -> Template | None:
-        try:
-            return choose_template(lines, self._options, self._library)
-        except InputError:
-            return None
+        return identify(self._options, self._library, lines)
 
     def _template(self, first: int, end: int) -> Template:
         return choose_template(self._lines[first:end], self._options, self._library)

@@ -38,34 +38,39 @@ class Start(NamedTuple):
 
 
 def find_starts(pages: Sequence[PageLines], identify: Identify) -> Iterator[Start]:
-    """Yield the starts after the first page. A page that goes on with the printed numbering costs almost nothing."""
-    filled = [(at, page) for at, page in enumerate(pages) if page]
-    document = _OpenDocument(pages, filled[0][0], identify)
-    before, was_last = filled[0][1], _is_last(page_number(filled[0][1]))
-    for at, page in filled[1:]:
-        number = page_number(page)
-        if not number or number.printed <= 1:
-            renumbered = bool(number) or was_last or document.is_copy(page)
-            same_head = _without_digits(page[0]) == _without_digits(before[0])
-            renamed = (renumbered or not same_head) and document.is_renamed(page)
-            start = Start(at, renumbered, renamed, not renamed and document.is_changed(page))
-            if any(start[1:]) or (_has_new_header(page, before) and not document.has_table_on(page)):
-                yield start
-                document = _OpenDocument(pages, at, identify, document)
-        before, was_last = page, _is_last(number)
+    """Yield the starts after the first page."""
+    first, *later = (at for at, page in enumerate(pages) if page)
+    document = OpenDocument(pages, first, identify)
+    for at in later:
+        if start := document.start_on(pages[at], at):
+            yield start
+            document = OpenDocument(pages, at, identify, document)
 
 
-class _OpenDocument:
+class OpenDocument:
     """This is what the pages since the last start say of their document. Nothing is looked up until it is asked for."""
 
     def __init__(
-        self, pages: Sequence[PageLines], at: int, identify: Identify, before: "_OpenDocument | None" = None
+        self, pages: Sequence[PageLines], at: int, identify: Identify, before: "OpenDocument | None" = None
     ) -> None:
         self._pages, self._identify = pages[at : at + IDENTIFYING_PAGES], identify
         self._before = before and before._look_up()
         self._named: Template | None = None
         self._template: Template | None = None
         self._head: dict[str, Value] | None = None
+        self._latest = pages[at], page_number(pages[at])
+
+    def start_on(self, page: PageLines, at: int) -> Start | None:
+        """Take the next page that is not blank. One that goes on with the printed numbering costs almost nothing."""
+        (before, number_before), number = self._latest, page_number(page)
+        self._latest = page, number
+        if number and number.printed > 1:
+            return None
+        renumbered = bool(number) or _is_last(number_before) or self._is_copy(page)
+        same_head = _without_digits(page[0]) == _without_digits(before[0])
+        renamed = (renumbered or not same_head) and self._is_renamed(page)
+        start = Start(at, renumbered, renamed, not renamed and self._is_changed(page))
+        return start if any(start[1:]) or (_has_new_header(page, before) and not self._has_table_on(page)) else None
 
     def _look_up(self) -> Template | None:
         if self._head is None:
@@ -74,17 +79,17 @@ class _OpenDocument:
             self._head = _head_of(self._pages[0], self._template) if self._template else {}
         return self._template
 
-    def is_copy(self, page: PageLines) -> bool:
+    def _is_copy(self, page: PageLines) -> bool:
         """Return whether the page prints the very same amounts as the document's first, as a duplicate does."""
         first, later = ((line.squeezed for line in each if has_amount(line)) for each in (self._pages[0], page))
         return all(one == other for one, other in zip_longest(first, later)) and any(map(has_amount, page))
 
-    def is_renamed(self, page: PageLines) -> bool:
+    def _is_renamed(self, page: PageLines) -> bool:
         self._look_up()
         named = self._identify([around_rows(page)])
         return named is not None and named is not self._named
 
-    def is_changed(self, page: PageLines) -> bool:
+    def _is_changed(self, page: PageLines) -> bool:
         """On a scan, one value that differs may only be misread."""
         template = self._look_up()
         if template is None or self._head is None:
@@ -93,7 +98,7 @@ class _OpenDocument:
         changes = sum(self._head.setdefault(name, value) != value for name, value in head.items())
         return changes > (page[0].page.method in OCR_METHODS and len(head) > 1)
 
-    def has_table_on(self, page: PageLines) -> bool:
+    def _has_table_on(self, page: PageLines) -> bool:
         template = self._look_up()
         return template is None or opens_table(page, template)
 
