@@ -108,7 +108,7 @@ def long_statement(series: str, scratch: Path, quick: bool) -> list[Result]:
     ours = costs["proofsum"]
     plumber, rival = (costs[name].cpu / ours.cpu for name in ("pdfplumber, words alone", "monopoly"))
     results = [
-        (f"{series}, 300 pages: 10 times as fast as pdfplumber's words", f"{plumber:.1f} times", plumber >= 10),
+        (f"{series}, 300 pages: 15 times as fast as pdfplumber's words", f"{plumber:.1f} times", plumber >= 15),
         (f"{series}, 300 pages: under 200 MB", f"{ours.megabytes:.0f} MB", ours.megabytes < 200),
     ]
     if monopoly_converted(path, scratch) or series == CARD:
@@ -136,7 +136,7 @@ def growth(scratch: Path, quick: bool) -> list[Result]:
     times, peak = more / less * 10 * page_count(short) / page_count(long), costs[long][0].megabytes
     figure = f"{times:.1f} times ({less:.2f} s for {page_count(short)} pages, {more:.2f} s for {page_count(long)})"
     results = [("ten times the pages: at most 11 times the CPU", figure, times <= 11)]
-    return results if quick else [*results, (f"{SERIES_NAME}, 3,000 pages: under 400 MB", f"{peak:.0f} MB", peak < 400)]
+    return results if quick else [*results, (f"{SERIES_NAME}, 3,000 pages: under 200 MB", f"{peak:.0f} MB", peak < 200)]
 
 
 def identification(scratch: Path) -> list[Result]:

@@ -11,7 +11,7 @@ import pytest
 import typer
 
 import proofsum
-from proofsum.cli.main import app
+from proofsum.cli.main import program
 from tests.paper import SAMPLES, expected_rows
 
 DOCS = SAMPLES.parent / "docs"
@@ -79,7 +79,7 @@ def test_the_python_reference_names_every_public_name_and_argument():
 
 
 def test_the_reference_names_every_command_and_option():
-    commands = typer.main.get_command(app).commands
+    commands = typer.main.get_command(program()).commands
     flags = {flag for command in commands.values() for option in command.params for flag in option.opts}
     assert unnamed_in("commands.md", {*commands, *(flag for flag in flags if flag.startswith("--"))}) == set()
 

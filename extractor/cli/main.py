@@ -3,39 +3,22 @@
 import gc
 import glob
 import sys
+from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from ..errors import ProofsumError
 from ..version import __version__
-from . import app as app_command
-from . import check, dump, extract, inspect, join, learn, review, templates
 from .help import SectionedCommand
 from .terminal import say
 
 OBJECTS_BETWEEN_COLLECTIONS = 500_000
 """Words and rows form no cycles. At Python's usual pace, searching them for some takes a fifth of a long run."""
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-)
-for command in (
-    app_command.app,
-    extract.extract,
-    check.check,
-    learn.learn,
-    review.review,
-    templates.templates,
-    inspect.inspect,
-    dump.dump,
-    join.join,
-):
-    app.command(cls=SectionedCommand if command in (extract.extract, check.check) else None)(command)
+COMMANDS = ("app", "extract", "check", "learn", "review", "templates", "inspect", "dump", "join")
+"""Each command is the function of this name in the module of this name."""
 
 
 def _show_version(wanted: bool) -> None:
@@ -44,7 +27,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
@@ -68,6 +50,22 @@ def _root(
     """
 
 
+def program(commands: Sequence[str] = COMMANDS) -> typer.Typer:
+    """Return the program with these commands. Loading only the one that is called makes it start sooner."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    app.callback()(_root)
+    for name in commands:
+        command = getattr(import_module(f".{name}", __package__), name)
+        app.command(cls=SectionedCommand if name in ("extract", "check") else None)(command)
+    return app
+
+
 def _with_patterns_expanded(arguments: list[str]) -> list[str]:
     """Expand * and ?, which no Windows shell does. Brackets are left alone, since file names have them."""
 
@@ -81,6 +79,7 @@ def _with_patterns_expanded(arguments: list[str]) -> list[str]:
 def main() -> None:
     gc.freeze()
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    app = program([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)
     try:
         app(_with_patterns_expanded(sys.argv[1:]) if sys.platform == "win32" else None, prog_name="proofsum")
     except ProofsumError as error:

@@ -42,6 +42,12 @@ class NumberFormat:
         self._signs = {_form(form): "" for form in positive} | {_form(form): "-" for form in negative}
         if both := {_form(form) for form in positive} & {_form(form) for form in negative}:
             raise ValueError(f"the form {both.pop()!r} is both negative and positive. Remove it from one list.")
+        self._to_decimal = str.maketrans(dict.fromkeys(groups) | {self.decimal_mark: "."})
+        self._bare = None
+        """This matches the commonest amounts, which have no sign or symbol and so need no closer look."""
+        if self._signs.get("1") == "" and (places := max(self._places)):
+            whole = f"(?=.{{1,{MAX_DIGITS}}}$)(?:{'|'.join(sorted(wholes))})"
+            self._bare = re.compile(f"{whole}{re.escape(self.decimal_mark)}[0-9]{{{places}}}")
         by_length = sorted(symbols, key=len, reverse=True)
         self._symbols = re.compile("|".join(map(re.escape, by_length)), re.IGNORECASE) if symbols else None
         self.symbols = frozenset(symbol.casefold() for symbol in symbols)
@@ -49,6 +55,8 @@ class NumberFormat:
 
     def amount(self, text: str) -> Decimal | None:
         """Money: as many decimals as one of the examples has."""
+        if self._bare and self._bare.fullmatch(text):
+            return Decimal(text.translate(self._to_decimal))
         parts = self._read(text, signed=True)
         if parts is None or len(parts[2]) not in self._places:
             return None

@@ -1,7 +1,6 @@
 """A document's rows and table figures, typed and signed."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
@@ -30,11 +29,13 @@ def read_items(
         if name not in ("debit", "credit", "sign") or template.kind != "statement"
     )
     document = "\0".join(str(fields.get(name, "")).replace(" ", "") for name in IDENTITY_FIELDS)
-    repeats: Counter[str] = Counter()
+    statement = template.kind == "statement"
+    identifying = [name for name in blank if name in ("date", "amount") or not statement]
+    repeats: dict[str, int] = {}
     above: dict[str, Cell] = {}
     for item in items:
-        above |= item.above
-        statement = template.kind == "statement"
+        if item.above:
+            above |= item.above
         role = item.role or ("carried" if statement and _is_bare_balance(item, reader) else None)
         if role:
             figures += _figures(item._replace(role=role), len(rows), statement, reader)
@@ -42,19 +43,20 @@ def read_items(
             continue
         values = blank | _values(item, rows, above, statement, reader)
         above = {}
-        key = "\0".join(
-            [document, *(str(values[name]) for name in blank if name in ("date", "amount") or not statement)]
-        )
-        repeats[key] += 1
-        id = hashlib.sha256(f"{key}\0{repeats[key]}".encode()).hexdigest()[:ID_LENGTH]
+        key = "\0".join([str(values[name]) for name in identifying])
+        repeats[key] = repeat = repeats.get(key, 0) + 1
+        printed = f"{document}\0{key}" if identifying else document
+        id = hashlib.sha256(f"{printed}\0{repeat}".encode()).hexdigest()[:ID_LENGTH]
         rows.append(Row(values, item.cells, item.table.name, id))
     return rows, figures
 
 
 def _is_bare_balance(item: CellRow, reader: CellReader) -> bool:
     """A line with a balance and nothing that moves it: no amount, or zeros and no date."""
-    amounts = [cell for name, cell in item.cells.items() if name in MONEY_COLUMNS]
-    if "balance" not in item.cells or (amounts and "date" in item.cells):
+    if "balance" not in item.cells:
+        return False
+    amounts = [item.cells[name] for name in MONEY_COLUMNS if name in item.cells]
+    if amounts and "date" in item.cells:
         return False
     if not amounts:
         return set(item.cells) <= {"balance", "date", "sign"}
@@ -97,28 +99,26 @@ def _values(
 
 
 def _complete_transaction(item: CellRow, values: dict[str, Value | None], index: int, reader: CellReader) -> None:
-    place = next(iter(item.cells.values()))
-    sides = {name: values.get(name) for name in ("debit", "credit") if name in item.cells}
+    def fail(check: Check, message: str, column: str) -> None:
+        place = next(iter(item.cells.values()))
+        reader.faults.append(Finding.of(check, False, message, cell=place, row=index, column=column))
+
     if "amount" not in values:
-        values |= {"debit": None, "credit": None} | sides
-        numbers = [value for value in sides.values() if isinstance(value, Decimal)]
-        values["amount"] = sum(numbers, ZERO) if sides and len(numbers) == len(sides) else None
-        if len(numbers) == 2 and all(numbers):
-            reader.faults.append(
-                Finding.of(
-                    Check.DEBIT_AND_CREDIT,
-                    False,
-                    "the row has both a debit and a credit",
-                    cell=place,
-                    row=index,
-                    column="amount",
-                )
-            )
-    for name, printed in (("amount", MONEY_COLUMNS), ("date", ("date",))):
-        if values[name] is None and not any(column in item.cells for column in printed):
-            reader.faults.append(
-                Finding.of(Check.MISSING_CELL, False, f"the row has no {name}", cell=place, row=index, column=name)
-            )
+        amount: Decimal | None = None
+        is_readable = True
+        for name in ("debit", "credit"):
+            value = values[name] = values.get(name) if name in item.cells else None
+            if isinstance(value, Decimal):
+                if amount and value:
+                    fail(Check.DEBIT_AND_CREDIT, "the row has both a debit and a credit", "amount")
+                amount = (ZERO if amount is None else amount) + value
+            elif name in item.cells:
+                is_readable = False
+        values["amount"] = amount if is_readable else None
+    if values["amount"] is None and not any(column in item.cells for column in MONEY_COLUMNS):
+        fail(Check.MISSING_CELL, "the row has no amount", "amount")
+    if values["date"] is None and "date" not in item.cells:
+        fail(Check.MISSING_CELL, "the row has no date", "date")
 
 
 def _figures(item: CellRow, position: int, statement: bool, reader: CellReader) -> list[Figure]:

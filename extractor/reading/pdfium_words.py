@@ -85,7 +85,8 @@ def _turn(text_page: pdfium.PdfTextPage, text: str, flag: int) -> int:
 def read_fragments(text_page: pdfium.PdfTextPage, text: str, turn: int) -> list[Word]:
     """Return the words and pieces of words. A character that is a space in `text` is passed over."""
     spans = list(map(re.Match.span, WORD.finditer(text)))
-    if RIGHT_TO_LEFT.search(text):  # PDFium reorders such lines by a guess, so only each glyph's place is trusted.
+    # PDFium reorders right-to-left lines by a guess, so there only each glyph's place is trusted.
+    if not text.isascii() and RIGHT_TO_LEFT.search(text):
         spans = [glyph for span in spans for glyph in _glyphs(text, *span)]
     return _Ruler(text_page, text, turn).measure(spans) if spans else []
 

@@ -35,7 +35,8 @@ _PRESENTATION_FORM = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]")
 def join_words(fragments: Iterable[Word]) -> list[Word]:
     """Return the words that these fragments form. Right-to-left text must come glyph by glyph."""
     pieces = list(fragments)
-    if not RIGHT_TO_LEFT.search(text := "".join([piece.text for piece in pieces])):
+    text = "".join(map(attrgetter("text"), pieces))
+    if text.isascii() or not RIGHT_TO_LEFT.search(text):
         return list(join_fragments(pieces))
     mostly = len(RIGHT_TO_LEFT.findall(text)) > len(re.findall(_LETTER, text))
     lines: dict[float, list[Word]] = {piece.baseline: [] for piece in pieces if RIGHT_TO_LEFT.search(piece.text)}

@@ -8,11 +8,11 @@ import shutil
 import pytest
 import typer
 
-from proofsum.cli.main import app
+from proofsum.cli.main import program
 from tests.learning.test_statements import ROWS, month
 from tests.paper import SAMPLES, paper
 
-COMMANDS = typer.main.get_command(app).commands
+COMMANDS = typer.main.get_command(program()).commands
 COMMAND_LINE = re.compile(rf"proofsum ({'|'.join(COMMANDS)})\b([^`\n]*)")
 
 

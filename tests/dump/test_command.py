@@ -158,5 +158,5 @@ def test_it_gives_no_verdict(cli):
 
 
 def test_other_commands_do_not_load_it():
-    code = "import sys, proofsum.cli.main; sys.exit('proofsum.dump' in sys.modules)"
+    code = "import sys, proofsum.cli.main; proofsum.cli.main.program(); sys.exit('proofsum.dump' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

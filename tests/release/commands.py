@@ -2,7 +2,7 @@
 
 import typer.main
 
-from proofsum.cli.main import app
+from proofsum.cli import main
 
 OWN = "--templates hand-written --jobs 1"
 BANK = f"inputs/statement.pdf inputs/card.pdf inputs/two-accounts.pdf inputs/illegible.pdf {OWN}"
@@ -27,7 +27,7 @@ FOLDER = f"extract inputs/statement.pdf inputs/illegible.pdf {OWN} -o books/"
 
 def command_line():
     """Return the flags and arguments of the program and of each command, with what each of them takes."""
-    program = typer.main.get_command(app)
+    program = typer.main.get_command(main.program())
     return {
         name: {
             spelling: {
