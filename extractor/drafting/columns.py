@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from ..layout.alignment import Span, align, column_of, overlap
 from ..layout.lines import Phrase, text_of
 from ..notation.currencies import SIGN, currencies_of
-from ..relations.columns import align, column_of
-from ..relations.pieces import CutLine, Piece, Span, overlap
+from ..relations.pieces import CutLine, Piece
 from ..template.build import Json, label
 from ..template.names import COLUMNS, RESERVED_COLUMNS
 from ..validators.records import Kind
@@ -68,7 +68,7 @@ def _stacks(header: Sequence[CutLine], typed: Sequence[Span]) -> list[Heading]:
     parts = [part for line in header for phrase in line.line.phrases for part in _cut(phrase, typed)]
     parts = [part for part in parts if any(char.isalpha() or char in "#%№" for char in text_of(part))]
     spans = [(part[0].x0, part[-1].x1) for part in parts]
-    columns = align((span, 0) for span in spans)
+    columns = align(spans)
     headings = []
     for column in columns:
         own = [

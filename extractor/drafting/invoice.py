@@ -7,9 +7,10 @@ from functools import cache, partial
 from itertools import product
 
 from ..errors import TemplateError
+from ..layout.alignment import overlap
 from ..layout.fields import find_taxes
 from ..relations.invoices import InvoiceReading, find_invoice
-from ..relations.pieces import Piece, overlap
+from ..relations.pieces import Piece
 from ..template.build import Json, build
 from ..template.names import FIELDS, MAGNITUDES
 from ..validators.records import OCR_METHODS

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import pairwise
 
+from ..layout.alignment import Span, overlap
 from ..layout.entries import find_standalone_label
 from ..layout.lines import text_of
 from ..notation.types import Notation
-from ..relations.columns import is_headings
+from ..relations.headers import is_headings
 from ..relations.items import SAMPLE_ROWS, Run, is_percent, unit_of
-from ..relations.pieces import CutLine, Piece, Span, gap, overlap
+from ..relations.pieces import CutLine, Piece, gap
 from ..relations.totals import HIGHEST_RATE
 from ..template.build import Json, label
 from ..template.labels import ELLIPSIS

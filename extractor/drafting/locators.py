@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 
+from ..layout.alignment import overlap
 from ..layout.fields import find_field
 from ..layout.lines import Line
 from ..relations.labels import Caption
-from ..relations.pieces import Piece, overlap
+from ..relations.pieces import Piece
 from ..template.build import Json, build, label
 from ..template.labels import ELLIPSIS
 from ..validators.records import Cell

@@ -1,7 +1,6 @@
 """What arithmetic cannot settle, and how the user settles it."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
@@ -56,16 +55,6 @@ class Answers:
     def figures(self, option: str) -> list[Decimal]:
         """Return the figures of a hint that may be given several times, once they have been checked."""
         return [Decimal(text) for text in self.given.get(option, "").split()]
-
-    @contextmanager
-    def unasked(self) -> Iterator[None]:
-        """For a try that is not worth a question: one that comes up ends the block."""
-        ask, self.ask = self.ask, stop
-        try:
-            with suppress(ProofsumError):
-                yield
-        finally:
-            self.ask = ask
 
     def to(self, question: Question) -> str:
         if question.option not in self.given:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from ..layout.alignment import Span, column_of, overlap
 from ..relations.chains import sign_word
-from ..relations.columns import column_of
 from ..relations.dated_tables import TableLine
-from ..relations.pieces import Piece, Span, overlap
+from ..relations.pieces import Piece
 from ..relations.sections import Section
 from ..template.build import Json
 from .columns import Heading, TypedColumn, column_drafts, find_headings

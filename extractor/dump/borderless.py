@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from ..layout.alignment import Span, column_of, column_spans
+from ..layout.alignment import Span, column_spans, nearest_column
 from ..layout.lines import Line, Phrase, gap_between, text_of
 from ..notation.lexer import is_amount, is_figure, is_number
 from .line_groups import LineGroup, find_line_groups
@@ -211,7 +211,7 @@ def _spans(header: Sequence[Line], body: Sequence[Line]) -> list[Span]:
 def _texts(lines: Sequence[Line], spans: Sequence[Span]) -> list[list[str]]:
     texts: list[list[str]] = [[] for _ in spans]
     for phrase in (phrase for line in lines for phrase in line.phrases if _touched(spans, phrase)):
-        texts[column_of(spans, phrase)].append(text_of(phrase))
+        texts[nearest_column(spans, phrase)].append(text_of(phrase))
     return texts
 
 
@@ -227,7 +227,7 @@ def _cells(styled: StyledPage, line: Line, spans: Sequence[Span]) -> TextRow:
     for phrase in with_whole_cells(line).phrases:
         for piece in _pieces(phrase, spans):
             flush = [at for at in _touched(spans, piece) if abs(spans[at][0] - piece[0].x0) < FLUSH]
-            cells[flush[0] if flush and not is_number(text_of(piece)) else column_of(spans, piece)] += styled.text(
+            cells[flush[0] if flush and not is_number(text_of(piece)) else nearest_column(spans, piece)] += styled.text(
                 piece
             )
     return tuple(cells)

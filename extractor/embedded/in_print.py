@@ -14,10 +14,11 @@ from ..drafting.figure_names import figure_name
 from ..drafting.invoice_identity import find_dates, number_field
 from ..drafting.locators import FieldPlacer
 from ..evidence.identifiers import find_ibans
+from ..layout.alignment import overlap
 from ..layout.lines import text_of
 from ..notation.currencies import decimals_of
 from ..notation.dates import DateFormat
-from ..relations.pieces import Piece, overlap
+from ..relations.pieces import Piece
 from ..template.build import Json
 from ..template.labels import squeeze
 from ..validators.checks import Check

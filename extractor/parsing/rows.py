@@ -9,7 +9,7 @@ from ..notation.numbers import split_unit
 from ..template.model import Column, Template
 from ..template.names import money_column, unit_column
 from ..validators.checks import Check
-from ..validators.records import ZERO, Cell, Figure, Finding, Row, Value
+from ..validators.records import Cell, Figure, Finding, Row, Value
 from ..validators.totals import MONEY_COLUMNS
 from .cells import CellReader, negated
 
@@ -111,7 +111,7 @@ def _complete_transaction(item: CellRow, values: dict[str, Value | None], index:
             if isinstance(value, Decimal):
                 if amount and value:
                     fail(Check.DEBIT_AND_CREDIT, "the row has both a debit and a credit", "amount")
-                amount = (ZERO if amount is None else amount) + value
+                amount = value if amount is None else amount + value
             elif name in item.cells:
                 is_readable = False
         values["amount"] = amount if is_readable else None

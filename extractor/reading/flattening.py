@@ -5,6 +5,7 @@ qpdf and PDFium can flatten a page too, but only with all its annotations, stamp
 
 import io
 import re
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -30,7 +31,8 @@ def flatten(data: bytes, password: str | None, chosen: Mapping[int, Sequence[int
         with pikepdf.open(io.BytesIO(data), password=password or "") as pdf:
             for index, positions in chosen.items():
                 _flatten_page(pdf, pdf.pages[index], positions)
-            pdf.save(copy := io.BytesIO(), fix_metadata_version=False)
+            with warnings.catch_warnings(action="ignore"):  # They are about how viewers would show the copy.
+                pdf.save(copy := io.BytesIO(), fix_metadata_version=False)
     except (pikepdf.PdfError, pikepdf.PasswordError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise InputError(
             "the PDF's form fields or annotations are damaged. If a viewer shows them, print it to a new PDF."

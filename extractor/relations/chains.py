@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import combinations, product
 
+from ..layout.alignment import Span, align, column_of
 from ..notation.signs import side_of_mark
-from .columns import align, column_of
 from .dated_tables import ROW_LINES, DatedTable, TableLine, is_under
-from .pieces import Piece, Span
+from .pieces import Piece
 
 SAMPLE_LINES = 80
 """So many lines of a table are enough to tell its columns' roles."""
@@ -125,7 +125,7 @@ def _plain_roles(table: DatedTable, sample: Sequence[TableLine]) -> Iterator[Rol
 def _sign_columns(rows: Sequence[TableLine]) -> Iterator[tuple[Span, list[str]]]:
     """Yield each column in which the rows have one of two short words, with those words."""
     short = [
-        (row.block.move(piece.span), row.line.at)
+        row.block.move(piece.span)
         for row in rows
         for piece in row.line.pieces
         if piece.is_text and piece.first and piece.last and len(piece.text) <= LONGEST_MARK

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from .columns import Move, align, column_of, headed_cells, header_above, header_key, move_between, repeats, stay
-from .pieces import CutLine, Piece, Span, overlap
+from ..layout.alignment import Span, align, column_of, overlap
+from .headers import Move, headed_cells, header_above, header_key, move_between, repeats, stay
+from .pieces import CutLine, Piece
 
 ROW_LINES = 6
 """A row's amount is at most so many lines under its date."""
@@ -181,6 +182,7 @@ def _find_columns(table: DatedTable, lines: Sequence[CutLine]) -> None:
     zones = table.zones
     dates, money, texts = [], [], []
     sample = table.blocks if len(table.blocks) < 12 else [*table.blocks[:9], *table.blocks[-3:]]
+    rows, row_texts = {row.at for block in sample for row in block.rows}, list[Span]()
     for block in sample:
         if not block.rows:
             continue
@@ -191,7 +193,7 @@ def _find_columns(table: DatedTable, lines: Sequence[CutLine]) -> None:
             within = line.at <= last or ((not rest or line.at < rest[0].at) and line.at < last + ROW_LINES)
             headed = not within and line in rest
             for piece in line.pieces if within or headed else ():
-                placed = _placed(table, block, piece, zones)[1], line.at
+                placed = _placed(table, block, piece, zones)[1]
                 if piece.is_money and (piece.first or piece.last):
                     if within or is_under(block.header, piece):
                         money.append(placed)
@@ -199,8 +201,7 @@ def _find_columns(table: DatedTable, lines: Sequence[CutLine]) -> None:
                     dates.append(placed)
                 elif within and line.at <= last and piece.is_text and any(map(str.isalpha, piece.text)):
                     texts.append(placed)
-    rows = {row.at for block in sample for row in block.rows}
-    row_texts = [(span, at) for span, at in texts if at in rows]
+                    row_texts += [placed] if line.at in rows else []
     table.dates = [span for span in align(dates) if _count(span, dates) > _count(span, row_texts, margin=1)]
     table.money = [span for span in align(money) if _count(span, money) > _count(span, texts, margin=1)]
 
@@ -221,8 +222,8 @@ def is_under(header: Sequence[CutLine], piece: Piece) -> bool:
     return any(overlap(heading.span, piece.span) > 0 for line in header for heading in line.pieces)
 
 
-def _count(column: Span, spans: Sequence[tuple[Span, int]], margin: float = 0) -> int:
-    return sum(overlap(column, span) > margin for span, _ in spans)
+def _count(column: Span, spans: Sequence[Span], margin: float = 0) -> int:
+    return sum(overlap(column, span) > margin for span in spans)
 
 
 def _table_lines(table: DatedTable, block: Block, lines: Sequence[CutLine]) -> Iterator[TableLine]:

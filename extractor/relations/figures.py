@@ -6,10 +6,11 @@ from decimal import Decimal
 from itertools import pairwise, product
 from typing import Literal, NamedTuple, Protocol
 
+from ..layout.alignment import overlap
 from ..template.labels import squeeze
 from ..vocabulary.meanings import Meaning
 from .labels import Caption
-from .pieces import CutLine, Piece, overlap
+from .pieces import CutLine, Piece
 from .sections import ZERO, Section
 
 BOX_LINES = 15

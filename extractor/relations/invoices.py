@@ -6,8 +6,9 @@ from decimal import Decimal
 from functools import cached_property
 from heapq import nlargest
 
+from ..layout.alignment import overlap
 from .items import SAME_INDENT, SAMPLE_ROWS, Cells, Run, runs
-from .pieces import CutLine, Piece, gap, overlap
+from .pieces import CutLine, Piece, gap
 from .totals import Namer, Roles, Step, Term, Totals
 
 BLOCK_GAP = 3.5

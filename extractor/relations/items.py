@@ -8,8 +8,9 @@ from functools import cache, cached_property
 from itertools import chain, combinations, islice, permutations, product, takewhile
 from typing import NamedTuple
 
-from .columns import align, column_of, header_above
-from .pieces import CutLine, Piece, Span, gap, overlap
+from ..layout.alignment import Span, align, column_of, overlap
+from .headers import header_above
+from .pieces import CutLine, Piece, gap
 
 MOST_STARTS = 30
 """The first row is among the first so many lines with money."""
@@ -156,7 +157,7 @@ class Run:
     @cached_property
     def columns(self) -> tuple[Span, ...]:
         """These are the columns of the rows' other numbers."""
-        return tuple(align((cell.span, 0) for row in self.rows[:SAMPLE_ROWS] for cell in self.cells.beside(row)))
+        return tuple(align(cell.span for row in self.rows[:SAMPLE_ROWS] for cell in self.cells.beside(row)))
 
     def looks_like_row(self, figure: Piece) -> bool:
         """Return whether the figure's line has the rows' date, or their indent and their other numbers."""

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from ..layout.alignment import overlap
 from ..layout.fields import BELOW_REACH, NEAR_LINES, NEAR_REACH
 from ..layout.header import LINE_GAP
 from ..notation.currencies import currencies_of
-from .pieces import CutLine, Piece, gap, overlap
+from .pieces import CutLine, Piece, gap
 
 LEVEL = -0.4
 """In text heights. Lines that overlap by more than this stand side by side."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from ..layout.alignment import Span, overlap
 from ..layout.lines import Line, Phrase, gap_between, text_of
 from ..notation.currencies import currencies_of
 from ..notation.lexer import PLAIN, Date, Number, as_date, as_number, lex
@@ -15,9 +16,6 @@ MARK_REACH = 2.5
 """In text heights. A mark such as CR belongs to a number that ends this near to it."""
 VOTERS = 400
 """So many lines are enough to settle how a file writes its amounts."""
-
-Span = tuple[float, float]
-"""The left and right edge of something, in points."""
 
 
 @dataclass(eq=False, slots=True)
@@ -92,11 +90,6 @@ class AmountStyle:
     decimals: int = 2
     spaced: bool = False
     """Spaces group the thousands."""
-
-
-def overlap(one: Span, other: Span) -> float:
-    """Return the width that two spans share. It is negative, by their distance, if they are apart."""
-    return min(one[1], other[1]) - max(one[0], other[0])
 
 
 def gap(upper: CutLine, lower: CutLine) -> float:

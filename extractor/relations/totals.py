@@ -8,8 +8,9 @@ from functools import cache, cached_property
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
+from ..layout.alignment import overlap
 from .items import LONGEST_AMOUNT, Run, is_percent, unit_of
-from .pieces import Piece, overlap
+from .pieces import Piece
 
 MOST_FIGURES = 40
 """The totals are among this many figures after the rows, or this many before them."""

@@ -1,42 +1,20 @@
-"""Align pieces into columns, and find the header that stands over them."""
+"""Find the header that stands over a table's columns."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
+from ..layout.alignment import Span, align, overlap
 from ..layout.header import LINE_GAP, MAX_LINES
 from ..notation.currencies import currencies_of
 from ..template.labels import squeeze
-from .pieces import CutLine, Piece, Span, gap, overlap
+from .pieces import CutLine, Piece, gap
 
 HEADER_REACH = 5
 """At most so many lines stand between a header and its first row, such as a balance or a section's title."""
 
 Move = Callable[[Span], Span]
 """Takes a span on one page to where it would lie on the table's first."""
-
-
-def align(spans: Iterable[tuple[Span, int]]) -> list[Span]:
-    """Return the columns that the spans form, from left to right. Each span comes with the index of its line.
-
-    Narrow spans are placed first. A wide one that would join two columns is a total or an overflow, and is left out.
-    """
-    columns: list[Span] = []
-    for span in sorted({span for span, _ in spans}, key=lambda span: span[1] - span[0]):
-        touched = [column for column in columns if overlap(column, span) > 0]
-        if len(touched) < 2:
-            columns = [column for column in columns if column not in touched]
-            columns.append((min(x0 for x0, _ in (span, *touched)), max(x1 for _, x1 in (span, *touched))))
-    return sorted(columns)
-
-
-def column_of(columns: Sequence[Span], span: Span) -> int | None:
-    """Return the index of the column that the span overlaps most, or None if it overlaps none."""
-    best, most = None, 0.0
-    for index, column in enumerate(columns):
-        if (shared := overlap(column, span)) > most:
-            best, most = index, shared
-    return best
 
 
 def is_headings(line: CutLine) -> bool:
@@ -66,7 +44,7 @@ def header_above(lines: Sequence[CutLine], row: Sequence[Piece], floor: int) -> 
 def headed_cells(header: Sequence[CutLine], row: Sequence[Piece]) -> int:
     """Count the header's phrases that stand over some cell of the row, or begin just before one."""
     spans = [(phrase[0].x0, phrase[-1].x1, phrase[0].size) for line in header for phrase in line.line.phrases]
-    over = [((x0, x1), 0) for x0, x1, size in spans if any(overlap((x0, x1), cell.span) > -size for cell in row)]
+    over = [(x0, x1) for x0, x1, size in spans if any(overlap((x0, x1), cell.span) > -size for cell in row)]
     return len(align(over))
 
 
@@ -130,7 +108,7 @@ def _continues(line: CutLine, block: Sequence[CutLine], step: int) -> bool:
     """A further line has short phrases, none of which runs across two headings. A title at the left margin is none."""
     if not is_headings(line) or any(sum(map(str.isdigit, piece.text)) > 2 for piece in line.pieces):
         return False
-    headings = align(((phrase[0].x0, phrase[-1].x1), 0) for each in block for phrase in each.line.phrases)
+    headings = align((phrase[0].x0, phrase[-1].x1) for each in block for phrase in each.line.phrases)
     own = [(phrase[0].x0, phrase[-1].x1) for phrase in line.line.phrases]
     if len(own) > 1:
         spanned = [sum(overlap(span, heading) > 0 for heading in headings) for span in own]
