@@ -16,8 +16,8 @@ from .inputs import CARD, SERIES_NAME, statement
 from .measure import PROOFSUM, measure, target
 
 LAYOUTS = 100
-FRESH_SEED = 10_000
-"""The tests use the seeds below this one."""
+FRESH_SEED = 40_000
+"""The tests and the work on the learner used seeds below this one."""
 PAGES = (3, 30, 300)
 MOST_TIMES = 3
 

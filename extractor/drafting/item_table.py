@@ -134,7 +134,9 @@ class ItemTable:
         text = heading.text if heading else ""
         meaning = self._example.meaning(text)
         percent = "%" in text or any(map(is_percent, cells))
-        is_rate = percent or (bool(cells) and all(c.size <= HIGHEST_RATE and not c.size % 1 for c in cells))
+        is_money = any(cell.number and cell.number.symbol for cell in cells)
+        is_small = bool(cells) and all(cell.size <= HIGHEST_RATE and not cell.size % 1 for cell in cells)
+        is_rate = percent or (is_small and not is_money)
         rules = {
             "discount": meaning.has("discount") and not meaning.has("price", "amount", "total"),
             "tax_rate": is_rate and (meaning.has("tax") or (percent and bool(cells) and not meaning.concepts)),

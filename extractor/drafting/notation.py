@@ -13,8 +13,6 @@ from .example import Example
 _MINUS_FORMS = ["-1", "1-", "(1)"]
 _DEFAULTS: Json = {"like": ["1,234.56"], "negative": ["-1"], "positive": ["1", "+1"]}
 _LAKH = re.compile(r",\d\d,")
-_SPACE_GROUPERS = ("fr", "pt", "cs", "pl", "sv", "nb", "no", "fi")
-"""These languages group thousands with a space, and many of their publishers with a point."""
 
 
 def numbers_key(
@@ -73,7 +71,8 @@ def _examples(example: Example, amounts: Sequence[Piece]) -> list[str]:
 
 
 def _usual_groups(example: Example) -> str:
-    """Return the marks that may group thousands, for a file in which no amount reaches a thousand."""
-    if example.style.decimal_mark == ",":
-        return ". " if example.language in _SPACE_GROUPERS else "."
-    return ",'" if (example.locale or "").endswith("_CH") else ","
+    """Return the marks that may group thousands, for a file in which no amount reaches a thousand.
+
+    Beside the decimal mark that the file shows, none of them could be read in another way.
+    """
+    return ". " if example.style.decimal_mark == "," else ",'"

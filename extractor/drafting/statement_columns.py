@@ -27,6 +27,10 @@ class StatementColumns:
         self._table, self._roles = sections[0].table, sections[0].roles
         self._all_rows = [row for section in sections for row in section.rows]
         self._rows = [row for row in self._all_rows[:SAMPLE_ROWS] if not row.zone]
+        used = {at: sign for at, sign in self._roles.amounts.items() if any(at in row.money for row in self._all_rows)}
+        # Where one column holds money in and out, a second that no row fills is only a stray figure's.
+        if len(used) == 1 and len({self._roles.value(cell) < 0 for cell in self._cells(*used)}) > 1:
+            self._roles = replace(self._roles, amounts=used)
         dated = [row for row in self._rows if row.dates]
         # A date that is printed once a day may be on few rows, but it is on the first.
         self._dates = [

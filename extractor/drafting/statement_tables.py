@@ -42,7 +42,8 @@ class Part:
         return is_new
 
     def keys(self) -> Json:
-        return {"start": self.start, **self.labels, "unlabelled": self.unlabelled, "ignore": not self.sign}
+        labels = {key: _widened(own) if key == "subtotal" else own for key, own in self.labels.items()}
+        return {"start": self.start, **labels, "unlabelled": self.unlabelled, "ignore": not self.sign}
 
     @property
     def name(self) -> str:
@@ -275,3 +276,9 @@ class _Balances:
         if (amount := roles.amount(line)) is not None and sign * amount == balance:
             return True
         return False if any(piece.size == abs(balance) for piece in line.money.values()) else None
+
+
+def _widened(wordings: Sequence[str | Json]) -> Sequence[str | Json]:
+    """Return one open label for several that begin with one word, since a later month may have a further section."""
+    firsts = {wording.partition(" ")[0] if isinstance(wording, str) else "" for wording in wordings}
+    return [first + ELLIPSIS] if len(wordings) > len(firsts) == 1 and (first := firsts.pop()).isalpha() else wordings

@@ -41,7 +41,7 @@ def fonts_are_whole(data: bytes) -> bool:
             return False
         font = _FREE_TEXT.sub(b"", before + after)
         names = set(re.findall(rb"/(\w+)", font)) - {*_ENCODING_NAMES, b"BaseEncoding"}
-        if _BINARY.search(font) or any(difflib.get_close_matches(name, _ENCODING_NAMES, cutoff=0.85) for name in names):
+        if _BINARY.search(font) or any(difflib.get_close_matches(name, _ENCODING_NAMES, cutoff=0.8) for name in names):
             return False
     return True
 

@@ -12,6 +12,8 @@ from .pieces import CutLine, Piece, gap
 
 HEADER_REACH = 5
 """At most so many lines stand between a header and its first row, such as a balance or a section's title."""
+LARGER = 1.1
+"""A lone phrase whose type is this many times as high as the headings' is a title."""
 
 Move = Callable[[Span], Span]
 """Takes a span on one page to where it would lie on the table's first."""
@@ -115,7 +117,8 @@ def _continues(line: CutLine, block: Sequence[CutLine], step: int) -> bool:
         return all(
             len(phrase) <= (5 if count < 2 else 2) for phrase, count in zip(line.line.phrases, spanned, strict=True)
         )
-    if len(line.line.words) > 3 or sum(overlap(own[0], heading) > 0 for heading in headings) > 1:
+    is_larger = line.line.height > LARGER * max(each.line.height for each in block)
+    if is_larger or len(line.line.words) > 3 or sum(overlap(own[0], heading) > 0 for heading in headings) > 1:
         return False
     widest = max(pairwise([*headings, (headings[-1][1], 0)]), key=lambda pair: pair[1][0] - pair[0][0])[0]
     if overlap(own[0], headings[0]) > 0 or own[0][1] < headings[0][0]:

@@ -100,3 +100,24 @@ def test_a_letters_date_follows_a_town_that_the_template_does_not_quote():
     page = invoice(TAXED).replace("Invoice date     ", "4 Mill Lane\nOrvel 40213\n\nOrvel, ")
     taught = learned(page)
     assert (str(taught.documents[0].date), "Orvel" in taught.text) == ("2025-03-14", False)
+
+
+def test_a_later_invoice_may_be_the_first_to_group_thousands():
+    taught = learned(invoice(TAXED), locale="en_GB")
+    sums = [("Subtotal", "1'100.00"), ("VAT 20%", "220.00"), ("Total", "1'320.00")]
+    (later,) = read_with(taught, paper(invoice(sums, "Staircase                1      1'000.00    1'000.00\n")))
+    assert later.reconciled
+    assert values(later, "amount") == ["80.00", "1000.00", "20.00"]
+
+
+def test_the_amount_is_the_net_column_even_where_no_word_is_known():
+    page = """Zmfujlaalr Blgumfk Asv
+
+Gsmx                     Qxldus          Sqc        Pflnn
+Nquvgup vgnh            15.00 €       3.00 €      18.00 €
+Rqaa efqhwms            90.00 €      18.00 €     108.00 €
+
+                         Ndeslsqa                105.00 €
+                         Slsqa IQS                21.00 €
+                         SLSQA                   126.00 €"""
+    assert values(learned(page, locale="en_GB", kind="invoice").documents[0], "amount") == ["15.00", "90.00"]

@@ -30,6 +30,22 @@ def test_random_layouts_are_learned_from_one_month():
     assert grades["right"] >= 27
 
 
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(20020, id="a later month has a further section with its subtotal"),
+        pytest.param(20026, id="a section's title stands close above its header"),
+        pytest.param(20052, id="small print begins with a figure"),
+    ],
+)
+def test_a_layout_with_this_habit_is_learned(seed):
+    assert grade(seed) == "right"
+
+
+def test_a_column_of_tax_in_round_money_is_no_rate():
+    assert grade_invoice(20084) == "right"
+
+
 @pytest.mark.parametrize(("disguised", "least"), [(False, 27), (True, 22)])
 def test_random_invoices_are_learned_from_one(disguised, least):
     grades = Counter(grade_invoice(seed, disguised) for seed in range(30))

@@ -46,6 +46,7 @@ def test_a_stream_need_not_have_a_checksum(compress):
         (b"/ASCII85Decode", b"/ASCII84Decode"),
         (b"/WinAnsiEncoding", b"/WinAnsiEncodinf"),
         (b"/Encoding", b"/E\xeecoding"),
+        (b"/WinAnsi", b"/WinAnsiinAnsi"),
         (b"/Encoding /Win", b"/Encod"),
         (b"/Encoding", b"/En/Encoding"),
     ],
