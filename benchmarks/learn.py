@@ -16,7 +16,7 @@ from .inputs import CARD, SERIES_NAME, statement
 from .measure import PROOFSUM, measure, target
 
 LAYOUTS = 100
-FRESH_SEED = 40_000
+FRESH_SEED = 50_000
 """The tests and the work on the learner used seeds below this one."""
 PAGES = (3, 30, 300)
 MOST_TIMES = 3

@@ -131,11 +131,13 @@ class XmlInvoice:
 
 def read_invoice(attachment: Attachment) -> XmlInvoice | None:
     """Return the invoice, or None if the file is about something else. Raises InputError if it cannot be read."""
-    name, data = attachment
+    name, data, is_damaged = attachment
     if not (_STANDARD_NAME.search(name) or (data and re.search(rb"Invoice|CreditNote|CrossIndustry", data[:4000]))):
         return None
     if data is None:
         raise InputError(limits.XML_SIZE.refusal("it holds"))
+    if is_damaged:
+        raise InputError("it is damaged: its checksum does not hold.")
     try:
         root = etree.fromstring(data, etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True))
     except etree.XMLSyntaxError as error:

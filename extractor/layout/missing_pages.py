@@ -51,7 +51,12 @@ def open_gaps(
     """Yield the gaps in which rows may lie. `lines` are the document's own, and `entries` are its tables'."""
     figures = [entry for entry in entries if entry.has_money] if gaps else []
     for gap in gaps:
-        if figures and lines[0].page.number <= gap.after and _is_open(gap, figures, lines, fields, template):
+        is_before = gap.after < lines[0].page.number
+        if figures and (
+            gap.after + 1 == figures[0].line.page.number and _begins_carried(figures[0], fields)
+            if is_before
+            else _is_open(gap, figures, lines, fields, template)
+        ):
             yield gap
     last = next((entry for entry in reversed(entries) if entry.has_money), None)
     if last is None or last.line.page.number != last_page or any(gap.after == last_page for gap in gaps):
@@ -72,6 +77,13 @@ def _is_open(
         return False
     ends = (find_standalone_label(line, last.table.end, template.notation) for line in _from(lines, last))
     return not (last.role == "total" or any(ends)) or _continuation(lines, last) is not None
+
+
+def _begins_carried(first: Entry, fields: Mapping[str, Places]) -> bool:
+    """Return whether the table begins on a figure that is brought forward, with no opening balance above it."""
+    above = (first.line.page.number, first.line.top)
+    openings = fields.get("opening_balance", ())
+    return first.role == "carried" and not any((cell.page, cell.box[3]) <= above for _, cell in openings)
 
 
 def _from(lines: Sequence[Line], entry: Entry) -> list[Line]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pypdfium2.raw as raw
 
 from .. import limits
+from .damage import attachments_are_whole
 from .pdf import open_pdf
 from .source import Source, file_type
 
@@ -18,6 +19,7 @@ class Attachment(NamedTuple):
     name: str
     data: bytes | None
     """This is None for a file that is larger than the limit."""
+    is_damaged: bool = False
 
 
 def xml_attachments(source: Source, passwords: Sequence[str]) -> list[Attachment]:
@@ -32,4 +34,6 @@ def xml_attachments(source: Source, passwords: Sequence[str]) -> list[Attachment
                 found.append(
                     Attachment(name, bytes(attachment.get_data()) if size.value <= limits.XML_SIZE.value else None)
                 )
+        if found and not pdf.is_encrypted and not attachments_are_whole(source.data):
+            return [attachment._replace(is_damaged=True) for attachment in found]
     return found

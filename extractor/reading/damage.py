@@ -8,7 +8,7 @@ import difflib
 import io
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping
 
 from .. import limits
 
@@ -46,22 +46,48 @@ def fonts_are_whole(data: bytes) -> bool:
     return True
 
 
-def are_truly_blank(data: bytes, password: str | None, numbers: Sequence[int]) -> bool:
-    """Return whether a stricter parser reads these pages, on which PDFium found no word, without a warning."""
+def are_truly_blank(data: bytes, password: str | None, drawn: Mapping[int, bool]) -> bool:
+    """Return whether a stricter parser agrees about these pages, on which PDFium found no word.
+
+    `drawn` says by page number whether PDFium found anything at all there.
+    """
     import pikepdf
 
     try:
         with pikepdf.open(io.BytesIO(data), password=password or "", inherit_page_attributes=False) as pdf:
             pdf.get_warnings()  # Those so far are about the table of objects, which many writers get wrong.
-            for number in numbers:
-                pikepdf.parse_content_stream(pdf.pages[number - 1])
+            for number, has_objects in drawn.items():
+                page = pdf.pages[number - 1]
+                shown = [text for step in pikepdf.parse_content_stream(page, "Tj TJ") for text in step.operands]
+                streams = {key for key, value in page.obj.items() if isinstance(value, pikepdf.Stream)}
+                is_misnamed = "/Contents" not in page.obj and bool(streams - {"/Thumb", "/Metadata"})
+                if is_misnamed or (not has_objects and any(len(text.unparse()) > len("[ () ]") for text in shown)):
+                    return False
             return not pdf.get_warnings()
-    except (pikepdf.PdfError, pikepdf.PasswordError, IndexError, TypeError, ValueError, RuntimeError):
+    except (pikepdf.PdfError, pikepdf.PasswordError, AttributeError, IndexError, TypeError, ValueError, RuntimeError):
         return False
 
 
 def checksums_hold(data: bytes) -> bool:
-    """Return whether the compressed streams match their checksums. The file must not be encrypted."""
+    """Return whether the compressed streams of text match their checksums. The file must not be encrypted."""
+    try:
+        return all(map(_inflates, _compressed(data, lambda head: not _HOLDS_NO_TEXT.search(head))))
+    except (zlib.error, OverflowError):
+        return False
+
+
+def attachments_are_whole(data: bytes) -> bool:
+    """Return whether no compressed attachment contradicts its checksum. The file must not be encrypted."""
+    try:
+        for body in _compressed(data, lambda head: b"/EmbeddedFile" in head and b"xml" in head):
+            zlib.decompressobj().decompress(body, int(limits.XML_SIZE.value) + 1)
+    except (zlib.error, OverflowError):
+        return False
+    return True
+
+
+def _compressed(data: bytes, is_wanted: Callable[[bytes], bool]) -> Iterator[bytes]:
+    """Yield the Flate streams whose dictionaries are wanted."""
     at = 0
     while found := _STREAM.search(data, at):
         head = data[max(at, found.start() - DICTIONARY_BYTES) : found.start()].rpartition(b" obj")[2]
@@ -69,14 +95,8 @@ def checksums_hold(data: bytes) -> bool:
         if end < 0:
             break
         at = end + len(b"endstream")
-        if (filters := _FILTERS.search(head)) and not _HOLDS_NO_TEXT.search(head):
-            body = data[found.end() : end]
-            try:
-                if body.strip() and not _inflates(_from_base_85(body) if filters[1] else body):
-                    return False
-            except (zlib.error, OverflowError):
-                return False
-    return True
+        if (filters := _FILTERS.search(head)) and is_wanted(head) and (body := data[found.end() : end]).strip():
+            yield _from_base_85(body) if filters[1] else body
 
 
 def _inflates(body: bytes) -> bool:

@@ -36,6 +36,10 @@ class Pdf:
     document: pdfium.PdfDocument
     password: str | None = field(repr=False)
 
+    @property
+    def is_encrypted(self) -> bool:
+        return bool(raw.FPDF_GetSecurityHandlerRevision(self.document) >= 0)
+
 
 @contextmanager
 def open_pdf(data: bytes, passwords: Sequence[str] = ()) -> Iterator[Pdf]:
@@ -78,8 +82,7 @@ def read_batches(pdf: Pdf, size: int, reader: Reader = "pdfium") -> Iterator[lis
     """Yield the pages, so many at a time."""
     count = len(pdf.document)
     limits.PAGES.check(count, "the file has")
-    encrypted = raw.FPDF_GetSecurityHandlerRevision(pdf.document) >= 0
-    if not encrypted and not (damage.checksums_hold(pdf.data) and damage.fonts_are_whole(pdf.data)):
+    if not pdf.is_encrypted and not (damage.checksums_hold(pdf.data) and damage.fonts_are_whole(pdf.data)):
         raise InputError(f"the PDF is damaged, so its text cannot be trusted. {_MEND}")
     second_opinion = None
     if reader == "pdfplumber":
@@ -90,7 +93,8 @@ def read_batches(pdf: Pdf, size: int, reader: Reader = "pdfium") -> Iterator[lis
     for start in range(0, count, size):
         pages = route(pdf.document, viewer.read(range(count)[start : start + size]))
         blank = [page.number for page in pages if page.method == "text" and not page.words]
-        if blank and not damage.are_truly_blank(pdf.data, pdf.password, blank):
+        drawn = {number: raw.FPDFPage_CountObjects(pdf.document[number - 1]) > 0 for number in blank}
+        if blank and not damage.are_truly_blank(pdf.data, pdf.password, drawn):
             raise InputError(f"the PDF is damaged: page {' or '.join(map(str, blank))} only seems blank. {_MEND}")
         yield pages
 

@@ -13,6 +13,8 @@ from .totals import Namer, Roles, Step, Term, Totals
 
 BLOCK_GAP = 3.5
 """The lines of a block of totals are at most this many text heights apart."""
+BLANK_LINE = 0.8
+"""A gap that is this many text heights wider than the usual one sets a line apart."""
 FINALISTS = 40
 """The totals are searched for this many runs: those that look most like a table."""
 LARGEST_LEAD = 25
@@ -121,6 +123,7 @@ class InvoiceReading:
         twins = [each for each in terms[:1] if each.at == self.run.end + 1 and each not in roles.get("tax", ())]
         is_like = self.run.cells.is_twin if any(map(name, twins)) else self.run.cells.same_text_indent
         score -= 2 * sum(is_like(self.run.rows[0], each) for each in twins)
+        score -= _ends_among_totals(self.run, self.explained)
         score -= sum(term.value != term.figure.value for step in self.chain for term in step.terms) / 2
         # Taking the tax off and adding it again is no way from the rows to the total.
         score -= 2 * any(step.terms and step.result.value == self.run.total for step in self.chain[1:])
@@ -174,6 +177,16 @@ def _is_far_fetched(term: Term, step: Step, run: Run) -> bool:
     like_a_row = like_a_row or run.is_dated_alike(figure)
     is_large = figure.size == step.result.size or (term.value != figure.value and figure.size > step.result.size > 0)
     return (apart and overlap(figure.span, step.result.span) <= 0) or like_a_row or is_large
+
+
+def _ends_among_totals(run: Run, totals: Set[Piece]) -> bool:
+    """Return whether the last row is a lone amount that is set like the total under it, and apart from the rows."""
+    lines, last = run.cells.lines, run.rows[-1]
+    below = next((figure for figure in totals if figure.at == last.at + 1), None)
+    if len(run.rows) < 3 or below is None or len(lines[last.at].money) > 1 or not run.cells.same_indent(last, below):
+        return False
+    before, usual = (gap(lines[row.at - 1], lines[row.at]) for row in (last, run.rows[-2]))
+    return before > usual + BLANK_LINE or any(each.at == last.at - 1 for each in run.sums)
 
 
 def _table_score(run: Run, name: Namer) -> float:

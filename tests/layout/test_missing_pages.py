@@ -51,3 +51,13 @@ def test_pages_that_are_missing_outside_the_table_do_no_harm(pages):
 def test_a_last_carried_figure_leaves_the_table_open_if_it_names_a_page_break(label, status):
     template = changed(tables={"rows": {"carried": label}})
     assert read(template, f"{WHOLE.rstrip()}\n          {label:43}88.00").status == status
+
+
+@pytest.mark.parametrize(("number", "status"), [(1, "reconciled"), (2, "unchecked")])
+def test_a_balance_brought_forward_from_a_lost_page_is_no_opening_balance(number, status):
+    opening = {"opening_balance": {"right_of": "Brought forward"}}
+    template = changed(fields=opening, tables={"rows": {"carried": "Brought forward"}})
+    page = WHOLE.replace("Opening balance  100.00\n", "").replace(
+        HEADER, f"{HEADER}\n{'':10}{'Brought forward':42}100.00"
+    )
+    assert read(template, f"{page}Page {number} of {number}").status == status

@@ -42,6 +42,11 @@ def test_a_layout_with_this_habit_is_learned(seed):
     assert grade(seed) == "right"
 
 
+@pytest.mark.parametrize("seed", [40005, 40052])
+def test_a_charge_among_the_totals_is_no_row_even_in_unknown_words(seed):
+    assert grade_invoice(seed, disguised=True) == "right"
+
+
 def test_a_column_of_tax_in_round_money_is_no_rate():
     assert grade_invoice(20084) == "right"
 

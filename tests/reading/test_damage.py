@@ -46,6 +46,8 @@ def test_a_stream_need_not_have_a_checksum(compress):
         (b"/ASCII85Decode", b"/ASCII84Decode"),
         (b"/WinAnsiEncoding", b"/WinAnsiEncodinf"),
         (b"/Encoding", b"/E\xeecoding"),
+        (b"/Contents 10", b"/Cmntents 10"),
+        (b"0000003204 00000 n", b"0000003200003204 00000 n"),
         (b"/WinAnsi", b"/WinAnsiinAnsi"),
         (b"/Encoding /Win", b"/Encod"),
         (b"/Encoding", b"/En/Encoding"),
@@ -76,3 +78,10 @@ def test_the_run_would_notice_a_wrong_row():
     case = next(case for case in robustness.damaged(0) if robustness.judge(case, robustness.Library()) == "right")
     assert robustness.judge(case._replace(rows=case.rows[1:]), robustness.Library()) == "WRONG"
     assert robustness.judge(case._replace(tampered=True), robustness.Library()) == "WRONG"
+
+
+def test_embedded_xml_with_a_wrong_checksum_is_set_aside():
+    data = (SAMPLES / "tidewater-hybrid" / "2025-01.pdf").read_bytes()
+    end = data.index(b"\nendstream", data.index(b"/Type /EmbeddedFile"))
+    with pytest.raises(proofsum.NoTemplateError, match="its checksum does not hold"):
+        proofsum.extract(data[: end - 1] + bytes([data[end - 1] ^ 1]) + data[end:])
