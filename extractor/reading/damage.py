@@ -55,13 +55,16 @@ def are_truly_blank(data: bytes, password: str | None, drawn: Mapping[int, bool]
 
     try:
         with pikepdf.open(io.BytesIO(data), password=password or "", inherit_page_attributes=False) as pdf:
-            pdf.get_warnings()  # Those so far are about the table of objects, which many writers get wrong.
+            # Most of the warnings so far are about the table of objects, which many writers get wrong.
+            earlier = "\n".join(pdf.get_warnings())
             for number, has_objects in drawn.items():
                 page = pdf.pages[number - 1]
                 shown = [text for step in pikepdf.parse_content_stream(page, "Tj TJ") for text in step.operands]
                 streams = {key for key, value in page.obj.items() if isinstance(value, pikepdf.Stream)}
                 is_misnamed = "/Contents" not in page.obj and bool(streams - {"/Thumb", "/Metadata"})
-                if is_misnamed or (not has_objects and any(len(text.unparse()) > len("[ () ]") for text in shown)):
+                is_malformed = "/Contents" not in page.obj and f"(object {page.obj.objgen[0]} " in earlier
+                is_lost = not has_objects and any(len(text.unparse()) > len("[ () ]") for text in shown)
+                if is_misnamed or is_malformed or is_lost:
                     return False
             return not pdf.get_warnings()
     except (pikepdf.PdfError, pikepdf.PasswordError, AttributeError, IndexError, TypeError, ValueError, RuntimeError):

@@ -46,6 +46,7 @@ def test_a_stream_need_not_have_a_checksum(compress):
         (b"/ASCII85Decode", b"/ASCII84Decode"),
         (b"/WinAnsiEncoding", b"/WinAnsiEncodinf"),
         (b"/Encoding", b"/E\xeecoding"),
+        (b"<<\n/Contents 9", b"<<ents 9"),
         (b"/Contents 10", b"/Cmntents 10"),
         (b"0000003204 00000 n", b"0000003200003204 00000 n"),
         (b"/WinAnsi", b"/WinAnsiinAnsi"),
