@@ -223,7 +223,10 @@ class ItemTable:
         # A label that also stands among the totals cannot be checked as a section's sum.
         checked = labels(sums, [*rows, *closing], True) if all(len(line.money) == 1 for line in sums) else []
         sums = [line for line in sums if all(is_absent(each, [line]) for each in checked)]
-        skipped = [*sums, *(lines[piece.at] for piece in run.asides), *self._other_headers(inside)]
+        # A line with the label of a checked sum is checked too, even if its figure disagrees.
+        asides = [lines[piece.at] for piece in run.asides]
+        asides = [line for line in asides if all(is_absent(each, [line]) for each in (*carried, *checked))]
+        skipped = [*sums, *asides, *self._other_headers(inside)]
         expected = self._example.vocabulary.expected("carried_sum")
         bare = [line for line in (*sums, *closing[:1]) if len(line.pieces) == 1 and line.money]
         table = {

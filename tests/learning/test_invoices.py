@@ -121,3 +121,15 @@ Rqaa efqhwms            90.00 €      18.00 €     108.00 €
                          Slsqa IQS                21.00 €
                          SLSQA                   126.00 €"""
     assert values(learned(page, locale="en_GB", kind="invoice").documents[0], "amount") == ["15.00", "90.00"]
+
+
+@pytest.mark.parametrize(("brought", "is_proved"), [("100.00", True), ("700.00", False)])
+def test_a_carried_figure_that_disagrees_is_not_skipped(brought, is_proved):
+    def carried(amount):
+        return f"{'Carried over':40}{amount:>12}"
+
+    first = f"{invoice([]).rstrip()}\n{carried('100.00')}"
+    header, row = first.split("\n")[7], "Hinge                    2         15.00       30.00"
+    sums = "\n".join(f"{label:>40}{amount:>12}" for label, amount in [("Subtotal", "130.00"), ("Total", "130.00")])
+    second = f"{header}\n{carried(brought)}\n{row}\n\n{sums}"
+    assert learned(paper(first, second), locale="en_GB").proved == is_proved
