@@ -23,7 +23,7 @@ COST_PAGES, MEMORY_PAGES = 3, (5, 60)
 MEMORY_SLACK = 1.15
 """The file itself and its words are held, which is little beside one page's pixels."""
 AT_LEAST = {"office": 98, "poor": 95, "photo": 90}
-SEEDS = (0, 1)
+SEEDS = (101, 102)
 
 
 def scanned(pages: int, series: str = SERIES_NAME) -> Path:
