@@ -104,7 +104,7 @@ def gap_between(upper: Line, lower: Line) -> float:
 
 
 def make_line(page: Page, phrases: Sequence[Phrase]) -> Line:
-    text, first = " ".join(map(_TEXT, chain.from_iterable(phrases))), phrases[0][0]
+    text, first = text_of(chain.from_iterable(phrases)), phrases[0][0]
     return _new(Line, (page, tuple(phrases), text, squeeze(text), first.top, first.bottom))
 
 

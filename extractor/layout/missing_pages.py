@@ -51,12 +51,7 @@ def open_gaps(
     """Yield the gaps in which rows may lie. `lines` are the document's own, and `entries` are its tables'."""
     figures = [entry for entry in entries if entry.has_money] if gaps else []
     for gap in gaps:
-        is_before = gap.after < lines[0].page.number
-        if figures and (
-            gap.after + 1 == figures[0].line.page.number and _begins_carried(figures[0], fields)
-            if is_before
-            else _is_open(gap, figures, lines, fields, template)
-        ):
+        if figures and _is_open(gap, figures, lines, fields, template):
             yield gap
     last = next((entry for entry in reversed(entries) if entry.has_money), None)
     if last is None or last.line.page.number != last_page or any(gap.after == last_page for gap in gaps):
@@ -69,6 +64,8 @@ def _is_open(
     gap: Gap, figures: Sequence[Entry], lines: Sequence[Line], fields: Mapping[str, Places], template: Template
 ) -> bool:
     """Return whether rows may lie in the gap. None do after a table's end, unless the same table goes on beyond it."""
+    if gap.after < lines[0].page.number:
+        return gap.after + 1 == figures[0].line.page.number and _begins_carried(figures[0], fields)
     count = sum(entry.line.page.number <= gap.after for entry in figures)
     last, following = figures[count - 1] if count else None, figures[count] if count < len(figures) else None
     if last is None or (following and following.table is last.table):

@@ -1,4 +1,4 @@
-"""Hold a row's cells in a quarter of the memory, at the price of making each one anew when it is asked for."""
+"""Hold a row's cells in little memory, at the price of making each one anew when it is asked for."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache

@@ -35,8 +35,9 @@ _matrix = untyped(raw.FPDFText_GetMatrix)
 _new = tuple.__new__
 """This makes a Word sooner than its constructor does, because no Python function is called."""
 _IN_PIECES = math.inf
+"""This stands in for the baseline of a word that several objects draw. Such a word is measured glyph by glyph."""
 
-Span = tuple[int, int]
+CharacterSpan = tuple[int, int]
 """A span is the index of a word's first character, and of the one after its last."""
 
 
@@ -99,7 +100,7 @@ class _Ruler:
         self._left, bottom, right, self._top = text_page.page.get_bbox()
         self._size = right - self._left, self._top - bottom
 
-    def measure(self, spans: Sequence[Span]) -> list[Word]:
+    def measure(self, spans: Sequence[CharacterSpan]) -> list[Word]:
         text, turn, left = self._text, self._turn, self._left
         starts, ends = zip(*spans, strict=True)
         lasts = [end - 1 for end in ends]
@@ -171,7 +172,7 @@ def _is_level(a: float, b: float, c: float, d: float, turn: int) -> bool:
     return across < MAX_TILT_RADIANS * along and along > MIN_WIDTH_SHARE * math.hypot(c, d)
 
 
-def _glyphs(text: str, start: int, end: int) -> list[Span]:
+def _glyphs(text: str, start: int, end: int) -> list[CharacterSpan]:
     """Return the span of each character. A surrogate pair is one character."""
     starts = [index for index in range(start, end) if index == start or not "\udc00" <= text[index] <= "\udfff"]
     return list(zip(starts, [*starts[1:], end], strict=True))

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise, product
 
-from .accounts import Account, AccountSearch, Hints
+from .account_search import AccountSearch
+from .accounts import Account, Hints
 from .dated_tables import ROW_LINES, DatedTable, TableLine, find_dated_tables
 from .figures import LabelledLines, label_key
 from .pieces import Piece

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 
 from ..errors import InputError, NoTemplateError
@@ -106,6 +107,7 @@ class _Divider:
     def __init__(self, source: Source, options: Options, library: Library, pages: Sequence[Page]) -> None:
         self._source, self._options, self._library = source, options, library
         self._pages, self._lines = pages, lines_of(pages)
+        self._identify = partial(identify, options, library)
         self._readings: dict[tuple[int, int], Reading | None] = {}
 
     def stretches(self) -> list[Stretch]:
@@ -140,8 +142,8 @@ class _Divider:
             reading = self.document(at, end)
             if not reading and current and self._goes_on(current, start):
                 continue
-            if not reading and (partial := self._read(at, end)) and _has_rows(partial):
-                reading = partial
+            if not reading and (incomplete := self._read(at, end)) and _has_rows(incomplete):
+                reading = incomplete
             if not reading and not holds_document([line for page in self._lines[at:end] for line in page], current):
                 continue
             if found:
@@ -178,9 +180,6 @@ class _Divider:
         return all(isinstance(part, Reading) and part.template.name == whole.template.name for part in idle) and (
             _reconciles(whole)
         )
-
-    def _identify(self, lines: Sequence[Sequence[Line]]) -> Template | None:
-        return identify(self._options, self._library, lines)
 
     def _template(self, first: int, end: int) -> Template:
         return choose_template(self._lines[first:end], self._options, self._library)

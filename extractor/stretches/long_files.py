@@ -63,11 +63,15 @@ def _sharing_words(pages: list[Page]) -> list[Page]:
 
 
 def _reads_in_one_pass(template: Template) -> bool:
-    """An invoice may be tried with variants of its template, and a table's pages may be counted from the end."""
+    """Return whether the template can read each page once, without knowing the pages that follow.
+
+    An invoice may be read again with a variant of its template, and a table's pages may be counted from the end.
+    """
     has_pages = any(table.pages for table in template.tables)
     return not (template.kind == "invoice" or template.split or template.grid or has_pages)
 
 
 def _needs_its_lines(layout: Layout, template: Template) -> bool:
+    """Return whether missing pages, further accounts or pending rows call for the lines that were dropped."""
     has_gaps = bool(layout.page_gaps or layout.open_gaps)
     return has_gaps or may_hold_several(template, layout.fields) or names_unbooked(layout, template)
