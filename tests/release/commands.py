@@ -1,12 +1,28 @@
-"""The calls whose outputs are kept, and a description of the command line. Paths are relative to kept/."""
+"""The calls whose outputs are kept, and a description of the command line. Paths are relative to a release's folder."""
+
+from pathlib import Path
 
 import typer.main
 
 from proofsum.cli import main
 
+FIRST, SECOND = "d6c4fd6", "569ccc9"
 OWN = "--templates hand-written --jobs 1"
 BANK = f"inputs/statement.pdf inputs/card.pdf inputs/two-accounts.pdf inputs/illegible.pdf {OWN}"
-OUTPUTS = {
+GIRO = "inputs/rheintal-giro.pdf inputs/rheintal-giro-next.pdf --templates learned --jobs 1"
+BILLS = "inputs/nordlicht-rechnung.pdf inputs/credit-note.pdf inputs/credit-note-next.pdf --templates learned --jobs 1"
+STATEMENTS = "glenavoy-bank karoovale-bank cardholders stacked-date prairie-checking rheintal-giro lakeshore-combined"
+INVOICES = "credit-note second-tax service-charge nordlicht-rechnung"
+
+
+def _all_months(name, columns):
+    months = " ".join(
+        sorted(f"inputs/{path.name}" for path in Path(__file__).parent.glob(f"{SECOND}/inputs/{name}*.pdf"))
+    )
+    return 0, f"extract {months} -t learned/{name}.json --jobs 1 --columns {columns} -o"
+
+
+_FIRST_OUTPUTS = {
     "statements.csv": (0, f"extract {BANK} -o"),
     "statements.ofx": (0, f"extract {BANK} --bank-id 123456 --account-type savings -o"),
     "statements.journal": (0, f"extract inputs/card.pdf {OWN} --ledger-account Liabilities:Card -o"),
@@ -21,8 +37,19 @@ OUTPUTS = {
     "learned-invoice.csv": (0, "extract inputs/invoice.pdf -t learned/invoice.json -o"),
     "report.json": (1, f"check inputs {OWN} --report"),
 }
-"""For each file in made/: the exit status, and the call that writes it when its name is added."""
+_SECOND_OUTPUTS = {
+    **{f"{name}.csv": _all_months(name, "id,date,description,amount,account") for name in STATEMENTS.split()},
+    **{f"{name}.csv": _all_months(name, "id,number,date,description,amount,type") for name in INVOICES.split()},
+    "giro.xml": (0, f"extract {GIRO} -f camt053 -o"),
+    "xero.csv": (0, f"extract {GIRO} -f xero --rules app/rules.csv -o"),
+    "purchases.csv": (0, f"extract {BILLS} -f purchases -o"),
+    "app.csv": (0, "extract app --templates app/proofsum-templates --jobs 1 --rules app/rules.csv -o"),
+}
+OUTPUTS = {FIRST: _FIRST_OUTPUTS, SECOND: _SECOND_OUTPUTS}
+"""For each file in a release's made/: the exit status, and the call that writes it when its name is added."""
+
 FOLDER = f"extract inputs/statement.pdf inputs/illegible.pdf {OWN} -o books/"
+ACCOUNTS_FOLDER = f"extract {GIRO} --per account -o books/"
 
 
 def command_line():

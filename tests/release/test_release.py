@@ -1,4 +1,4 @@
-"""Every later version is held to what the first release made and offered. See README.md beside this file."""
+"""Every later version is held to what the releases made and offered. See README.md beside this file."""
 
 import csv
 import json
@@ -9,14 +9,18 @@ from pathlib import Path
 
 import pytest
 
-from tests.release.commands import FOLDER, OUTPUTS, command_line
-
-KEPT = Path(__file__).with_name("kept")
+from tests.release.commands import ACCOUNTS_FOLDER, FIRST, FOLDER, OUTPUTS, SECOND, command_line
 
 
 @pytest.fixture(autouse=True)
-def users_folder(tmp_path):
-    shutil.copytree(KEPT, tmp_path, dirs_exist_ok=True)
+def kept(request, tmp_path):
+    """The folder of the test's release, which is the first unless it names another. The test works in a copy."""
+    folder = Path(__file__).with_name(getattr(request, "param", FIRST))
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    return folder
+
+
+for_each_release = pytest.mark.parametrize("kept", OUTPUTS, indirect=True)
 
 
 def without_additions(now, then):
@@ -44,16 +48,19 @@ def assert_same_but_for_additions(path, kept):
     assert now == then
 
 
-@pytest.mark.parametrize("name", OUTPUTS)
-def test_the_same_call_writes_the_same_output(cli, tmp_path, name):
-    status, call = OUTPUTS[name]
+@pytest.mark.parametrize(
+    ("kept", "name"), [(each, name) for each in OUTPUTS for name in OUTPUTS[each]], indirect=["kept"]
+)
+def test_the_same_call_writes_the_same_output(cli, tmp_path, kept, name):
+    status, call = OUTPUTS[kept.name][name]
     done = cli(*call.split(), name)
     assert done.returncode == status, done.stderr
-    assert_same_but_for_additions(tmp_path / name, KEPT / "made" / name)
+    assert_same_but_for_additions(tmp_path / name, kept / "made" / name)
 
 
-def test_every_flag_still_takes_what_it_took():
-    now, then = command_line(), json.loads((KEPT / "made/flags.json").read_bytes())
+@for_each_release
+def test_every_flag_still_takes_what_it_took(kept):
+    now, then = command_line(), json.loads((kept / "made/flags.json").read_bytes())
     assert without_additions(now, then) == then
     added = [flag for name in then for spelling, flag in now[name].items() if spelling not in then[name]]
     assert not any(flag["required"] for flag in added)
@@ -90,12 +97,12 @@ def test_the_same_call_exits_with_the_same_status(cli, status, call):
     assert done.returncode == status, done.stderr
 
 
-def test_a_run_goes_on_in_an_output_folder_of_the_release(cli, tmp_path):
+def test_a_run_goes_on_in_an_output_folder_of_the_release(cli, tmp_path, kept):
     done = cli(*FOLDER.split())
     assert done.returncode == 0, done.stderr
     assert sorted(path.name for path in tmp_path.glob("books/*.csv")) == ["illegible.csv", "statement.csv"]
     for path in tmp_path.glob("books/*.csv"):
-        assert_same_but_for_additions(path, KEPT / "books" / path.name)
+        assert_same_but_for_additions(path, kept / "books" / path.name)
 
 
 def test_the_record_of_an_output_folder_is_still_read(cli, tmp_path):
@@ -105,6 +112,15 @@ def test_the_record_of_an_output_folder_is_still_read(cli, tmp_path):
     assert str(Path("books/statement.csv")) in done.stderr
 
 
+@pytest.mark.parametrize("kept", [SECOND], indirect=True)
+def test_a_run_goes_on_in_a_folder_of_accounts(cli, tmp_path, kept):
+    done = cli(*ACCOUNTS_FOLDER.split())
+    assert done.returncode == 0, done.stderr
+    (path,) = tmp_path.glob("books/[!.]*")
+    assert_same_but_for_additions(path, kept / "books" / path.name)
+
+
+@for_each_release
 def test_a_program_that_uses_the_whole_api_still_runs(tmp_path):
     done = subprocess.run([sys.executable, "program.py"], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
