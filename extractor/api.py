@@ -189,8 +189,9 @@ def export(
                 raise ProofsumError(f"{document.file}: {reason}")
         pieces = registry.render(listed, settings)
         if isinstance(target, str | os.PathLike):
-            writer = destination.Writer(document.file for document in listed)
-            writer.write(Path(target), pieces, registry.format_of(settings).file_type)
+            writer = destination.Writer([rules, *(document.file for document in listed)])
+            keys = registry.keys_of_rows(listed, settings)
+            writer.write(Path(target), pieces, registry.format_of(settings).file_type, rows=keys)
         else:
             _write_to_file_object(target, b"".join(pieces))
 

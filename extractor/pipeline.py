@@ -4,6 +4,7 @@ The stages read each thing once. Second readings, corrections and learning stand
 proposals.
 """
 
+import io
 import os
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -21,6 +22,7 @@ from .layout.payees import around_rows
 from .parsing.record import parse
 from .parsing.unbooked import without_unbooked
 from .parsing.variants import variants_of
+from .reading.own_exports import is_own_export
 from .reading.page import Page
 from .reading.pdf import Ocr, Reader, open_pdf, read_pages
 from .reading.routing import as_scan
@@ -58,6 +60,12 @@ class Options:
     """This many scanned pages may be read at once. The default is one for each core."""
     progress: bool = False
     """Show a bar on standard error while scans are read. Turn it off under a bar of your own."""
+    password_files: tuple[str | os.PathLike[str], ...] = field(default=(), repr=False)
+
+    @property
+    def files(self) -> list[str | os.PathLike[str] | None]:
+        """Return the files that these options name, which no output may replace."""
+        return [self.template, *self.password_files]
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +89,8 @@ def error_document(name: str, error: InputError, source: Source | None = None) -
 def read_without_ocr(source: Source, options: Options) -> list[Page]:
     """Return the file's pages. Those that need OCR have the method "scan" and no words."""
     kind = file_type(source.data)
+    if kind != "pdf" and is_own_export(io.BytesIO(source.data)):
+        raise InputError("proofsum wrote this file, so it is no statement or invoice. Give the files it was made from.")
     if kind == "image":
         from .reading import image
 

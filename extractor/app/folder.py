@@ -3,7 +3,6 @@
 import filecmp
 import hashlib
 import os
-import shutil
 from functools import partial
 from itertools import chain
 from pathlib import Path, PurePosixPath
@@ -63,7 +62,7 @@ class Folder:
             path = parent / (shortened(stem, ending) + ending)
             if not os.path.lexists(path):
                 with content.open("rb") as file:
-                    return Writer().write(path, iter(partial(file.read, 1 << 20), b""), FileType.OTHER)
+                    return Writer().save(path, iter(partial(file.read, 1 << 20), b""), FileType.OTHER)
             if path.is_file() and filecmp.cmp(path, content, shallow=False):
                 return None
         return None
@@ -76,10 +75,10 @@ class Folder:
         """With `keep_earlier`, a file that held entries which the page could not show is kept under another name."""
         assert item.namesake
         path = self._inside(beside(item.namesake))
-        if keep_earlier and path.is_file():
-            copies = (path.with_name(f"{path.name}{number}.old") for number in chain([""], numbered()))
-            shutil.move(path, next(copy for copy in copies if not os.path.lexists(copy)))
-        Writer().write(path, data, FileType.CORRECTIONS)
+        if keep_earlier:
+            Writer().save_anew(path, data, FileType.CORRECTIONS, "it has corrections that no longer apply")
+        else:
+            Writer().save(path, data, FileType.CORRECTIONS)
 
     def _shown(self, name: str) -> str:
         return Path(name).relative_to(self.path).as_posix()

@@ -80,11 +80,12 @@ def keep(task: FileTask, said: Mapping[str, str], locale: str | None, folder: Pa
         learned = teach(sources, Answers(dict(given), locale), library)
     except ProofsumError:
         learned = None
-    if not (learned and learned.proved):
+    afresh = not (learned and learned.proved)
+    if not learned or afresh:
         learned = teach(sources, Answers(given, locale), library, afresh=True)
     if not learned.proved:
         raise InputError("the template does not reconcile this file, so it was not saved.")
-    save(learned, place_of(learned, folder))
+    save(learned, place_of(learned, folder), replaces=afresh)
 
 
 def settled(task: FileTask, template: str | None) -> dict[str, str]:

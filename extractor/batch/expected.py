@@ -13,7 +13,7 @@ from ..document import PROVENANCE, Document, flat_columns, flat_rows
 from ..errors import InputError
 from ..formats.destination import Writer
 from ..formats.file_types import FileType
-from ..formats.registry import render
+from ..formats.registry import keys_of_rows, render
 from ..formats.saved_csv import normal, read_saved_csv
 from ..formats.settings import Settings
 from ..notation.plain import plain
@@ -34,6 +34,8 @@ class _Table(NamedTuple):
     rows: list[tuple[int, list[str]]]
     """Each row comes with the number of its line."""
     delimiter: str
+    has_own_headings: bool
+    """The headings are spelt as proofsum writes them. A bank's own download has capitals, as in Date."""
 
 
 def beside(path: Path) -> Path:
@@ -63,9 +65,12 @@ def update(path: Path, documents: Sequence[Document], writer: Writer) -> bool:
     if os.path.lexists(path):
         if not differences(path, documents):
             return False
-        columns = list(filter(None, _read(path, _known_columns(documents)).columns))
+        table = _read(path, _known_columns(documents))
+        if not table.has_own_headings:
+            raise InputError(f"{path} has other rows, and was kept: --update did not write its headings. {_NOT_OURS}")
+        columns = list(filter(None, table.columns))
     settings = Settings(format="csv", columns=tuple(zip(columns, columns, strict=True)))
-    writer.write(path, render(documents, settings), FileType.CSV, "--update")
+    writer.write(path, render(documents, settings), FileType.CSV, "--update", rows=keys_of_rows(documents, settings))
     return True
 
 
@@ -94,7 +99,7 @@ def _read(path: Path, known: Sequence[str]) -> _Table:
         cells += [""] * (len(columns) - len(cells))
         if any(cell.strip() for at, cell in enumerate(cells) if at >= len(columns) or not columns[at]):
             raise InputError(f"{path}, line {number}: a value has no heading. Quote any that holds {delimiter!r}.")
-    return _Table(columns, rows, delimiter)
+    return _Table(columns, rows, delimiter, [heading.strip() for heading in headings] == columns)
 
 
 def _cell_differences(path: Path, table: _Table, rows: Sequence[_Row]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Turn INPUT arguments into a list of things to read: files, those in folders and ZIPs, standard input and URLs."""
 
+import io
 import os
 import re
 import sys
@@ -12,6 +13,7 @@ from typing import NamedTuple
 from ..corrections.file import SUFFIX as CORRECTIONS_SUFFIX
 from ..errors import InputError, ProofsumError
 from ..formats.destination import real_path
+from ..reading.own_exports import EXPORT_EXTENSIONS, is_own_export
 from ..reading.source import Source, load
 from .zips import Member, is_zip, list_members
 
@@ -78,7 +80,7 @@ class InputFile:
 class Found(NamedTuple):
     items: list[InputFile]
     passed_over: list[str]
-    """These files, in the folders and ZIPs, are of no type that is read."""
+    """These files, in the folders and ZIPs, are of no type that is read, or are proofsum's own exports."""
 
 
 def expand(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> list[InputFile]:
@@ -108,21 +110,32 @@ def find_inputs(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> F
             documents = [replace(item, folder=path) for item in found if item.fault or _is_document(item)]
             fault = f"it holds no file that ends in {', '.join(EXTENSIONS)}. Check the path."
             items += documents or [InputFile(argument, fault=fault)]
-            passed_over += _passed_over(found)
+            passed_over += _passed_over(found, documents)
         else:
             items.append(_in_zip(argument) or InputFile(argument, Path(argument)))
     return Found(items, passed_over)
 
 
 def _is_document(item: InputFile) -> bool:
-    return Path(item.name).suffix.lower() in EXTENSIONS and not (item.path and item.path.is_fifo())
+    extension = Path(item.name).suffix.lower()
+    if extension not in EXTENSIONS or (item.path and item.path.is_fifo()):
+        return False
+    return not (extension in EXPORT_EXTENSIONS and _is_own_export(item))
 
 
-def _passed_over(found: Sequence[InputFile]) -> list[str]:
+def _is_own_export(item: InputFile) -> bool:
+    try:
+        with io.BytesIO(item.member.read()) if item.member else Path(item.name).open("rb") as file:
+            return is_own_export(file)
+    except (OSError, InputError):
+        return False  # It is reported when it is read.
+
+
+def _passed_over(found: Sequence[InputFile], documents: Sequence[InputFile]) -> list[str]:
     """Return the names of the other files. A document's corrections and expected rows belong to it."""
-    stems = {item.name.rpartition(".")[0] for item in found if _is_document(item) and item.path}
-    own = {stem + ending for stem in stems for ending in (".csv", ".CSV")}
-    others = (item.name for item in found if not (item.fault or _is_document(item) or item.name in own))
+    stems = {item.name.rpartition(".")[0] for item in documents if item.path}
+    own = {item.name for item in documents} | {stem + ending for stem in stems for ending in (".csv", ".CSV")}
+    others = (item.name for item in found if item.name not in own)
     return [name for name in others if not name.endswith(CORRECTIONS_SUFFIX) and TEMPLATES not in Path(name).parts]
 
 

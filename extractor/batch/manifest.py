@@ -9,6 +9,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from ..formats.destination import Writer, make_folder, why_protected
+from ..formats.earlier_files import RECORDS
 from ..formats.file_types import FileType
 from .audit import Audit
 
@@ -67,7 +68,7 @@ class Manifest:
     """The entries for a folder's outputs with one extension. Each entry is a file, so that runs can share a folder."""
 
     def __init__(self, folder: Path, extension: str, writer: Writer, flag: str) -> None:
-        self._folder, self._extension, self._writer, self._flag = folder / ".proofsum", extension, writer, flag
+        self._folder, self._extension, self._writer, self._flag = folder / RECORDS, extension, writer, flag
         writer.tidy(self._folder)
 
     def load(self, stem: PurePath) -> ManifestEntry | None:
@@ -79,7 +80,7 @@ class Manifest:
         make_folder(self._folder)
         if why_protected(path, FileType.JSON):  # A damaged entry may look like a file of any type.
             self._writer.remove(path, self._flag)
-        self._writer.write(path, json.dumps(data).encode(), FileType.JSON, self._flag)
+        self._writer.save(path, json.dumps(data).encode(), FileType.JSON, self._flag)
 
     def forget(self, stem: PurePath) -> None:
         self._writer.remove(self._path(stem), self._flag)

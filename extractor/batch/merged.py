@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..document import Document
 from ..formats.destination import Writer
-from ..formats.registry import format_of, is_written, render
+from ..formats.registry import format_of, is_written, keys_of_rows, render
 from ..formats.selection import Selection
 from ..formats.settings import Settings
 from .disk_list import DiskList
@@ -34,6 +34,7 @@ class MergedOutput:
         if not self._has_rows and self._path and self._path.is_file():
             return [f"{self._path} is from an earlier run, and was left alone: there are no rows to write."]
         if self._has_rows or self._format.lists_all:
-            pieces = render(Selection(self._documents.__getitem__, self._tally.originals()), self._settings)
-            self._writer.write(self._path, pieces, self._format.file_type)
+            originals = Selection(self._documents.__getitem__, self._tally.originals())
+            rows = keys_of_rows(originals, self._settings) if self._path else ()
+            self._writer.write(self._path, render(originals, self._settings), self._format.file_type, rows=rows)
         return []

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from ..formats.destination import (
     real_path,
     why_protected,
 )
+from ..formats.earlier_files import file_digest
 from ..formats.file_types import FileType
 from .inputs import InputFile
 from .manifest import InputIdentity, Manifest, ManifestEntry
@@ -48,10 +49,11 @@ class OutputFolder:
         path, folder = real_path(item.place), real_path(self.path)
         return os.path.relpath(path, folder) if path.anchor == folder.anchor else str(path)
 
-    def write(self, entry: ManifestEntry, files: Mapping[str, bytes]) -> list[KeptFile]:
+    def write(self, entry: ManifestEntry, files: Mapping[str, bytes], rows: Sequence[str] = ()) -> list[KeptFile]:
         """Write one input's files, given by name, in place of its earlier ones, and record them under `entry`.
 
-        If any file is in the way, nothing changes, and the files that were kept are returned.
+        `rows` are the keys of their rows. If any file is in the way, nothing changes, and the files that were
+        kept are returned.
         """
         stem = PurePath(entry.stem)
         earlier = self.manifest.load(stem)
@@ -62,9 +64,13 @@ class OutputFolder:
             return kept
         for path, data in paths.items():
             make_folder(path.parent)
-            self._writer.write(path, data, self._file_type, self._flag)
+            self._writer.write(path, data, self._file_type, self._flag, rows=rows, keeps_one=False)
         if earlier and entry.input.is_same_input(earlier.input):
-            self.remove_unchanged(earlier, but=paths)  # They would put the same rows in the folder twice.
+            for path in self.unchanged(earlier, but=paths):  # They would put the same rows in the folder twice.
+                if files:
+                    self._writer.withdraw(path, rows, self._flag)
+                else:  # The input is a copy of another, whose output has these rows.
+                    self._writer.remove(path, self._flag)
         outputs = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
         self.manifest.save(replace(entry, outputs=outputs))
         return []
@@ -77,11 +83,10 @@ class OutputFolder:
         """Return whether all of an entry's outputs are there, unchanged."""
         return all(file_digest(path) == digest for path, digest in self.paths_of(entry).items())
 
-    def remove_unchanged(self, entry: ManifestEntry, but: Collection[Path] = ()) -> None:
-        """Remove those of an entry's outputs that the user has not changed, except the paths in `but`."""
-        for path, digest in self.paths_of(entry).items():
-            if file_digest(path) == digest and not any(is_same_file(path, other) for other in but):
-                self._writer.remove(path, self._flag)
+    def unchanged(self, entry: ManifestEntry, but: Collection[Path] = ()) -> list[Path]:
+        """Return those of an entry's outputs that the user has not changed, except the paths in `but`."""
+        intact = (path for path, digest in self.paths_of(entry).items() if file_digest(path) == digest)
+        return [path for path in intact if not any(is_same_file(path, other) for other in but)]
 
     def _kept(self, path: Path, data: bytes, owner: InputIdentity, earlier: ManifestEntry | None) -> KeptFile | None:
         """Return why the file at `path` must be kept, or None if there is none or it may be replaced."""
@@ -102,12 +107,4 @@ class OutputFolder:
             reason, up_to_date = "it has been changed since proofsum wrote it", new == recorded
         else:
             return None
-        return KeptFile(f"{path} was kept: {reason}. Move it, or replace it with --force.", up_to_date)
-
-
-def file_digest(path: Path) -> str | None:
-    """Return the SHA-256 of a file, or None if there is no file that can be read."""
-    try:
-        return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
-    except OSError:
-        return None
+        return KeptFile(f"{path} was kept: {reason}. Move it, or let --force move it aside.", up_to_date)

@@ -8,7 +8,7 @@ from ..document import Document
 from ..errors import ProofsumError
 from ..formats.accounts import by_account, tell_accounts_apart
 from ..formats.destination import Writer
-from ..formats.registry import format_of, prepare, render_parts
+from ..formats.registry import format_of, keys_of_rows, prepare, render_parts
 from ..formats.selection import Selection
 from ..formats.settings import Settings
 from .disk_list import DiskList
@@ -49,7 +49,7 @@ class PerAccountOutput:
             inputs = {self._folder.path_to(self._inputs[document.file]) for document in documents}
             hashes = {document.sha256 or "" for document in documents}
             entry = ManifestEntry(InputIdentity(stem, None, sorted(inputs | hashes)), stem, self._extension)
-            kept = self._folder.write(entry, files) if files else []
+            kept = self._folder.write(entry, files, keys_of_rows(documents, self._settings)) if files else []
             notes += [file.message for file in kept] or [f"Wrote {self._folder.path / name}." for name in files]
             if not all(file.up_to_date for file in kept):
                 self._tally.exit_status = max(self._tally.exit_status, ProofsumError.exit_status)

@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from ..document import Document
 from ..errors import ProofsumError, TemplateError
 from ..formats.destination import Writer, real_path
-from ..formats.registry import format_of, prepare, render_parts
+from ..formats.registry import format_of, keys_of_rows, prepare, render_parts
 from ..formats.settings import CannotHoldError, Settings
 from .audit import Audit
 from .inputs import InputFile
@@ -121,7 +121,7 @@ class PerInputOutput:
         existing = list(filter(os.path.exists, self._folder.paths_of(earlier))) if earlier else []
         is_copy = earlier and identity.is_same_input(earlier.input) and len(copies) == len(result.audits)
         if files or is_copy or not existing:
-            self._kept[item] = self._folder.write(entry, files)
+            self._kept[item] = self._folder.write(entry, files, keys_of_rows(documents, self._settings))
             left = [path for path in existing if path.name not in files and path.exists() and not self._kept[item]]
             self._notes += [f"{path} {_LEFT_ALONE}: it has been changed, or is another input's." for path in left]
         else:

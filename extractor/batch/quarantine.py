@@ -6,11 +6,12 @@ from itertools import chain
 from pathlib import Path, PurePath
 
 from ..formats.destination import Writer
+from ..formats.earlier_files import file_digest
 from ..formats.file_types import FileType
 from ..formats.verdict import describe
 from .inputs import InputFile
 from .manifest import InputIdentity, ManifestEntry
-from .output_folder import OutputFolder, file_digest
+from .output_folder import OutputFolder
 from .output_names import numbered, relative_paths, shortened
 from .runner import Outcome
 
@@ -44,7 +45,7 @@ class Quarantine:
         entry = ManifestEntry(InputIdentity(self._folder.path_to(item), job.source.sha256), name.as_posix(), FINDINGS)
         kept = self._folder.write(entry, {name.name + FINDINGS: text.encode()})
         if not os.path.lexists(copy):
-            self._writer.write(copy, job.source.data, FileType.OTHER, _FLAG)
+            self._writer.save(copy, job.source.data, FileType.OTHER, _FLAG)
         return [file.message for file in kept]
 
     def _release(self, name: PurePath) -> list[str]:
@@ -52,8 +53,8 @@ class Quarantine:
         copy, entry = self._folder.path / name, self._folder.manifest.load(name)
         if not (entry and self._folder.is_intact(entry)):
             return [f"{copy} reconciles now. It was kept, since its findings may hold your notes. You can remove both."]
-        self._writer.remove(copy, _FLAG)
-        self._folder.remove_unchanged(entry)
+        for path in (copy, *self._folder.unchanged(entry)):
+            self._writer.remove(path, _FLAG)
         self._folder.manifest.forget(name)
         return []
 

@@ -2,10 +2,12 @@
 
 import io
 import lzma
+import os
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -15,6 +17,10 @@ from ..errors import InputError
 _FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, OSError, OverflowError)
 _ENCRYPTED = 1
 """This bit is set in the flags of a file that needs a password."""
+_UTF_8 = 0x800
+"""This bit is set in the flags of a file whose name is said to be in UTF-8."""
+_REMEMBERED = 4
+"""Files are read in order, so it is enough to remember the ZIPs that lie around one file, and one more."""
 _SAFE_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 """With any other method, zipfile unpacks without regard to the size that was asked for."""
 
@@ -64,7 +70,7 @@ def list_members(path: Path) -> list[tuple[Member, str | None]]:
         limits.ZIP_FILES.check(count, "the ZIP holds")
         limits.ZIP_SIZE.check(size, "unpacked, the ZIP holds")
         for index, entry in enumerate(entries):
-            member = Member(path, (*outer.indexes, index), (*outer.names, entry.filename))
+            member = Member(path, (*outer.indexes, index), (*outer.names, _name_of(entry)))
             if entry.filename.endswith(("/", "\\")) or "__MACOSX" in member.path.parts:
                 continue
             if is_zip(member.path) and member.path != outer.path:
@@ -74,14 +80,49 @@ def list_members(path: Path) -> list[tuple[Member, str | None]]:
     return sorted(found, key=lambda pair: (pair[0].path.parts, pair[0].indexes))
 
 
+def _name_of(entry: zipfile.ZipInfo) -> str:
+    """Return a file's name. Debian's zip and macOS write UTF-8 without saying so, which zipfile then misreads."""
+    if not entry.flag_bits & _UTF_8:
+        with suppress(UnicodeError):
+            return entry.filename.encode("cp437").decode()
+    return entry.filename
+
+
+class _FileByName(io.RawIOBase):
+    """A file that is open only while it is being read, so that a remembered ZIP can still be moved on Windows."""
+
+    def __init__(self, path: Path, size: int) -> None:
+        self._path, self._size, self._position = path, size, 0
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._position = offset + (0, self._position, self._size)[whence]
+        return self._position
+
+    def read(self, size: int | None = -1) -> bytes:
+        with self._path.open("rb") as file:
+            file.seek(self._position)
+            data = file.read(size)
+        self._position += len(data)
+        return data
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _archive(path: Path, size: int, changed: int, indexes: tuple[int, ...]) -> zipfile.ZipFile:
+    """Return the ZIP, or one inside it. It is remembered, since opening it takes as long as its list is."""
+    if not indexes:
+        return zipfile.ZipFile(_FileByName(path, size))
+    return zipfile.ZipFile(io.BytesIO(_take(_archive(path, size, changed, indexes[:-1]), indexes[-1])))
+
+
 @contextmanager
-def _opened(path: Path, indexes: Sequence[int]) -> Iterator[zipfile.ZipFile]:
+def _opened(path: Path, indexes: tuple[int, ...]) -> Iterator[zipfile.ZipFile]:
     try:
-        with ExitStack() as stack:
-            archive = stack.enter_context(zipfile.ZipFile(path))
-            for index in indexes:
-                archive = stack.enter_context(zipfile.ZipFile(io.BytesIO(_take(archive, index))))
-            yield archive
+        with path.open("rb") as file:
+            status = os.fstat(file.fileno())
+        yield _archive(path.absolute(), status.st_size, status.st_mtime_ns, indexes)
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise InputError(f"cannot read the file: {error.strerror}. Check the path.") from error
     except (*_FAULTS, NotImplementedError, IndexError) as error:

@@ -71,7 +71,7 @@ def dump(
     chosen = format or _EXTENSIONS.get(output.suffix.lower() if output else "", "markdown")
     read = partial(read_dump, wanted=_page_ranges(pages), keep_headers=keep_headers)
     items = expand(inputs)
-    writer, folder = Writer(item.on_disk for item in items), None
+    writer, folder = Writer([*(item.on_disk for item in items), *options.files]), None
     if chosen == "csv" and output and os.path.isdir(output):  # noqa: PTH112 (Path can raise)
         folder = OutputFolder(output, _TABLE_FILES, FileType.CSV, writer, force)
     else:

@@ -55,7 +55,7 @@ def extract(
     settings = resolve_settings(settings, file)
     if per == "account" and not folder:
         raise ProofsumError("--per account writes several files. Name a folder for them, as in -o books/.")
-    run = BatchRun(inputs, options, batch, folder)
+    run = BatchRun(inputs, options, batch, folder, settings.rules.path if settings.rules is not None else None)
     if learn:
         run.learn_on_the_way(locale)
     remarks = Remarks(settings)

@@ -46,7 +46,7 @@ def inspect(
     if others:
         raise ProofsumError(f"{file} is a folder of several files. Name one of them.")
     drawn = bool(output and output.suffix.lower() == ".png")
-    writer, file_type = Writer([item.path, options.template]), FileType.DRAWING if drawn else FileType.TEXT
+    writer, file_type = Writer([item.path, *options.files]), FileType.DRAWING if drawn else FileType.TEXT
     writer.check(output, file_type)
     try:
         source = item.load()

@@ -42,7 +42,7 @@ def learn(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not into your template folder.")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace the series' template, and do not extend it.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Learn anew, and move the series' template aside.")] = False,
     locale: LocaleOption = None,
     kind: Annotated[Literal["statement", "invoice"] | None, typer.Option(help="What the documents are.")] = None,
     dates: Annotated[Literal["day-first", "month-first"] | None, typer.Option(help="How to read 03/04.")] = None,
@@ -85,6 +85,7 @@ def learn(
       proofsum learn march.pdf
       proofsum learn march.pdf april.pdf --locale en_GB -o my-bank.json
     """
+    from ..learning.saving import until_saved
     from ..learning.teaching import STEPS, teach
 
     said = {
@@ -108,22 +109,25 @@ def learn(
     if output:
         if output.suffix.lower() != ".json":
             raise ProofsumError(f"a template's file must end in .json. Use -o {shell_path(f'{output}.json')}.")
-        Writer(item.on_disk for item in items).check(output, FileType.TEMPLATE)
+        Writer([*(item.on_disk for item in items), *options.files]).check(output, FileType.TEMPLATE)
         if output.exists() and not force:
             raise ProofsumError(
                 f"{output} exists. Replace it with --force, or choose another file with -o. "
                 f"To extend it, give --templates {shell_path(str(output.parent))} in place of -o."
             )
     sources = [_unlocked(item, options, max_download) for item in items]
-    library = None if output else Library(options.folders)
-    with bar.shown():
-        name = output.stem if output else None
-        learned = teach(sources, answers, library, name=name, afresh=force, progress=bar.begin)
-    _describe(learned)
-    if learned.proved:
-        _conclude(learned, output, options, items[0])
-    else:
-        _conclude_with_failure(learned, output, force)
+
+    def learn_and_save() -> None:
+        library = None if output else Library(options.folders)
+        with bar.shown():
+            name = output.stem if output else None
+            learned = teach(sources, answers, library, name=name, afresh=force, progress=bar.begin)
+        if learned.proved:
+            _conclude(learned, output, force, options, items[0])
+        else:
+            _conclude_with_failure(learned, output, force)
+
+    until_saved(learn_and_save)
 
 
 def answers_from(locale: str | None, by_option: Mapping[str, str | None], bar: ProgressBar) -> "Answers":
@@ -176,14 +180,15 @@ def _describe(learned: "Learned") -> None:
         say(line and f"  {line}")
 
 
-def _conclude(learned: "Learned", output: Path | None, options: Options, first: InputFile) -> None:
+def _conclude(learned: "Learned", output: Path | None, force: bool, options: Options, first: InputFile) -> None:
     from ..learning.saving import place_of, save
 
     path = output or place_of(learned)
     choice = f" -t {shell_path(str(path))}" if output else as_arguments(options)
     is_shipped = learned.origin is not None and learned.origin.is_shipped
     if is_shipped or not learned.is_unchanged:
-        save(learned, path)
+        save(learned, path, replaces=force)
+    _describe(learned)
     _print_verdicts(learned, choice)
     if learned.is_unchanged and not is_shipped:
         say(f"{path} reads this already, and was not changed. To learn it anew, add --force.", "reconciled")
@@ -202,7 +207,8 @@ def _conclude_with_failure(learned: "Learned", output: Path | None, force: bool)
     path = output or place_of(learned)
     is_kept = learned.is_draft and not force and path.exists() and path.read_bytes() != learned.text.encode()
     if not (is_kept or learned.is_unchanged):
-        save(learned, path)
+        save(learned, path, replaces=force)
+    _describe(learned)
     _print_verdicts(learned, "" if is_kept or learned.is_unchanged else f" -t {shell_path(str(path))}")
     if is_kept:
         say(f"Nothing reconciled. An earlier draft, {path}, was kept: --force replaces it.", "failed")

@@ -58,7 +58,7 @@ class LearningRun:
                     say(f"{item.name}: {done} {path}{f'. Signs: {signs}.' if signs else ''}")
         except ProofsumError as error:
             failure = f"{str(error).removeprefix(f'{item.name}: ')} Run: proofsum learn {shell_path(item.name)}"
-        if self._saved > before:
+        if self._saved > before or not failure:  # With nothing left to learn, another run has learned it.
             self._runner.load_templates()
             result = self._runner.run(job)
         if failure and isinstance(result.error, NoTemplateError):

@@ -2,6 +2,7 @@
 
 import gc
 import glob
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -10,6 +11,7 @@ from typing import Annotated
 import typer
 
 from ..errors import ProofsumError
+from ..scratch import temporary_files_in_scratch
 from ..version import __version__
 from .help import SectionedCommand
 from .terminal import say
@@ -80,8 +82,10 @@ def main() -> None:
     gc.freeze()
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     app = program([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # So that every clean-up runs.
     try:
-        app(_with_patterns_expanded(sys.argv[1:]) if sys.platform == "win32" else None, prog_name="proofsum")
+        with temporary_files_in_scratch():
+            app(_with_patterns_expanded(sys.argv[1:]) if sys.platform == "win32" else None, prog_name="proofsum")
     except ProofsumError as error:
         say(f"proofsum: {error}", "error")
         sys.exit(error.exit_status)

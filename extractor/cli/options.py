@@ -27,9 +27,7 @@ FoldersOption = Annotated[
 ]
 Force = Annotated[
     bool,
-    typer.Option(
-        "--force", help="In a folder, also replace files that you made or edited, or that are another input's."
-    ),
+    typer.Option("--force", help="In a folder, move aside files that you made or edited, or that are another input's."),
 ]
 
 
@@ -58,7 +56,8 @@ def _gather(
     variable = os.environ.get(PASSWORD_VARIABLE, "").encode(errors="surrogateescape").decode(errors="replace")
     texts = [variable, *map(_read_passwords, password_files or ())]
     passwords = tuple(line for text in texts for line in text.splitlines() if line)
-    return Options(template, tuple(folders or ()), passwords, reader, ocr, language, progress=sys.stderr.isatty())
+    options = Options(template, tuple(folders or ()), passwords, reader, ocr, language)
+    return replace(options, progress=sys.stderr.isatty(), password_files=tuple(password_files or ()))
 
 
 def with_options(*left_out: str) -> Callable[[Command], Command]:

@@ -59,7 +59,7 @@ def review(
     items = expand(inputs)
     if output.suffix.lower() not in (".html", ".htm"):
         raise ProofsumError(f"a browser would not open {output} as a page. Give -o a name that ends in .html.")
-    writer = Writer([*(item.on_disk for item in items), options.template, *(corrections or ())])
+    writer = Writer([*(item.on_disk for item in items), *options.files, *(corrections or ())])
     writer.check(output, FileType.HTML)
     lookup = CorrectionsLookup(corrections or (), len(items))
     files, errors = [], 0

@@ -1,7 +1,5 @@
 """Drive one run of `extract` or `check`: read each input, say what needs attention, and sum up."""
 
-import signal
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -32,12 +30,13 @@ class BatchRun:
         options: Options,
         batch: BatchOptions,
         outputs: Path | None = None,
+        rules: Path | None = None,
     ) -> None:
-        """`outputs` is a folder that the run writes to, and so does not search."""
+        """`outputs` is a folder that the run writes to, and so does not search. `rules` is a file that it reads."""
         items, self._passed_over = find_inputs(arguments, [folder for folder in (outputs, batch.quarantine) if folder])
         self.runner = Runner(items, options, batch.limits, batch.corrections)
         self.tally = Tally(batch.strict)
-        self.writer = Writer([*(item.on_disk for item in items), options.template, *batch.corrections])
+        self.writer = Writer([*(item.on_disk for item in items), *options.files, *batch.corrections, rules], self._tell)
         self.bar = ProgressBar(len(items))
         self._batch, self._is_batch = batch, len(items) > 1
         self._typed_passwords: tuple[str, ...] = ()
@@ -80,8 +79,6 @@ class BatchRun:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Stop the workers however the block ends, and turn Ctrl-C into a message and an exit status."""
-        if self._is_batch:
-            signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
         try:
             yield
         except KeyboardInterrupt:
@@ -104,6 +101,10 @@ class BatchRun:
         finally:
             self._sum_up([*notes, *self._quarantine_notes], by_account)
         raise typer.Exit(self.tally.exit_status)
+
+    def _tell(self, note: str) -> None:
+        with self.bar.hidden():
+            say(note, "unchecked")
 
     def _sum_up(self, notes: Sequence[str], by_account: bool) -> None:
         if self._is_batch or self.tally.skipped or self._passed_over or by_account:

@@ -1,23 +1,27 @@
 """Replace a file whole or not at all: write a hidden `.part` file beside it, and rename that.
 
 A run holds a lock on its `.part` file, and the system releases the lock however the run ends. So a `.part` file that
-can be locked was left by a run that was killed. Windows needs no lock, as it refuses to remove a file that is open.
+can be locked was left by a run that was killed.
 """
 
 import os
 import shutil
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+from ..scratch import lock, remove_if_abandoned
 
 _RANDOM_BYTES = 6
 _PART_NAMES = f".{'[0-9a-f]' * 2 * _RANDOM_BYTES}.part"
 
 
-def replace_file(path: Path, pieces: Iterable[bytes]) -> None:
-    """Write the pieces to `path`. An earlier file keeps its permissions, and its content if anything goes wrong."""
+def replace_file(path: Path, pieces: Iterable[bytes], make_way: Callable[[], None] = lambda: None) -> None:
+    """Write the pieces to `path`. An earlier file keeps its permissions, and its content if anything goes wrong.
+
+    `make_way` is called once the new file is complete, just before it takes the earlier one's place.
+    """
     with _part_file(path.parent) as (part, file):
         with file:
             if path.exists():
@@ -25,6 +29,7 @@ def replace_file(path: Path, pieces: Iterable[bytes]) -> None:
             file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
+        make_way()
         part.replace(path)
 
 
@@ -38,10 +43,8 @@ def remove_abandoned_parts(folder: Path) -> None:
     """Remove the `.part` files that killed runs left in the folder, and none that a run is still writing."""
     with suppress(OSError):
         for part in filter(Path.is_file, folder.glob(_PART_NAMES)):
-            with suppress(OSError), ExitStack() as stack:
-                if sys.platform != "win32":
-                    _lock(stack.enter_context(part.open("rb")), stack, wait=False)
-                part.unlink()
+            with suppress(OSError):
+                remove_if_abandoned(part)
 
 
 @contextmanager
@@ -53,19 +56,10 @@ def _part_file(folder: Path) -> Iterator[tuple[Path, BinaryIO]]:
             stack.callback(_discard, part)
             file = stack.enter_context(part.open("xb"))
             with suppress(OSError):  # On a file system without locks, no run can lock the file to remove it either.
-                _lock(file, stack, wait=True)
+                lock(file, stack, wait=True)
             if part.exists():  # Another run may have removed it in the moment before it was locked.
                 yield part, file
                 return
-
-
-def _lock(file: BinaryIO, until: ExitStack, wait: bool) -> None:
-    if sys.platform != "win32":
-        import fcntl
-
-        descriptor = os.dup(file.fileno())
-        until.callback(os.close, descriptor)
-        fcntl.flock(descriptor, fcntl.LOCK_EX if wait else fcntl.LOCK_SH | fcntl.LOCK_NB)
 
 
 def _discard(part: Path) -> None:

@@ -1,16 +1,20 @@
 """Every output goes through a `Writer`, which writes it whole or not at all, and never over the wrong file."""
 
 import errno
+import hashlib
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import ProofsumError
+from . import earlier_files
 from .atomic import probe_folder, remove_abandoned_parts, replace_file
+from .earlier_files import Move
 from .file_types import NEVER_REPLACED, FileType, possible_types
+from .verdict import printable
 
 _FULL = "Free some space, or write somewhere else."
 _FORBIDDEN = "Check the permissions, or write somewhere else."
@@ -28,14 +32,24 @@ _REMEDIES = {
 }
 
 
+def _log(note: str) -> None:
+    import logging
+
+    logging.getLogger("proofsum").warning(printable(note))
+
+
 class Writer:
     """Writes the files of one run.
 
     It never replaces one of the run's inputs, a PDF, a picture, or a file of another type than it is writing, and no
-    option changes that. A `path` of None is standard output. `flag` is the option that named the path, for messages.
+    option changes that. Any other file is replaced or moved aside by the rule in `earlier_files.py`, and `tell` gets a
+    sentence about each move. A `path` of None is standard output. `flag` is the option that named the path.
     """
 
-    def __init__(self, inputs: Iterable[str | os.PathLike[str] | None] = ()) -> None:
+    def __init__(
+        self, inputs: Iterable[str | os.PathLike[str] | None] = (), tell: Callable[[str], None] = _log
+    ) -> None:
+        self._tell = tell
         self._inputs = {_identity(path) for path in inputs if path} - {None}
         self._flags: dict[Path, str] = {}
         self._tidied: set[Path] = set()
@@ -46,8 +60,17 @@ class Writer:
             if path and not _is_stream(path):
                 probe_folder(self._target(path, file_type, flag).parent)
 
-    def write(self, path: Path | None, data: bytes | Iterable[bytes], file_type: FileType, flag: str = "-o") -> None:
-        """Write the data, or raise ProofsumError and leave an earlier file as it was."""
+    def write(
+        self,
+        path: Path | None,
+        data: bytes | Iterable[bytes],
+        file_type: FileType,
+        flag: str = "-o",
+        *,
+        rows: Sequence[str] = (),
+        keeps_one: bool = True,
+    ) -> None:
+        """Write an output whose rows have these keys, or raise ProofsumError and leave an earlier file as it was."""
         pieces = [data] if isinstance(data, bytes) else data
         with _explained(path):
             if path is None:
@@ -56,13 +79,34 @@ class Writer:
                 with path.open("wb") as stream:
                     stream.writelines(pieces)
             else:
-                replace_file(self._target(path, file_type, flag), pieces)
+                self._replace(self._target(path, file_type, flag), pieces, rows, keeps_one)
+
+    def save(self, path: Path, data: bytes | Iterable[bytes], file_type: FileType, flag: str = "-o") -> None:
+        """Write a file that is new, or that the caller has read and has only added to. No copy or record is kept."""
+        with _explained(path):
+            replace_file(self._target(path, file_type, flag), [data] if isinstance(data, bytes) else data)
+
+    def save_anew(self, path: Path, data: bytes, file_type: FileType, reason: str) -> None:
+        """Write a file in place of one that holds the user's work, which is moved aside."""
+        with _explained(path):
+            target = self._target(path, file_type, "-o")
+            differs = target.is_file() and target.read_bytes() != data
+            move = Move(earlier_files.free_name(target), reason) if differs else None
+            replace_file(target, [data], lambda: self._move(target, move))
+
+    def withdraw(self, path: Path, rows: Sequence[str], flag: str = "-o") -> None:
+        """Take an earlier output away, now that other files with these rows stand for it."""
+        self.claim(path, flag)
+        with _explained(path, "remove"):
+            self._move(path, earlier_files.move_for(path, rows, keeps_one=False))
+        self.remove(path, flag)
 
     def remove(self, path: Path, flag: str = "-o") -> None:
         """Remove a file that the caller knows to be an earlier run's, unless it is an input of this one."""
         self.claim(path, flag)
         with _explained(path, "remove"):
             path.unlink(missing_ok=True)
+        earlier_files.forget(path)
 
     def claim(self, path: Path, flag: str = "-o") -> None:
         """Reserve the path for one option. Raises ProofsumError if it is an input, or another option's output."""
@@ -76,6 +120,29 @@ class Writer:
         if folder not in self._tidied:
             self._tidied.add(folder)
             remove_abandoned_parts(folder)
+            earlier_files.tidy_records(folder)
+
+    def _replace(self, path: Path, pieces: Iterable[bytes], rows: Sequence[str], keeps_one: bool) -> None:
+        digest = hashlib.sha256()
+
+        def hashed() -> Iterator[bytes]:
+            for piece in pieces:
+                digest.update(piece)
+                yield piece
+
+        def make_way() -> None:
+            is_same = earlier_files.file_digest(path) == digest.hexdigest()
+            move = None if is_same else earlier_files.move_for(path, rows, keeps_one)
+            self._move(path, move)
+            earlier_files.record(path, digest.hexdigest(), rows, move)
+
+        replace_file(path, hashed(), make_way)
+
+    def _move(self, path: Path, move: Move | None) -> None:
+        if move:
+            self.claim(move.to)
+            path.replace(move.to)
+            self._tell(f"The earlier {path.name} is kept as {move.to}: {move.reason}.")
 
     def _target(self, path: Path, file_type: FileType, flag: str) -> Path:
         """Return the file behind any links, once it is certain that it may be written."""

@@ -7,12 +7,11 @@ import re
 from enum import Enum
 from pathlib import Path
 
+from ..reading.own_exports import is_own_drawing
 from ..reading.source import HEAD_BYTES, PICTURE_SIGNATURES, is_heic
 
 SAMPLE_BYTES = 1 << 18
 """This much of a file is looked at. It holds the whole of any template, which is told from other JSON by its keys."""
-DRAWING_TAG = ("Software", "proofsum")
-"""A PNG that proofsum draws has this text chunk, which tells it from a scan."""
 
 
 class FileType(Enum):
@@ -101,7 +100,7 @@ def _decode(sample: bytes) -> str:
 def _binary_type(sample: bytes, text: str) -> FileType | None:
     head = sample[:HEAD_BYTES]
     if head.startswith(PICTURE_SIGNATURES) or is_heic(head):
-        return FileType.DRAWING if "tEXt{}\0{}".format(*DRAWING_TAG).encode() in head else FileType.PICTURE
+        return FileType.DRAWING if is_own_drawing(head) else FileType.PICTURE
     if head.startswith(b"PK\x03\x04"):
         return FileType.XLSX if re.search(rb"xl/(work|styles|theme|_rels)", sample) else FileType.OTHER
     if b"%PDF-" in head:

@@ -93,7 +93,7 @@ def ledger_invoices(documents: Sequence[Document], settings: Settings) -> list[L
     for invoice in (document for document in documents if document.kind == "invoice" and document.date):
         assert invoice.date
         _, _, tax, total = purchases.purchase_of(invoice)
-        rule = rule_for_invoice(invoice, settings.rules or ())
+        rule = rule_for_invoice(invoice, settings.rules)
         payee = (rule and rule.payee) or invoice.supplier or invoice.template or ""
         postings = [
             ((rule and rule.account) or _other_sides(settings)[0], total - (tax or 0)),

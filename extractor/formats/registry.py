@@ -5,7 +5,7 @@ gives one file, or `prepare` and `render_parts` give as many as the format needs
 refused.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import partial
 from pathlib import Path
@@ -17,6 +17,7 @@ from .accounts import objection, tell_accounts_apart
 from .camt import write_camt
 from .csv_file import EUROPEAN_EXCEL, write_csv
 from .date_pattern import DatePattern
+from .earlier_files import row_keys
 from .file_types import FileType, type_of_extension
 from .json_file import write_json
 from .rules import with_rules
@@ -146,6 +147,11 @@ def omission(document: Document, settings: Settings) -> str | None:
 def is_written(document: Document, settings: Settings) -> bool:
     """Return whether the document's rows go into the output."""
     return _passes(document, settings) and not (omission(document, settings) or refusal(document, settings))
+
+
+def keys_of_rows(documents: Iterable[Document], settings: Settings) -> list[str]:
+    """Return the keys of the rows that are written, by which a later run tells whether it would lose any."""
+    return row_keys((document for document in documents if is_written(document, settings)), settings.format or "csv")
 
 
 def prepare(documents: Sequence[Document], settings: Settings) -> Sequence[Document]:

@@ -1,17 +1,17 @@
 """A user's rules set each row's payee and other account. They change no amount, date or description."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from ..document import Document
 from ..errors import InputError, ProofsumError
 from ..validators.records import Row
 from ..vocabulary.phrases import is_phrase
 from .saved_csv import normal, read_saved_csv
-from .settings import Rule
 
 HEADINGS = ("match", "payee", "account")
 PAYEE, OTHER_ACCOUNT = "payee", "other_account"
@@ -20,7 +20,42 @@ _QUOTES = str.maketrans("‘’“”–—−", "''\"\"---")
 """A spreadsheet changes these marks as they are typed."""
 
 
-def read_rules(path: Path) -> tuple[Rule, ...]:
+class Rule(NamedTuple):
+    """A row whose description contains `match` gets this payee and this other account. Either may be empty."""
+
+    match: str
+    payee: str
+    account: str
+    line: int
+    """This is the number of the rule's line in its file."""
+
+
+class Rules:
+    """The rules of one file, in their order. They are indexed, so that a row costs the same however many there are."""
+
+    def __init__(self, rules: Iterable[Rule], path: Path) -> None:
+        self.path, self._rules = path, tuple(rules)
+        self._by_match = {_plain(rule.match): rule for rule in reversed(self._rules)}
+        self._starts = {match[:end] for match in self._by_match for end in range(1, len(match) + 1)}
+
+    def __iter__(self) -> Iterator[Rule]:
+        return iter(self._rules)
+
+    def __repr__(self) -> str:
+        return repr(self._rules)
+
+    def first_in(self, text: str) -> Rule | None:
+        """Return the first rule whose match the text contains."""
+        plain, found = _plain(text), []
+        for start in range(len(plain)):
+            end = start + 1
+            while end <= len(plain) and plain[start:end] in self._starts:
+                found.append(self._by_match.get(plain[start:end]))
+                end += 1
+        return min(filter(None, found), key=lambda rule: rule.line, default=None)
+
+
+def read_rules(path: Path) -> Rules:
     """Return the rules of a CSV file. Lines above the headings, and further columns, are the user's own notes."""
     try:
         lines, delimiter = read_saved_csv(path)
@@ -41,29 +76,25 @@ def read_rules(path: Path) -> tuple[Rule, ...]:
         if not rule.match and (rule.payee or rule.account):
             raise ProofsumError(f"{path}, line {number}: match is empty. Give the text that a description contains.")
         rules += [rule] if rule.match and plain != headings else []
-    return tuple(rules)
+    return Rules(rules, path)
 
 
-def rule_for(text: str, rules: Sequence[Rule]) -> Rule | None:
-    plain = _plain(text)
-    return next((rule for rule in rules if _plain(rule.match) in plain), None)
-
-
-def rule_for_row(document: Document, row: Row, rules: Sequence[Rule]) -> Rule | None:
+def rule_for_row(document: Document, row: Row, rules: Rules) -> Rule | None:
     """Return the first rule that fits the description, the counterparty or the supplier."""
-    return rule_for("\0".join([row.description, payee_of(row), document.supplier or ""]), rules)
+    return rules.first_in("\0".join([row.description, payee_of(row), document.supplier or ""]))
 
 
-def rule_for_invoice(invoice: Document, rules: Sequence[Rule]) -> Rule | None:
+def rule_for_invoice(invoice: Document, rules: Rules | None) -> Rule | None:
     """An invoice is booked whole, by the first rule that fits its supplier or any of its items."""
-    return rule_for("\0".join([invoice.supplier or "", *(row.description for row in invoice.rows)]), rules)
+    texts = [invoice.supplier or "", *(row.description for row in invoice.rows)]
+    return rules.first_in("\0".join(texts)) if rules else None
 
 
-def rules_used(document: Document, rules: Sequence[Rule]) -> Iterator[Rule]:
+def rules_used(document: Document, rules: Rules) -> Iterator[Rule]:
     return filter(None, (rule_for_row(document, row, rules) for row in document.rows))
 
 
-def with_rules(document: Document, rules: Sequence[Rule]) -> Document:
+def with_rules(document: Document, rules: Rules) -> Document:
     rows = []
     for row in document.rows:
         rule = rule_for_row(document, row, rules) or Rule("", "", "", 0)

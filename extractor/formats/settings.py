@@ -1,22 +1,12 @@
 """These settings say how output is to be written."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from ..errors import ProofsumError
+from .rules import Rules
 
 Columns = tuple[tuple[str, str], ...]
 """Each column has its name and its heading."""
-
-
-class Rule(NamedTuple):
-    """A row whose description contains `match` gets this payee and this other account. Either may be empty."""
-
-    match: str
-    payee: str
-    account: str
-    line: int
-    """This is the number of the rule's line in its file."""
 
 
 class CannotHoldError(ProofsumError):
@@ -41,7 +31,7 @@ class Settings:
     bank_id: str | None = None
     account_type: str | None = None
     intuit_id: str | None = None
-    rules: tuple[Rule, ...] | None = None
+    rules: Rules | None = None
 
 
 def needs_several_files(cause: str) -> CannotHoldError:

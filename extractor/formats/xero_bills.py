@@ -61,7 +61,7 @@ def _cells(invoice: Document, settings: Settings) -> Iterator[dict[str, Value | 
     includes_tax = not rest
     if rest not in (ZERO, tax):
         lines.append(BillLine("Other charges", rest - (tax or ZERO)))
-    rule = rule_for_invoice(invoice, settings.rules or ())
+    rule = rule_for_invoice(invoice, settings.rules)
     for line, share in zip(lines, _shares(tax or ZERO, lines, includes_tax), strict=True):
         amount, quantity = line.amount - share * includes_tax, abs(line.quantity or Decimal(1))
         # Xero rounds a price to cents, and multiplies.

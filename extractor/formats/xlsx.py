@@ -20,6 +20,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.writer.excel import ExcelWriter
 
 from ..document import Document, provenance
+from ..reading.own_exports import MAKER
 from ..validators.records import Value
 from . import purchases
 from .columns import choose_columns, chosen_rows
@@ -201,7 +202,7 @@ def _text(sheet: Any, text: str) -> Cell:
 
 def _save(workbook: Workbook, file: IO[bytes]) -> None:
     """Write the workbook with fixed times. It is packed a second time, as openpyxl stamps each part with the clock."""
-    workbook.properties.creator = "proofsum"
+    workbook.properties.creator = MAKER
     workbook.properties.created = workbook.properties.modified = _MADE
     with tempfile.TemporaryFile() as stamped:
         with ZipFile(stamped, "w") as archive:

@@ -6,7 +6,7 @@ from itertools import groupby
 from PIL import Image, ImageDraw, ImageFont
 from PIL.PngImagePlugin import PngInfo
 
-from ..formats.file_types import DRAWING_TAG
+from ..reading.own_exports import DRAWING_TAG
 from ..reading.page import Page
 from ..validators.records import Box
 from .inspected_file import InspectedFile

@@ -1,7 +1,9 @@
 """Save learned templates where `extract` finds them, and learn what a file lacks in the course of a run."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from ..document import Document
 from ..drafting.questions import Answers
@@ -13,9 +15,18 @@ from ..pipeline import Options
 from ..reading.page import Page
 from ..reading.source import Source
 from ..template.files import user_folder
-from ..template.library import Library
+from ..template.library import Library, TemplateFile
 from .series import lacks_account
 from .teaching import Learned, teach
+
+LOCK = ".lock"
+MOST_TRIES = 20
+"""A run loses its turn only when another saves the same template, so this allows for that many runs at once."""
+_T = TypeVar("_T")
+
+
+class ChangedMeanwhileError(ProofsumError):
+    """Saving would undo what another run has learned."""
 
 
 def place_of(learned: Learned, folder: Path | None = None) -> Path:
@@ -28,10 +39,40 @@ def place_of(learned: Learned, folder: Path | None = None) -> Path:
     return (folder or user_folder()) / f"{learned.name}{'-draft' * learned.is_draft}.json"
 
 
-def save(learned: Learned, path: Path) -> None:
+def save(learned: Learned, path: Path, replaces: bool = False) -> None:
+    """Save the template. With `replaces` it is no extension of the one at `path`, which is then moved aside.
+
+    Raises ChangedMeanwhileError if another run has written that file since this one read the library.
+    """
     if path.parent == user_folder():
         make_folder(path.parent)
-    Writer().write(path, learned.text.encode(), FileType.TEMPLATE)
+    with _turn_in(path.parent):
+        if replaces or learned.is_draft:
+            Writer().save_anew(path, learned.text.encode(), FileType.TEMPLATE, "it was learned anew")
+        elif path.exists() and TemplateFile(learned.name, str(path)).data != (learned.origin and learned.origin.data):
+            raise ChangedMeanwhileError(f"another run has just written {path}. Run the command again.")
+        else:
+            Writer().save(path, learned.text.encode(), FileType.TEMPLATE)
+
+
+@contextmanager
+def _turn_in(folder: Path) -> Iterator[None]:
+    """Wait until no other run is saving a template in the folder. If it cannot be written, saving says why."""
+    from filelock import FileLock
+
+    with ExitStack() as stack:
+        with suppress(OSError):
+            if folder.is_dir():
+                stack.enter_context(FileLock(folder / LOCK))
+        yield
+
+
+def until_saved(learn_and_save: Callable[[], _T]) -> _T:
+    """Learn again, from the library as it then is, for as long as other runs get in first."""
+    for _ in range(MOST_TRIES - 1):
+        with suppress(ChangedMeanwhileError):
+            return learn_and_save()
+    return learn_and_save()
 
 
 def has_more_to_learn(documents: Sequence[Document], library: Library) -> bool:
@@ -64,10 +105,15 @@ def learn_what_is_missing(
 def _learn(
     source: Source, options: Options, answers: Answers, folder: Path | None, only: Sequence[Page] = ()
 ) -> Generator[tuple[Learned, Path], None, Learned]:
-    learned = teach([(source, options)], answers, Library(options.folders), only=only)
-    if not learned.proved:
-        raise InputError("the best draft does not reconcile.")
+    def learn_and_save() -> Learned:
+        learned = teach([(source, options)], answers, Library(options.folders), only=only)
+        if not learned.proved:
+            raise InputError("the best draft does not reconcile.")
+        if not learned.is_unchanged:
+            save(learned, place_of(learned, folder))
+        return learned
+
+    learned = until_saved(learn_and_save)
     if not learned.is_unchanged:
-        save(learned, path := place_of(learned, folder))
-        yield learned, path
+        yield learned, place_of(learned, folder)
     return learned

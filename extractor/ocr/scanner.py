@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from PIL import Image
@@ -14,6 +13,7 @@ from PIL import Image
 from ..reading.image import A4_POINTS, PAPER_POINTS
 from ..reading.page import Page, Word
 from ..reading.source import Source
+from ..scratch import scratch_folder
 from . import sheets, words
 from .ink import Shades
 from .languages import Engines
@@ -36,8 +36,8 @@ CUT_OFF_WORDS = 2
 @contextmanager
 def open_scanner(source: Source, passwords: Sequence[str], jobs: int | None, progress: bool) -> Iterator["Scanner"]:
     """The pictures show users' statements, so they are removed however the block ends."""
-    with TemporaryDirectory(prefix="proofsum-") as folder, page_bar(source.name, progress) as advance:
-        yield Scanner(source, passwords, jobs or os.cpu_count() or 1, Path(folder), advance)
+    with scratch_folder() as folder, page_bar(source.name, progress) as advance:
+        yield Scanner(source, passwords, jobs or os.cpu_count() or 1, folder, advance)
 
 
 class Scanner:

@@ -7,12 +7,12 @@ import subprocess
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from PIL import Image
 
 from .. import limits
 from ..errors import InputError
+from ..scratch import scratch_folder
 from .ink import Shades, Token
 
 NAME = "tesseract"
@@ -31,7 +31,7 @@ def read_lines(crops: Sequence[Shades], languages: Sequence[str]) -> list[list[T
     os.environ.setdefault("OMP_THREAD_LIMIT", "1")  # Its threads multiply the CPU time and save none.
     first, *rest = map(Image.fromarray, crops)
     first.save(tiff := io.BytesIO(), "TIFF", save_all=True, append_images=rest, dpi=(300, 300))
-    with TemporaryDirectory(prefix="proofsum-") as folder:
+    with scratch_folder() as folder:
         (frames := Path(folder, "crops.tif")).write_bytes(tiff.getvalue())
         settings = "--psm 7 -c tessedit_do_invert=0"
         try:

@@ -79,16 +79,6 @@ def checksums_hold(data: bytes) -> bool:
         return False
 
 
-def attachments_are_whole(data: bytes) -> bool:
-    """Return whether no compressed attachment contradicts its checksum. The file must not be encrypted."""
-    try:
-        for body in _compressed(data, lambda head: b"/EmbeddedFile" in head and b"xml" in head):
-            zlib.decompressobj().decompress(body, int(limits.XML_SIZE.value) + 1)
-    except (zlib.error, OverflowError):
-        return False
-    return True
-
-
 def _compressed(data: bytes, is_wanted: Callable[[bytes], bool]) -> Iterator[bytes]:
     """Yield the Flate streams whose dictionaries are wanted."""
     at = 0

@@ -83,8 +83,6 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
 
 
 def _allow_heic() -> None:
-    try:
-        from pi_heif import register_heif_opener
-    except ImportError as error:
-        raise InputError("HEIC photos cannot be read with this Python. Export the photo as JPEG.") from error
+    from pillow_heif import register_heif_opener
+
     register_heif_opener()

@@ -12,6 +12,7 @@ import pypdfium2.raw as raw
 from .. import limits
 from ..errors import InputError, LockedError
 from . import damage
+from .blacked_out import without_blacked_out_words
 from .drawing import draw
 from .page import Page
 from .routing import route
@@ -91,7 +92,9 @@ def read_batches(pdf: Pdf, size: int, reader: Reader = "pdfium") -> Iterator[lis
         second_opinion = plumber_words.read_pages(pdf.data, pdf.password, count)
     viewer = Viewer(pdf.data, pdf.password, pdf.document, second_opinion)
     for start in range(0, count, size):
-        pages = route(pdf.document, viewer.read(range(count)[start : start + size]))
+        pages = route(
+            pdf.document, list(map(without_blacked_out_words, viewer.read(range(count)[start : start + size])))
+        )
         blank = [page.number for page in pages if page.method == "text" and not page.words]
         drawn = {number: raw.FPDFPage_CountObjects(pdf.document[number - 1]) > 0 for number in blank}
         if blank and not damage.are_truly_blank(pdf.data, pdf.password, drawn):

@@ -10,7 +10,7 @@ from tests.batch.month_end import CARD, FEBRUARY, JANUARY, MISPRINT, amounts, ex
 from tests.paper import SAMPLES
 
 MINE = b"date,note\n2025-01-03,my own work\n"
-RELEASE = Path(__file__).parents[1] / "release/kept"
+RELEASE = Path(__file__).parents[1] / "release/d6c4fd6"
 
 
 def test_the_users_own_file_is_kept_until_force_is_given(cli, tmp_path):
@@ -60,7 +60,7 @@ def test_a_journal_that_was_categorised_by_hand_is_kept(cli, tmp_path):
     for flags, status in (([], 0), (["--no-opening"], 2)):
         done = cli(*command, *flags)
         assert (done.returncode, journal.read_bytes()) == (status, edited)
-        assert "changed since proofsum wrote it. Move it, or replace it with --force." in done.stderr
+        assert "changed since proofsum wrote it. Move it, or let --force move it aside." in done.stderr
     assert (cli(*command, "--force").returncode, journal.read_bytes()) == (0, written)
 
 
@@ -85,7 +85,7 @@ def test_a_manifest_of_format_1_tells_our_files_from_edited_ones(cli, tmp_path):
     assert (done.returncode, tree(tmp_path)["books/illegible.csv"]) == (2, edited)
     assert "illegible.csv was kept: it has been changed" in done.stderr
     assert tree(tmp_path)["books/statement.csv"].startswith(b"date;")
-    assert sorted(json.loads(path.read_bytes())["format"] for path in tmp_path.glob("books/.proofsum/*")) == [1, 2]
+    assert sorted(json.loads(path.read_bytes())["format"] for path in tmp_path.glob("books/.proofsum/*.json")) == [1, 2]
 
 
 def test_a_dump_keeps_the_users_table_and_that_of_another_input(cli, tmp_path):

@@ -57,7 +57,7 @@ def test_a_second_run_redoes_only_what_has_changed(cli, tmp_path):
 
 def test_a_damaged_manifest_costs_only_a_second_reading(cli, tmp_path):
     cli("extract", JANUARY, "-o", "out/")
-    (entry,) = (tmp_path / "out/.proofsum").iterdir()
+    (entry,) = (tmp_path / "out/.proofsum").glob("*.json")
     assert "1 file unchanged" in cli("extract", JANUARY, "-o", "out").stderr
     entry.write_text(json.dumps(json.loads(entry.read_bytes()) | {"audits": [{}]}))
     done = cli("extract", JANUARY, "-o", "out")

@@ -65,7 +65,7 @@ def test_tesseract_is_ended_with_the_worker_that_started_it(tmp_path):
 
 
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)])
-def test_a_stopped_run_leaves_the_earlier_output_and_no_worker_or_temporary_file(tmp_path, server, stop, status):
+def test_a_stopped_run_leaves_the_earlier_output_and_no_worker_or_temporary_file(cli, tmp_path, server, stop, status):
     asked, released = threading.Event(), threading.Event()
     server.pages["/slow.pdf"] = lambda handler: (asked.set(), released.wait(60))
     lay_out(tmp_path, {"out.csv": b"earlier"})
@@ -78,6 +78,8 @@ def test_a_stopped_run_leaves_the_earlier_output_and_no_worker_or_temporary_file
         released.set()
     wait_for(lambda: all(map(is_gone, workers)))
     assert (run.returncode, "Traceback" in said) == (status, False)
+    if stop == signal.SIGKILL:  # Only the next run can remove the killed one's empty folder.
+        cli("check", JANUARY, env=os.environ | {"TMPDIR": str(tmp_path)})
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"out.csv": b"earlier"}
 
 

@@ -19,7 +19,7 @@ GOOD = SAMPLES / "thornfield-current/2025-01.pdf"
 
 
 def contents(folder):
-    return {path.name: path.read_text() for path in folder.iterdir()}
+    return {path.name: path.read_text() for path in folder.iterdir() if path.is_file()}
 
 
 def with_room_for(size):

@@ -5,13 +5,12 @@ from dataclasses import replace
 import pytest
 
 from proofsum import ProofsumError
-from proofsum.formats.rules import read_rules
-from proofsum.formats.settings import Rule
+from proofsum.formats.rules import Rule, Rules, read_rules
 
 from .documents import april, exported, march, with_fields
 from .importers import beancount, csv_rows, hledger_rows, ofx, run_hledger
 
-RULES = (Rule("RENT", "Café Lettings", "Expenses:Rent", 2), Rule("rent", "Nobody", "Expenses:Other", 3))
+RULES = Rules([Rule("RENT", "Café Lettings", "Expenses:Rent", 2), Rule("rent", "Nobody", "Expenses:Other", 3)], None)
 
 
 def test_the_first_rule_that_fits_sets_the_payee_in_every_format():

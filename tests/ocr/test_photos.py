@@ -58,8 +58,7 @@ def test_a_photo_that_is_mostly_a_dark_desk_is_not_taken_for_a_blank_page():
 
 
 def test_a_heic_photo():
-    """The file is `picture()`, saved with pillow-heif. The library that proofsum uses cannot write HEIC."""
-    pytest.importorskip("pi_heif")
+    """The file is `picture()`, saved as HEIC."""
     data = (Path(__file__).parent / "slip.heic").read_bytes()
     assert outcome(slip.read(data)) == ("reconciled", ROWS)
     with pytest.raises(proofsum.InputError, match="cut off or damaged"):
