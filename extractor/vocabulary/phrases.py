@@ -7,29 +7,31 @@ language, so those of all languages are looked for at once.
 import re
 from functools import cache, lru_cache
 
-from .meanings import languages, read_language, words_of
+from .meanings import languages_for, read_language, words_of
 
 
 def has_phrase(text: str, topic: str) -> bool:
-    return _pattern(topic).search(_plain(text)) is not None
+    plain = _plain(text)
+    return _pattern(topic, languages_for(plain)).search(plain) is not None
 
 
 def is_phrase(text: str, topic: str) -> bool:
     """Return whether the text is one of the topic's phrases and nothing more."""
-    return _pattern(topic).fullmatch(_plain(text)) is not None
+    plain = _plain(text)
+    return _pattern(topic, languages_for(plain)).fullmatch(plain) is not None
 
 
 def without_phrases(text: str, *topics: str) -> list[str]:
     """Return the text's other words, without case or accents."""
     plain = _plain(text)
     for topic in topics:
-        plain = _pattern(topic).sub(" ", plain)
+        plain = _pattern(topic, languages_for(plain)).sub(" ", plain)
     return plain.split()
 
 
-def phrases_of(topic: str) -> list[str]:
-    """Return the topic's phrases in every language, as they are written."""
-    listed = (read_language(language).get("phrases", {}).get(topic, "") for language in languages())
+def phrases_of(topic: str, languages: tuple[str, ...] = ()) -> list[str]:
+    """Return the topic's phrases as they are written, by default in every language that has Latin letters."""
+    listed = (read_language(each).get("phrases", {}).get(topic, "") for each in languages or languages_for(""))
     return sorted({phrase.strip() for one in listed for phrase in one.split(",")} - {""})
 
 
@@ -39,7 +41,8 @@ def _plain(text: str) -> str:
 
 
 @cache
-def _pattern(topic: str) -> re.Pattern[str]:
-    """Return an expression for the topic's phrases. A star stands for the other part of a compound word."""
-    forms = ("[a-z]*".join(" ".join(words_of(part)) for part in phrase.split("*")) for phrase in phrases_of(topic))
-    return re.compile(rf"\b(?:{'|'.join(sorted(forms, key=lambda form: (-len(form), form)))})\b")
+def _pattern(topic: str, languages: tuple[str, ...]) -> re.Pattern[str]:
+    """Return an expression for the topic's phrases. A star stands for the other part of a word."""
+    phrases = phrases_of(topic, languages)
+    forms = ("[^ ]*".join(" ".join(words_of(part)) for part in phrase.split("*")) for phrase in phrases)
+    return re.compile(rf"(?<![^ ])(?:{'|'.join(sorted(forms, key=lambda form: (-len(form), form)))})(?![^ ])")
