@@ -27,6 +27,7 @@ LearnedKind = Literal["statement", "invoice"]
 DateOrder = Literal["day-first", "month-first"]
 Signs = Literal["holder", "card"]
 BookingDate = Literal["first", "second"]
+InvoiceType = Literal["invoice", "credit_note", "receipt", "other"]
 DecimalMark = Literal[".", ","]
 AccountType = Literal["checking", "savings"]
 
@@ -87,6 +88,8 @@ def learn(
     closing: Figure | None = None,
     total: Figure | None = None,
     supplier: str | None = None,
+    year: int | None = None,
+    type: InvoiceType | None = None,
     passwords: str | Sequence[str] = (),
     reader: Reader = "pdfium",
     ocr: Ocr = "auto",
@@ -102,26 +105,28 @@ def learn(
     NotReconciledError if the best draft does not reconcile them, unless `allow_unreconciled` asks for that draft;
     InputError if a file cannot be read or has no table.
     """
-    from .drafting.questions import Answers, checked_currency, checked_locale
-    from .learning.teaching import teach
+    from .judgement.questions import Answers, Topic
+    from .learning.answers import TypedHints, checked_locale, with_answers
+    from .learning.teaching import Lesson, teach
 
-    said = {
-        "--kind": _choice("kind", kind, LearnedKind),
-        "--dates": _choice("dates", dates, DateOrder),
-        "--signs": _choice("signs", signs, Signs),
-        "--booking-date": _choice("booking_date", booking_date, BookingDate),
-        "--currency": currency and checked_currency(currency),
-        "--calendar": _choice("calendar", calendar, Calendar),
-        "--supplier": supplier,
+    said: dict[Topic, str | int | None] = {
+        "kind": _choice("kind", kind, LearnedKind),
+        "dates": _choice("dates", dates, DateOrder),
+        "signs": _choice("signs", signs, Signs),
+        "booking_date": _choice("booking_date", booking_date, BookingDate),
+        "currency": currency,
+        "calendar": _choice("calendar", calendar, Calendar),
+        "year": year,
+        "supplier": supplier,
+        "type": _choice("type", type, InvoiceType),
     }
-    figures = {"--opening": opening, "--closing": closing, "--total": total}
-    said |= {flag: str(figure) for flag, figure in figures.items() if figure is not None}
+    hints = TypedHints(*(None if figure is None else str(figure) for figure in (opening, closing, total)))
     with _worded_for_python():
         options = _reading_options(passwords, reader, ocr, language)
-        answers = Answers({flag: value for flag, value in said.items() if value}, locale and checked_locale(locale))
+        lesson = Lesson(with_answers(Answers(checked_locale(locale)), said), hints)
         if not (sources := [(load(one), options) for one in _each_source(source)]):
             raise ProofsumError("there is no file to learn from. Give at least one.")
-        learned = teach(sources, answers)
+        learned = teach(sources, lesson)
     if not (learned.proved or allow_unreconciled):
         _require_reconciled(learned.documents)
         cause = "the best draft reads no rows, or not the figures that were given."

@@ -7,7 +7,7 @@ proposals.
 import io
 import os
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -16,23 +16,24 @@ from .document import Document
 from .errors import InputError
 from .evidence.claims import gather_claims
 from .evidence.invoice_facts import invoice_facts
-from .layout.arrange import Layout, arrange
+from .judgement.questions import Hints
+from .layout.arrange import Layout
 from .layout.lines import Line, group_lines
 from .layout.payees import around_rows
 from .parsing.record import parse
-from .parsing.unbooked import without_unbooked
-from .parsing.variants import variants_of
+from .reader import read_roles
 from .reading.own_exports import is_own_export
 from .reading.page import Page
 from .reading.pdf import Ocr, Reader, open_pdf, read_pages
 from .reading.routing import as_scan
 from .reading.source import Source, file_type
+from .template.labels import Label
 from .template.library import DocumentText, Library
 from .template.model import Template
 from .validators.checks import Check
 from .validators.invoice import net_of, tax_of
 from .validators.proof import prove
-from .validators.records import OCR_METHODS, Finding, Record
+from .validators.records import OCR_METHODS, Box, Finding, Record
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -60,6 +61,8 @@ class Options:
     """This many scanned pages may be read at once. The default is one for each core."""
     progress: bool = False
     """Show a bar on standard error while scans are read. Turn it off under a bar of your own."""
+    hints: Hints = field(default=Hints(), repr=False)
+    """While a template is being learned, these are what the user has pointed at."""
     password_files: tuple[str | os.PathLike[str], ...] = field(default=(), repr=False)
 
     @property
@@ -80,6 +83,8 @@ class Reading:
     """These warnings are about all of its documents."""
     as_written: "Reading | None" = None
     """If a variant of the template had to be taken, this is what the template itself read."""
+    stored: Template | None = None
+    """This is the template as it was chosen, before the reader added anything to it."""
 
 
 def error_document(name: str, error: InputError, source: Source | None = None) -> Document:
@@ -144,6 +149,20 @@ def lines_of(pages: Sequence[Page]) -> list[list[Line]]:
     return [group_lines(page) for page in pages]
 
 
+def rules_finder(source: Source, options: Options) -> Callable[[Page], Sequence[Box]]:
+    """Return a function that gives the lines which are drawn on a page of text. Few readings need them."""
+
+    def rules_on(page: Page) -> Sequence[Box]:
+        if page.method != "text" or file_type(source.data) != "pdf":
+            return ()
+        from .reading.shapes import read_shapes
+
+        with open_pdf(source.data, options.passwords) as pdf, closing(pdf.document[page.number - 1]) as drawn:
+            return read_shapes(drawn, drawn.get_bbox(), page.turn)[0]
+
+    return rules_on
+
+
 def picture(source: Source, options: Options, page: Page, dpi: float) -> "Image":
     """Return a page of a PDF or picture file, turned and levelled so that its words' boxes lie on it."""
     from .ocr import sheets
@@ -160,14 +179,14 @@ def choose_template(
     text = identifying_text(lines)
     if options.template is None:
         without_rows = partial(identifying_text, lines, around_rows)
-        return library.identify(text, without_rows, partial(_count_misfits, lines) if whole else None).template
+        return library.identify(text, without_rows, partial(_count_misfits, lines) if whole else None).template_for(text)
     named = library.find(options.template)
     if (misfit := named.misfit(text)) and not named.has_layout_of(text):
         cause = f"the template {named.name} does not fit: {misfit}."
         raise InputError(
             f"{cause} Leave out -t to try the others.", in_python=f"{cause} Leave out `template` to try the others."
         )
-    return named.template
+    return named.template_for(text)
 
 
 def _count_misfits(lines: Sequence[Sequence[Line]], template: Template) -> int:
@@ -176,7 +195,8 @@ def _count_misfits(lines: Sequence[Sequence[Line]], template: Template) -> int:
     Sums do not count, or a document that does not add up would go to the template that checks least.
     """
     count = 0
-    for layout in arrange(lines, template):
+    template, layouts, _ = read_roles(lines, template)
+    for layout in layouts:
         record = parse(layout, template)
         count += sum(claim.objection is not None for claim in gather_claims(layout, record, template))
         count += sum(fault.check in (Check.MISSING_FIELD, Check.MISSED_HEADER) for fault in record.faults)
@@ -189,7 +209,12 @@ def identifying_text(
 ) -> DocumentText:
     """Return the text by which a file's template is identified, or that of a part of each page."""
     lines = [line for page in list(filter(None, pages))[:IDENTIFYING_PAGES] for line in part(page)]
-    return DocumentText("\n".join(line.text for line in lines), any(line.page.method in OCR_METHODS for line in lines))
+    is_scanned = any(line.page.method in OCR_METHODS for line in lines)
+    return DocumentText("\n".join(line.text for line in lines), is_scanned, partial(_places, lines))
+
+
+def _places(lines: Sequence[Line], label: Label) -> list[float]:
+    return [match.words[0].x0 for line in lines for match in line.find(label) if match.words]
 
 
 def needs_ocr(pages: Sequence[Page], options: Options) -> bool:
@@ -214,19 +239,9 @@ def arrange_pages(
             texts = gather_cells(pdf, texts, template.grid.snap, template.grid.join)
         pages = _with_pages(pages, texts)
         lines = lines_of(pages)
-    reading = _arranged(pages, lines, template)
-    if template.kind == "invoice" and (failed := _failed(reading)):
-        variants = (_arranged(pages, lines, variant) for variant in variants_of(template, failed[0]))
-        return next((replace(variant, as_written=reading) for variant in variants if not _failed(variant)), reading)
-    return reading
-
-
-def _arranged(pages: Sequence[Page], lines: Sequence[Sequence[Line]], template: Template) -> Reading:
-    return Reading(pages, lines, template, [without_unbooked(layout, template) for layout in arrange(lines, template)])
-
-
-def _failed(reading: Reading) -> list[Layout]:
-    return [layout for layout in reading.layouts if prove(parse(layout, reading.template))[0] != "reconciled"]
+    roles = read_roles(lines, template, rules_finder(source, options), options.hints)
+    written = roles.as_written and Reading(pages, lines, roles.as_written.template, roles.as_written.layouts)
+    return Reading(pages, lines, roles.template, roles.layouts, as_written=written, stored=template)
 
 
 def conclude(source: Source, reading: Reading, layout: Layout, record: Record) -> Document:

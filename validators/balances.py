@@ -49,3 +49,9 @@ def printed_balances(record: Record) -> list[tuple[int | None, Decimal | None, C
             row = record.rows[index]
             steps.append((index, row.balance, row.cells.get("balance")))
     return steps[::-1] if record.rules.newest_first else steps
+
+
+def oldest_row(record: Record) -> int | None:
+    """Return the index of the oldest row if the first printed balance is its own, so that no sum can reach it."""
+    index, balance, _ = next(iter(printed_balances(record)), (None, None, None))
+    return index if balance is not None and "opening_balance" not in record.fields else None

@@ -136,6 +136,8 @@ class Rules:
     percentages: frozenset[str] = frozenset()
     formulas: tuple[Formula, ...] = ()
     newest_first: bool = False
+    trusts_oldest_row: bool = False
+    """Where only running balances are printed, the oldest row needs no sum: its column or mark gives its sign."""
     gross: bool = False
     days_before: int = 0
     days_after: int = 0

@@ -32,6 +32,6 @@ def app(
       proofsum app clients/ash/
     """
     from ..app.serving import serve
-    from ..drafting.questions import checked_locale
+    from ..learning.answers import checked_locale
 
     serve(folder, options, checked_locale(locale) if locale else None, port, not no_browser)

@@ -14,18 +14,19 @@ from ..errors import InputError, ProofsumError
 from ..formats.destination import Writer
 from ..formats.file_types import FileType
 from ..formats.verdict import shell_path
-from ..pipeline import Options
+from ..pipeline import Options, identifying_text, lines_of, read
 from ..reading.pdf import open_pdf
 from ..reading.source import Source, file_type
-from ..template.library import Library
+from ..template.library import Library, TemplateFile
 from .input_options import Inputs, MaxDownload
 from .options import as_arguments, asking_for_password, with_options
 from .progress import ProgressBar
 from .terminal import interactive, print_verdict, say
 
 if TYPE_CHECKING:
-    from ..drafting.questions import Answers, Question
-    from ..learning.teaching import Learned
+    from ..judgement.questions import Question, Topic
+    from ..learning.answers import TypedHints
+    from ..learning.teaching import Learned, Lesson
 
 LocaleOption = Annotated[
     str | None,
@@ -58,6 +59,13 @@ def learn(
     calendar: Annotated[
         Literal["gregorian", "buddhist", "japanese"] | None, typer.Option(help="The calendar of the printed years.")
     ] = None,
+    year: Annotated[
+        int | None, typer.Option(metavar="YYYY", help="The year of the newest row, where no year is printed.")
+    ] = None,
+    type: Annotated[
+        Literal["invoice", "credit_note", "receipt", "other"] | None,
+        typer.Option(help="What the document is, where no title says so."),
+    ] = None,
     supplier: Annotated[
         str | None, typer.Option(metavar="NAME", help="Who issues these invoices, where the page has only a logo.")
     ] = None,
@@ -85,43 +93,39 @@ def learn(
       proofsum learn march.pdf
       proofsum learn march.pdf april.pdf --locale en_GB -o my-bank.json
     """
+    from ..learning.answers import TypedHints
     from ..learning.saving import until_saved
     from ..learning.teaching import STEPS, teach
 
-    said = {
-        "--kind": kind,
-        "--dates": dates,
-        "--signs": signs,
-        "--booking-date": booking_date,
-        "--currency": currency,
-        "--calendar": calendar,
-        "--supplier": supplier,
-        "--opening": opening,
-        "--closing": closing,
-        "--total": total,
-        "--row": "\n".join(rows or ()),
-        "--no-row": "\n".join(no_rows or ()),
-        "--money-out": money_out,
+    said: dict[Topic, str | int | None] = {
+        "kind": kind,
+        "dates": dates,
+        "signs": signs,
+        "booking_date": booking_date,
+        "currency": currency,
+        "calendar": calendar,
+        "year": year,
+        "supplier": supplier,
+        "type": type,
     }
+    hints = TypedHints(opening, closing, total, rows or (), [money_out] if money_out else (), no_rows or ())
     items = expand(inputs)
     bar = ProgressBar(len(STEPS) * len(items))
-    answers = answers_from(locale, said, bar)
+    lesson = lesson_from(locale, said, bar, hints)
     if output:
         if output.suffix.lower() != ".json":
             raise ProofsumError(f"a template's file must end in .json. Use -o {shell_path(f'{output}.json')}.")
         Writer([*(item.on_disk for item in items), *options.files]).check(output, FileType.TEMPLATE)
-        if output.exists() and not force:
-            raise ProofsumError(
-                f"{output} exists. Replace it with --force, or choose another file with -o. "
-                f"To extend it, give --templates {shell_path(str(output.parent))} in place of -o."
-            )
     sources = [_unlocked(item, options, max_download) for item in items]
 
     def learn_and_save() -> None:
         library = None if output else Library(options.folders)
+        extending = _to_extend(output, *sources[0]) if output and output.exists() and not force else None
         with bar.shown():
             name = output.stem if output else None
-            learned = teach(sources, answers, library, name=name, afresh=force, progress=bar.begin)
+            learned = teach(sources, lesson, library, name=name, extending=extending, afresh=force, progress=bar.begin)
+        if output and extending and learned.is_unchanged and learned.proved:
+            raise _exists(output)
         if learned.proved:
             _conclude(learned, output, force, options, items[0])
         else:
@@ -130,31 +134,50 @@ def learn(
     until_saved(learn_and_save)
 
 
-def answers_from(locale: str | None, by_option: Mapping[str, str | None], bar: ProgressBar) -> "Answers":
+def _to_extend(output: Path, source: Source, options: Options) -> TemplateFile:
+    """Return the template at `output`, if it names the file's publisher, so that it may gain the file's layout."""
+    file = TemplateFile(output.stem, str(output))
+    with suppress(ProofsumError):
+        if file.identifying_labels and file.is_named_in(identifying_text(lines_of(read(source, options)))) and not file.is_draft:
+            return file
+    raise _exists(output)
+
+
+def _exists(output: Path) -> ProofsumError:
+    return ProofsumError(f"{output} exists. Replace it with --force, or choose another file with -o.")
+
+
+def lesson_from(
+    locale: str | None, said: Mapping["Topic", str | int | None], bar: ProgressBar, hints: "TypedHints | None" = None
+) -> "Lesson":
     """Return what the options say. On a terminal the user is asked for the rest, with the bar out of the way."""
-    from ..drafting.questions import Answers, checked_currency, checked_locale, stop
+    from ..judgement.questions import Answers
+    from ..learning.answers import TypedHints, checked_locale, stop, with_answers
+    from ..learning.teaching import Lesson
 
     def ask(question: "Question") -> str:
         with bar.hidden():
             return _ask(question)
 
-    said = {option: value for option, value in by_option.items() if value}
-    if "--currency" in said:
-        said["--currency"] = checked_currency(said["--currency"])
-    return Answers(said, checked_locale(locale) if locale else None, ask if interactive() else stop)
+    answers = with_answers(Answers(checked_locale(locale)), said)
+    return Lesson(answers, hints or TypedHints(), ask if interactive() else stop)
 
 
 def _ask(question: "Question") -> str:
+    from ..judgement.questions import Answers
+    from ..learning.answers import with_answers
+
     say(question.doubt[0].upper() + question.doubt[1:])
-    values = {str(number): str(value) for number, value in enumerate(question.answers, 1)}
+    values = {str(number): value for number, value in enumerate(question.answers, 1)}
     for number, meaning in enumerate(question.answers.values(), 1):
         say(f"  {number}  {meaning}")
-    choices = f"1-{len(values)}" + ", or another code" * bool(question.check_other)
-    while (typed := typer.prompt(f"Which ({choices})", err=True).strip()) not in (*values, *values.values()):
-        if question.check_other:
+    other = f", or another {question.topic}" if question.is_open_ended else ""
+    while (typed := typer.prompt(f"Which (1-{len(values)}{other})", err=True).strip()) not in (*values, *values.values()):
+        if question.is_open_ended:
             with suppress(ProofsumError):
-                return question.check_other(typed)
-        say(f"Type a number from 1 to {len(values)}{', or a known code' * bool(question.check_other)}.")
+                with_answers(Answers(), {question.topic: typed})
+                return str(typed)
+        say(f"Type a number from 1 to {len(values)}{other}.")
     return values.get(typed, str(typed))
 
 
@@ -174,8 +197,7 @@ def _unlocked(item: InputFile, options: Options, max_download: int) -> tuple[Sou
 def _describe(learned: "Learned") -> None:
     from ..learning import summary
 
-    is_new = learned.conclusions or not learned.origin
-    said = summary.conclusions(learned) if is_new else [f"Added {line}" for line in summary.additions(learned)]
+    said = summary.conclusions(learned) if learned.added else []
     for line in (*said, "", *summary.first_rows(learned.documents[0]), ""):
         say(line and f"  {line}")
 
@@ -193,7 +215,7 @@ def _conclude(learned: "Learned", output: Path | None, force: bool, options: Opt
     if learned.is_unchanged and not is_shipped:
         say(f"{path} reads this already, and was not changed. To learn it anew, add --force.", "reconciled")
     else:
-        say(f"{'Extended' if learned.additions else 'Saved'} {path}", "reconciled")
+        say(f"{'Extended' if learned.origin and learned.added and not force else 'Saved'} {path}", "reconciled")
     if is_shipped:
         say(f"It takes the place of the shipped template {learned.name}. Delete it to have that one back.")
     say(f"Next: proofsum extract {shell_path(first.name)}{choice} -o rows.csv")

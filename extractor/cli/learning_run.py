@@ -1,15 +1,14 @@
 """`extract --learn` learns what each input lacks, and goes back to the inputs that it could not learn."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from ..batch.disk_list import DiskList
 from ..batch.job import error_result
 from ..batch.runner import Outcome, Runner
 from ..errors import NoTemplateError, ProofsumError
 from ..formats.verdict import shell_path
-from ..learning.saving import has_more_to_learn, learn_what_is_missing
-from .learn import answers_from
+from ..learning.saving import learn_what_is_missing
+from .learn import lesson_from
 from .progress import ProgressBar
 from .terminal import say
 
@@ -17,7 +16,7 @@ from .terminal import say
 class LearningRun:
     def __init__(self, runner: Runner, bar: ProgressBar, locale: str | None) -> None:
         self._runner, self._bar = runner, bar
-        self._answers = answers_from(locale, {}, bar)
+        self._lesson = lesson_from(locale, {}, bar)
         self._saved = 0
         """This many templates have been saved so far."""
 
@@ -38,7 +37,7 @@ class LearningRun:
         if job is None or job.options.template or result.error:
             return isinstance(result.error, NoTemplateError)
         # Corrections are made for the reading as it is, so another reading would not fit them.
-        return not job.corrections and has_more_to_learn(result.documents, self._runner.library)
+        return not job.corrections and not all(document.reconciled for document in result.documents)
 
     def _learned(self, outcome: Outcome, is_stale: bool) -> Outcome:
         """Return the outcome after learning from its input. A stale one may have been read with older templates."""
@@ -49,12 +48,11 @@ class LearningRun:
             return Outcome(item, job, result)
         before, failure = self._saved, None
         try:
-            answers = replace(self._answers, given={})
-            for learned, path in learn_what_is_missing(job.source, job.options, result.documents, answers):
+            for learned, path in learn_what_is_missing(job.source, job.options, result.documents, self._lesson):
                 self._saved += 1
                 signs = learned.conclusions.get("Signs")
                 with self._bar.hidden():
-                    done = "extended" if learned.additions else "learned"
+                    done = "extended" if learned.origin else "learned"
                     say(f"{item.name}: {done} {path}{f'. Signs: {signs}.' if signs else ''}")
         except ProofsumError as error:
             failure = f"{str(error).removeprefix(f'{item.name}: ')} Run: proofsum learn {shell_path(item.name)}"

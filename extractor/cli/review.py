@@ -19,7 +19,7 @@ from ..reading.source import Source
 from ..stretches.division import Stretch
 from ..template.library import Library
 from .input_options import Inputs, MaxDownload
-from .learn import LocaleOption, answers_from
+from .learn import LocaleOption, lesson_from
 from .options import as_arguments, asking_for_password, with_options
 from .progress import ProgressBar
 from .terminal import say
@@ -103,7 +103,7 @@ def _read(source: Source, learn: bool, locale: str | None, options: Options) -> 
     from ..learning.teaching import teach
 
     try:
-        learned = teach([(source, options)], answers_from(locale, {}, ProgressBar(1)), Library(options.folders))
+        learned = teach([(source, options)], lesson_from(locale, {}, ProgressBar(1)), Library(options.folders))
     except OpenQuestionError as error:
         raise InputError(f"{error} Run: proofsum learn {shell_path(source.name)}") from error
     save(learned, path := place_of(learned))

@@ -1,5 +1,6 @@
 """Gather the evidence for a document's currency. A description or an advertisement is never evidence."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -41,7 +42,7 @@ def currency_claim(places: Places, record: Record, template: Template) -> Claim 
 
 def _find_clues(places: Places, record: Record, template: Template) -> list[Clue]:
     stated = [*_beside_figures(places, record), *_on_amounts(record), *_in_headings(places)]
-    stated += _any_of(_after_labels(places, template))
+    stated += _any_of(_after_labels(places, template)) + _any_of(_in_sentences(places, template))
     possible = possible_currencies(stated)
     # A title may hold a bank's or a product's name, so it narrows what the figures say and never overrules them.
     titles = [clue for clue in _any_of(_in_titles(places, template)) if not stated or clue.codes & possible]
@@ -130,6 +131,17 @@ def _after_labels(places: Places, template: Template) -> Iterator[Clue]:
             if codes and not _runs_on(text) and not any(is_amount(text_of(one)) for one in following):
                 yield Clue(holder.cell(value), "is given as the currency", codes=codes)
                 break
+
+
+def _in_sentences(places: Places, template: Template) -> Iterator[Clue]:
+    """Yield the currency of a sentence about this document's amounts. One about foreign payments is none."""
+    for line in places.lines_and_last_page:
+        for sentence in (part for phrase in line.phrases for part in re.split(r"(?<=\w{3})\. ", text_of(phrase))):
+            is_about_it = sentence.count(" ") > 2 and has_phrase(sentence, "currency_sentence")
+            if is_about_it and not has_phrase(sentence, "foreign") and not any(map(str.isdigit, sentence)):
+                is_one = len(set(currencies_in(sentence))) < 2
+                if is_one and (codes := _spelt(sentence, places, template)):
+                    yield Clue(line.cell()._replace(text=sentence), "names the currency of the amounts", codes=codes)
 
 
 def _runs_on(text: str) -> bool:

@@ -49,6 +49,12 @@ class Places:
         return [line for line in layout.prose if line.page.number in pages]
 
     @cached_property
+    def lines_and_last_page(self) -> list[Line]:
+        """Return those lines, and the ones on the page of the last row, where closing remarks stand."""
+        pages = {row.page for row in self._record.rows[-1:]} - {line.page.number for line in self.lines}
+        return [*self.lines, *(line for line in self._layout.prose if line.page.number in pages)]
+
+    @cached_property
     def labels(self) -> list[tuple[Line, int]]:
         """Return each phrase that is short enough for a label, as its line and its index there."""
         return [
@@ -64,7 +70,7 @@ class Places:
             (entry.table.name, entry.line.text): entry for entry in self._layout.entries if entry.role == "header"
         }
         for entry in islice(headers.values(), HEADER_LINES):
-            for name, words in entry.bands.cells(entry.line.phrases).items():
+            for name, words in (entry.cells or entry.bands.cells(entry.line.phrases)).items():
                 yield name, entry.line.cell(words)
 
     def titles(self, *topics: str) -> list[Cell]:

@@ -70,9 +70,12 @@ def _find_clues(places: Places, record: Record, template: Template) -> list[Clue
             sample.append(row)
     rows = [row for sample in tables.values() for row in sample]
     balances = _balances(record, rows)
+    named = {balance: label for balance in balances[:2] if (label := _label_of_debt(places, balance.cell))}
+    balances = [balance for balance in balances if balance not in named]
     return [
         *_headings(places, rows),
         *_marks(rows, balances),
+        *(Clue(label, "says that a balance is a debt", -STATED * balance.sign) for balance, label in named.items()),
         *_section_titles(places, template, tables),
         *_labels_of_sums(places, record, template),
         *_by_account(places, template, rows, [balance for balance in balances if not _mark(balance.cell)]),
@@ -230,6 +233,15 @@ def _balances(record: Record, rows: Sequence[Row]) -> list[_Balance]:
     found = [(record.field_cells.get(name), record.number(name)) for name in reversed(BALANCE_FIELDS)]
     found += [(row.cells.get("balance"), row.balance) for row in rows]
     return [_Balance(cell, _sign(value), -1 if _has_minus(cell) else 1) for cell, value in found if cell and value]
+
+
+def _label_of_debt(places: Places, balance: Cell) -> Cell | None:
+    """Return the words beside a balance that call it overdrawn. Words that offer both, as a form does, say nothing."""
+    if _has_minus(balance) or _mark(balance) or not (around := places.around(balance)):
+        return None
+    line, before, after = around
+    labels = (line.cell(phrase) for phrase in (*before[-1:], *after[:1]))
+    return next((each for each in labels if has_phrase(each.text, "overdrawn") and not has_phrase(each.text, "in_credit")), None)
 
 
 def _printed(places: Places, label: Label) -> list[Cell]:

@@ -130,7 +130,7 @@ class Arranger:
         ]
 
     def field_cells(self, field: Field, lines: Sequence[Line]) -> list[tuple[Locator, Cell]]:
-        return _field_cells(field, lines, self._template, self._last_page)
+        return field_cells(field, lines, self._template, self._last_page)
 
     def _inner(self, lines: Sequence[Line]) -> list[Line]:
         return [line for line in lines if id(line) not in self._margins]
@@ -158,7 +158,7 @@ class Arranger:
         outside = self._margins | {id(line) for line, _ in tables.outside}
         return replace(
             layout,
-            covered=list(_covered(lines)),
+            covered=list(covered_cells(lines)),
             page_gaps=[gap.message for gap in self._gaps if gap not in opened],
             open_gaps=[gap.message for gap in opened],
             outside=[list(run) for is_out, run in groupby(reach, key=lambda line: id(line) in outside) if is_out],
@@ -195,7 +195,7 @@ def _layout(
     )
 
 
-def _covered(lines: Sequence[Line]) -> Iterator[Cell]:
+def covered_cells(lines: Sequence[Line]) -> Iterator[Cell]:
     for page in {line.page.number: line.page for line in lines if line.page.covered}.values():
         for line in group_lines(replace(page, words=page.covered)):
             yield from map(line.cell, line.phrases)
@@ -222,7 +222,7 @@ def _fixed_currency(template: Template) -> str | None:
     return template.currency if all(field.name != "currency" for field in template.fields) else None
 
 
-def _field_cells(field: Field, lines: Sequence[Line], template: Template, pages: int) -> list[tuple[Locator, Cell]]:
+def field_cells(field: Field, lines: Sequence[Line], template: Template, pages: int) -> list[tuple[Locator, Cell]]:
     """Return every cell in which the field is printed, with the locator that found it."""
     # Only the well-known figures must be in the template's currency.
     currency = _fixed_currency(template) if field.name in FIELDS[template.kind] else None

@@ -197,6 +197,15 @@ def _cut(line: Line, span: LabelSpan) -> Match:
     return Match(line, tuple(before), tuple(head), tuple(words), tuple(tail), tuple(after), span.open)
 
 
+def words_between(phrase: Phrase, start: int, end: int) -> list[Word]:
+    """Return the words, and parts of words, that print these characters of the phrase's text."""
+    words, offset = [], 0
+    for word in phrase:
+        words += _part(word, start - offset, end - offset)
+        offset += len(word.text) + 1
+    return words
+
+
 def _part(word: Word, start: int, end: int) -> list[Word]:
     """Return the word's characters from start to end as a word, placed as if all characters were equally wide."""
     start, end = max(start, 0), min(end, len(word.text))

@@ -138,12 +138,12 @@ def _cells(block: Block) -> dict[str, Cell]:
         for name, words in entry.cells.items():
             if not columns[name].ignore:
                 cell = entry.line.cell(words)
-                cells[name] = _joined(cells[name], cell) if name in cells else cell
+                cells[name] = joined_cells(cells[name], cell) if name in cells else cell
     if block.other_text:
-        cells[OTHER_TEXT] = reduce(_joined, block.other_text)
+        cells[OTHER_TEXT] = reduce(joined_cells, block.other_text)
     return cells
 
 
-def _joined(above: Cell, below: Cell) -> Cell:
+def joined_cells(above: Cell, below: Cell) -> Cell:
     box = enclose((above.box, below.box)) if above.page == below.page else above.box
     return above._replace(text=f"{above.text} {below.text}", box=box, stored=None)

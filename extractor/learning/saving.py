@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TypeVar
 
 from ..document import Document
-from ..drafting.questions import Answers
 from ..errors import InputError, ProofsumError
 from ..extraction import unread_pages
 from ..formats.destination import Writer, make_folder
@@ -16,8 +15,7 @@ from ..reading.page import Page
 from ..reading.source import Source
 from ..template.files import user_folder
 from ..template.library import Library, TemplateFile
-from .series import lacks_account
-from .teaching import Learned, teach
+from .teaching import Learned, Lesson, teach
 
 LOCK = ".lock"
 MOST_TRIES = 20
@@ -75,16 +73,8 @@ def until_saved(learn_and_save: Callable[[], _T]) -> _T:
     return learn_and_save()
 
 
-def has_more_to_learn(documents: Sequence[Document], library: Library) -> bool:
-    """Return whether a new template, or an addition to the one that was used, might read the file better."""
-    return any(
-        not document.reconciled or lacks_account([document], library.files.get(document.template or ""))
-        for document in documents
-    )
-
-
 def learn_what_is_missing(
-    source: Source, options: Options, documents: Sequence[Document], answers: Answers, folder: Path | None = None
+    source: Source, options: Options, documents: Sequence[Document], lesson: Lesson, folder: Path | None = None
 ) -> Iterator[tuple[Learned, Path]]:
     """Learn from a file that gave these documents, and yield each template that is saved. No draft is.
 
@@ -92,21 +82,21 @@ def learn_what_is_missing(
     """
     is_unread = [bool(document.error and document.pages) for document in documents]
     others = [document for document, unread in zip(documents, is_unread, strict=True) if not unread]
-    if has_more_to_learn(others, Library(options.folders)):
-        learned = yield from _learn(source, options, answers, folder)
+    if not all(document.reconciled for document in others):
+        learned = yield from _learn(source, options, lesson, folder)
         is_unread = [bool(document.error) for document in learned.documents]
     for pages in unread_pages(source, options, Library(options.folders)) if any(is_unread) else ():
         try:
-            yield from _learn(source, options, answers, folder, pages)
+            yield from _learn(source, options, lesson, folder, pages)
         except ProofsumError as error:
             raise InputError(f"page {pages[0].number}: {error}") from error
 
 
 def _learn(
-    source: Source, options: Options, answers: Answers, folder: Path | None, only: Sequence[Page] = ()
+    source: Source, options: Options, lesson: Lesson, folder: Path | None, only: Sequence[Page] = ()
 ) -> Generator[tuple[Learned, Path], None, Learned]:
     def learn_and_save() -> Learned:
-        learned = teach([(source, options)], answers, Library(options.folders), only=only)
+        learned = teach([(source, options)], lesson, Library(options.folders), only=only)
         if not learned.proved:
             raise InputError("the best draft does not reconcile.")
         if not learned.is_unchanged:

@@ -30,18 +30,17 @@ _REMEDIES: dict[tuple[Check, ...], str] = {
     (Check.DATES, Check.DATES_IN_PERIOD): "If day and month were swapped, add --dates day-first or month-first.",
     (Check.KIND,): "If it is the other kind of document, say so with --kind statement or --kind invoice.",
 }
-_ADDED_KEYS = {"fields": "field", "columns": "column", "tables": "section", "identify": "known by"}
 
 
 def conclusions(learned: Learned) -> list[str]:
-    draft = learned.template
+    draft = learned.added or learned.template
     kind = "card statement" if draft.get("card") else draft["kind"]
     said = {
         "Kind": f"{kind}, {draft.get('currency', 'no printed currency')}",
         "Known by": _quoted([as_list(spec)[0] for spec in draft.get("identify", {}).get("all", ())]),
         "Columns": "; ".join(
             f"{_heading(column)} is {_COLUMNS.get(name, name.replace('_', ' '))}"
-            for name, column in draft["columns"].items()
+            for name, column in draft.get("columns", {}).items()
         ),
         "Amounts": _amounts(draft.get("numbers", {})),
         "Dates": " or ".join(as_list(draft.get("dates"))) + ", newest first" * ("order" in draft),
@@ -49,15 +48,6 @@ def conclusions(learned: Learned) -> list[str]:
         "Fields": "; ".join(
             f"{name.replace('_', ' ')} {_place(as_list(places)[0])}" for name, places in draft.get("fields", {}).items()
         ),
-        "Passed over": _quoted(
-            [
-                start
-                for table in draft.get("tables", {}).values()
-                if table.get("ignore")
-                for start in as_list(table["start"])
-            ]
-        ),
-        "Split": f"a new document at each {_quoted([draft['split']['at']])}" if "split" in draft else "",
     }
     width = max(map(len, said))
     return [f"{subject:<{width}}  {text}" for subject, text in said.items() if text]
@@ -83,19 +73,6 @@ def first_rows(document: Document) -> Iterator[str]:
         yield "  ".join(cells).rstrip()
     if len(document.rows) > FIRST_ROWS:
         yield f"and {len(document.rows) - FIRST_ROWS} more"
-
-
-def additions(learned: Learned) -> Iterator[str]:
-    """Yield a line for each thing that the series' template has gained."""
-    for path, value, _ in learned.additions:
-        subject = " ".join([_ADDED_KEYS.get(path[0], path[0]), *path[1 : None if path[0] != "identify" else 1]])
-        if path[0] == "fields" and len(path) == 2:
-            value = _place(as_list(value)[0])
-        elif isinstance(value, dict):
-            value = _quoted(as_list(value.get("start") or value.get("heading") or value.get("at")))
-        elif isinstance(value, str):
-            value = _quoted([value])
-        yield subject.replace("_", " ") + (f": {value}" if value and value is not True else "")
 
 
 def what_was_found(document: Document) -> str:

@@ -7,13 +7,14 @@ from ..template.build import Json
 
 WIDTH = 116
 _ORDER = (
-    "format", "version", "draft", "kind", "title", "notes", "currency", "language", "card", "order", "gross",
-    "identify", "numbers", "dates", "calendar", "dating", "confirmed", "rounding", "page", "split", "fields", "taxes",
-    "columns", "tables", "checks",
+    "format", "version", "draft", "kind", "title", "notes", "judgement", "currency", "language", "card", "order", "gross",
+    "identify", "numbers", "dates", "calendar", "dating", "years", "confirmed", "rounding", "page", "split", "fields", "taxes",
+    "columns", "tables", "checks", "layouts",
 )  # fmt: skip
 _LISTS = (
     "all",
     "layout",
+    "layouts",
     "x",
     "zones",
     "values",

@@ -23,7 +23,8 @@ class NumberFormat:
         positive: Sequence[str] = ("1", "+1"),
         symbols: Sequence[str] = (),
     ) -> None:
-        self.like = tuple(like)
+        self.like, self.negative, self.positive = tuple(like), tuple(negative), tuple(positive)
+        self.printed_symbols = tuple(symbols)
         examples = [_example(example) for example in like]
         marks = {example[3] for example in examples if example[3]}
         groups = {example[1] or example[2] for example in examples} - {None}
@@ -31,7 +32,7 @@ class NumberFormat:
             raise ValueError("the examples use more than one decimal mark. Make a template for each mark.")
         self.decimal_mark = marks.pop() if marks else "," if "." in groups else "."
         self._places = {len(example[4] or "") for example in examples}
-        self.unit = Decimal(1).scaleb(-max(self._places))
+        self.unit = Decimal(1).scaleb(-max(self._places, default=0))
         wholes = {"[0-9]*"}
         for example in examples:
             if group := re.escape(example[1] or ""):
@@ -45,13 +46,17 @@ class NumberFormat:
         self._to_decimal = str.maketrans(dict.fromkeys(groups) | {self.decimal_mark: "."})
         self._bare = None
         """This matches the commonest amounts, which have no sign or symbol and so need no closer look."""
-        if self._signs.get("1") == "" and (places := max(self._places)):
+        if self._signs.get("1") == "" and (places := max(self._places, default=0)):
             whole = f"(?=.{{1,{MAX_DIGITS}}}$)(?:{'|'.join(sorted(wholes))})"
             self._bare = re.compile(f"{whole}{re.escape(self.decimal_mark)}[0-9]{{{places}}}")
         by_length = sorted(symbols, key=len, reverse=True)
         self._symbols = re.compile("|".join(map(re.escape, by_length)), re.IGNORECASE) if symbols else None
         self.symbols = frozenset(symbol.casefold() for symbol in symbols)
         self.words = frozenset(re.findall(r"[^\W\d_]+", " ".join([*negative, *positive, *symbols]).casefold()))
+
+    def names(self, form: str) -> bool:
+        """Return whether a sign form such as 1 CR is among the negative or the positive ones."""
+        return _form(form) in self._signs
 
     def amount(self, text: str) -> Decimal | None:
         """Money: as many decimals as one of the examples has."""

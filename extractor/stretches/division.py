@@ -164,7 +164,7 @@ class _Divider:
         """Return whether pages that are no document by themselves continue the one before them."""
         if start.changed:
             return False
-        if opens_table(self._lines[start.at], reading.template):
+        if reading.template.judgement == "never" and opens_table(self._lines[start.at], reading.template):
             return not (start.renumbered and _reconciles(reading))
         return not (start.renumbered or start.renamed or _reconciles(reading))
 

@@ -100,7 +100,7 @@ class OpenDocument:
 
     def _has_table_on(self, page: PageLines) -> bool:
         template = self._look_up()
-        return template is None or opens_table(page, template)
+        return template is None or template.judgement != "never" or opens_table(page, template)
 
 
 def opens_table(page: PageLines, template: Template) -> bool:

@@ -35,8 +35,10 @@ def build(name: str, data: Json) -> Template:
     kind: Kind = data["kind"]
     card, page = data.get("card", False), data.get("page", {})
     languages = tuple(as_list(data.get("language", "en")))
-    fields = tuple(field for key, spec in data.get("fields", {}).items() for field in _fields(key, spec, kind, card))
-    tables = tuple(_table(key, spec, data) for key, spec in (data.get("tables") or {"rows": {}}).items())
+    fields = tuple(field for key, spec in data.get("fields", {}).items() for field in fields_of(key, spec, kind, card))
+    is_unsaid = data.get("judgement") == "always" and not data.keys() & {"columns", "tables"}
+    specs = data.get("tables") or {"rows": {"ignore": True} if is_unsaid else {}}
+    tables = tuple(_table(key, spec, data) for key, spec in specs.items())
     with _errors_under_key("page"):
         anchors = tuple((label(text), x) for text, x in page.get("anchors", {}).items())
         furniture = Furniture(label(page.get("header")), label(page.get("footer")), label(page.get("erase")), anchors)
@@ -57,7 +59,15 @@ def build(name: str, data: Json) -> Template:
         tables=tables,
         rules=_rules(data, fields, tables),
         confirmed=frozenset(as_list(data.get("confirmed"))),
+        judgement=data.get("judgement", "never"),
+        last_days=tuple(data.get("years", {}).items()),
+        other_layouts=tuple(build(name, as_layout(data, layout)) for layout in data.get("layouts", ())),
     )
+
+
+def as_layout(data: Json, layout: Json) -> Json:
+    """Return one of a template's further layouts as a template of its own."""
+    return {key: data[key] for key in ("format", "version", "kind", "title") if key in data} | layout
 
 
 def as_list(value: Any) -> list[Any]:
@@ -119,7 +129,7 @@ def _type(name: str, declared: str | None, known: dict[str, Any], checked: bool 
     return declared or known.get(name, "text")
 
 
-def _fields(name: str, spec: Any, kind: Kind, card: bool) -> list[Field]:
+def fields_of(name: str, spec: Any, kind: Kind, card: bool) -> list[Field]:
     specs = as_list(spec)
     options = {key: value for one in specs for key, value in one.items()}
     with _errors_under_key(f"fields.{name}"):
@@ -181,7 +191,7 @@ def _table(name: str, spec: Json, data: Json) -> Table:
             needs_date=data["kind"] == "statement" and not specs.get("date", {}).get("inherit"),
             undated_is_text=spec.get("undated") == "text",
         )
-        if not table.start and not table.has_header and (ignore or not all(column.x for column in columns)):
+        if "judgement" not in data and not table.start and not table.has_header and (ignore or not all(column.x for column in columns)):
             raise ValueError('nothing says where this table begins. Give it a "start", or its columns a "heading".')
         if table.undated_is_text and not table.needs_date:
             raise ValueError('"undated" is for a statement whose rows each print a date. Remove it, or "inherit".')
@@ -218,16 +228,17 @@ def _column(name: str, spec: Json, kind: Kind, card: bool) -> Column:
         raise ValueError('give either a "heading" or an "x" band.')
     if "x" in spec and spec["x"][0] >= spec["x"][1]:
         raise ValueError('"x" is [left, right], with left before right.')
-    negate = kind == "statement" and (name == "debit" or (card and name in ("amount", "balance")))
+    negate = kind == "statement" and (name == "debit" or spec.get("adds", False) or (card and name in ("amount", "balance")))
     return Column(
         name,
-        "text" if ignore else _type(name, spec.get("type"), names.COLUMNS[kind], kind != "table"),
+        "text" if ignore else _type(name, "amount" if spec.get("adds") else spec.get("type"), names.COLUMNS[kind], kind != "table"),
         label(spec.get("heading")).wordings,
         tuple(spec["x"]) if "x" in spec else None,
         optional=spec.get("optional", False),
         inherit=spec.get("inherit", False),
         negate=spec.get("negate", negate),
         ignore=ignore,
+        adds=spec.get("adds", False),
     )
 
 
@@ -252,6 +263,7 @@ def _rules(data: Json, fields: tuple[Field, ...], tables: tuple[Table, ...]) -> 
         tuple(_formula(index, spec, terms) for index, spec in enumerate(data.get("checks", ()))),
         discounts=tuple(discounts.items()),
         newest_first=data.get("order") == "newest_first",
+        trusts_oldest_row="judgement" in data,
         gross=data.get("gross", False),
         rounding=_ROUNDING[rounding.get("mode", "half-up")],
         tax_tolerance=Decimal(rounding.get("tax_tolerance", "0")),
@@ -271,3 +283,10 @@ def _formula(index: int, spec: Json, known: set[str]) -> Formula:
         if spec["equals"] in terms:
             raise ValueError(f"{spec['equals']!r} stands on both sides, which proves nothing.")
     return Formula("sum" if "sum" in spec else "product", terms, spec["equals"], Decimal(spec.get("tolerance", "0")))
+
+
+def empty_template(kind: Kind) -> Template:
+    """Return the template that says nothing, with which a new series is read."""
+    furniture = Furniture(Label(), Label(), Label())
+    notation = Notation(NumberFormat(), DateFormat())
+    return Template("draft", 1, None, (), False, notation, furniture, None, None, (), None, (), Rules(kind), judgement="always")

@@ -4,11 +4,13 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 
 from ..errors import InputError, NoTemplateError, TemplateError
-from .build import Json, as_list, build, suggest
+from .build import Json, as_layout, as_list, build, suggest
 from .files import SHIPPED, from_mapping, listing, peek, read_json, user_folder
 from .labels import Label, Regex, squeeze
 from .likeness import allowance, outline, slips
@@ -17,12 +19,31 @@ from .model import Template
 NEAR_LENGTH = 7
 """A shorter label would come near to something on any page, so even a scan must have it exactly."""
 
+MOST_PRINTS = 12
+PRINT_PLACES, SCAN_PLACES = (2.5, 0.08), (6.0, 0.25)
+"""A label may stand this many points from its place, on a page that is scaled by up to this share."""
+
 
 class DocumentText:
     """This holds the text of a document's first pages, by which its template is identified."""
 
-    def __init__(self, text: str, scanned: bool = False) -> None:
-        self.text, self.squeezed, self.scanned = text, squeeze(text), scanned
+    def __init__(self, text: str, scanned: bool = False, places: Callable[[Label], list[float]] = lambda label: []) -> None:
+        """`places` gives the left edge of each print of a label."""
+        self.text, self.squeezed, self.scanned, self.places = text, squeeze(text), scanned, places
+
+    def has_in_place(self, lefts: Mapping[str, float]) -> bool:
+        """Return whether the labels stand so far apart. A scan may be shifted and scaled, and lose a label or two."""
+        found = sorted((left, places) for wording, left in lefts.items() if (places := self.places(Label([wording]))))
+        if len(found) < (min(len(lefts), 2) if self.scanned else len(lefts)) or not found:
+            return not lefts
+        (first, starts), (last, ends) = found[0], found[-1]
+        for start, end in product(starts[:MOST_PRINTS], ends[:MOST_PRINTS]):
+            scale = (end - start) / (last - first) if last > first else 1
+            slack, stretch = SCAN_PLACES if self.scanned else PRINT_PLACES
+            expected = ((start + (left - first) * scale, places) for left, places in found)
+            if abs(scale - 1) <= stretch and all(any(abs(place - own) <= slack for place in places) for own, places in expected):
+                return True
+        return False
 
     def may_have(self, wanted: Label) -> bool:
         return self.scanned or wanted.may_stand_in(self.squeezed)
@@ -86,12 +107,31 @@ class TemplateFile:
                 from .schema import validate
 
                 validate(data)
+                for layout in data.get("layouts", ()):
+                    validate(as_layout(data, layout))
             return build(self.name, data)
 
+    def template_for(self, text: DocumentText) -> Template:
+        """Return the first of the template's layouts that fits the text, with the others that fit as its further ones."""
+        layouts = (self.template, *self.template.other_layouts)
+        if len(layouts) == 1:
+            return self.template
+        fitting = [each for each, data in zip(layouts, self._layouts, strict=True) if not self._misfit(data, text)]
+        first, *others = fitting or layouts
+        return replace(first, other_layouts=tuple(others))
+
+    @property
+    def _layouts(self) -> list[Json]:
+        return [self.data, *as_list(self.data.get("layouts"))]
+
     def misfit(self, text: DocumentText) -> str | None:
-        """Return the reason why the template is not for this text, or None if it is."""
+        """Return the reason why the template is not for this text, or None if one of its layouts is."""
+        reasons = [self._misfit(layout, text) for layout in self._layouts]
+        return reasons[0] if all(reasons) else None
+
+    def _misfit(self, layout: Json, text: DocumentText) -> str | None:
         try:
-            identify = self.data.get("identify", {})
+            identify = layout.get("identify", {})
             labels = [_label(spec) for spec in list.copy(identify.get("all", []))]  # Anything but a list raises here.
             # The quick test comes first for all of them, so that a template that is far off compiles no pattern.
             for holds in (text.may_have, text.shows):
@@ -101,6 +141,8 @@ class TemplateFile:
             for spec in as_list(identify.get("none")):
                 if text.has(unwanted := _label(spec)):
                     return f"{unwanted} is in the text"
+            if not text.has_in_place(identify.get("at", {})):
+                return "its labels stand in other places"
         except (AttributeError, KeyError, TypeError, ValueError, IndexError) as error:
             _ = self.template  # The schema says best what is wrong.
             raise TemplateError(f"{self.path}: identify: {error}") from error
@@ -110,7 +152,7 @@ class TemplateFile:
         """Return whether the template claims this text. Most are ruled out before their whole JSON is parsed."""
         if "data" not in self.__dict__ and not all(map(text.may_have, _peek_at_labels(self._location))):
             return False
-        return "identify" in self.data and not self.is_draft and not self.misfit(text)
+        return not self.is_draft and any("identify" in each and not self._misfit(each, text) for each in self._layouts)
 
     def has_layout_of(self, text: DocumentText) -> bool:
         """Return whether the text has every label of `identify.layout`, whoever issued it."""

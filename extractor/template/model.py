@@ -9,6 +9,7 @@ from ..validators.records import Box, FigureKind, Kind, Rules
 from .labels import Label, Regex
 
 Wrap = Literal["below", "above", "around"]
+Judgement = Literal["never", "where_needed", "always"]
 Direction = Literal["right_of", "left_of", "below", "near", "match", "from", "value"]
 
 
@@ -22,6 +23,8 @@ class Column:
     inherit: bool = False
     negate: bool = False
     ignore: bool = False
+    adds: bool = False
+    """The column holds a fee that moves the balance too, so it is added to its row's amount."""
     leads: bool = False
     """If this is true, a line with a cell in this column starts a row, and does not continue the row above."""
 
@@ -129,6 +132,12 @@ class Template:
     rules: Rules
     confirmed: frozenset[str] = frozenset()
     """The user settled these claims, such as "signs", when the template was learned."""
+    judgement: Judgement = "never"
+    """This says when the reader may judge what the template leaves unsaid."""
+    last_days: tuple[tuple[str, str], ...] = ()
+    """Each fingerprint of a closing balance is paired with the date of the newest row before it."""
+    other_layouts: tuple["Template", ...] = ()
+    """These are the series' further layouts."""
 
     @property
     def kind(self) -> Kind:

@@ -143,7 +143,7 @@ def words_of(text: str) -> list[str]:
 
 
 def _without_accents(text: str) -> str:
-    plain = unicodedata.normalize("NFKD", text.casefold().replace("’", "'").replace("'s", "s"))
+    plain = unicodedata.normalize("NFKD", text).casefold().replace("’", "'").replace("'s", "s")
     if plain.isascii():
         return plain
     return unicodedata.normalize("NFC", _ACCENTED.sub(lambda found: _PLAIN_LETTERS.get(found[0], ""), plain))

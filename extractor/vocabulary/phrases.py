@@ -9,6 +9,8 @@ from functools import cache, lru_cache
 
 from .meanings import languages_for, read_language, words_of
 
+_ANY_LETTERS = "[^ ]*"
+
 
 def has_phrase(text: str, topic: str) -> bool:
     plain = _plain(text)
@@ -19,6 +21,16 @@ def is_phrase(text: str, topic: str) -> bool:
     """Return whether the text is one of the topic's phrases and nothing more."""
     plain = _plain(text)
     return _pattern(topic, languages_for(plain)).fullmatch(plain) is not None
+
+
+def topics_in(text: str) -> frozenset[str]:
+    """Return every topic of which the text has a phrase."""
+    plain = _plain(text)
+    wholes, parts = _index(languages_for(plain))
+    words = plain.split()
+    runs = (" ".join(words[at:end]) for at in range(len(words)) for end in range(at + 1, len(words) + 1))
+    topics = {topic for run in runs for topic in wholes.get(run, ())}
+    return frozenset(topics.union(topic for key, form, topic in parts if key in plain and re.search(form, plain)))
 
 
 def without_phrases(text: str, *topics: str) -> list[str]:
@@ -42,7 +54,28 @@ def _plain(text: str) -> str:
 
 @cache
 def _pattern(topic: str, languages: tuple[str, ...]) -> re.Pattern[str]:
-    """Return an expression for the topic's phrases. A star stands for the other part of a word."""
-    phrases = phrases_of(topic, languages)
-    forms = ("[^ ]*".join(" ".join(words_of(part)) for part in phrase.split("*")) for phrase in phrases)
-    return re.compile(rf"(?<![^ ])(?:{'|'.join(sorted(forms, key=lambda form: (-len(form), form)))})(?![^ ])")
+    forms = sorted(map(_form, phrases_of(topic, languages)), key=lambda form: (-len(form), form))
+    return re.compile(_whole_words("|".join(forms)))
+
+
+@cache
+def _index(languages: tuple[str, ...]) -> tuple[dict[str, set[str]], list[tuple[str, str, str]]]:
+    """Return the topics of each phrase, and for those with a star their longest part, their expression and a topic."""
+    wholes: dict[str, set[str]] = {}
+    parts = []
+    for topic in read_language("en")["phrases"]:
+        for form in map(_form, phrases_of(topic, languages)):
+            if _ANY_LETTERS in form:
+                parts.append((max(form.split(_ANY_LETTERS), key=len), _whole_words(form), topic))
+            else:
+                wholes.setdefault(form, set()).add(topic)
+    return wholes, parts
+
+
+def _form(phrase: str) -> str:
+    """Return an expression for a phrase. A star stands for the other part of a word."""
+    return _ANY_LETTERS.join(" ".join(words_of(part)) for part in phrase.split("*"))
+
+
+def _whole_words(form: str) -> str:
+    return f"(?<![^ ])(?:{form})(?![^ ])"

@@ -1,0 +1,1 @@
+"""What a page's words and figures look like, and the fitted models that judge their roles from that."""

@@ -1,0 +1,53 @@
+"""Settle a new series' currency, by the evidence that every later document is held to."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..evidence.clues import Clue
+from ..evidence.currency import possible_currencies
+from ..layout.lines import Line
+from ..notation.currencies import commonest_first, currencies_in, decimals_of, local_currencies
+from .pieces import MOST_DECIMALS
+from .questions import Answers, Question
+
+SUGGESTIONS = 3
+"""A question names this many of the currencies that are possible."""
+FRONT_LINES = 60
+
+
+class Settled(NamedTuple):
+    value: str | None
+    reason: str = ""
+    question: Question | None = None
+
+
+def settle_currency(clues: Sequence[Clue], answers: Answers) -> Settled:
+    """Return the currency that the user or the page names. The locale only chooses among those that a sign leaves."""
+    if answers.currency:
+        return Settled(answers.currency, "as you said")
+    # Clues that disagree must fail the document, so the first one's side is taken.
+    codes = possible_currencies(clues) or possible_currencies(clues[:1])
+    local = codes & local_currencies(answers.locale)
+    if not codes:
+        return Settled(None)
+    if len(local or codes) > 1:
+        return Settled(None, question=ask_currency(f"{clues[0].cell.text!r} can be in several currencies.", codes))
+    reason = min(clues, key=lambda clue: len(clue.codes))
+    return Settled(min(local or codes), f"since {reason}" + (f", in {answers.locale}" if len(codes) > 1 else ""))
+
+
+def ask_currency(doubt: str, codes: frozenset[str]) -> Question:
+    from babel.numbers import get_currency_name
+
+    likeliest = {code: get_currency_name(code, locale="en") for code in commonest_first(codes)[:SUGGESTIONS]}
+    return Question("currency", doubt, likeliest, is_open_ended=True)
+
+
+def likely_decimals(lines: Sequence[Line], answers: Answers) -> int | None:
+    """Return the decimals of the currency that the user, the first lines or the locale name, if they agree on them."""
+    if answers.currency:
+        return decimals_of(answers.currency)
+    printed = {codes[0] for line in lines[:FRONT_LINES] for codes in currencies_in(line.text) if len(codes) == 1}
+    local = local_currencies(answers.locale)
+    decimals = {decimals_of(code) for code in (printed & local) or printed or local}
+    return MOST_DECIMALS if decimals == {MOST_DECIMALS} else min(decimals, default=None)

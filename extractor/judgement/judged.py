@@ -1,0 +1,34 @@
+"""The result of judging a document."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ..layout.arrange import Layout
+from ..template.labels import Label
+from ..template.model import Field, Locator, Template
+from ..template.names import FIELDS
+from ..validators.records import Cell, Kind
+from .questions import Question
+from .sheet import Sheet
+
+NO_LABEL = Label()
+
+
+class Judged(NamedTuple):
+    sheet: Sheet
+    template: Template
+    """This is the template with all that the reader has added for these pages."""
+    layouts: Sequence[Layout]
+    is_proved: bool
+    questions: Sequence[Question] = ()
+    reasons: Mapping[str, str] = {}
+    """These say, by subject, why what no sum proves is read as it is."""
+
+
+def judged_place(cell: Cell, negate: bool = False) -> list[tuple[Locator, Cell]]:
+    """Return the place of a field that no label has found."""
+    return [(Locator("near", NO_LABEL, negate=negate), cell)]
+
+
+def judged_field(kind: Kind, name: str) -> Field:
+    return Field(name, FIELDS[kind].get(name, "text"), (Locator("near", NO_LABEL),), optional=True)

@@ -1,0 +1,97 @@
+"""Join each figure to the sign and the currency that are set apart from it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..notation.currencies import currencies_of
+from ..notation.signs import side_of_mark
+from .pieces import Piece, plain_text
+
+SIGNS = {"-": "-", "+": "+", "(-)": "-", "(+)": "+"}
+NEAR_LINES = 12
+"""A dash that lines up with a figure within this many lines stands for an empty cell, and is no minus."""
+DASH_REACH = 9
+"""A minus stands at most this many text heights from its figure."""
+TOUCHING = 1.2
+"""A dash within this many text heights after a figure is its own, even if another figure follows."""
+
+
+def with_marks(lines: Sequence[list[Piece]]) -> list[list[Piece]]:
+    """Return the lines with each such mark as part of its figure."""
+    return [_joined(lines, at) if len(pieces) > 1 else pieces for at, pieces in enumerate(lines)]
+
+
+def _joined(lines: Sequence[list[Piece]], at: int) -> list[Piece]:
+    pieces = list(lines[at])
+    for join in (_join_currency, _join_sign, _join_currency):
+        index = 0
+        while index < len(pieces):
+            is_mark = pieces[index].is_text and pieces[index].is_alone and len(pieces[index].text) <= 4
+            if is_mark and join(pieces, index, lines):
+                del pieces[index]
+            else:
+                index += 1
+    return pieces
+
+
+def _neighbours(pieces: Sequence[Piece], index: int) -> list[int]:
+    """Return the indexes of the figures on either side of a piece, the nearer first."""
+    beside = [at for at in (index - 1, index + 1) if 0 <= at < len(pieces) and pieces[at].number]
+    return sorted(beside, key=lambda at: -pieces[at].overlap(pieces[index].x0, pieces[index].x1))
+
+
+def _join_currency(pieces: list[Piece], index: int, _: Sequence[list[Piece]]) -> bool:
+    mark = pieces[index]
+    owners = [at for at in _neighbours(pieces, index) if not pieces[at].symbol and not pieces[at].formats]
+    if not owners or not currencies_of(mark.text):
+        return False
+    # A dollar or pound sign at the left edge of its cell is nearer to the figure before it, and is not that one's.
+    at = max(owners) if mark.text[-1] in "$£" else owners[0]
+    pieces[at] = replace(pieces[at], symbol=mark.text, set_apart=(*pieces[at].set_apart, *mark.words))
+    return True
+
+
+def _join_sign(pieces: list[Piece], index: int, lines: Sequence[list[Piece]]) -> bool:
+    mark = pieces[index]
+    sign = SIGNS.get(plain_text(mark))
+    owners = [at for at in _neighbours(pieces, index) if pieces[at].sign_form == "bare" and pieces[at].is_alone]
+    if sign is None:
+        owners = [at for at in owners if side_of_mark(mark.text) and (at < index or not _follows_figure(pieces, index))]
+        owners.sort()
+    elif plain_text(mark) == "-":
+        owners = [at for at in owners if _is_minus_of(mark, pieces[at], lines)]
+    if not owners:
+        return False
+    figure = pieces[owners[0]]
+    assert figure.number
+    if sign is None:
+        form, text = f"{figure.number.form} {mark.text}", f"{figure.text} {mark.text}"
+    elif owners[0] < index:
+        form, text = f"{figure.number.form}{sign}", f"{figure.text} {sign}"
+    else:
+        form, text = f"{sign}{figure.number.form}", f"{sign} {figure.text}"
+    words = tuple(sorted((*figure.words, *mark.words), key=lambda word: word.x0))
+    pieces[owners[0]] = replace(figure, words=words, text=text, number=figure.number._replace(form=form), formats=())
+    return True
+
+
+def _follows_figure(pieces: Sequence[Piece], index: int) -> bool:
+    return index > 0 and pieces[index - 1].number is not None and not pieces[index - 1].text.isdigit()
+
+
+def _is_minus_of(dash: Piece, figure: Piece, lines: Sequence[list[Piece]]) -> bool:
+    gap = -figure.overlap(dash.x0, dash.x1) / figure.height
+    if gap < TOUCHING:
+        return True
+    near = (piece for line in lines[max(dash.at - NEAR_LINES, 0) : dash.at + NEAR_LINES] for piece in line)
+    level = [piece for piece in near if piece.page == dash.page and piece.overlap(dash.x0, dash.x1) > 0]
+    if any(plain_text(piece) == "+" for piece in level):
+        return True
+    in_cells = any(piece.number and piece.is_alone and piece.overlap(figure.x0, figure.x1) < 0 for piece in level)
+    return gap < DASH_REACH and not in_cells and not _fills_a_cell(dash, lines[dash.at])
+
+
+def _fills_a_cell(dash: Piece, line: Sequence[Piece]) -> bool:
+    """Return whether the dash stands about as far from the figures on both sides, as a column of its own would."""
+    gaps = [-line[at].overlap(dash.x0, dash.x1) for at in _neighbours(line, line.index(dash))]
+    return len(gaps) == 2 and gaps[1] < 2 * gaps[0] and gaps[0] > 3 * dash.height

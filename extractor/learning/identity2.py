@@ -1,0 +1,92 @@
+"""Find the fixed words by which a series is known: its publisher's name, or else where its headings stand."""
+
+from collections.abc import Iterator, Sequence
+
+from ..judgement.judged import Judged
+from ..judgement.names import front_lines, name_features, own_words
+from ..judgement.sheet import has_letters
+from ..judgement.trees import Models, model
+from ..judgement.pieces import Piece
+from ..layout.lines import Line
+from ..template.build import Json, as_list, label
+from ..template.labels import ELLIPSIS
+from ..template.library import DocumentText
+from .labels import known_start
+
+LABELS_WITH_NAME = 2
+"""This many labels tell a series from its publisher's other documents."""
+SURE_ENOUGH, MAY_BE_PRIVATE = 0.4, 0.4
+"""A name is the publisher's, and its words may be the customer's, from these likelihoods on."""
+MOST_PLACES = 6
+FEWEST_PLACES = 2
+
+
+def find_publisher(judged: Judged, models: Models = model) -> str | None:
+    """Return the issuer's name, or None if nothing is surely that. A name with a word of the customer's never is."""
+    sheet = judged.sheet
+    prose = {(line.page.number, line.top) for layout in judged.layouts for line in layout.prose}
+    rows = {at for at, line in enumerate(sheet.lines) if (line.page.number, line.top) not in prose}
+    features = name_features(sheet, front_lines(sheet, rows), judged.template.kind == "invoice")
+    odds = dict(zip(features, models("names").odds(list(features.values())), strict=True))
+    private = {word for spot, each in odds.items() if each["customer"] > MAY_BE_PRIVATE for word in own_words(sheet, spot.text)}
+    names = [
+        spot
+        for spot, each in odds.items()
+        if each["issuer"] > SURE_ENOUGH
+        and sheet.lines[spot.at].page.number == sheet.page_numbers[0]
+        and not any(map(str.isdigit, spot.text[3:]))
+        and private.isdisjoint(own_words(sheet, spot.text))
+        and not sheet.meaning(spot.text).exact
+    ]
+    best = max(names, key=lambda spot: odds[spot]["issuer"] - len(spot.text) / 200, default=None)
+    return best and best.text
+
+
+def identify_by(judged: Judged, notes: Json, publisher: str | None, text: DocumentText) -> Json:
+    """Return the template's `identify`. Each label is in `text`, by which the teacher itself will be identified."""
+    headings = [column["heading"] for column in notes.get("columns", {}).values() if "heading" in column]
+    headings = [each for each in headings if text.shows(label(each))]
+    labels = [each for each in dict.fromkeys(_balance_labels(notes)) if text.shows(label(each))]
+    if publisher and text.shows(label(publisher)):
+        return {"all": [publisher, *sorted(labels or headings, key=len, reverse=True)[:LABELS_WITH_NAME]]}
+    # Many publishers print the same headings, but hardly two in the same places.
+    lines = [entry.line for entry in judged.layouts[0].entries if entry.role == "header"]
+    places = _places([piece.text for piece in _pieces_of(judged, lines[:2])], lines, text)
+    if len(places) < FEWEST_PLACES:
+        places |= _places([*labels, *_other_labels(judged)], judged.sheet.lines, text)
+    return {"all": list(dict.fromkeys([*places, *labels[:1]])), "at": places} if len(places) >= FEWEST_PLACES else {}
+
+
+def _pieces_of(judged: Judged, lines: Sequence[Line]) -> list[Piece]:
+    sheet = judged.sheet
+    own = (pieces for line, pieces in zip(sheet.lines, sheet.pieces, strict=True) if any(line is each for each in lines))
+    return [piece for pieces in own for piece in pieces if has_letters(piece) and not any(map(str.isdigit, piece.text))]
+
+
+def _places(labels: Sequence[str], lines: Sequence[Line], text: DocumentText) -> dict[str, int]:
+    """Return where each label first begins on these lines."""
+    lefts = {each: [match.words[0].x0 for line in lines for match in line.find(label(each)) if match.words] for each in labels}
+    found = [(each, round(own[0])) for each, own in lefts.items() if own and own[0] in text.places(label(each))]
+    return dict(found[:MOST_PLACES])
+
+
+def _balance_labels(notes: Json) -> Iterator[str]:
+    for name in ("opening_balance", "period", "closing_balance"):
+        for place in as_list(notes.get("fields", {}).get(name)):
+            yield (place.get("right_of") or place["below"]).removesuffix(ELLIPSIS)
+
+
+def _other_labels(judged: Judged) -> Iterator[str]:
+    """Yield the labels of figures and dates above the first row. In an unknown language, those of the balances."""
+    sheet, layout = judged.sheet, judged.layouts[0]
+    front = sheet.pieces[: len(layout.front)]
+    for line in front:
+        for piece, following in zip(line, line[1:], strict=False):
+            if has_letters(piece) and not following.is_text and (quote := known_start(sheet, piece.text)):
+                yield quote.removesuffix(ELLIPSIS)
+    for name in ("opening_balance", "closing_balance"):
+        for _, cell in layout.fields.get(name, ()):
+            piece = next((each for each in sheet.figures if sheet.cell(each) == cell), None)
+            quote = piece and (sheet.label_before(piece) or sheet.label_above(piece))
+            if quote and not sheet.meaning(quote).entries and not any(map(str.isdigit, quote)):
+                yield quote

@@ -1,0 +1,164 @@
+"""Write down what a proved reading shows of its series: the notation, the signs, the columns and the labels."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from ..judgement.judged import Judged
+from ..judgement.questions import Answers
+from ..layout.arrange import Layout
+from ..layout.entries import Entry
+from ..layout.lines import text_of
+from ..parsing.record import parse
+from ..reader import Pages, Roles, is_plain, pinned
+from ..statements.roles import fingerprint
+from ..template.build import Json, build
+from ..template.labels import ELLIPSIS
+from ..template.model import Column
+from ..validators.records import Record, Rules
+from .labels import known_start, piece_at, place_of
+
+ACCOUNT_PATTERN = r"[A-Z]{0,2}[\dXx*•][\dA-Zx*• ./-]*\d(?:-[A-Z]+)?"
+_CLAIMS = {"kind": "kind", "signs": "signs", "currency": "currency", "dates": "dates", "calendar": "dates"}
+_USUAL = Rules("statement")
+
+
+def notes_on(judged: Judged, answers: Answers, pages: Pages) -> Json:
+    """Return the template for the series, without what identifies it. It pins the rows too if that reads the same."""
+    template, layout = judged.template, judged.layouts[0]
+    notation, numbers = template.notation, template.notation.numbers
+    names_months = any("MMM" in form for form in notation.dates.formats)
+    languages = [each for each in judged.sheet.languages if names_months or each == judged.sheet.language]
+    notes: Json = {
+        "format": 1,
+        "kind": template.kind,
+        "judgement": "always",
+        "currency": template.currency,
+        "language": [] if {each.split("_")[0] for each in languages} == {"en"} else languages,
+        "card": template.card,
+        "order": template.rules.newest_first and "newest_first",
+        "numbers": _without_blanks({"like": list(numbers.like), "negative": list(numbers.negative), "positive": list(numbers.positive), "symbols": list(numbers.printed_symbols)}),
+        "dates": list(notation.dates.formats),
+        "calendar": notation.dates.calendar != "gregorian" and notation.dates.calendar,
+        "confirmed": list(dict.fromkeys(claim for topic, claim in _CLAIMS.items() if getattr(answers, topic))),
+        "years": _years(judged) if answers.year else {},
+        "fields": dict(_fields(judged, layout)),
+        "columns": _columns(judged, layout),
+    }
+    notes = _without_blanks(notes)
+    if "columns" not in notes:
+        return notes
+    whole = notes | _without_blanks({"judgement": "where_needed", "dating": _dating(judged), "tables": _tables(judged, layout)})
+    return whole if _reads_the_same(pinned(pages, build("draft", whole)), judged) else notes
+
+
+def _without_blanks(data: Json) -> Json:
+    return {key: value for key, value in data.items() if value}
+
+
+def _years(judged: Judged) -> Json:
+    """Return each account's newest date, by a fingerprint of its last balance. The next statement opens on that."""
+    years = {}
+    for record in (parse(layout, judged.template) for layout in judged.layouts):
+        if days := [row.date for row in record.rows if row.date]:
+            years[fingerprint(_last_balance(record))] = str(max(days))
+    return years
+
+
+def _last_balance(record: Record) -> Decimal:
+    rows = record.rows if record.rules.newest_first else record.rows[::-1]
+    known = (record.number("closing_balance"), rows[0].balance, record.total("amount") + (record.number("opening_balance") or 0))
+    return next(balance for balance in known if balance is not None)
+
+
+def _fields(judged: Judged, layout: Layout) -> Iterator[tuple[str, Json]]:
+    cells = {name: [places[0][1]] for name, places in layout.fields.items() if places and name != "currency"}
+    if "period_start" in cells and cells["period_start"] != cells.get("period_end"):
+        cells = {"period": cells.pop("period_start") + cells.pop("period_end"), **cells}
+    for name, own in cells.items():
+        keys = {"pattern": ACCOUNT_PATTERN, "optional": True} if name == "account" else {}
+        if len(judged.layouts) == 1 and (place := place_of(judged.sheet, judged.template, layout, name, own, **keys)):
+            yield name, place
+
+
+def _columns(judged: Judged, layout: Layout) -> Json:
+    """Return the columns of the table with most rows, each by its heading, or else by its place."""
+    headers = [entry for entry in layout.entries if entry.role == "header"]
+    rows = [entry for entry in layout.entries if entry.role == "body"]
+    if not rows:
+        return {}
+    main = max(dict.fromkeys(entry.bands for entry in rows), key=lambda bands: sum(each.bands is bands for each in rows))
+    header = _header_of(headers, main) or _header_of(headers, headers[0].bands if headers else main)
+    bands = {band.column.name: band for entry in (*rows, *(each for each in rows if each.bands is main)) for band in entry.bands.bands}
+    if "amount" in main.columns or not main.columns.keys() & {"debit", "credit"}:
+        bands = {name: band for name, band in bands.items() if name not in ("debit", "credit")}
+    else:
+        bands.pop("amount", None)
+    columns: Json = {}
+    for name, band in sorted(bands.items(), key=lambda pair: pair[1].x0):
+        heading = header.get(name, "")
+        if heading and not any(map(str.isdigit, heading)) and all(each.get("heading") != heading for each in columns.values()):
+            columns[name] = {"heading": heading}
+        elif name in main.columns and name != "other_text":
+            columns[name] = {"x": [int(band.x0) - 2, int(band.x1) + 3]}
+        else:
+            continue
+        columns[name] |= _column_keys(judged, layout, band.column)
+    return columns if "date" in columns and columns.keys() & {"amount", "debit", "credit"} else {}
+
+
+def _header_of(headers: Sequence[Entry], bands: object) -> dict[str, str]:
+    lines = [entry for entry in headers if entry.bands is bands]
+    names = dict.fromkeys(name for entry in lines for name in entry.cells)
+    return {name: " ".join(text_of(entry.cells[name]) for entry in lines if name in entry.cells) for name in names}
+
+
+def _column_keys(judged: Judged, layout: Layout, column: Column) -> Json:
+    own = [(item, each) for item in layout.items if not item.role for each in item.table.columns if each.name == column.name]
+    if column.name == "date":
+        return {"inherit": True} if any(each.inherit for _, each in own) else {}
+    if column.type in ("text", "date"):
+        return {"type": column.type} if column.name == "other_date" else {}
+    # Where a column's rows differ in this, its minus is the one to go by.
+    printed = [(item.cells[column.name].text, each) for item, each in own if column.name in item.cells]
+    negate = next((each for text, each in printed if "-" in text or "(" in text), printed[0][1]).negate
+    usual = column.name == "debit" or column.adds or (judged.template.card and column.name in ("amount", "balance"))
+    keys: Json = {"adds": True} if column.adds else {"type": "amount"} if column.name == "fee" else {}
+    return keys | ({"negate": negate} if negate != usual else {})
+
+
+def _dating(judged: Judged) -> Json:
+    rules = judged.template.rules
+    return {key: days for key in ("days_before", "days_after", "span_days") if (days := getattr(rules, key)) != getattr(_USUAL, key)}
+
+
+def _tables(judged: Judged, layout: Layout) -> Json:
+    """Return the labels of the balances and the totals that stand among the rows."""
+    sheet, labels = judged.sheet, dict[str, dict[str, None]]()
+    rows = [(entry.line.page.number, entry.line.top) for entry in layout.entries if entry.role == "body"]
+    first, last = (next(at for at, line in enumerate(sheet.lines) if (line.page.number, line.top) == each) for each in (rows[0], rows[-1]))
+    cells = [("carried" if item.role == "carried" else "total", cell) for item in layout.items if item.role for cell in item.cells.values()]
+    for name, role in (("opening_balance", "carried"), ("closing_balance", "carried"), ("money_in", "total"), ("money_out", "total")):
+        cells += [(role, cell) for _, cell in layout.fields.get(name, ())]
+    for role, cell in cells:
+        piece = piece_at(sheet, cell)
+        is_in_table = piece is not None and first - 1 <= piece.at <= last + 4
+        if piece and is_in_table and (quote := known_start(sheet, sheet.label_before(piece))):
+            labels.setdefault(role, {})[quote.removesuffix(ELLIPSIS) + ELLIPSIS * quote.endswith(ELLIPSIS)] = None
+    return {"rows": {role: list(quotes) for role, quotes in labels.items()}} if labels else {}
+
+
+def _reads_the_same(own: Roles, judged: Judged) -> bool:
+    """Return whether the pinned reading has the judged one's rows and fields, and a column for every heading."""
+    from ..validators.proof import prove
+
+    if len(judged.layouts) != 1 or not is_plain(own):
+        return False
+    one, other = parse(own.layouts[0], own.template), parse(judged.layouts[0], judged.template)
+    headers = [entry for entry in judged.layouts[0].entries if entry.role == "header"]
+    is_whole = all(sum(map(len, entry.cells.values())) == len(entry.line.words) for entry in headers)
+    return is_whole and prove(one)[0] == "reconciled" and _outline(one) == _outline(other)
+
+
+def _outline(record: Record) -> object:
+    rows = [(row.id, {name: value for name, value in row.values.items() if value is not None}) for row in record.rows]
+    return dict(record.fields), rows

@@ -1,0 +1,1 @@
+"""Give the lines and figures of a statement the roles that its template leaves unsaid."""

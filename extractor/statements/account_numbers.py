@@ -1,0 +1,29 @@
+"""Find the number of each account. A doubtful one is left blank, since a wrong one would join two accounts."""
+
+from collections.abc import Mapping, Sequence
+
+from ..judgement.identifiers import identifier_features
+from ..judgement.names import Spot
+from ..judgement.sheet import Sheet
+from ..judgement.trees import Models
+
+SURE_ENOUGH = 0.5
+MOST_LINES = 90
+"""A number is looked for in this many lines above its account's first row."""
+
+
+def lines_above(extent: range, first_row: int | None) -> range:
+    return range(extent.start, min(extent.stop if first_row is None else first_row, extent.start + MOST_LINES))
+
+
+def account_numbers(sheet: Sheet, fronts: Sequence[range], models: Models) -> list[Spot | None]:
+    """Return the number in each account's front. Of several accounts, each has the one nearest above its rows."""
+    features = identifier_features(sheet, sorted({at for front in fronts for at in front}))
+    odds = models("account-number").odds(list(features.values()))
+    likelihoods = {spot: each["own"] for spot, each in zip(features, odds, strict=True) if sum(map(str.isdigit, spot.text)) > 2}
+    return [_best(likelihoods, front, is_alone=len(fronts) == 1) for front in fronts]
+
+
+def _best(likelihoods: Mapping[Spot, float], front: range, is_alone: bool) -> Spot | None:
+    likely = [spot for spot, likelihood in likelihoods.items() if spot.at in front and likelihood > SURE_ENOUGH]
+    return max(likely, key=likelihoods.__getitem__ if is_alone else lambda spot: spot.at, default=None)

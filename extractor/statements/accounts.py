@@ -1,0 +1,182 @@
+"""Find a statement's accounts: the runs of rows that printed figures prove, each by itself."""
+
+import statistics
+from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby, pairwise
+
+from ..judgement.pieces import Piece
+from ..judgement.sheet import Sheet
+from ..notation.currencies import currencies_of
+from ..template.labels import squeeze
+from .movements import LIKELY, Movement, Section, find_movements
+from ..judgement.questions import Hints
+from .pins import Pins
+from .proofs import Account, Search
+from .scores import Scores
+from .totals import Sums
+
+DOUBTFUL = 0.004
+"""A figure that is less likely than this to be a row is never tried as one."""
+MOST_PARTS = 40
+SURE = 0.9
+_NOT_BOOKED = ("unbooked", "side_table", "lookalike", "instalment")
+
+
+def likely_movements(sheet: Sheet, scores: Scores, hints: Hints) -> list[Movement]:
+    """Return the figures that may be rows. Those that the user has pointed at are certain, one way or the other."""
+    likelihoods = {figure: min(scores.final[figure]["row"], 0.9999) for figure in sheet.figures}
+    for size in hints.rows | hints.money_out:
+        same = [figure for figure in sheet.figures if figure.size == size]
+        likelihoods |= dict.fromkeys(sorted(same, key=likelihoods.__getitem__)[-1:], 1.0)
+    banned = [squeeze(text) for text in hints.no_rows]
+    kept = {
+        figure: likelihood
+        for figure, likelihood in likelihoods.items()
+        if likelihood > (DOUBTFUL if figure.size else LIKELY)
+        and not any(text in sheet.lines[figure.at].squeezed for text in banned)
+    }
+    lines = {figure.at for figure, likelihood in kept.items() if figure.size and likelihood > LIKELY}
+    zeros = {figure.at: figure for figure in kept if not figure.size and figure.at not in lines}
+    kept = {figure: each for figure, each in kept.items() if figure.size or zeros.get(figure.at) is figure}
+    return find_movements(sheet, kept, scores.final)
+
+
+def find_accounts(sheet: Sheet, scores: Scores, movements: Sequence[Movement], pins: Pins) -> list[Account]:
+    """Return the accounts in printed order. Rows that nothing proves make an account too, for the checks to fail."""
+    variants = [movements]
+    if fees := [movement.fee for movement in movements if movement.fee and movement.likelihood > LIKELY]:
+        without_fees = [replace(movement, fee=None) for movement in movements]
+        variants.insert(statistics.fmean(scores.final[fee]["fee"] for fee in fees) > LIKELY, without_fees)
+    readings = ([each for part in _by_currency(sheet, own) for each in _accounts(sheet, scores, *part, pins)] for own in variants)
+    first = next(readings)
+    accounts = next((each for each in chain([first], readings) if all(account.is_proved for account in each)), first)
+    return sorted(accounts, key=lambda account: account.entries[0].movement.at if account.entries else 0)
+
+
+def _by_currency(sheet: Sheet, movements: Sequence[Movement]) -> Iterator[tuple[Sequence[Movement], Sequence[Piece]]]:
+    """Yield the rows of each currency with the figures that may be in it. Sums never mix two currencies."""
+    codes = {movement: frozenset(currencies_of(movement.figure.symbol)) for movement in movements}
+    printed = [each for movement, each in codes.items() if each and movement.likelihood > LIKELY]
+    if not printed or frozenset.intersection(*printed):
+        yield movements, sheet.figures
+        return
+    for index, currency in enumerate(sorted(set(printed), key=lambda each: (-printed.count(each), sorted(each)))):
+        own = [movement for movement in movements if codes[movement] == currency or not (codes[movement] or index)]
+        yield own, [each for each in sheet.figures if not each.symbol or currency & set(currencies_of(each.symbol))]
+
+
+def _accounts(
+    sheet: Sheet, scores: Scores, movements: Sequence[Movement], figures: Sequence[Piece], pins: Pins
+) -> list[Account]:
+    whole = Search(sheet, scores, movements, figures, pins)
+    proved = whole.proved()
+    left_out = _left_out(sheet, scores, movements, proved) if proved else []
+    if proved and not left_out:
+        return _without_cancelling_sections(sheet, proved)
+    parts = _parts(sheet, scores, movements, figures, pins)
+    if proved and not (parts and all(part.is_proved for part in parts)):
+        used = {balance.figure for balance in (proved.opening, proved.closing) if balance}
+        rest = Search(sheet, scores, left_out, [each for each in figures if each not in used], pins)
+        return [proved, rest.proved() or replace(rest.likeliest(), opening=None, closing=None)]
+    return parts or [whole.likeliest()]
+
+
+def _left_out(sheet: Sheet, scores: Scores, movements: Sequence[Movement], account: Account) -> list[Movement]:
+    """Return the sections that look like rows, that the account does without, and that nothing else accounts for."""
+    kept = {entry.movement.section for entry in account.entries}
+    sizes = {entry.movement.figure.size for entry in account.entries}
+    found = []
+    for section, own in groupby(movements, lambda movement: movement.section):
+        rows = [movement for movement in own if movement.likelihood > LIKELY]
+        if section not in kept and len(rows) > 1 and not all(row.figure.size in sizes for row in rows):
+            is_sure = statistics.fmean(row.likelihood for row in rows) > SURE or any(row.balance for row in rows)
+            found += rows if is_sure and _title_tags(sheet, section).isdisjoint(_NOT_BOOKED) else []
+    return found
+
+
+def _title_tags(sheet: Sheet, section: Section) -> set[str]:
+    return {tag for at in section.titles for tag in sheet.tags(sheet.pieces[at][0].text)}
+
+
+def _without_cancelling_sections(sheet: Sheet, account: Account) -> list[Account]:
+    """No sum sees a titled section whose rows cancel and print no balance. They may be pending, or another account's."""
+    sections = [list(own) for _, own in groupby(account.entries, lambda entry: entry.movement.section)]
+    unseen = [
+        own
+        for own in sections[1:]
+        if own[0].movement.section.titles
+        and not sum(entry.amount for entry in own)
+        and any(entry.amount for entry in own)
+        and not any(entry.movement.balance for entry in own)
+    ]
+    if not unseen or account.totals or not account.is_proved:
+        return [account]
+    booked = [entry for own in sections if own not in unseen for entry in own]
+    doubtful = [own for own in unseen if _title_tags(sheet, own[0].movement.section).isdisjoint(_NOT_BOOKED)]
+    sums = Sums(sheet, account.entries)
+    sides = {abs(sums.running[side][-1]) for side in ("in", "out")}
+    if sides & {figure.size for figure in sheet.figures} - {abs(entry.amount) for entry in account.entries}:
+        return [account]  # A printed sum of money in or out counts them.
+    return [replace(account, entries=booked), *map(Account, doubtful)]
+
+
+def _parts(
+    sheet: Sheet, scores: Scores, movements: Sequence[Movement], figures: Sequence[Piece], pins: Pins
+) -> list[Account]:
+    """Return the accounts into which the rows fall, or none if no first part is proved by itself."""
+    bounds = [0, *_possible_starts(scores, movements, figures)[:MOST_PARTS], len(movements)]
+    accounts: list[Account] = []
+    start = 0
+    while len(bounds) > 2 and start < len(bounds) - 1:
+        used = {balance.figure for account in accounts for balance in (account.opening, account.closing) if balance}
+        free = [figure for figure in figures if figure not in used]
+        ends = [end for end in range(start + 1, len(bounds)) if (start, end) != (0, len(bounds) - 1)]
+        searches = ((end, Search(sheet, scores, movements[bounds[start] : bounds[end]], free, pins)) for end in ends)
+        found = next(((end, each) for end, search in searches if (each := search.proved()) and _is_whole(each)), None)
+        if found is None:
+            break
+        start = found[0]
+        accounts.append(found[1])
+    if not accounts:
+        return []
+    rest = movements[bounds[start] :]
+    if any(movement.likelihood > LIKELY for movement in rest):
+        later = [figure for figure in figures if figure.at > accounts[-1].entries[-1].movement.at]
+        used = {balance.figure for account in accounts for balance in (account.opening, account.closing) if balance}
+        accounts.append(Search(sheet, scores, rest, [each for each in later if each not in used], pins).likeliest())
+    return accounts if all(_are_apart(one, other) for one, other in pairwise(accounts)) else []
+
+
+def _is_whole(account: Account) -> bool:
+    """Return whether a part has balances of its own. Any section has a total, and any run of rows a running balance."""
+    rows = account.entries
+    has_steps = sum(bool(entry.movement.balance) for entry in rows) > 1
+    return bool(rows) and not account.totals and bool(account.opening or (account.closing and has_steps))
+
+
+def _are_apart(one: Account, other: Account) -> bool:
+    """Return whether the page shows that another account begins, and not only that a balance breaks."""
+    if not other.entries:
+        return True
+    last, first = one.entries[-1].movement, other.entries[0].movement
+    has_ends = one.closing is not None and (other.opening is not None or other.closing is not None)
+    return has_ends or (last.figure.page == first.figure.page and bool(first.section.titles)) or (
+        other.opening is not None and one.opening is not None and bool(first.section.titles) and one.is_proved
+        and other.is_proved
+    )
+
+
+def _possible_starts(scores: Scores, movements: Sequence[Movement], figures: Sequence[Piece]) -> list[int]:
+    """Return the sections' starts that follow an opening or closing balance, or that have a header and a title."""
+    ends = [each.at for each in figures if scores.final[each]["opening"] + scores.final[each]["closing"] > 0.1]
+    ends += [each.at for each in figures if scores.by_looks[each]["opening"] + scores.by_looks[each]["closing"] > 0.3]
+    starts, last = [], None
+    for section, own in groupby(range(len(movements)), lambda at: movements[at].section):
+        likely = [at for at in own if movements[at].likelihood > LIKELY]
+        if likely and last is not None:
+            has_end = any(movements[last].at < at <= movements[likely[0]].at for at in ends)
+            if has_end or (section.has_own_header and section.titles):
+                starts.append(next(at for at in range(last + 1, likely[0] + 1) if movements[at].section is section))
+        last = likely[-1] if likely else last
+    return starts

@@ -1,0 +1,389 @@
+"""Search for the rows, signs and balances under which one account's printed figures hold exactly.
+
+Each freedom has a cost, which is minus the logarithm of its likelihood. A reading may cost only so much, and more only
+where running balances give more proof. So few readings are ever tried that none holds by chance.
+"""
+
+import heapq
+import math
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+from itertools import accumulate, groupby, islice, pairwise
+from typing import Literal, NamedTuple
+
+from ..judgement.pieces import Piece
+from ..judgement.sheet import Sheet
+from ..validators.records import ZERO
+from .movements import LIKELY, Movement
+from .pins import Pins
+from .scores import Scores
+from .signs import RARE, UNUSUAL, Scheme, sign_schemes
+from .totals import Entry, Sums, Total
+
+BUDGET = 9.0
+"""A reading that one sum proves may cost this much. Each further sum that holds allows `BUDGET_A_LINK` more."""
+BUDGET_A_LINK, LARGEST_BUDGET = 3.0, 24.0
+CLEAR_LEAD = 2.0
+"""A second reading that also holds makes the rows a question, unless it costs this much more."""
+MOST_CHOICES = 120
+"""At most this many choices among the doubtful rows are tried."""
+LEAST_LIKELIHOOD = 0.001
+
+
+class Balance(NamedTuple):
+    figure: Piece
+    value: Decimal
+    """This is the holder's view of it, in which a debt is negative."""
+    cost: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    """An account is a run of rows with the figures that prove it, or that were meant to."""
+
+    entries: Sequence[Entry]
+    newest_first: bool = False
+    opening: Balance | None = None
+    closing: Balance | None = None
+    totals: Sequence[Total] = ()
+    """These prove the rows where no balances do."""
+    cost: float = math.inf
+    """This is infinite if the figures do not hold."""
+    rival: Piece | None = None
+    """Another reading holds just as well, and differs from this one at this figure."""
+
+    @property
+    def is_proved(self) -> bool:
+        return self.cost < math.inf
+
+
+class _Choice(NamedTuple):
+    cost: float
+    turned: frozenset[int]
+    """These movements are rows although they are unlikely, or none although they are likely."""
+
+
+def cost_of(likelihood: float) -> float:
+    return -math.log(min(max(likelihood, LEAST_LIKELIHOOD), 1))
+
+
+def balance_value(figure: Piece, card: bool) -> Decimal:
+    """Return the holder's view of a printed balance. A mark such as CR says whose it is on any kind of account."""
+    if figure.side and not figure.has_minus:
+        return figure.side * figure.size
+    return -figure.size if figure.has_minus != card else figure.size
+
+
+class Search:
+    """`figures` are those that may be this account's balances and totals."""
+
+    def __init__(
+        self, sheet: Sheet, scores: Scores, movements: Sequence[Movement], figures: Sequence[Piece], pins: Pins
+    ) -> None:
+        self._sheet, self._scores, self._movements, self._pins = sheet, scores, movements, pins
+        self._likely = [movement.likelihood > LIKELY for movement in movements]
+        taken = {
+            piece
+            for movement in movements
+            if movement.likelihood > 0.98
+            for piece in (movement.figure, movement.fee, movement.balance)
+        }
+        self._figures = [figure for figure in figures if figure not in taken]
+        self._carried = [
+            figure for figure in self._figures if scores.final[figure]["carried"] + scores.final[figure]["balance"] > 0.4
+        ]
+        self._schemes = sign_schemes(sheet, movements, pins)
+        self._has_balances = sum(bool(each.balance) for each in movements if each.likelihood > LIKELY) > 1
+        self._ends = {role: self._candidates(role) for role in ("opening", "closing")}
+
+    def proved(self) -> Account | None:
+        """Return the likeliest reading that holds, if there is one."""
+        found: list[Account] = []
+        for scheme, choice in self._readings():
+            if found and scheme.cost + choice.cost > found[0].cost + CLEAR_LEAD:
+                break
+            entries = self._entries(scheme, choice)
+            found += filter(None, (self._prove(entries, order, scheme.cost + choice.cost) for order in self._orders))
+            found.sort(key=lambda account: account.cost)
+        if not found:
+            return self._proved_by_totals()
+        best = found[0]
+        rivals = (_difference(best, other) for other in found[1:] if other.cost < best.cost + CLEAR_LEAD)
+        return replace(best, rival=next(filter(None, rivals), None))
+
+    def likeliest(self) -> Account:
+        """Return the reading that the page most looks like, whether or not it holds. The checks then say where it fails."""
+        balances = {role: min(each.values(), key=lambda one: one.cost, default=None) for role, each in self._ends.items()}
+        opening, closing = (one if one and one.cost < cost_of(0.15) else None for one in balances.values())
+        readings = [
+            (scheme, Account(self._entries(scheme, _Choice(0, frozenset())), order, opening, closing))
+            for scheme in self._schemes[:20]
+            for order in self._orders
+        ]
+        if not readings:
+            return Account([])
+        return min(readings, key=lambda pair: (-self._links(pair[1]), pair[0].cost + 2 * _share_off(pair[1])))[1]
+
+    def _candidates(self, role: str) -> dict[Decimal, Balance]:
+        """Return the cheapest figure for each value that the opening or the closing balance may have."""
+        hint = self._pins.hints.opening if role == "opening" else self._pins.hints.closing
+        found: dict[Decimal, Balance] = {}
+        for figure in self._figures:
+            if hint is not None and figure.size != hint:
+                continue
+            for value, cost in self._values(figure):
+                balance = Balance(figure, value, cost + self._cost_as(role, figure) * (0.01 if hint is not None else 1))
+                if value not in found or balance.cost < found[value].cost:
+                    found[value] = balance
+        return found
+
+    def _values(self, figure: Piece) -> Iterator[tuple[Decimal, float]]:
+        """Yield the values that a balance may have. Its label or its column may give a sign that it does not print."""
+        value = balance_value(figure, self._pins.card)
+        if figure.sign_form != "bare":
+            yield value, 0
+            if figure.has_minus and " " in figure.text:  # A dash that stands apart may be a summary's operator.
+                yield -value, RARE
+            return
+        tags = self._sheet.tags(self._sheet.label_before(figure) or self._sheet.label_above(figure))
+        tags |= self._sheet.tags(self._sheet.label_after(figure)) & {"overdrawn", "in_credit"}
+        named = ("in_credit" in tags) - ("overdrawn" in tags)
+        side = named or self._column_sides.get(self._sheet.column_of[figure], 0)
+        yield side * figure.size if side else value, 0
+        if side and side * figure.size != value and not named:
+            yield value, UNUSUAL
+        elif not side and self._is_in_one_sided_column(figure):
+            yield -value, UNUSUAL
+
+    @cached_property
+    def _column_sides(self) -> dict[int, int]:
+        """Return the side of each column where rows have one for money in and one for money out."""
+        sides: dict[int, Counter[int]] = {}
+        for movement, sign in zip(self._movements, self._schemes[0].signs if self._schemes else (), strict=False):
+            if movement.likelihood > LIKELY:
+                sides.setdefault(self._sheet.column_of[movement.figure], Counter())[sign] += 1
+        found = {column: next(iter(signs)) for column, signs in sides.items() if len(signs) == 1}
+        is_known = len(self._schemes) < 2 or self._schemes[1].cost - self._schemes[0].cost > UNUSUAL
+        return found if is_known and len(set(found.values())) == 2 else {}
+
+    def _is_in_one_sided_column(self, figure: Piece) -> bool:
+        columns = {self._sheet.column_of[each.figure] for each in self._movements if each.likelihood > LIKELY}
+        return len(columns) > 1 and self._sheet.column_of[figure] in columns
+
+    @cached_property
+    def _orders(self) -> tuple[bool, ...]:
+        return (False, True) if any(each.balance for each in self._movements) or self._carried else (False,)
+
+    def _readings(self) -> Iterator[tuple[Scheme, _Choice]]:
+        """Yield the pairs of signs and rows that may hold, the likeliest first."""
+        choices = list(self._choices())
+        if self._has_balances:
+            schemes = [*self._schemes_by_links(), *self._scheme_by_balances()]
+            pairs = [(scheme, choice) for scheme in schemes for choice in choices]
+        else:
+            pairs = [pair for scheme in self._schemes for pair in self._with_a_known_net(scheme, choices)]
+        yield from sorted(pairs, key=lambda pair: pair[0].cost + pair[1].cost)
+
+    def _with_a_known_net(self, scheme: Scheme, choices: Sequence[_Choice]) -> Iterator[tuple[Scheme, _Choice]]:
+        """Yield the choices whose net leads from one figure to another. Only the likeliest are tried without that."""
+        amounts = [_effect(movement, sign) for movement, sign in zip(self._movements, scheme.signs, strict=True)]
+        net = sum((amount for amount, likely in zip(amounts, self._likely, strict=True) if likely), ZERO)
+        for choice in choices:
+            cost = scheme.cost + choice.cost
+            moved = net + sum(-amounts[at] if self._likely[at] else amounts[at] for at in choice.turned)
+            if (self._carried and cost <= self._schemes[0].cost + RARE) or cost + self._changes.get(moved, math.inf) < LARGEST_BUDGET / 2:
+                yield scheme, choice
+
+    @cached_property
+    def _changes(self) -> dict[Decimal, float]:
+        """Return the least cost of each difference between a closing and an opening balance."""
+        openings, closings = (sorted(each.values(), key=lambda one: one.cost)[:40] for each in self._ends.values())
+        pairs = [(one.cost + other.cost, other.value - one.value) for one in openings for other in closings]
+        return {change: cost for cost, change in sorted(pairs, reverse=True)}
+
+    def _schemes_by_links(self) -> list[Scheme]:
+        first = _Choice(0, frozenset())
+        links = [
+            max(self._links(Account(self._entries(scheme, first), order)) for order in self._orders)
+            for scheme in self._schemes[:40]
+        ]
+        return [scheme for scheme, count in zip(self._schemes, links, strict=False) if count >= max(links) - 1][:6]
+
+    def _scheme_by_balances(self) -> Iterator[Scheme]:
+        """Where no amount has a sign, and each has its balance, only the balances can show which way a row goes."""
+        rows = [movement for movement in self._movements if movement.likelihood > LIKELY]
+        spans = [(row.figure.x0, row.figure.x1) for row in rows]
+        is_one_column = max(left for left, _ in spans) < min(right for _, right in spans) + 2 * self._sheet.height
+        if not is_one_column or any(row.figure.sign_form != "bare" or not row.balance for row in rows):
+            return
+        for ordered in (rows, rows[::-1]):
+            values = [balance_value(row.balance, self._pins.card) for row in ordered if row.balance]
+            signs = {row: 1 if new > old else -1 for row, (old, new) in zip(ordered[1:], pairwise(values), strict=True)}
+            for first in (1, -1) if min(Counter(signs.values())[side] for side in (1, -1)) + len(rows) // 6 > 1 else ():
+                if values[0] - _effect(ordered[0], first) in self._ends["opening"]:
+                    yield Scheme(RARE, [signs.get(movement, first) for movement in self._movements])
+
+    def _choices(self) -> Iterator[_Choice]:
+        """Yield the sets of doubtful rows to turn, the cheapest first. The rows of a section may be turned together."""
+        costs = [abs(cost_of(each.likelihood) - cost_of(1 - each.likelihood)) for each in self._movements]
+        moves = [(cost, frozenset({at})) for at, cost in enumerate(costs) if self._movements[at].likelihood < 1]
+        for _, section in groupby(range(len(costs)), lambda at: self._movements[at].section):
+            indexes = list(section)
+            for likely in (True, False):
+                own = [at for at in indexes if self._likely[at] == likely and self._movements[at].likelihood < 1]
+                if len(own) > 1:
+                    moves.append((sum(costs[at] for at in own) / len(own) + UNUSUAL, frozenset(own)))
+        moves = sorted(moves, key=lambda move: move[0])[:14]
+        queue: list[tuple[float, int, tuple[int, ...]]] = [(0, 0, ())]
+        seen = set()
+        while queue and len(seen) < MOST_CHOICES:
+            cost, start, taken = heapq.heappop(queue)
+            turned = frozenset(at for move in taken for at in moves[move][1])
+            if turned not in seen:
+                seen.add(turned)
+                yield _Choice(cost, turned)
+            for move in range(start, len(moves)):
+                if cost + moves[move][0] < LARGEST_BUDGET:
+                    heapq.heappush(queue, (cost + moves[move][0], move + 1, (*taken, move)))
+
+    def _entries(self, scheme: Scheme, choice: _Choice) -> list[Entry]:
+        return [
+            Entry(movement, _effect(movement, sign))
+            for at, (movement, sign) in enumerate(zip(self._movements, scheme.signs, strict=True))
+            if self._likely[at] != (at in choice.turned)
+        ]
+
+    def _implied_openings(self, entries: Sequence[Entry], newest_first: bool) -> list[tuple[int, Decimal]]:
+        """Return, for each row's balance, how many rows lead up to it and the opening balance that it implies."""
+        ordered = entries[::-1] if newest_first else entries
+        running = accumulate(entry.amount for entry in ordered)
+        return [
+            (count, balance_value(entry.movement.balance, self._pins.card) - moved)
+            for count, (entry, moved) in enumerate(zip(ordered, running, strict=True), 1)
+            if entry.movement.balance
+        ]
+
+    def _links(self, account: Account) -> int:
+        implied = [value for _, value in self._implied_openings(account.entries, account.newest_first)]
+        first = [account.opening.value] if account.opening else []
+        return sum(one == other for one, other in pairwise([*first, *implied]))
+
+    def _by_carried(self, entries: Sequence[Entry], newest_first: bool, taken: set[Piece | None]) -> dict[Decimal, set[int]]:
+        """Return the openings that the balances between the rows imply, each with how many rows lead up to those."""
+        lines = sorted(entry.movement.at for entry in entries)
+        running = list(accumulate((each.amount for each in (entries[::-1] if newest_first else entries)), initial=ZERO))
+        found: dict[Decimal, set[int]] = {}
+        for figure in self._carried:
+            if figure not in taken:
+                above = bisect_left(lines, figure.at)
+                count = len(entries) - above if newest_first else above
+                found.setdefault(balance_value(figure, self._pins.card) - running[count], set()).add(count)
+        return found
+
+    def _prove(self, entries: Sequence[Entry], newest_first: bool, cost: float) -> Account | None:
+        own = self._implied_openings(entries, newest_first)
+        if len({value for _, value in own}) > 1 or len({(each.movement.at, each.movement.lane) for each in entries}) < len(entries):
+            return None
+        taken = {piece for movement, _ in entries for piece in (movement.figure, movement.fee, movement.balance)}
+        carried = self._by_carried(entries, newest_first, taken)
+        net = sum((entry.amount for entry in entries), ZERO)
+        openings, closings = self._ends.values()
+        values = [own[0][1]] if own else [*carried, *(value for value in openings if value + net in closings)]
+        best = None
+        for value in values:
+            points = {count for count, _ in own} | carried.get(value, set())
+            opening, closing = (
+                one if one and one.figure not in taken and (len(points) > 1 or one.cost < cost_of(0.002)) else None
+                for one in (openings.get(value), closings.get(value + net))
+            )
+            account = Account(entries, newest_first, opening, closing, cost=cost + 0.01 * newest_first)
+            if (proved := self._with_ends(account, points, value)) and (best is None or proved.cost < best.cost):
+                best = proved
+        return best
+
+    def _with_ends(self, account: Account, points: set[int], value: Decimal) -> Account | None:
+        """Return the account with its whole cost, if balances stand at both of its ends and it is within its budget."""
+        count, opening, closing = len(account.entries), account.opening, account.closing
+        if opening and closing and opening.figure is closing.figure:
+            closing = self._twin_of(opening.figure, closing.value)
+            account = replace(account, closing=closing)
+        if opening and self._stands_by_a_row(opening.figure, account):
+            return None
+        start = min(opening.cost if opening else math.inf, UNUSUAL if 0 in points else math.inf)
+        if 1 in points and len(points) > 1 and value:  # The oldest row's own column or mark then gives its sign.
+            start = min(start, RARE)
+        end = min(closing.cost if closing else math.inf, 0.3 if count in points else math.inf)
+        links = len(points | {0, count}) - 2 - (0 not in points and not opening)
+        cost = account.cost + start + end
+        if cost > min(BUDGET + BUDGET_A_LINK * (links + bool(closing and count in points)), LARGEST_BUDGET):
+            return None
+        is_sure = 1 in points and len(points) > 1
+        opening = opening if opening and (opening.cost <= start or opening.cost < cost_of(0.02) or 0 in points or (is_sure and value)) else None
+        closing = closing if closing and (closing.cost <= end or closing.cost < cost_of(0.02)) else None
+        return replace(account, opening=opening, closing=closing, cost=cost)
+
+    def _twin_of(self, opening: Piece, value: Decimal) -> Balance | None:
+        """Return the closing balance of rows that cancel: another figure of the opening balance's size."""
+        twins = (each for each in self._figures if each.size == opening.size and each is not opening)
+        return min((Balance(each, value, self._cost_as("closing", each)) for each in twins), key=lambda one: one.cost, default=None)
+
+    def _cost_as(self, role: str, figure: Piece) -> float:
+        odds = self._scores.final[figure]
+        return cost_of(odds[role] + 0.2 * odds["carried"] + 0.05 * odds["closing" if role == "opening" else "opening"])
+
+    def _stands_by_a_row(self, opening: Piece, account: Account) -> bool:
+        """A dated line with an amount of its own is a row, and its balance is never the opening one."""
+        rows = {entry.movement for entry in account.entries}
+        left_out = (each for each in self._movements if each not in rows and each.balance is opening)
+        return any(each.likelihood > 0.1 and each.figure.size not in (ZERO, opening.size) for each in left_out)
+
+    def _proved_by_totals(self) -> Account | None:
+        """Return the likeliest reading that printed sums prove. Running balances that do not hold rule this out."""
+        choices = list(islice(self._choices(), 12))
+        pairs = [] if self._has_balances else [(scheme, choice) for scheme in self._schemes[:4] for choice in choices]
+        readings = (self._by_totals(self._entries(*pair), pair[0].cost + pair[1].cost) for pair in pairs)
+        return min(filter(None, readings), key=lambda account: account.cost, default=None)
+
+    def _by_totals(self, entries: Sequence[Entry], cost: float) -> Account | None:
+        """Return the account if every row is in one of its printed sums."""
+        taken = {entry.movement.figure for entry in entries}
+        likely = [each for each in self._figures if each not in taken and self._scores.final[each]["total"] > 0.1]
+        if not likely or not entries or cost > BUDGET - RARE:
+            return None
+        sums = Sums(self._sheet, entries)
+        totals = sorted(filter(None, map(sums.total, likely)), key=lambda total: -len(total.rows))
+        uncovered, used = set(range(len(entries))), []
+        for total in totals:
+            side: Literal[-1, 0, 1] = 1 if total.part == "in" else -1 if total.part == "out" else 0
+            covered = {at for at in total.rows if not side or entries[at].amount * side >= 0}
+            if covered & uncovered and total.part != "both":
+                uncovered -= covered
+                used.append(total)
+        cost += RARE + max((cost_of(self._scores.final[total.figure]["total"]) for total in used), default=0)
+        return Account(entries, totals=used, cost=cost) if not uncovered and cost <= BUDGET else None
+
+
+def _effect(movement: Movement, sign: int) -> Decimal:
+    """Return a row's whole effect on the balance. A fee is money out, unless a plus says that it is given back."""
+    amount, fee = sign * movement.figure.size, movement.fee
+    return amount + (fee.size if fee.sign_form in ("plus", "credit") else -fee.size) if fee else amount
+
+
+def _share_off(account: Account) -> float:
+    """Return by what share of their size the rows miss the closing balance."""
+    if not (account.opening and account.closing):
+        return 0
+    gap = account.closing.value - account.opening.value - sum(entry.amount for entry in account.entries)
+    return float(abs(gap) / (sum(abs(entry.amount) for entry in account.entries) or Decimal(1))) * 10
+
+
+def _difference(one: Account, other: Account) -> Piece | None:
+    """Return the first figure at which two readings differ. Readings that are mirror images do not count."""
+    first, second = ({each.movement.figure: each.amount for each in account.entries if each.amount} for account in (one, other))
+    if sorted(first.values()) in (sorted(second.values()), sorted(-amount for amount in second.values())):
+        return None
+    return next(figure for figure in (*first, *second) if first.get(figure) != second.get(figure))

@@ -1,0 +1,248 @@
+"""Read a statement whose template leaves its rows unsaid, or that has no template yet."""
+
+import datetime
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..evidence.accounts import kind_of_account
+from ..evidence.clues import Clue
+from ..evidence.currency import currency_clues, possible_currencies
+from ..evidence.places import Places
+from ..evidence.signs import sign_clues, weigh_signs
+from ..judgement.currency import settle_currency
+from ..judgement.date_reading import order_of
+from ..judgement.habits import notation_for
+from ..judgement.judged import NO_LABEL, Judged, judged_field, judged_place
+from ..judgement.questions import Answers, Question
+from ..judgement.sheet import Sheet
+from ..judgement.trees import Models, model
+from ..layout.arrange import Layout, field_cells
+from ..notation.currencies import currencies_of, local_currencies
+from ..parsing.record import parse
+from ..template.labels import squeeze
+from ..template.model import Field, Table, Template
+from ..template.names import FIELDS, LEADING_COLUMNS
+from ..validators.checks import Check
+from ..validators.records import Finding, Rules
+from .accounts import find_accounts, likely_movements
+from .layouts import LayoutMaker, with_fields
+from .period import EARLY_DAYS, LATE_DAYS, USUAL_SPAN
+from .pins import Pins
+from .proofs import CLEAR_LEAD
+from .roles import AccountRoles, Roles, gather_roles
+from .scores import score_figures
+
+_SIGNS = {"holder": "a balance without a sign is money that you have", "card": "it is money that you owe"}
+_JUDGED_FIELDS = ("period_start", "period_end", "statement_date", "opening_balance", "closing_balance", "money_in", "money_out")
+
+
+class _Trial(NamedTuple):
+    """A trial is the reading under one direction of the signs."""
+
+    template: Template
+    layouts: list[Layout]
+    roles: Roles
+    questions: list[Question]
+    reasons: dict[str, str]
+
+    @property
+    def is_proved(self) -> bool:
+        return all(each.account.is_proved for each in self.roles.accounts)
+
+    @property
+    def cost(self) -> float:
+        return sum(each.account.cost for each in self.roles.accounts)
+
+    def judged(self) -> Judged:
+        return Judged(self.roles.sheet, self.template, self.layouts, self.is_proved, self.questions, self.reasons)
+
+
+class StatementReader:
+    def __init__(self, sheet: Sheet, template: Template, answers: Answers, models: Models = model) -> None:
+        self._sheet, self._template, self._answers, self._models = sheet, template, answers, models
+        self.scores = score_figures(sheet, models)
+        self._movements = likely_movements(sheet, self.scores, answers.hints)
+
+    def under_template(self) -> Judged:
+        """Return the reading in which the template's signs, columns and currency stand."""
+        return self._with_own_currencies(self._read(_pins_of(self._template, self._answers))).judged()
+
+    def afresh(self) -> Judged:
+        """Return the reading of a new series, with the signs and the currency that the page or the user gives."""
+        judged = self._with_signs()
+        clues = (currency_clues(layout, parse(layout, judged.template), judged.template) for layout in judged.layouts)
+        own = sorted(zip(judged.roles.accounts, clues, strict=True), key=lambda pair: pair[0].lines.start)
+        first = next((each for roles, each in own if each), [])
+        symbols = {code for row in own[0][0].rows for code in currencies_of(row.figure.symbol)}
+        currency = settle_currency([each for each in first if each.codes & symbols] or first, self._answers)
+        judged.questions.extend(filter(None, [currency.question]))
+        if currency.value:
+            judged.reasons["Currency"] = f"{currency.value}, {currency.reason}"
+        return self._with_own_currencies(judged._replace(template=replace(judged.template, currency=currency.value))).judged()
+
+    def _with_signs(self) -> _Trial:
+        """Return the reading as a holder's account or as a card's, whichever the evidence is for."""
+        pins, said = Pins(hints=self._answers.hints), self._answers.signs
+        if said:
+            return _because(self._read(replace(pins, card=said == "card")), "as you said")
+        holder = self._read(pins)
+        clues, is_owed = _sign_clues(holder), _is_owed(holder)
+        if holder.is_proved and weigh_signs(clues) == "for" and not is_owed:
+            return _because(holder, f"since {max(clues, key=lambda clue: clue.weight)}")
+        card = self._read(replace(pins, card=True))
+        if holder.is_proved and card.is_proved and _amounts(holder) == _amounts(card):
+            return _because(card if is_owed else holder, "as the marks and the kind of account show")
+        if weigh_signs(card_clues := _sign_clues(card)) == "for" and (card.is_proved or not holder.is_proved):
+            return _because(card, f"since {max(card_clues, key=lambda clue: clue.weight)}")
+        if abs(holder.cost - card.cost) > CLEAR_LEAD:
+            return _because(min(holder, card, key=lambda each: each.cost), "as the headings and the marks show")
+        if weigh_signs(clues) != "for":
+            doubt = "nothing on the page shows whether the balance is money that you have or that you owe."
+            holder.questions.append(Question("signs", doubt, _SIGNS))
+        return holder
+
+    def _read(self, pins: Pins) -> _Trial:
+        accounts = find_accounts(self._sheet, self.scores, self._movements, pins)
+        roles = gather_roles(self._sheet, self.scores, accounts, pins, self._answers, self._models)
+        template = _with_notation(self._template, roles)
+        layouts = [LayoutMaker(roles, own, template).layout() for own in roles.accounts]
+        labelled = [self._labelled(layout, template, len(layouts) == 1) for layout in layouts]
+        template = _with_tables(template, roles, labelled)
+        layouts = [with_fields(layout, template, {}) for layout in labelled]
+        return _Trial(template, layouts, roles, list(roles.questions), {})
+
+    def _labelled(self, layout: Layout, template: Template, is_alone: bool) -> Layout:
+        """Return the layout with what the template's own labels find. A labelled figure that disagrees fails it."""
+        fields, disputes = dict(layout.fields), list(layout.disputes)
+        for field in self._template.fields:
+            places = field_cells(field, layout.prose, template, max(layout.pages, default=0))
+            places = [place for place in places if template.notation.accepts(field.type, place[1].text)]
+            if field.name not in _JUDGED_FIELDS:
+                fields[field.name] = places or fields.get(field.name, ())
+            elif field.type == "amount" and is_alone and field.name in fields and places:
+                sizes = [abs(template.notation.number("amount", cell.text) or 0) for _, cell in (*fields[field.name], *places)]
+                if sizes[0] not in sizes[1:]:
+                    message = f"the {field.name.replace('_', ' ')} is printed as {places[0][1].text!r}, and the rows do not lead to it"
+                    disputes.append(Finding.of(Check.FIELD_PRINTED_TWICE, False, message, cell=places[0][1], field=field.name))
+        return replace(layout, fields=fields, disputes=disputes)
+
+    def _with_own_currencies(self, judged: _Trial) -> _Trial:
+        """Let each of several accounts be in the currency that it names itself."""
+        template = judged.template
+        # A dollar sign leaves open which dollar is meant, so a later document may still say that.
+        is_open = any(len(currencies_of(sign)) > 1 for sign in template.notation.numbers.printed_symbols)
+        if len(judged.layouts) < 2 and (not is_open or "currency" in template.confirmed):
+            return judged
+        if all(field.name != "currency" for field in template.fields):
+            template = replace(template, fields=(*template.fields, judged_field("statement", "currency")))
+        layouts = []
+        for layout, own in zip(judged.layouts, judged.roles.accounts, strict=True):
+            layout = with_fields(layout, template, {})
+            cells = [self._sheet.cell(row.figure)._replace(text=row.figure.symbol) for row in own.rows if row.figure.symbol]
+            clues = [Clue(cell, "", codes=codes) for cell in cells[:1] if len(codes := frozenset(currencies_of(cell.text))) == 1]
+            clues = clues or currency_clues(layout, parse(layout, template), template)
+            codes = possible_currencies(clues)
+            codes = codes if len(codes) < 2 else codes & {*local_currencies(self._answers.locale)}
+            is_allowed = len(judged.layouts) > 1 or any(codes < set(currencies_of(sign)) for sign in template.notation.numbers.printed_symbols)
+            if len(codes) == 1 and is_allowed and template.currency not in possible_currencies(clues):
+                layout = with_fields(layout, template, {"currency": judged_place(clues[0].cell._replace(text=min(codes)))})
+            layouts.append(layout)
+        return judged._replace(template=template, layouts=layouts)
+
+
+def _because(judged: _Trial, reason: str) -> _Trial:
+    meaning = "a debt" if judged.template.card else "your own money"
+    return judged._replace(reasons={"Signs": f"a balance without a sign is {meaning}, {reason}"})
+
+
+def _amounts(judged: _Trial) -> list[object]:
+    return [amount for each in judged.roles.accounts for _, amount in each.account.entries]
+
+
+def _sign_clues(judged: _Trial) -> list[Clue]:
+    found = (sign_clues(layout, parse(layout, judged.template), judged.template) for layout in judged.layouts)
+    return next((clues for clues in found if weigh_signs(clues) != "unsettled"), [])
+
+
+def _is_owed(judged: _Trial) -> bool:
+    layout = judged.layouts[0]
+    account = kind_of_account(Places(layout, parse(layout, judged.template)))
+    return account is not None and account.kind != "deposit"
+
+
+def _pins_of(template: Template, answers: Answers) -> Pins:
+    columns = [column for table in template.tables for column in table.columns]
+    headed = [(squeeze(text), column) for column in columns for text in column.headings if isinstance(text, str)]
+    amount = next((column for column in columns if column.name == "amount"), None)
+    return Pins(
+        card=template.card,
+        sides={text: 1 if column.name == "credit" else -1 for text, column in headed if column.name in ("debit", "credit")},
+        minus=(1 if amount.negate else -1) if amount else 0,
+        names={text: column.name for text, column in headed},
+        date_heading=next((text for text, column in headed if column.name == "date"), None),
+        last_days={mark: datetime.date.fromisoformat(day) for mark, day in template.last_days},
+        hints=answers.hints,
+    )
+
+
+def _with_notation(template: Template, roles: Roles) -> Template:
+    figures = [piece for own in roles.accounts for row in own.rows for piece in (row.figure, row.fee, row.balance) if piece]
+    for own in roles.accounts:
+        figures += [each.figure for each in (own.account.opening, own.account.closing) if each]
+        figures += [each.figure for each in (*own.account.totals, *own.explained.totals, *own.explained.carried)]
+    dates = [piece for each in roles.dates.values() for piece in (each.date, each.second) if piece and piece.formats]
+    formats = [*map(roles.reading.format_of, dates), *(form for own in roles.accounts if own.period for form in own.period.formats)]
+    known = template.notation if template.tables else None
+    notation = notation_for(roles.sheet.style, figures, formats, roles.reading, roles.card, known)
+    return replace(template, notation=notation, card=roles.card, languages=template.languages or roles.sheet.languages)
+
+
+def _with_tables(template: Template, roles: Roles, layouts: Sequence[Layout]) -> Template:
+    """Return the template with the fields, tables and rules that the layouts were made with."""
+    names = [name for name in ("account", *_JUDGED_FIELDS) if any(layout.fields.get(name) for layout in layouts) or name.endswith("balance")]
+    own = [field for field in template.fields if field.name not in names and field.name not in _JUDGED_FIELDS]
+    used = {id(item.table): item.table for layout in layouts for item in layout.items if item.role is None}
+    columns = {column.name: column for table in (*template.tables, *used.values()) for column in table.columns if not column.ignore}
+    found = {column.name: column for table in used.values() for column in table.columns}
+    tables = [Table(name, tuple((found or columns).values()), NO_LABEL, NO_LABEL, NO_LABEL, {}) for name in dict.fromkeys(table.name for table in used.values()) or ["rows"]]
+    first = roles.accounts[0]
+    rules = replace(
+        template.rules,
+        columns=tuple(dict.fromkeys([*LEADING_COLUMNS["statement"], *columns])),
+        newest_first=_is_newest_first(roles, first),
+        trusts_oldest_row=all(each.account.is_proved for each in roles.accounts),
+    )
+    return replace(template, fields=(*(judged_field("statement", name) for name in names), *own), tables=tuple(tables), rules=_with_dating(rules, roles))
+
+
+def _is_newest_first(roles: Roles, own: AccountRoles) -> bool:
+    if any(row.balance for row in own.rows) or own.explained.carried:
+        return own.account.newest_first
+    days = list(_days(roles, own))
+    steps = [(later > earlier) - (later < earlier) for earlier, later in zip(days, days[1:], strict=False)]
+    return steps.count(-1) > 2 * steps.count(1) + 1
+
+
+def _days(roles: Roles, own: AccountRoles) -> Iterator[datetime.date]:
+    for row in own.rows:
+        piece = roles.dates[row].date
+        printed = roles.reading.printed(piece) if piece and piece.formats else None
+        if piece and (day := own.days.get(piece) or (printed and (own.period.place(printed) if own.period else roles.reading.date(piece)))):
+            yield day
+
+
+def _with_dating(rules: Rules, roles: Roles) -> Rules:
+    """Allow the rows as far outside their period as is usual, and no further."""
+    before, after, span = rules.days_before, rules.days_after, rules.span_days
+    for own in roles.accounts:
+        days = list(_days(roles, own))
+        if own.period and days:
+            start, end = own.period.start, own.period.end
+            most_early = EARLY_DAYS[roles.card] if start else 0
+            is_dated_in_full = roles.card and all(each.date and "Y" in "".join(each.date.formats) for each in roles.dates.values())
+            early = [(start - day).days for day in days if start and (is_dated_in_full or (start - day).days <= most_early)]
+            before = max([before, *early])
+            after = max([after, *(late for day in days if (late := (day - end).days) <= LATE_DAYS)])
+            span = span if start else max(span, USUAL_SPAN, *((end - day).days for day in days))
+    return replace(rules, days_before=before, days_after=after, span_days=span)

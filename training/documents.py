@@ -1,0 +1,54 @@
+"""The training documents: drawn ones with their truth files, and some from the tests' generator of random layouts."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from proofsum.judgement.pieces import find_style
+from proofsum.judgement.sheet import Sheet
+from proofsum.notation.currencies import decimals_of
+from proofsum.pipeline import Options, lines_of, read
+from proofsum.reading.source import Source
+
+from tests import random_layouts
+
+FOLDER = Path(__file__).parent
+RANDOM_SEEDS = range(5000, 5120)
+"""The tests and the benchmarks draw their layouts from other seeds."""
+
+
+@dataclass(frozen=True)
+class Example:
+    layout: str
+    """All documents of one layout stay together when a model is tried on documents that it was not fitted on."""
+    name: str
+    pdf: bytes
+    truth: dict
+
+    def sheet(self):
+        pages = lines_of(read(Source(self.name, self.pdf), Options()))
+        style = find_style([line for page in pages for line in page], decimals_of(self.truth["currency"]))
+        return Sheet(pages, [self.truth["locale"]], style)
+
+
+def drawn(folders) -> Iterator[Example]:
+    for folder in folders:
+        for path in sorted(folder.rglob("*.truth.json")):
+            truth = json.loads(path.read_bytes())
+            if truth["adds_up"] and not truth["scanned"]:
+                pdf = path.with_name(path.name.replace(".truth.json", ".pdf"))
+                yield Example(path.parent.name.removesuffix("-later"), f"{path.parent.name}/{pdf.name}", pdf.read_bytes(), truth)
+
+
+def random_statements() -> Iterator[Example]:
+    for seed in RANDOM_SEEDS:
+        statement = random_layouts.draw(seed, month := seed % 8)
+        rows = [
+            {"date": str(row.date), "amount": str(row.amount), "description": row.description}
+            | ({"balance": str(row.balance)} if row.balance is not None else {})
+            for row in statement.rows
+        ]
+        truth = {"locale": statement.locale, "currency": "EUR", "rows": rows}
+        truth |= {"opening": str(statement.opening), "closing": str(statement.closing)}
+        yield Example(f"random-{seed}", f"random-{seed}/{month}", statement.pdf, truth)
