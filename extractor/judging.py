@@ -12,6 +12,7 @@ from .judgement.questions import Answers, Hints
 from .judgement.sheet import LINES_FOR_LANGUAGE, Sheet
 from .layout.furniture import page_number
 from .layout.lines import Line
+from .notation.locales import month_language
 from .reading.page import Page
 from .statements.reading import StatementReader
 from .template.build import empty_template
@@ -39,7 +40,7 @@ def sheet_of(pages: Pages, answers: Answers, rules_on: RulesOn = lambda page: ()
     """Return the sheet of a document that has no template."""
     first = [line for page in pages for line in page][:LINES_FOR_LANGUAGE]
     style = find_style(first, likely_decimals(first, answers))
-    return Sheet(_in_order(pages), [answers.locale] if answers.locale else [], style, rules_on)
+    return Sheet(_in_order(pages), [month_language(answers.locale)] if answers.locale else [], style, rules_on)
 
 
 def judge_afresh(sheet: Sheet, answers: Answers) -> Judged:

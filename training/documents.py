@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from proofsum.judgement.pieces import find_style
-from proofsum.judgement.sheet import Sheet
-from proofsum.notation.currencies import decimals_of
+from proofsum.judgement.questions import Answers
+from proofsum.judging import sheet_of
 from proofsum.pipeline import Options, lines_of, read
 from proofsum.reading.source import Source
 
@@ -27,9 +26,8 @@ class Example:
     truth: dict
 
     def sheet(self):
-        pages = lines_of(read(Source(self.name, self.pdf), Options()))
-        style = find_style([line for page in pages for line in page], decimals_of(self.truth["currency"]))
-        return Sheet(pages, [self.truth["locale"]], style)
+        answers = Answers(self.truth["locale"], currency=self.truth["currency"])
+        return sheet_of(lines_of(read(Source(self.name, self.pdf), Options())), answers)
 
 
 def drawn(folders) -> Iterator[Example]:

@@ -45,7 +45,7 @@ def fit_statements(folders, names):
                 names.add(example.layout, *label_names(own, example.truth, row_lines(rows)))
                 numbers.add(example.layout, *label_account_numbers(own, example.truth, rows))
             if rows:
-                text.add(example.layout, *label_text(own, roles, rows))
+                text.add(example.layout, *label_text(own, example.truth, roles, rows))
     looks.fit(MODELS / "statement-looks.npz", 90, HELD_OUT)
     for example, sheet, features, roles, weights in labelled:
         first = held_out_model(HELD_OUT, "statement-looks", example.layout).odds(list(features.values()))

@@ -1,7 +1,7 @@
 """Find on the page the rows that a truth file lists, and from them the role of every figure."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from decimal import Decimal
 from itertools import combinations, groupby
 
@@ -34,6 +34,8 @@ def locate_rows(sheet, truth):
     certain = [each[0][0] for each in choices if len(each) == 1]
     columns = {sheet.column_of[figure] for figure in certain}
     found, taken, last = [], set(), -1
+    sizes = (abs(Decimal(row["balance"])) for row in truth["rows"] if row.get("balance"))
+    balance_columns = Counter(sheet.column_of[figure] for size in sizes for figure in by_size[size])
     for row, candidates in zip(truth["rows"], choices, strict=True):
         free = [pair for pair in candidates if pair[0] not in taken]
         if not free:
@@ -43,7 +45,7 @@ def locate_rows(sheet, truth):
         figure, fee = max(free, key=lambda pair: _fit(sheet, row, pair[0], columns, last))
         taken.add(figure)
         last = figure.at
-        found.append((row, figure, fee, _balance(row, figure, by_size, taken)))
+        found.append((row, figure, fee, _balance(row, figure, by_size, taken, lambda each: balance_columns[sheet.column_of[each]])))
     return found
 
 
@@ -75,11 +77,11 @@ def _fit(sheet, row, figure, columns, last):
     return has_text + is_in_order + 3 * (sheet.column_of[figure] in columns) + 2 * figure.is_alone - is_balance + is_net
 
 
-def _balance(row, amount, by_size, taken):
+def _balance(row, amount, by_size, taken, fit):
     if not row.get("balance"):
         return None
     near = [each for each in by_size[abs(Decimal(row["balance"]))] if each not in taken and -3 <= each.at - amount.at < 12]
-    balance = min(near, key=lambda each: (abs(each.at - amount.at), -each.x1), default=None)
+    balance = min(near, key=lambda each: (abs(each.at - amount.at), -fit(each), each.x1), default=None)
     taken.add(balance)
     return balance
 
@@ -123,7 +125,7 @@ def _label_account(sheet, account, truth, loose, roles):
             roles.setdefault(figure, role)
 
 
-def label_text(sheet, roles, rows):
+def label_text(sheet, truth, roles, rows):
     """Return the features of each line between the true rows, and whose text it is. Doubtful lines are left out."""
     movements = [movement for movement, _ in rows]
     taken = {figure for figure, role in roles.items() if role in ("row", "fee", "balance", "opening", "closing")}
@@ -131,10 +133,16 @@ def label_text(sheet, roles, rows):
     checked = [figure for figure, role in roles.items() if role in ("opening", "closing", "carried", "total") and figure.is_alone]
     cells = {movement: cells_of(movement, dates) for movement in movements}
     table = TableText(sheet, movements, cells, closed_lines(movements, in_money_columns(sheet, movements, checked)))
-    texts = {movement: [squeeze(text) for text in texts_of(row)] for movement, row in rows}
-    unclaimed = {movement: _without(texts[movement], table.own[movement]) for movement in movements}
-    owners = [owner for gap in table.gaps for owner in _owners(gap, unclaimed)]
-    pairs = [(features, owner) for features, owner in zip(table.features(), owners, strict=True) if owner]
+    unclaimed = {movement: _without(list(map(squeeze, texts_of(row))), table.own[movement]) for movement, row in rows}
+    things, owners = table.features(), [owner for gap in table.gaps for owner in _claimed(gap, unclaimed)]
+    strays = [squeeze(text) for text in truth.get("not_in_rows", ())]
+    pairs = []
+    for line, features, owner in zip((line for gap in table.gaps for line in gap), things, owners, strict=True):
+        is_stray = any(stray in sheet.lines[line.at].squeezed for stray in strays) or features["is closed"]
+        # A drawn layout's truth leaves out codes and times, so a line that clings to a row may be its own all the same.
+        clings = min(features["widest above"], features["widest below"]) < 0.5 and features["pieces"] + features["are in one section"] > 1
+        if owner or is_stray or not clings or "description" in rows[0][1]:
+            pairs.append((features, owner or "none"))
     return [features for features, _ in pairs], [owner for _, owner in pairs]
 
 
@@ -144,40 +152,41 @@ def _phrases(pieces):
         if piece.starts_phrase or not phrases:
             phrases.append("")
         phrases[-1] += squeeze(piece.text)
-    return sorted(phrases, key=len, reverse=True)
+    return sorted((phrase.rstrip(".") for phrase in phrases), key=len, reverse=True)
 
 
 def _without(texts, pieces):
-    """Return a row's text without what these pieces print of it."""
-    text = "\0".join(texts)
+    """Return a row's texts without what these pieces print of them."""
+    whole = "".join(squeeze(piece.text) for piece in pieces)
+    left = list(texts)
+    for text in dict.fromkeys(texts):
+        if text in whole and (len(text) > 3 or text in _phrases(pieces)):
+            left.remove(text)
+            whole = whole.replace(text, "\0", 1)
     for phrase in _phrases(pieces):
-        text = text.replace(phrase.rstrip("."), "\0", 1) if len(phrase.rstrip(".")) > 2 else text
-    return text
+        at = next((at for at, text in enumerate(left) if len(phrase) > 2 and phrase in whole and phrase in text), None)
+        if at is not None and (len(phrase) > 3 or left[at].startswith(phrase) or left[at].endswith(phrase)):
+            left[at : at + 1] = filter(None, left[at].split(phrase, 1))
+    return left
 
 
-def _owners(gap, unclaimed):
-    """Return each line's owner. A row claims each part of its text once, from its nearest line outwards."""
-    owners = dict.fromkeys(range(len(gap)), "none")
+def _claimed(gap, unclaimed):
+    """Return the side whose row claims each line. A row claims each part of its text once, from its nearest line on."""
+    owners = [None] * len(gap)
     for side, indexes in (("above", range(len(gap))), ("below", reversed(range(len(gap))))):
         misses = 0
         for index in indexes:
             line, row = gap[index], getattr(gap[index], side)
-            phrases = [phrase for phrase in _phrases(line.pieces) if len(phrase.strip(".")) > 1]
-            if row is None or owners[index] not in ("none", None):
+            if row is None or owners[index]:
                 continue
-            claimed = sum(len(phrase) for phrase in phrases if _claims(unclaimed[row], phrase.rstrip(".")))
-            is_near = misses < 2 or line.pieces[0].page != row.figure.page
-            if is_near and claimed and claimed * 2.5 > sum(map(len, phrases)):
-                unclaimed[row], owners[index], misses = _without([unclaimed[row]], line.pieces), side, 0
-            elif sum(char.isalpha() for phrase in phrases for char in phrase) < 5 and not misses:
-                owners[index] = None  # The truth leaves out codes and times, so nothing says whose this is.
+            left = _without(unclaimed[row], line.pieces)
+            claimed = sum(map(len, unclaimed[row])) - sum(map(len, left))
+            is_whole = len(left) < len(unclaimed[row]) or 2.5 * claimed > sum(map(len, _phrases(line.pieces)))
+            if claimed and is_whole and (misses < 2 or line.pieces[0].page != row.figure.page):
+                unclaimed[row], owners[index], misses = left, side, 0
             else:
                 misses += 1
-    return owners.values()
-
-
-def _claims(text, phrase):
-    return phrase in text.split("\0") or (len(phrase) > 3 and phrase in text)
+    return owners
 
 
 def row_lines(rows):

@@ -51,7 +51,10 @@ def printed_balances(record: Record) -> list[tuple[int | None, Decimal | None, C
     return steps[::-1] if record.rules.newest_first else steps
 
 
-def oldest_row(record: Record) -> int | None:
-    """Return the index of the oldest row if the first printed balance is its own, so that no sum can reach it."""
-    index, balance, _ = next(iter(printed_balances(record)), (None, None, None))
-    return index if balance is not None and "opening_balance" not in record.fields else None
+def oldest_rows(record: Record) -> list[int]:
+    """Return the rows of the oldest day up to the first printed balance, if no opening balance lets a sum reach them."""
+    steps = printed_balances(record)
+    first = next((at for at, (_, balance, _) in enumerate(steps) if balance is not None), None)
+    rows = [] if first is None else [index for index, _, _ in steps[: first + 1] if index is not None]
+    is_one_day = len({record.rows[index].date for index in rows}) == 1
+    return rows if is_one_day and "opening_balance" not in record.fields else []

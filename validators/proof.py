@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from .balances import balance_equations, money_in_and_out_equations, oldest_row
+from .balances import balance_equations, money_in_and_out_equations, oldest_rows
 from .causes import explain
 from .checks import MISSING_PAGES, UNREAD_LINES, Check
 from .equations import BalanceChain, Equation
@@ -55,8 +55,8 @@ def prove(record: Record) -> tuple[Status, tuple[Finding, ...]]:
 
 def _uncovered(record: Record, findings: list[Finding]) -> Finding | None:
     covered = {index for finding in findings for index in finding.covers}
-    if covered and record.rules.trusts_oldest_row and (oldest := oldest_row(record)) is not None:
-        covered.add(oldest)
+    if covered and record.rules.trusts_oldest_row:
+        covered.update(oldest_rows(record))
     # No sum can see a row of zero, so it needs no cover, as long as some sum was checked.
     bare = [
         index

@@ -10,6 +10,7 @@ from typing import NamedTuple, get_args
 from ..evidence.dates import is_plausible
 from ..layout.quotations import TITLE_LINES
 from ..notation.dates import BUDDHIST_CENTURY, Calendar, DateFormat, PrintedDate, years_of_other_calendars
+from ..notation.locales import date_parts
 from .pieces import Piece
 from .questions import Answers, DateOrder, Question
 from .sheet import Sheet
@@ -101,9 +102,7 @@ def _votes(sheet: Sheet, reading: DateReading, own: Sequence[Piece]) -> float:
 def _usual_order(locale: str | None, own: Sequence[Piece]) -> DateOrder | None:
     if locale is None:  # No country writes month.day.year.
         return "day-first" if all(re.match(r"\d+\. ?\d+\.", piece.text) for piece in own) else None
-    from babel import Locale
-
-    pattern = re.sub("[^dMy]", "", Locale.parse(locale).date_formats["short"].pattern)
+    pattern = date_parts(locale)
     has_year = any("Y" in piece.formats[0] for piece in own)
     if pattern[0] == "y" and has_year:
         is_short = any(order_of(form) == "year-first" for piece in own for form in piece.formats)

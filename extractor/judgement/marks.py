@@ -8,6 +8,7 @@ from ..notation.signs import side_of_mark
 from .pieces import Piece, plain_text
 
 SIGNS = {"-": "-", "+": "+", "(-)": "-", "(+)": "+"}
+_BRACKETED = ("(-)", "(+)")
 NEAR_LINES = 12
 """A dash that lines up with a figure within this many lines stands for an empty cell, and is no minus."""
 DASH_REACH = 9
@@ -26,7 +27,8 @@ def _joined(lines: Sequence[list[Piece]], at: int) -> list[Piece]:
     for join in (_join_currency, _join_sign, _join_currency):
         index = 0
         while index < len(pieces):
-            is_mark = pieces[index].is_text and pieces[index].is_alone and len(pieces[index].text) <= 4
+            piece = pieces[index]
+            is_mark = piece.is_text and len(piece.text) <= 4 and (piece.is_alone or plain_text(piece) in _BRACKETED)
             if is_mark and join(pieces, index, lines):
                 del pieces[index]
             else:
@@ -54,7 +56,8 @@ def _join_currency(pieces: list[Piece], index: int, _: Sequence[list[Piece]]) ->
 def _join_sign(pieces: list[Piece], index: int, lines: Sequence[list[Piece]]) -> bool:
     mark = pieces[index]
     sign = SIGNS.get(plain_text(mark))
-    owners = [at for at in _neighbours(pieces, index) if pieces[at].sign_form == "bare" and pieces[at].is_alone]
+    owners = [at for at in _neighbours(pieces, index) if pieces[at].sign_form == "bare"]
+    owners = [at for at in owners if pieces[at].is_alone or not mark.is_alone]
     if sign is None:
         owners = [at for at in owners if side_of_mark(mark.text) and (at < index or not _follows_figure(pieces, index))]
         owners.sort()
@@ -72,6 +75,7 @@ def _join_sign(pieces: list[Piece], index: int, lines: Sequence[list[Piece]]) ->
         form, text = f"{sign}{figure.number.form}", f"{sign} {figure.text}"
     words = tuple(sorted((*figure.words, *mark.words), key=lambda word: word.x0))
     pieces[owners[0]] = replace(figure, words=words, text=text, number=figure.number._replace(form=form), formats=())
+    pieces[owners[0]].ends_phrase |= mark.ends_phrase
     return True
 
 

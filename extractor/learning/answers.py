@@ -11,6 +11,7 @@ from ..judgement.questions import Answers, Hints, Question, Topic
 from ..judgement.sheet import Sheet
 from ..notation.currencies import is_code
 from ..notation.lexer import Number, lex
+from ..notation.locales import normal_locale
 from ..template.labels import squeeze
 
 YEARS = range(1985, 2056)
@@ -55,13 +56,9 @@ def checked_year(text: str) -> int:
 
 
 def checked_locale(code: str | None) -> str | None:
-    """Return the locale as language_TERRITORY, from any of en_GB, en-gb and en_GB.UTF-8."""
-    from babel import Locale, UnknownLocaleError
-
-    try:
-        return str(Locale.parse(code.replace("-", "_"))) if code else None
-    except (UnknownLocaleError, ValueError) as error:
-        raise ProofsumError(f"{code!r} is no known locale. Use a code such as en_GB, de_CH or pt_BR.") from error
+    if code and not normal_locale(code):
+        raise ProofsumError(f"{code!r} is no known locale. Use a code such as en_GB, de_CH or pt_BR.")
+    return normal_locale(code) if code else None
 
 
 def checked_hints(typed: TypedHints, sheet: Sheet, file_name: str) -> Hints:

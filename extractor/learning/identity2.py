@@ -1,6 +1,7 @@
 """Find the fixed words by which a series is known: its publisher's name, or else where its headings stand."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from ..judgement.judged import Judged
 from ..judgement.names import front_lines, name_features, own_words
@@ -48,13 +49,16 @@ def identify_by(judged: Judged, notes: Json, publisher: str | None, text: Docume
     headings = [each for each in headings if text.shows(label(each))]
     labels = [each for each in dict.fromkeys(_balance_labels(notes)) if text.shows(label(each))]
     if publisher and text.shows(label(publisher)):
-        return {"all": [publisher, *sorted(labels or headings, key=len, reverse=True)[:LABELS_WITH_NAME]]}
+        # A month with no rows prints no headings, and a balance's label may change with its sign. Either one will do.
+        pairs = zip_longest(sorted(headings, key=len, reverse=True)[:LABELS_WITH_NAME], labels[:LABELS_WITH_NAME])
+        choices = [list(filter(None, pair)) for pair in pairs]
+        return {"all": [publisher, *(choices if headings and len(labels) > 1 else choices[:1] if labels else choices)]}
     # Many publishers print the same headings, but hardly two in the same places.
     lines = [entry.line for entry in judged.layouts[0].entries if entry.role == "header"]
     places = _places([piece.text for piece in _pieces_of(judged, lines[:2])], lines, text)
     if len(places) < FEWEST_PLACES:
         places |= _places([*labels, *_other_labels(judged)], judged.sheet.lines, text)
-    return {"all": list(dict.fromkeys([*places, *labels[:1]])), "at": places} if len(places) >= FEWEST_PLACES else {}
+    return {"all": list(places), "at": places} if len(places) >= FEWEST_PLACES else {}
 
 
 def _pieces_of(judged: Judged, lines: Sequence[Line]) -> list[Piece]:

@@ -45,14 +45,24 @@ def notes_on(judged: Judged, answers: Answers, pages: Pages) -> Json:
         "columns": _columns(judged, layout),
     }
     notes = _without_blanks(notes)
+    # Where the rows are judged, a label is only a further check. One that is no balance's could mislead.
+    fields = {name: place for name, place in notes.get("fields", {}).items() if _is_telling(judged, name, place)}
+    judged_always = _without_blanks(notes | {"fields": fields})
     if "columns" not in notes:
-        return notes
+        return judged_always
     whole = notes | _without_blanks({"judgement": "where_needed", "dating": _dating(judged), "tables": _tables(judged, layout)})
-    return whole if _reads_the_same(pinned(pages, build("draft", whole)), judged) else notes
+    return whole if _reads_the_same(pinned(pages, build("draft", whole)), judged) else judged_always
 
 
 def _without_blanks(data: Json) -> Json:
     return {key: value for key, value in data.items() if value}
+
+
+def _is_telling(judged: Judged, name: str, place: Json) -> bool:
+    meaning = judged.sheet.meaning(place.get("right_of") or place["below"])
+    if name.endswith("balance"):
+        return meaning.has("balance") and meaning.has("start", "end") and place.keys() <= {"right_of", "below"}
+    return not name.startswith("money")
 
 
 def _years(judged: Judged) -> Json:

@@ -80,4 +80,5 @@ def _names(template: Json, publisher: str | None) -> Iterator[str]:
 
 def _words(text: str) -> list[str]:
     """Return the first words of a text as they stand in a file's name, in plain letters if its script has them."""
-    return (words_of(text) or re.findall(r"[^\W\d_]+", text.casefold()))[:NAME_WORDS]
+    plain = words_of(text)
+    return (plain if all(map(str.isascii, plain)) else re.sub(r"[\\/:*?\"<>|.,()]", " ", text.casefold()).split())[:NAME_WORDS]

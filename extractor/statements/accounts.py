@@ -3,10 +3,10 @@
 import statistics
 from dataclasses import replace
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby, pairwise
+from itertools import groupby, pairwise
 
 from ..judgement.pieces import Piece
-from ..judgement.sheet import Sheet
+from ..judgement.sheet import Sheet, wording
 from ..notation.currencies import currencies_of
 from ..template.labels import squeeze
 from .movements import LIKELY, Movement, Section, find_movements
@@ -14,6 +14,7 @@ from ..judgement.questions import Hints
 from .pins import Pins
 from .proofs import Account, Search
 from .scores import Scores
+from .signs import RARE
 from .totals import Sums
 
 DOUBTFUL = 0.004
@@ -49,8 +50,7 @@ def find_accounts(sheet: Sheet, scores: Scores, movements: Sequence[Movement], p
         without_fees = [replace(movement, fee=None) for movement in movements]
         variants.insert(statistics.fmean(scores.final[fee]["fee"] for fee in fees) > LIKELY, without_fees)
     readings = ([each for part in _by_currency(sheet, own) for each in _accounts(sheet, scores, *part, pins)] for own in variants)
-    first = next(readings)
-    accounts = next((each for each in chain([first], readings) if all(account.is_proved for account in each)), first)
+    accounts = min(readings, key=lambda each: sum(min(account.cost, 1000) for account in each))
     return sorted(accounts, key=lambda account: account.entries[0].movement.at if account.entries else 0)
 
 
@@ -89,9 +89,11 @@ def _left_out(sheet: Sheet, scores: Scores, movements: Sequence[Movement], accou
     found = []
     for section, own in groupby(movements, lambda movement: movement.section):
         rows = [movement for movement in own if movement.likelihood > LIKELY]
-        if section not in kept and len(rows) > 1 and not all(row.figure.size in sizes for row in rows):
-            is_sure = statistics.fmean(row.likelihood for row in rows) > SURE or any(row.balance for row in rows)
-            found += rows if is_sure and _title_tags(sheet, section).isdisjoint(_NOT_BOOKED) else []
+        if section in kept or not rows or not _title_tags(sheet, section).isdisjoint(_NOT_BOOKED):
+            continue
+        is_recap = all(row.figure.size in sizes for row in rows)
+        is_sure = len(rows) > 1 and statistics.fmean(row.likelihood for row in rows) > SURE
+        found += rows if any(row.balance for row in rows) or (is_sure and not is_recap) else []
     return found
 
 
@@ -145,26 +147,29 @@ def _parts(
         later = [figure for figure in figures if figure.at > accounts[-1].entries[-1].movement.at]
         used = {balance.figure for account in accounts for balance in (account.opening, account.closing) if balance}
         accounts.append(Search(sheet, scores, rest, [each for each in later if each not in used], pins).likeliest())
-    return accounts if all(_are_apart(one, other) for one, other in pairwise(accounts)) else []
+    return accounts if all(_are_apart(sheet, one, other) for one, other in pairwise(accounts)) else []
 
 
 def _is_whole(account: Account) -> bool:
     """Return whether a part has balances of its own. Any section has a total, and any run of rows a running balance."""
     rows = account.entries
-    has_steps = sum(bool(entry.movement.balance) for entry in rows) > 1
-    return bool(rows) and not account.totals and bool(account.opening or (account.closing and has_steps))
+    if not rows or account.totals:
+        return False
+    section = rows[0].movement.section
+    is_a_table = bool(section.titles and section.has_own_header) and sum(bool(each.movement.balance) for each in rows) > 1
+    return is_a_table or bool(account.opening and account.opening.cost < RARE)
 
 
-def _are_apart(one: Account, other: Account) -> bool:
+def _are_apart(sheet: Sheet, one: Account, other: Account) -> bool:
     """Return whether the page shows that another account begins, and not only that a balance breaks."""
     if not other.entries:
         return True
     last, first = one.entries[-1].movement, other.entries[0].movement
     has_ends = one.closing is not None and (other.opening is not None or other.closing is not None)
-    return has_ends or (last.figure.page == first.figure.page and bool(first.section.titles)) or (
-        other.opening is not None and one.opening is not None and bool(first.section.titles) and one.is_proved
-        and other.is_proved
-    )
+    # A new page's head looks like a title, so there it must be one that the page before did not have.
+    earlier = {wording(sheet.lines[at]) for entry in one.entries for at in entry.movement.section.titles}
+    is_titled = any(wording(sheet.lines[at]) not in earlier for at in first.section.titles)
+    return has_ends or (is_titled and (last.figure.page == first.figure.page or other.is_proved))
 
 
 def _possible_starts(scores: Scores, movements: Sequence[Movement], figures: Sequence[Piece]) -> list[int]:

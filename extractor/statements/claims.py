@@ -10,11 +10,13 @@ from ..judgement.sheet import Sheet
 from ..validators.records import ZERO
 from .proofs import Account, balance_value
 from .scores import Scores
-from .totals import Sums, Total, summary_terms
+from .totals import LONGEST_SUMMARY, Sums, Total, summary_terms
 
 SURE, PLAUSIBLE = 0.9, 0.25
 """An unexplained figure fails the statement if it looks this surely like a checked one, or plausibly so and is only a
 slip of the pen away from one."""
+TABLE_REACH = 3
+"""A figure within this many lines of a row, in its column, stands in the table."""
 CHECKED_ROLES = ("opening", "closing", "carried", "total", "balance")
 
 
@@ -34,6 +36,10 @@ class Explained(NamedTuple):
     """These restate a balance or a row, or break a sum down."""
     expected: set[Decimal]
     """A total or a balance of this account has one of these sizes."""
+
+    @property
+    def figures(self) -> list[Piece]:
+        return [*self.others, *(each.figure for each in (*self.carried, *self.totals))]
 
 
 def opening_of(account: Account, card: bool) -> Decimal | None:
@@ -71,12 +77,15 @@ def explain(sheet: Sheet, account: Account, figures: Sequence[Piece], opening: D
     return found
 
 
-def disputed(scores: Scores, figures: Sequence[Piece], explained: Sequence[Explained]) -> list[tuple[Piece, str]]:
+def disputed(
+    sheet: Sheet, scores: Scores, figures: Sequence[Piece], accounts: Sequence[Account], explained: Sequence[Explained]
+) -> list[tuple[Piece, str]]:
     """Return each figure that claims a role which the rows do not bear out, with that role."""
-    known = {figure for each in explained for figure in (*each.others, *(one.figure for one in (*each.carried, *each.totals)))}
+    known = {figure for each in explained for figure in each.figures}
     expected = {size for each in explained for size in each.expected}
     loose = [figure for figure in figures if figure not in known and figure.size]
     repeats = Counter(figure.size for figure in loose)
+    broken = {figure for account in accounts for figure in _broken_summary(sheet, account)}
     found = []
     for figure in loose:
         odds = scores.by_looks[figure]
@@ -84,9 +93,48 @@ def disputed(scores: Scores, figures: Sequence[Piece], explained: Sequence[Expla
         likelihood = sum(odds[each] for each in CHECKED_ROLES)
         is_slip = likelihood > PLAUSIBLE and any(_is_slip(figure.size, size) for size in expected)
         # An account with no rows prints its balance twice, and a figure that is printed twice is no misprint.
-        if is_slip or (likelihood > SURE and repeats[figure.size] == 1):
+        is_sure = likelihood > SURE and repeats[figure.size] == 1 and any(_is_its_own(sheet, each, figure, role) for each in accounts)
+        if is_slip or is_sure or (figure in broken and likelihood > PLAUSIBLE):
             found.append((figure, role))
     return found
+
+
+def _is_its_own(sheet: Sheet, account: Account, figure: Piece, role: str) -> bool:
+    """Return whether a figure can only be this account's: it stands in its table, or is the balance that it lacks."""
+    if role in ("opening", "closing") and getattr(account, role) is None:
+        meaning = sheet.meaning(sheet.label_before(figure) or sheet.label_above(figure))
+        if meaning.has("start" if role == "opening" else "end") and meaning.has("balance") and not meaning.has("aside"):
+            return True
+    near = (row for row, _ in account.entries if abs(row.at - figure.at) <= TABLE_REACH and row.figure.page == figure.page)
+    cells = [piece for row in near for piece in (row.figure, row.balance) if piece]
+    is_above = bool(cells) and figure.at < account.entries[0].movement.at - 1
+    return figure.is_alone and not is_above and any(abs(figure.x1 - piece.x1) < 2 * figure.height for piece in cells)
+
+
+def _broken_summary(sheet: Sheet, account: Account) -> list[Piece]:
+    """Return the figures between an opening and a closing balance in a summary, if they do not lead from one to the other."""
+    net = abs(sum((entry.amount for entry in account.entries), ZERO))
+    rows = {entry.movement.at for entry in account.entries}
+    if not (account.opening and account.closing):
+        return []
+    for first in (each for each in sheet.figures if each.size == account.opening.figure.size and each.size):
+        line = [piece for piece in sheet.pieces[first.at] if piece.number]
+        for group in (sheet.figure_columns[sheet.column_of[first]], line):
+            later = group[group.index(first) + 1 :][: LONGEST_SUMMARY + 1]
+            end = next((at for at, each in enumerate(later) if each.size == account.closing.figure.size), 0)
+            between = [each for each in later[:end] if each.size]
+            is_compact = len(between) > 1 and later[end].at - first.at <= 3 * len(later[:end]) + 3
+            if is_compact and rows.isdisjoint(range(first.at, later[end].at)) and net not in _signed_sums(between):
+                return between
+    return []
+
+
+def _signed_sums(figures: Sequence[Piece]) -> set[Decimal]:
+    """Return every sum that some of the figures give, each added or taken away."""
+    sums = {ZERO}
+    for figure in figures:
+        sums = {total + sign * figure.size for total in sums for sign in (1, -1, 0)}
+    return sums
 
 
 def _is_slip(printed: Decimal, computed: Decimal) -> bool:

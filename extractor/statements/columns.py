@@ -95,10 +95,11 @@ def _headings_of(
     for column in columns_of(list(whole), TEXT_EDGES, sheet.slack):
         widths = sorted(column, key=lambda piece: piece.x1 - piece.x0)
         usual = span_of(widths[: len(widths) // 2 + 1])
+        is_wordy = sum(sum(len(each.text) for each in whole[piece] if each.is_text) > 16 for piece in column) * 2 > len(column)
         for piece in column:
             chunk = whole[piece]
             row = owners[chunk]
-            if _is_note(chunk, row, roles[row]):
+            if _is_note(chunk, row, roles[row]) and (not is_wordy or _TIME.fullmatch(chunk[0].text)):
                 found[chunk] = NOTE
             elif header := row.section.header:
                 found[chunk] = _heading(sheet, header, used[header], usual, span_of(column), chunk)

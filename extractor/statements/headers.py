@@ -1,11 +1,13 @@
 """Find the header over a run of rows, and the heading of each of its columns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..judgement.looks import is_amount
 from ..judgement.pieces import Piece
 from ..judgement.sheet import Sheet, has_letters
+from ..layout.lines import text_of
 
 HEADING_WORDS = 7
 STACK_GAP = 0.65
@@ -35,6 +37,9 @@ class Header(NamedTuple):
     headings: tuple[Heading, ...]
     lines: range
 
+    def __hash__(self) -> int:
+        return self.lines.start
+
     def over(self, span: Span, reach: float = 0) -> Heading | None:
         """Return the heading that overlaps a column most, or that ends within `reach` of it."""
         best = max(self.headings, key=lambda heading: overlap(heading.span, span))
@@ -61,15 +66,16 @@ def find_header(sheet: Sheet, first: int, after: int, columns: Sequence[Span], l
     """Return the header between line `after` and a row on line `first`. `columns` are the row's, with its amount's first."""
     page = sheet.lines[first].page
     lines = [at for at in range(first - 1, max(after, first - 1 - REACH), -1) if sheet.lines[at].page is page]
-    headers = [header for at in lines if len(_cells(sheet, at, lane)) > 1 and (header := _stacked(sheet, at, lines, lane))]
+    headers = [header for at in lines if len(_cells(sheet, at, lane, columns)) > 1 and (header := _stacked(sheet, at, lines, lane, columns))]
     best = max(headers, key=lambda header: _fit(sheet, header, columns) - (first - header.lines.stop) / 4, default=None)
     return best if best and _fit(sheet, best, columns) >= min(len(columns), 3) + 0.5 else None
 
 
-def _cells(sheet: Sheet, at: int, lane: Span) -> list[Piece]:
+def _cells(sheet: Sheet, at: int, lane: Span, columns: Sequence[Span]) -> list[Piece]:
     """Return the pieces of a line that may be headings. It has none if a figure or a date stands among them."""
     pieces = [piece for piece in sheet.pieces[at] if overlap((piece.x0, piece.x1), lane) > 0]
-    texts = [piece for piece in pieces if has_letters(piece) and len(piece.words) <= HEADING_WORDS]
+    texts = [part for piece in pieces if has_letters(piece) for part in _parted(piece, columns, sheet.slack)]
+    texts = [piece for piece in texts if len(piece.words) <= HEADING_WORDS and sum(map(str.isdigit, piece.text)) < 5]
     figures = [piece for piece in pieces if piece.formats or is_amount(sheet, piece)]
     if figures:  # A side panel may print one on the same line.
         texts = [piece for piece in texts if piece.x1 < figures[0].x0][:-1]
@@ -77,14 +83,28 @@ def _cells(sheet: Sheet, at: int, lane: Span) -> list[Piece]:
     return texts
 
 
-def _stacked(sheet: Sheet, at: int, allowed: Sequence[int], lane: Span) -> Header:
+def _parted(piece: Piece, columns: Sequence[Span], slack: int) -> Iterator[Piece]:
+    """Yield the headings in a phrase. Two that nearly touch are parted where one lines up with its own column."""
+    words, start = piece.words, 0
+    for end in range(1, len(words) + 1):
+        is_cut = end < len(words) and len(words) <= HEADING_WORDS and (
+            any(abs(words[end].x0 - left) <= slack / 2 or abs(words[end - 1].x1 - right) <= slack / 2 for left, right in columns)
+            and sum(piece.overlap(*column) > 0 for column in columns) > 1
+        )
+        if is_cut or end == len(words):
+            own = words[start:end]
+            yield piece if len(own) == len(words) else replace(piece, words=own, text=text_of(own), x0=own[0].x0, x1=own[-1].x1)
+            start = end
+
+
+def _stacked(sheet: Sheet, at: int, allowed: Sequence[int], lane: Span, columns: Sequence[Span]) -> Header:
     """Return the header whose fullest line this is, with the headings' further lines above and below it."""
-    stacks = [[piece] for piece in _cells(sheet, at, lane)]
+    stacks = [[piece] for piece in _cells(sheet, at, lane, columns)]
     first = last = at
     for step in (-1, 1):
         for other in (at + step, at + 2 * step, at + 3 * step):
             gap = sheet.gap_above(max(other, other - step))
-            cells = _cells(sheet, other, lane) if other in allowed and gap is not None and gap < STACK_GAP else []
+            cells = _cells(sheet, other, lane, columns) if other in allowed and gap is not None and gap < STACK_GAP else []
             owners = [[stack for stack in stacks if overlap(span_of(stack), (one.x0, one.x1)) > 0] for one in cells]
             is_title = len(cells) == 1 and cells[0].x0 < stacks[0][0].x1 and (step < 0 or len(cells[0].words) > 2)
             if not cells or any(len(each) > 1 for each in owners) or (is_title and gap is not None and gap > 0.3):

@@ -81,13 +81,14 @@ class LayoutMaker:
     def _has_a_column_for_each_side(self) -> bool:
         signs: dict[int, set[bool]] = {}
         for row, amount in self._own.account.entries:
-            signs.setdefault(self._sheet.column_of[row.figure], set()).update([amount > 0] if amount else [])
+            signs.setdefault(row.column, set()).update([amount > 0] if amount else [])
         spans = [(row.figure.x0, row.figure.x1) for row in self._own.rows]
         headings = {row.section.header.over(span) for row, span in zip(self._own.rows, spans, strict=True) if row.section.header}
         sections = groupby(self._own.rows, lambda row: row.section)
-        is_paired = any(len({self._sheet.column_of[row.figure] for row in rows}) > 1 for _, rows in sections)
+        is_paired = any(len({row.column for row in rows}) > 1 for _, rows in sections)
         is_named = any(self._sheet.meaning(heading.text).has("in", "out") for heading in headings if heading)
-        return all(len(each) < 2 for each in signs.values()) and (is_paired or is_named) and not any(row.fee for row in self._own.rows)
+        is_under_one_heading = len(signs) > 1 and len({heading.text for heading in headings if heading}) == 1
+        return all(len(each) < 2 for each in signs.values()) and not is_under_one_heading and (is_paired or is_named) and not any(row.fee for row in self._own.rows)
 
     def _checked_totals(self) -> list[Total]:
         """Return the totals that become checks. Their runs of rows are the same or apart, as a table's sections are."""

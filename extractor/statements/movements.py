@@ -17,6 +17,8 @@ from .headers import Header, Span, find_header, side_named, span_of
 LIKELY = 0.5
 WHOLE_WIDTH: Span = (-math.inf, math.inf)
 TITLE_WORDS = 12
+HANGING = 2.2
+"""A minus or a mark such as CR hangs at most this many text heights beyond its column."""
 LANE_LINES = 6
 """Two blocks of rows stand side by side only if their rows are within this many lines of each other."""
 
@@ -39,6 +41,8 @@ class Movement:
 
     figure: Piece
     likelihood: float
+    column: int = 0
+    """This names its column. Blocks that stand side by side share theirs."""
     place: int = 0
     """This is its number in reading order."""
     lane: Span = WHOLE_WIDTH
@@ -65,6 +69,7 @@ def find_movements(sheet: Sheet, likelihoods: Mapping[Piece, float], odds: Mappi
     _one_row_a_line(movements)
     for place, movement in enumerate(movements):
         movement.place = place
+    _number_columns(sheet, movements)
     _attach_figures(sheet, movements, odds)
     _divide(sheet, movements)
     _attach_fees(sheet, movements, odds)
@@ -117,6 +122,25 @@ def _regions(lines: Sequence[int], likely: Sequence[Movement]) -> Iterator[tuple
             first = int(min(following, 1e9))
 
 
+def _number_columns(sheet: Sheet, movements: Sequence[Movement]) -> None:
+    """Give each movement its column. Figures whose marks hang beyond the others' are still in the same one."""
+    own: dict[int, list[Movement]] = defaultdict(list)
+    for movement in movements:
+        own[sheet.column_of[movement.figure]].append(movement)
+    rights = {column: statistics.median(each.figure.x1 for each in found) for column, found in own.items()}
+    numbers: dict[int, int] = {}
+    for column in sorted(own, key=lambda column: -len(own[column])):
+        near = (other for other in numbers if abs(rights[other] - rights[column]) < HANGING * sheet.height)
+        numbers[column] = numbers.get(next(near, column), column)
+    for movement in movements:
+        movement.column = numbers[sheet.column_of[movement.figure]]
+    firsts = [each for each in movements if each.lane != WHOLE_WIDTH and each.lane[0] == -math.inf]
+    for movement in movements:
+        if firsts and movement.lane[0] > -math.inf:
+            offset = movement.figure.x1 - movement.beside(sheet)[0].x0
+            movement.column = min(firsts, key=lambda each: abs(each.figure.x1 - each.beside(sheet)[0].x0 - offset)).column
+
+
 def _attach_figures(sheet: Sheet, movements: Sequence[Movement], odds: Mapping[Piece, Odds]) -> None:
     """Give each movement its fee and its balance. A figure in the column of balances is one, whatever it scores."""
     likely = [movement for movement in movements if movement.likelihood > LIKELY]
@@ -126,6 +150,10 @@ def _attach_figures(sheet: Sheet, movements: Sequence[Movement], odds: Mapping[P
     for piece in beside:
         scores[sheet.column_of[piece]].append(odds[piece]["balance"])
     columns = {column for column, each in scores.items() if statistics.fmean(each) > 0.4}
+    rivals = set()  # Of two columns of balances, such as a booked and an available one, only the likelier counts.
+    for _, line in groupby((each for each in beside if sheet.column_of[each] in columns), lambda piece: piece.at):
+        rivals.update(sorted((sheet.column_of[each] for each in line), key=lambda each: -round(statistics.fmean(scores[each]), 1))[1:])
+    own |= {figure for figure in sheet.figures if sheet.column_of[figure] in rivals} if all(each.lane == WHOLE_WIDTH for each in likely) else set()
     for movement in movements:
         others = [piece for piece in movement.beside(sheet) if piece.number and piece is not movement.figure]
         others = [piece for piece in others if piece not in own]
@@ -189,10 +217,12 @@ def _is_break(sheet: Sheet, upper: Movement, lower: Movement, usual_gap: float, 
     between = [pieces for pieces in between if pieces and not pieces[0].formats]
     if between and _widest_gap(sheet, upper.at, lower.at) > 1.3 * usual_gap + 0.35:
         return True
-    columns = {sheet.column_of[upper.figure], sheet.column_of[lower.figure]}
     left = min(lower.beside(sheet)[0].x0, upper.beside(sheet)[0].x0)
     for pieces in between:
-        has_total = any(sheet.column_of.get(piece) in columns and piece is not upper.balance for piece in pieces)
+        has_total = any(
+            piece.number and piece.is_alone and max(piece.overlap(*span_of([each.figure])) for each in (upper, lower)) > 0
+            for piece in pieces
+        )
         is_header = len(pieces) > 1 and any(has_letters(one) and one.overlap(*span_of([lower.figure])) > 0 for one in pieces)
         is_title = has_letters(pieces[0]) and pieces[0].x0 < left + sheet.height and indents[round(pieces[0].x0)] < 2
         if has_total or is_header or is_title:

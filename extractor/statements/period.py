@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..evidence.dates import title_months
-from ..judgement.date_reading import DateReading
+from ..judgement.date_reading import DateReading, order_of
 from ..judgement.pieces import Piece
 from ..judgement.sheet import Sheet, has_letters
 from ..notation.dates import PrintedDate
@@ -27,7 +27,7 @@ MOST_INSIDE = 0.6
 SENTENCE_WORDS = 9
 FOOT = 0.9
 """A page's foot begins at this share of its height."""
-_NOT_THE_PERIOD = frozenset({"due", "aside", "sales_pitch", "to_date", "interest", "minimum_payment", "instalment"})
+_NOT_THE_PERIOD = frozenset({"due", "aside", "sales_pitch", "to_date", "interest", "minimum_payment", "instalment", "unbooked"})
 _OWN = frozenset({"period", "statement", "statement_title", "month_label"})
 
 
@@ -107,7 +107,11 @@ class PeriodFinder:
         return next((date for date in self._dates if figure and date.at == figure.at), None)
 
     def _range(self, first: Piece, last: Piece, is_sure: bool = False) -> Iterator[Period]:
-        start, end = self._reading.printed(first), self._reading.date(last)
+        # A period may be printed in another order than the rows, as one of its two dates then shows.
+        orders = [order_of(form) for form in first.formats if order_of(form) in map(order_of, last.formats)]
+        is_usual = not orders or self._reading.order in orders or None in orders
+        reading = self._reading if is_usual else self._reading._replace(order=orders[0] or self._reading.order)
+        start, end = reading.printed(first), reading.date(last)
         if start is None or end is None:
             return
         begins = Period(None, days_from(end, -LATE_DAYS), {}).place(start)
@@ -116,7 +120,10 @@ class PeriodFinder:
         is_prose = self._is_in_sentence(first) or not tags.isdisjoint(_NOT_THE_PERIOD)
         if begins and begins < end and (is_sure or is_labelled or not is_prose or (end - begins).days <= USUAL_SPAN):
             cells = {"period_start": self._sheet.cell(first), "period_end": self._sheet.cell(last)}
-            yield Period(begins, end, cells, tuple(map(self._reading.format_of, (first, last))), is_labelled and not is_prose)
+            formats = tuple(map(reading.format_of, (first, last)))
+            if not is_usual:
+                cells = {name: cell._replace(stored=day) for (name, cell), day in zip(cells.items(), (begins, end), strict=True)}
+            yield Period(begins, end, cells, formats if is_usual else (), is_labelled and not is_prose)
 
     def _tags(self, date: Piece) -> frozenset[str]:
         return self._sheet.tags(self._sheet.label_before(date) or self._sheet.label_above(date))

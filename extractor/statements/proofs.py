@@ -31,6 +31,8 @@ CLEAR_LEAD = 2.0
 """A second reading that also holds makes the rows a question, unless it costs this much more."""
 MOST_CHOICES = 120
 """At most this many choices among the doubtful rows are tried."""
+SURE = 0.9
+MOST_OLDEST_ROWS = 8
 LEAST_LIKELIHOOD = 0.001
 
 
@@ -152,11 +154,11 @@ class Search:
         tags = self._sheet.tags(self._sheet.label_before(figure) or self._sheet.label_above(figure))
         tags |= self._sheet.tags(self._sheet.label_after(figure)) & {"overdrawn", "in_credit"}
         named = ("in_credit" in tags) - ("overdrawn" in tags)
-        side = named or self._column_sides.get(self._sheet.column_of[figure], 0)
+        side = named or self._column_sides.get(self._column_at(figure), 0)
         yield side * figure.size if side else value, 0
         if side and side * figure.size != value and not named:
             yield value, UNUSUAL
-        elif not side and self._is_in_one_sided_column(figure):
+        elif not side and self._column_at(figure) >= 0 and len(set(self._row_columns.values())) > 1:
             yield -value, UNUSUAL
 
     @cached_property
@@ -165,14 +167,18 @@ class Search:
         sides: dict[int, Counter[int]] = {}
         for movement, sign in zip(self._movements, self._schemes[0].signs if self._schemes else (), strict=False):
             if movement.likelihood > LIKELY:
-                sides.setdefault(self._sheet.column_of[movement.figure], Counter())[sign] += 1
+                sides.setdefault(movement.column, Counter())[sign] += 1
         found = {column: next(iter(signs)) for column, signs in sides.items() if len(signs) == 1}
         is_known = len(self._schemes) < 2 or self._schemes[1].cost - self._schemes[0].cost > UNUSUAL
         return found if is_known and len(set(found.values())) == 2 else {}
 
-    def _is_in_one_sided_column(self, figure: Piece) -> bool:
-        columns = {self._sheet.column_of[each.figure] for each in self._movements if each.likelihood > LIKELY}
-        return len(columns) > 1 and self._sheet.column_of[figure] in columns
+    def _column_at(self, figure: Piece) -> int:
+        """Return the column of rows in which a figure stands, or -1."""
+        return self._row_columns.get(self._sheet.column_of[figure], -1)
+
+    @cached_property
+    def _row_columns(self) -> dict[int, int]:
+        return {self._sheet.column_of[each.figure]: each.column for each in self._movements if each.likelihood > LIKELY}
 
     @cached_property
     def _orders(self) -> tuple[bool, ...]:
@@ -314,17 +320,33 @@ class Search:
         if opening and self._stands_by_a_row(opening.figure, account):
             return None
         start = min(opening.cost if opening else math.inf, UNUSUAL if 0 in points else math.inf)
-        if 1 in points and len(points) > 1 and value:  # The oldest row's own column or mark then gives its sign.
-            start = min(start, RARE)
+        oldest = self._oldest_rows(account, min(points)) if len(points) > 1 else []
+        # Their own column or mark gives the oldest rows' signs. A lone amount that equals its balance may be none.
+        is_sure = bool(oldest) and all(row.likelihood > SURE for row in oldest) and bool(value or oldest[0].likelihood > 0.995)
+        start = min(start, RARE) if is_sure else start
         end = min(closing.cost if closing else math.inf, 0.3 if count in points else math.inf)
+        if self._drops_rows_beyond(account, (opening is None or opening.cost > RARE, closing is None or closing.cost > RARE)):
+            return None
         links = len(points | {0, count}) - 2 - (0 not in points and not opening)
         cost = account.cost + start + end
         if cost > min(BUDGET + BUDGET_A_LINK * (links + bool(closing and count in points)), LARGEST_BUDGET):
             return None
-        is_sure = 1 in points and len(points) > 1
         opening = opening if opening and (opening.cost <= start or opening.cost < cost_of(0.02) or 0 in points or (is_sure and value)) else None
         closing = closing if closing and (closing.cost <= end or closing.cost < cost_of(0.02)) else None
         return replace(account, opening=opening, closing=closing, cost=cost)
+
+    def _oldest_rows(self, account: Account, count: int) -> list[Movement]:
+        """Return the rows up to the first balance, unless they are too many for one day."""
+        rows = [entry.movement for entry in (account.entries[::-1] if account.newest_first else account.entries)]
+        return rows[:count] if count <= MOST_OLDEST_ROWS else []
+
+    def _drops_rows_beyond(self, account: Account, open_ends: tuple[bool, bool]) -> bool:
+        """Return whether likely rows are left out before the oldest or after the newest, where no sum would miss them."""
+        places = [entry.movement.place for entry in account.entries]
+        before, after = open_ends[::-1] if account.newest_first else open_ends
+        beyond = (each for each in self._movements if places and ((before and each.place < places[0]) or (after and each.place > places[-1])))
+        sections = {account.entries[at].movement.section for at in (0, -1) if places}
+        return any(each.likelihood > 0.75 and each.section in sections for each in beyond)
 
     def _twin_of(self, opening: Piece, value: Decimal) -> Balance | None:
         """Return the closing balance of rows that cancel: another figure of the opening balance's size."""
@@ -332,8 +354,9 @@ class Search:
         return min((Balance(each, value, self._cost_as("closing", each)) for each in twins), key=lambda one: one.cost, default=None)
 
     def _cost_as(self, role: str, figure: Piece) -> float:
-        odds = self._scores.final[figure]
-        return cost_of(odds[role] + 0.2 * odds["carried"] + 0.05 * odds["closing" if role == "opening" else "opening"])
+        odds, meaning = self._scores.final[figure], self._sheet.meaning(self._sheet.label_before(figure))
+        is_named = meaning.has("balance") and meaning.has("start" if role == "opening" else "end") and not meaning.has("aside")
+        return cost_of(0.1 * is_named + odds[role] + 0.2 * odds["carried"] + 0.05 * odds["closing" if role == "opening" else "opening"])
 
     def _stands_by_a_row(self, opening: Piece, account: Account) -> bool:
         """A dated line with an amount of its own is a row, and its balance is never the opening one."""
@@ -342,9 +365,10 @@ class Search:
         return any(each.likelihood > 0.1 and each.figure.size not in (ZERO, opening.size) for each in left_out)
 
     def _proved_by_totals(self) -> Account | None:
-        """Return the likeliest reading that printed sums prove. Running balances that do not hold rule this out."""
+        """Return the likeliest reading that printed sums prove. Balances that do not hold rule this out."""
         choices = list(islice(self._choices(), 12))
-        pairs = [] if self._has_balances else [(scheme, choice) for scheme in self._schemes[:4] for choice in choices]
+        has_ends = all(any(each.cost < cost_of(0.8) and each.value for each in found.values()) for found in self._ends.values())
+        pairs = [] if self._has_balances or has_ends else [(scheme, choice) for scheme in self._schemes[:4] for choice in choices]
         readings = (self._by_totals(self._entries(*pair), pair[0].cost + pair[1].cost) for pair in pairs)
         return min(filter(None, readings), key=lambda account: account.cost, default=None)
 

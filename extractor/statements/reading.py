@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..evidence.accounts import kind_of_account
-from ..evidence.clues import Clue
+from ..evidence.clues import Clue, objection
 from ..evidence.currency import currency_clues, possible_currencies
 from ..evidence.places import Places
 from ..evidence.signs import sign_clues, weigh_signs
@@ -74,12 +74,19 @@ class StatementReader:
         clues = (currency_clues(layout, parse(layout, judged.template), judged.template) for layout in judged.layouts)
         own = sorted(zip(judged.roles.accounts, clues, strict=True), key=lambda pair: pair[0].lines.start)
         first = next((each for roles, each in own if each), [])
-        symbols = {code for row in own[0][0].rows for code in currencies_of(row.figure.symbol)}
-        currency = settle_currency([each for each in first if each.codes & symbols] or first, self._answers)
+        printed = self._symbol_clues(own[0][0])
+        codes = possible_currencies(printed)
+        currency = settle_currency([*printed, *(each for each in first if each.codes & codes or not codes)], self._answers)
         judged.questions.extend(filter(None, [currency.question]))
         if currency.value:
             judged.reasons["Currency"] = f"{currency.value}, {currency.reason}"
         return self._with_own_currencies(judged._replace(template=replace(judged.template, currency=currency.value))).judged()
+
+    def _symbol_clues(self, own: AccountRoles) -> list[Clue]:
+        """Return a clue for the currency beside the account's first row that has one, even in a column of its own."""
+        figures = [row.figure for row in own.rows if currencies_of(row.figure.symbol)][:1]
+        cells = (self._sheet.cell(figure)._replace(text=figure.symbol) for figure in figures)
+        return [Clue(cell, "shows the currency of a row", codes=frozenset(currencies_of(cell.text))) for cell in cells]
 
     def _with_signs(self) -> _Trial:
         """Return the reading as a holder's account or as a card's, whichever the evidence is for."""
@@ -133,14 +140,16 @@ class StatementReader:
         # A dollar sign leaves open which dollar is meant, so a later document may still say that.
         is_open = any(len(currencies_of(sign)) > 1 for sign in template.notation.numbers.printed_symbols)
         if len(judged.layouts) < 2 and (not is_open or "currency" in template.confirmed):
-            return judged
+            clues = self._symbol_clues(judged.roles.accounts[0])
+            against = [replace(clue, weight=-1) for clue in clues if template.currency and template.currency not in clue.codes]
+            fault = objection(Check.OTHER_CURRENCY, against, f"and the template says {template.currency}. Learn a template from this file", "currency")
+            return judged._replace(layouts=[replace(each, disputes=[*each.disputes, *filter(None, [fault])]) for each in judged.layouts])
         if all(field.name != "currency" for field in template.fields):
             template = replace(template, fields=(*template.fields, judged_field("statement", "currency")))
         layouts = []
         for layout, own in zip(judged.layouts, judged.roles.accounts, strict=True):
             layout = with_fields(layout, template, {})
-            cells = [self._sheet.cell(row.figure)._replace(text=row.figure.symbol) for row in own.rows if row.figure.symbol]
-            clues = [Clue(cell, "", codes=codes) for cell in cells[:1] if len(codes := frozenset(currencies_of(cell.text))) == 1]
+            clues = [clue for clue in self._symbol_clues(own) if len(clue.codes) == 1]
             clues = clues or currency_clues(layout, parse(layout, template), template)
             codes = possible_currencies(clues)
             codes = codes if len(codes) < 2 else codes & {*local_currencies(self._answers.locale)}

@@ -117,7 +117,7 @@ def gather_roles(
     text = sort_text(sheet, texts, cells, pins.names)
     is_closed = all(each.is_proved or (each.opening and each.closing and _closes(each)) for each in accounts)
     free = [figure for figure in loose if figure not in ends and (figure not in in_rows or figure.is_alone)]
-    doubts = disputed(scores, free, [each.explained for each in found]) if is_closed else []
+    doubts = disputed(sheet, scores, free, accounts, [each.explained for each in found]) if is_closed else []
     return Roles(sheet, pins.card, found, dating.rows, reading, text, aside, doubts, questions)
 
 
@@ -135,6 +135,9 @@ def _extents(sheet: Sheet, accounts: Sequence[Account]) -> Iterator[range]:
             last, first = max(each.movement.at for each in account.entries), following.entries[0].movement.at
             closing = account.closing.figure.at if account.closing else last
             end = (closing if last < closing < first else last) + 1
+            own = [each.figure.at for each in (following.opening, following.closing) if each and end <= each.figure.at < first]
+            page = sheet.lines[min([first, *own])].page
+            end = next((at for at in range(end, first) if sheet.lines[at].page is page), end)
             if first < end:  # The rows of two currencies stand in one table.
                 yield range(start, len(sheet.lines))
                 continue

@@ -97,11 +97,14 @@ def _date_columns(sheet: Sheet, rows: Sequence[Movement], reach: Sequence[Piece]
     if not ranked or not _served(rows, columns[ranked[0]]):
         return []
     best = columns[ranked[0]]
-    if not any(date.starts_phrase for date in best) and strength[ranked[0]] < total / 2:
+    if not any(date.starts_phrase or _is_a_heading(sheet, date) for date in best) and strength[ranked[0]] < total / 2:
         return []
     # A date of another width, or on a shifted line, belongs to the same column.
     span = span_of(best)
     first = [each for each in reach if each in best or (each.starts_phrase and abs(each.x0 - span[0]) < 2 * each.height)]
+    if not any(date.at == row.at for date in best for row in rows[:20]):  # Each day is a heading, of any width.
+        lines = {row.at for row in rows}
+        first = [each for each in reach if each in first or (each.at not in lines and _is_a_heading(sheet, each) and _is_a_heading(sheet, best[0]))]
     for column in ranked[1:]:
         dates = [date for date in columns[column] if date not in first and _is_a_cell(sheet, date)]
         if dates and overlap(span_of(dates), span) < 0:
@@ -109,6 +112,13 @@ def _date_columns(sheet: Sheet, rows: Sequence[Movement], reach: Sequence[Piece]
             if len(dates) >= SECOND_SHARE * min(len(first), len(rows)) or (is_days and dates[0].x0 < span[0]):
                 return sorted([first, dates], key=lambda each: each[0].x0)
     return [first]
+
+
+def _is_a_heading(sheet: Sheet, date: Piece) -> bool:
+    """Return whether a date has its line to itself, but for a weekday and perhaps the day's balance."""
+    return sum(len(piece.words) for piece in sheet.pieces[date.at] if piece.is_text and piece.x0 < date.x0) < 2 and (
+        not any(piece.is_text and 0 < piece.x0 - date.x1 < 20 * piece.height and len(piece.words) > 1 for piece in sheet.pieces[date.at])
+    )
 
 
 def _is_a_cell(sheet: Sheet, date: Piece) -> bool:
@@ -170,13 +180,15 @@ def _assign(rows: Sequence[Movement], dates: Sequence[Piece], earlier: Piece | N
     found, index = {}, 0
     current = earlier
     previous: Movement | None = None
+    under = sum(lower.at not in lines and lower.middle - upper.middle < 1.7 * upper.height for upper, lower in pairwise(dates) if upper.at in lines)
+    has_second_dates = under > 0.6 * sum(date.at in lines for date in dates) and under > 0.9 * sum(date.at not in lines for date in dates)
     for row in rows:
         passed = []
         while index < len(dates) and (dates[index].at <= row.at or _is_level(dates[index], row)):
             passed.append(dates[index])
             index += 1
         # A date right under the row above, where that row has its own, is that row's second date.
-        if passed and previous and passed[-1].at < row.at and _is_under(passed[0], found[previous].date, previous, row):
+        if passed and previous and passed[-1].at < row.at and (has_second_dates or len(passed) > 1) and _is_under(passed[0], found[previous].date, previous, row):
             passed = passed[1:]
         own = next((date for date in passed if date.at == row.at), None) or _first_of_stack(passed)
         current = own or current

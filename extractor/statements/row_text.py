@@ -18,6 +18,8 @@ from .movements import Movement
 OWNERS = ("none", "above", "below")
 REACH = 14
 """A row's text is within this many lines of its amount, or of the header on the page where it goes on."""
+HABIT_LINES, HABIT_WEIGHT = 6, 0.1
+"""Where this many lines are set alike and are mostly rows' text, each is so much less likely to be nobody's."""
 FILLED_SHARE = 0.5
 """With no heading, text outside the rows' figures and dates is the table's only if this share of the rows has it."""
 
@@ -213,7 +215,7 @@ class TableText:
     def shared_out(self, odds: Sequence[Odds]) -> tuple[dict[Movement, list[Piece]], list[TextLine]]:
         """Return each row's text from top to bottom, and the lines among the rows that are nobody's."""
         texts = {row: list(pieces) for row, pieces in self.own.items()}
-        aside, scores = [], iter(odds)
+        aside, scores = [], iter(self._like_their_kind(odds))
         for gap in self.gaps:
             for _, lines in groupby(gap, lambda line: line[1:]):
                 own = list(lines)
@@ -223,6 +225,24 @@ class TableText:
                     elif line.above and line.below and line.above.figure.page == line.below.figure.page:
                         aside += [line] if line.at not in self._closed else []
         return {row: sorted(pieces, key=lambda piece: piece.at) for row, pieces in texts.items()}, aside
+
+    def _like_their_kind(self, odds: Sequence[Odds]) -> Iterator[Odds]:
+        """Move each line's odds towards those of the lines that are set just like it, since a table keeps its habits."""
+        kinds = []
+        for gap in self.gaps:
+            for _, lines in groupby(gap, lambda line: line[1:]):
+                own = list(lines)
+                above, below = own[0][1:]
+                spaces = self._spaces(above.figure if above else None, own, below.figure if below else None)
+                for line, space in zip(own, spaces, strict=False):
+                    first = line.pieces[0]
+                    kinds.append((round(first.x0), round(first.height, 1), round(space, 1)) if space < 1 else None)
+        nobodys: dict[object, list[float]] = defaultdict(list)
+        for kind, scores in zip(kinds, odds, strict=True):
+            nobodys[kind].append(scores["none"])
+        for kind, scores in zip(kinds, odds, strict=True):
+            is_a_habit = kind is not None and len(nobodys[kind]) >= HABIT_LINES and mean(nobodys[kind]) < 0.25
+            yield scores | {"none": scores["none"] * HABIT_WEIGHT} if is_a_habit else scores
 
     def _owners(self, lines: Sequence[TextLine], odds: Sequence[Odds]) -> Iterator[Movement | None]:
         """The row above has its lines before the row below has any, so only the place of that change is chosen."""
@@ -235,4 +255,13 @@ class TableText:
         uppers, lowers = ([best(*each, side) for each in zip(lines, odds, strict=True)] for side in ("above", "below"))
         gains = list(accumulate((upper[0] - lower[0] for upper, lower in zip(uppers, lowers, strict=True)), initial=0.0))
         change = gains.index(max(gains))
-        return (row for _, row in (*uppers[:change], *lowers[change:]))
+        owners = [row for _, row in (*uppers[:change], *lowers[change:])]
+        # A row's text has no holes: a line between the row and one of its own lines on that page is its own too.
+        for side, indexes in (("above", range(change - 1, -1, -1)), ("below", range(change, len(lines)))):
+            is_inside = False
+            for index in indexes:
+                row, line = getattr(lines[index], side), lines[index]
+                if row and line.pieces[0].page == row.figure.page:
+                    is_inside = line.at not in self._closed and (is_inside or owners[index] is row)
+                    owners[index] = row if is_inside else owners[index]
+        return iter(owners)

@@ -51,9 +51,9 @@ def sign_schemes(sheet: Sheet, movements: Sequence[Movement], pins: Pins) -> lis
 def _by_columns_and_sections(sheet: Sheet, movements: Sequence[Movement], pins: Pins) -> Iterator[Scheme]:
     columns: dict[int, list[Movement]] = defaultdict(list)
     for movement in movements:
-        columns[sheet.column_of[movement.figure]].append(movement)
+        columns[movement.column].append(movement)
     sections = [(section, list(own)) for section, own in groupby(movements, lambda movement: movement.section)]
-    used = [list(dict.fromkeys(sheet.column_of[each.figure] for each in _likely(own))) for _, own in sections]
+    used = [list(dict.fromkeys(each.column for each in _likely(own))) for _, own in sections]
     paired = {column for each in used if len(each) > 1 for column in each}
     partials = [_Partial(0, {}, ())]
     for column, own in columns.items():
@@ -76,7 +76,7 @@ def _by_columns_and_sections(sheet: Sheet, movements: Sequence[Movement], pins: 
         )
     for partial in partials:
         signs = [
-            turn * partial.columns[sheet.column_of[each.figure]][each.figure.sign_form]
+            turn * partial.columns[each.column][each.figure.sign_form]
             for turn, (_, own) in zip(partial.turns, sections, strict=True)
             for each in own
         ]

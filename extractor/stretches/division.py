@@ -171,6 +171,8 @@ class _Divider:
     def _is_whole(self, parts: Sequence[Stretch]) -> bool:
         """Return whether the signs misled: the parts do not all reconcile, and the file does as one."""
         whole = self._read(0, len(self._pages))
+        if whole and whole.template.judgement != "never":
+            return self._is_judged_whole(whole, parts)
         if whole is None or (len(whole.layouts) > 1 and not whole.template.split):
             return False
         if all(isinstance(part, Reading) and _reconciles(part) for part in parts):
@@ -180,6 +182,13 @@ class _Divider:
         return all(isinstance(part, Reading) and part.template.name == whole.template.name for part in idle) and (
             _reconciles(whole)
         )
+
+    def _is_judged_whole(self, whole: Reading, parts: Sequence[Stretch]) -> bool:
+        """The reader parts a series' accounts by itself. So the pages' signs count only if they find more documents."""
+        readings = [part for part in parts if isinstance(part, Reading) and part.template.name == whole.template.name]
+        if len(readings) < len(parts) or not _reconciles(whole):
+            return False
+        return sum(len(each.layouts) for each in readings) <= len(whole.layouts) or not all(map(_reconciles, readings))
 
     def _template(self, first: int, end: int) -> Template:
         return choose_template(self._lines[first:end], self._options, self._library)
