@@ -46,12 +46,12 @@ def fit_statements(folders, names):
                 numbers.add(example.layout, *label_account_numbers(own, example.truth, rows))
             if rows:
                 text.add(example.layout, *label_text(own, example.truth, roles, rows))
-    looks.fit(MODELS / "statement-looks.npz", 90, HELD_OUT)
+    looks.fit(MODELS / "statement-looks.npz", 110, HELD_OUT)
     for example, sheet, features, roles, weights in labelled:
         first = held_out_model(HELD_OUT, "statement-looks", example.layout).odds(list(features.values()))
         context = context_features(sheet, dict(zip(sheet.figures, first, strict=True)))
         figures.add(example.layout, [features[each] | context[each] for each in sheet.figures], roles.values(), weights)
-    figures.fit(MODELS / "statement-figures.npz", 70, HELD_OUT)
+    figures.fit(MODELS / "statement-figures.npz", 90, HELD_OUT)
     text.fit(MODELS / "statement-text.npz", 120, HELD_OUT)
     numbers.fit(MODELS / "account-number.npz", 60, HELD_OUT)
 

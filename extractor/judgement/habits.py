@@ -61,7 +61,8 @@ def _unlike(forms: Sequence[str]) -> Iterable[str]:
 
 def _is_negative(form: str, card: bool) -> bool:
     """On a card, debts are printed as positive, so a credit's mark is the negative one."""
-    return "-" in form or "(" in form or side_of_mark(form.partition(" ")[2]) == (1 if card else -1)
+    signs, _, mark = form.partition(" ")
+    return "-" in signs or "(" in signs or side_of_mark(mark) == (1 if card else -1)
 
 
 def _examples(style: Style, figures: Sequence[Piece]) -> list[str]:

@@ -19,6 +19,16 @@ TITLE_LINES = 4
 """A section's title is among this many lines above its headings or its first figure."""
 
 
+_NAMED_FIGURES = {
+    "opening": [("balance",), ("start",)],
+    "closing": [("balance",), ("end",)],
+    "any balance": [("balance", "carried")],
+    "any sum": [("total", "subtotal", "net")],
+    "a checked figure": [("balance", "carried", "total", "subtotal")],
+}
+"""A label names each of these if it has one concept of every group."""
+
+
 class LineLook(NamedTuple):
     """What a line has, as far as it shows whether the line is a row."""
 
@@ -74,6 +84,9 @@ def tagged(prefix: str, sheet: Sheet, text: str) -> Features:
         return {}
     meaning = sheet.meaning(text)
     features: Features = {f"{prefix}: {tag}": 1 for tag in sheet.tags(text)}
+    for name, needs in _NAMED_FIGURES.items():
+        if all(meaning.has(*each) for each in needs) and not meaning.has("aside", "lookalike"):
+            features[f"{prefix} names {name}"] = 1 + (meaning.unknown < 2)
     return features | {f"{prefix} unknown": min(meaning.unknown, 6) + 1, f"{prefix} known": len(meaning.entries)}
 
 

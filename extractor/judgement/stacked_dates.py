@@ -26,6 +26,7 @@ def with_stacked_dates(lines: list[list[Piece]], languages: tuple[str, ...]) -> 
     """Make one piece of each such date, on the line of its first part."""
     for pieces in lines:
         _join_split_dates(pieces, languages)
+    _join_years_before_months(lines)
     for at, pieces in enumerate(lines):
         for index, piece in enumerate(pieces):
             if _may_be_part(piece) and any(map(str.isdigit, piece.text + "0" * (len(piece.text) < 5))):
@@ -50,6 +51,16 @@ def _join_split_dates(pieces: list[Piece], languages: tuple[str, ...]) -> None:
             if is_near and (date or re.fullmatch(r"[0-3]\d [0-3]\d", text)):
                 pieces[index : index + 2] = [_as_one([first, second], text, date.formats if date else ())]
         index += 1
+
+
+def _join_years_before_months(lines: Sequence[list[Piece]]) -> None:
+    """Join "25 March | 14", where every such date has a day after it and the same number or two before it."""
+    dated = [line for line in lines if len(line) > 2 and line[0].formats == ("D MMM",)]
+    days = [line[1].text for line in dated]
+    years = {int(line[0].text[:2]) for line in dated}
+    if len(set(days)) > 1 and max(years) - min(years) <= 1 and all(re.fullmatch(r"[0-3]\d", day) for day in days):
+        for line in dated:
+            line[:2] = [_as_one(line[:2], f"{line[0].text} {line[1].text}", ("YY MMM D",))]
 
 
 def _stacked(top: Piece, lines: list[list[Piece]], at: int, languages: tuple[str, ...]) -> Piece:

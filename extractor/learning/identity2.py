@@ -1,12 +1,12 @@
 """Find the fixed words by which a series is known: its publisher's name, or else where its headings stand."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from ..judgement.judged import Judged
-from ..judgement.names import front_lines, name_features, own_words
-from ..judgement.sheet import has_letters
-from ..judgement.trees import Models, model
+from ..judgement.names import Spot, front_lines, name_features, own_words
+from ..judgement.sheet import Sheet, has_letters
+from ..judgement.trees import Features, Models, model
 from ..judgement.pieces import Piece
 from ..layout.lines import Line
 from ..template.build import Json, as_list, label
@@ -20,6 +20,9 @@ SURE_ENOUGH, MAY_BE_PRIVATE = 0.4, 0.4
 """A name is the publisher's, and its words may be the customer's, from these likelihoods on."""
 MOST_PLACES = 6
 FEWEST_PLACES = 2
+ADDRESS_LINES = 4
+TELLING_LABELS, TELLING_LETTERS = 3, 56
+"""So many labels are a publisher's own if they have so many letters together."""
 
 
 def find_publisher(judged: Judged, models: Models = model) -> str | None:
@@ -38,9 +41,18 @@ def find_publisher(judged: Judged, models: Models = model) -> str | None:
         and not any(map(str.isdigit, spot.text[3:]))
         and private.isdisjoint(own_words(sheet, spot.text))
         and not sheet.meaning(spot.text).exact
+        and (judged.template.kind == "invoice" or not _may_be_holder(sheet, spot, features))
     ]
     best = max(names, key=lambda spot: odds[spot]["issuer"] - len(spot.text) / 200, default=None)
     return best and best.text
+
+
+def _may_be_holder(sheet: Sheet, name: Spot, features: Mapping[Spot, Features]) -> bool:
+    """Return whether a name heads an address somewhere, and nothing but its place says that it is a bank's."""
+    words = own_words(sheet, name.text)
+    same = [each for spot, each in features.items() if words and own_words(sheet, spot.text)[:1] == words[:1]]
+    is_a_bank = any(each.get("own: bank") or each["key in domain"] for each in same)
+    return not is_a_bank and any(each["lines to postcode"] <= ADDRESS_LINES for each in same)
 
 
 def identify_by(judged: Judged, notes: Json, publisher: str | None, text: DocumentText) -> Json:
@@ -53,6 +65,9 @@ def identify_by(judged: Judged, notes: Json, publisher: str | None, text: Docume
         pairs = zip_longest(sorted(headings, key=len, reverse=True)[:LABELS_WITH_NAME], labels[:LABELS_WITH_NAME])
         choices = [list(filter(None, pair)) for pair in pairs]
         return {"all": [publisher, *(choices if headings and len(labels) > 1 else choices[:1] if labels else choices)]}
+    wordy = sorted({each for each in _other_labels(judged) if text.shows(label(each))} - {*labels}, key=lambda each: (-len(each), each))
+    if len(headings) > 2 and sum(map(len, wordy[:TELLING_LABELS])) >= TELLING_LETTERS:
+        return {"all": [*wordy[:TELLING_LABELS], *headings]}
     # Many publishers print the same headings, but hardly two in the same places.
     lines = [entry.line for entry in judged.layouts[0].entries if entry.role == "header"]
     places = _places([piece.text for piece in _pieces_of(judged, lines[:2])], lines, text)
@@ -85,8 +100,8 @@ def _other_labels(judged: Judged) -> Iterator[str]:
     sheet, layout = judged.sheet, judged.layouts[0]
     front = sheet.pieces[: len(layout.front)]
     for line in front:
-        for piece, following in zip(line, line[1:], strict=False):
-            if has_letters(piece) and not following.is_text and (quote := known_start(sheet, piece.text)):
+        for piece, following in zip(line, [*line[1:], line[-1]], strict=False) if line else ():
+            if has_letters(piece) and (not following.is_text or piece.text.endswith(":")) and (quote := known_start(sheet, piece.text)):
                 yield quote.removesuffix(ELLIPSIS)
     for name in ("opening_balance", "closing_balance"):
         for _, cell in layout.fields.get(name, ()):

@@ -38,7 +38,7 @@ class Number(NamedTuple):
 
     @property
     def has_minus(self) -> bool:
-        return "-" in self.form or "(" in self.form
+        return any(sign in self.form.partition(" ")[0] for sign in "-(")
 
     @property
     def mark(self) -> str:
@@ -75,14 +75,14 @@ _BEFORE = re.compile(
 # A T after an amount says that it is taxable. It becomes part of the form.
 _AFTER = re.compile(
     rf"(?:(?P<inner>[-+)]| [-+](?=$| {_SYMBOL}$)))?(?: ?(?P<symbol>{_SYMBOL}(?! ?\d)|%))?(?P<outer> ?[-+)]$)?"
-    rf"(?: ?(?P<mark>(?i:{_MARK})\.?)$|(?<=[.,]\d\d)(?P<code>T)$)?(?=$|\s|[,;.](?:$|\s))"
+    rf"(?: ?(?P<mark>(?i:{_MARK})\.?|\((?i:{_MARK})\.?\))$|(?<=[.,]\d\d)(?P<code>T)$)?(?=$|\s|[,;.](?:$|\s))"
 )
 
 _YEAR = r"(?P<year>(?:19|20|25)\d\d|\d\d(?![.,:]\d))"
 _NAME = r"(?P<name>[^\W\d_]{3,12}\.?)"
 _DAY = r"(?P<day>[0-3]?\d)(?P<ordinal>st|nd|rd|th|er)?"
 _WEEKDAY = r"(?:(?P<weekday>(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*),? )?"
-_TIME = r"(?:(?: ?[,|/] ?| |T)(?P<time>\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?))?"
+_TIME = r"(?:(?: ?[,|/] ?| |T|-)(?P<time>\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?))?"
 _DATES = [
     re.compile(rf"(?<![\d.,/])(?:(?<![A-Z])|(?=\d\d?\.\d\d?\.\d{{4}})){form}{_TIME}(?![\w/%]|[.,-]\d\d?(?![\d./]))")
     for form in (

@@ -1,7 +1,7 @@
 """The marks beside a number that give its sign. One that the template does not name must never be dropped."""
 
-DEBIT_MARKS = frozenset({"dr", "db", "od", "d", "s", "af"})
-CREDIT_MARKS = frozenset({"cr", "c", "h", "bij"})
+DEBIT_MARKS = frozenset({"dr", "db", "od", "d", "s", "af", "дт", "dt"})
+CREDIT_MARKS = frozenset({"cr", "c", "h", "bij", "кт", "ct"})
 LETTER_SIGNS = frozenset({"dr", "cr", "db", "od"})
 """These marks are signs even when they stand well apart from their number."""
 
@@ -19,5 +19,5 @@ def is_sign_after(text: str) -> bool:
 
 def side_of_mark(mark: str) -> int:
     """Return 1 for a credit's mark such as CR, -1 for a debit's, and 0 for any other text."""
-    mark = mark.strip(" .").casefold()
+    mark = mark.strip(" .()").casefold()
     return (mark in CREDIT_MARKS) - (mark in DEBIT_MARKS)

@@ -9,7 +9,7 @@ from ..judgement.pieces import Piece
 from ..judgement.sheet import Sheet, wording
 from ..notation.currencies import currencies_of
 from ..template.labels import squeeze
-from .movements import LIKELY, Movement, Section, find_movements
+from .movements import LIKELY, PLAUSIBLE, Movement, Section, find_movements
 from ..judgement.questions import Hints
 from .pins import Pins
 from .proofs import Account, Search
@@ -20,6 +20,7 @@ from .totals import Sums
 DOUBTFUL = 0.004
 """A figure that is less likely than this to be a row is never tried as one."""
 MOST_PARTS = 40
+NEAR_LINES = 10
 SURE = 0.9
 _NOT_BOOKED = ("unbooked", "side_table", "lookalike", "instalment")
 
@@ -71,21 +72,38 @@ def _accounts(
 ) -> list[Account]:
     whole = Search(sheet, scores, movements, figures, pins)
     proved = whole.proved()
-    left_out = _left_out(sheet, scores, movements, proved) if proved else []
+    others = list(_small_accounts(sheet, scores, movements, figures, pins, proved)) if proved else []
+    left_out = _left_out(sheet, movements, [proved, *others]) if proved else []
     if proved and not left_out:
-        return _without_cancelling_sections(sheet, proved)
+        return [*_without_cancelling_sections(sheet, proved), *others]
     parts = _parts(sheet, scores, movements, figures, pins)
     if proved and not (parts and all(part.is_proved for part in parts)):
         used = {balance.figure for balance in (proved.opening, proved.closing) if balance}
         rest = Search(sheet, scores, left_out, [each for each in figures if each not in used], pins)
-        return [proved, rest.proved() or replace(rest.likeliest(), opening=None, closing=None)]
+        return [proved, *others, rest.proved() or replace(rest.likeliest(), opening=None, closing=None)]
     return parts or [whole.likeliest()]
 
 
-def _left_out(sheet: Sheet, scores: Scores, movements: Sequence[Movement], account: Account) -> list[Movement]:
-    """Return the sections that look like rows, that the account does without, and that nothing else accounts for."""
-    kept = {entry.movement.section for entry in account.entries}
-    sizes = {entry.movement.figure.size for entry in account.entries}
+def _small_accounts(
+    sheet: Sheet, scores: Scores, movements: Sequence[Movement], figures: Sequence[Piece], pins: Pins, main: Account
+) -> Iterator[Account]:
+    """Yield each section that a proved account does without, and that has two balances of its own around it."""
+    kept = {entry.movement.section for entry in main.entries}
+    ends = {balance.figure.size for balance in (main.opening, main.closing) if balance}
+    for section, group in groupby(movements, lambda movement: movement.section):
+        own = list(group)
+        if section not in kept and any(movement.likelihood > PLAUSIBLE for movement in own):
+            near = [each for each in figures if own[0].at - NEAR_LINES < each.at < own[-1].at + NEAR_LINES]
+            found = Search(sheet, scores, own, [each for each in near if each.size not in ends], pins).proved()
+            if found and found.opening and found.closing and _is_whole(found):
+                yield found
+
+
+def _left_out(sheet: Sheet, movements: Sequence[Movement], accounts: Sequence[Account]) -> list[Movement]:
+    """Return the sections that look like rows, that the accounts do without, and that nothing else accounts for."""
+    entries = [entry for account in accounts for entry in account.entries]
+    kept = {entry.movement.section for entry in entries}
+    sizes = {entry.movement.figure.size for entry in entries}
     found = []
     for section, own in groupby(movements, lambda movement: movement.section):
         rows = [movement for movement in own if movement.likelihood > LIKELY]
@@ -135,7 +153,7 @@ def _parts(
         free = [figure for figure in figures if figure not in used]
         ends = [end for end in range(start + 1, len(bounds)) if (start, end) != (0, len(bounds) - 1)]
         searches = ((end, Search(sheet, scores, movements[bounds[start] : bounds[end]], free, pins)) for end in ends)
-        found = next(((end, each) for end, search in searches if (each := search.proved()) and _is_whole(each)), None)
+        found = _first_whole((end, search.proved()) for end, search in searches)
         if found is None:
             break
         start = found[0]
@@ -148,6 +166,17 @@ def _parts(
         used = {balance.figure for account in accounts for balance in (account.opening, account.closing) if balance}
         accounts.append(Search(sheet, scores, rest, [each for each in later if each not in used], pins).likeliest())
     return accounts if all(_are_apart(sheet, one, other) for one, other in pairwise(accounts)) else []
+
+
+def _first_whole(parts: Iterator[tuple[int, Account | None]]) -> tuple[int, Account] | None:
+    """Return the shortest part that is an account. One with no closing balance goes on as long as its balances do."""
+    found = None
+    for end, account in parts:
+        is_whole = account is not None and _is_whole(account)
+        if found and (found[1].closing or not (account and is_whole) or len(account.entries) <= len(found[1].entries)):
+            break
+        found = (end, account) if account and is_whole else None
+    return found
 
 
 def _is_whole(account: Account) -> bool:
@@ -166,6 +195,8 @@ def _are_apart(sheet: Sheet, one: Account, other: Account) -> bool:
         return True
     last, first = one.entries[-1].movement, other.entries[0].movement
     has_ends = one.closing is not None and (other.opening is not None or other.closing is not None)
+    if one.closing and not other.is_proved and (other.opening is None or other.opening.value == one.closing.value):
+        return False
     # A new page's head looks like a title, so there it must be one that the page before did not have.
     earlier = {wording(sheet.lines[at]) for entry in one.entries for at in entry.movement.section.titles}
     is_titled = any(wording(sheet.lines[at]) not in earlier for at in first.section.titles)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import accumulate
 from typing import NamedTuple
 
 from ..judgement.pieces import Piece
@@ -83,7 +84,7 @@ def disputed(
     """Return each figure that claims a role which the rows do not bear out, with that role."""
     known = {figure for each in explained for figure in each.figures}
     expected = {size for each in explained for size in each.expected}
-    loose = [figure for figure in figures if figure not in known and figure.size]
+    loose = [figure for figure in figures if figure not in known and figure.size and not _sums_its_column(sheet, figure)]
     repeats = Counter(figure.size for figure in loose)
     broken = {figure for account in accounts for figure in _broken_summary(sheet, account)}
     found = []
@@ -97,6 +98,13 @@ def disputed(
         if is_slip or is_sure or (figure in broken and likelihood > PLAUSIBLE):
             found.append((figure, role))
     return found
+
+
+def _sums_its_column(sheet: Sheet, figure: Piece) -> bool:
+    """Return whether a figure is the sum of those just above it, as the total of several accounts' balances is."""
+    column = sheet.figure_columns[sheet.column_of[figure]]
+    above = [each.size for each in column[: column.index(figure)][-LONGEST_SUMMARY:] if each.page == figure.page]
+    return figure.size in list(accumulate(filter(None, reversed(above))))[1:]
 
 
 def _is_its_own(sheet: Sheet, account: Account, figure: Piece, role: str) -> bool:

@@ -27,6 +27,7 @@ from .proofs import balance_value
 from .roles import AccountRoles, Roles, cells_of
 from .totals import Sums, Total
 
+UNDATED_SHARE = 0.25
 _CHECKS = {"opening": Check.CLOSING_BALANCE, "closing": Check.CLOSING_BALANCE, "total": Check.TABLE_TOTAL}
 _ROLES = {"opening": "an opening balance", "closing": "a closing balance", "total": "a total"}
 
@@ -160,7 +161,7 @@ class LayoutMaker:
         cells, above = {}, {}
         if date.date:
             (cells if date.is_own else above)["date"] = sheet.cell(date.date)._replace(stored=self._own.days.get(date.date))
-        elif self._own.period and self._own.period.cells:
+        elif self._own.period and self._own.period.cells and self._may_be_undated(row):
             above["date"] = list(self._own.period.cells.values())[-1]._replace(stored=self._own.period.end)
         if date.second and self._is_readable(date.second):
             columns.append(Column(self._second_name(row, date.second), "date"))
@@ -183,6 +184,12 @@ class LayoutMaker:
             columns.append(Column("balance", "amount", negate=turned))
             cells["balance"] = sheet.cell(row.balance)
         return CellRow(None, self._table(table, columns), cells, above)
+
+    def _may_be_undated(self, row: Movement) -> bool:
+        """Return whether a row with no date is a charge of the period's last day, and not one whose date was missed."""
+        if not self._sheet.tags(self._sheet.label_before(row.figure)).isdisjoint({"fee", "interest", "tax"}):
+            return True
+        return sum(self._roles.dates[each].date is None for each in self._own.rows) <= UNDATED_SHARE * len(self._own.rows)
 
     def _is_readable(self, date: Piece) -> bool:
         """A second date is secondary, so one that cannot be placed is left blank and fails nothing."""

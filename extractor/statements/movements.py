@@ -14,7 +14,7 @@ from ..judgement.sheet import Sheet, has_letters
 from ..judgement.trees import Odds
 from .headers import Header, Span, find_header, side_named, span_of
 
-LIKELY = 0.5
+LIKELY, PLAUSIBLE = 0.5, 0.3
 WHOLE_WIDTH: Span = (-math.inf, math.inf)
 TITLE_WORDS = 12
 HANGING = 2.2
@@ -78,7 +78,7 @@ def find_movements(sheet: Sheet, likelihoods: Mapping[Piece, float], odds: Mappi
 
 def _in_lanes(sheet: Sheet, page: list[Movement]) -> list[Movement]:
     """Return a page's movements. Of blocks that stand side by side, each is read to its end before the next."""
-    likely = [movement for movement in page if movement.likelihood > LIKELY]
+    likely = [movement for movement in page if movement.likelihood > PLAUSIBLE]
     starts = {movement: date for movement in likely if (date := _start_of_later_lane(sheet, movement, likely))}
     if not starts:
         return page
@@ -100,6 +100,10 @@ def _start_of_later_lane(sheet: Sheet, movement: Movement, likely: Sequence[Move
     figure = movement.figure
     near = [other.figure for other in likely if abs(other.at - figure.at) <= LANE_LINES and other is not movement]
     line = sheet.pieces[figure.at]
+    first = next(other.figure for other in likely if other.at == figure.at)
+    every = [piece for piece in line if piece.formats]
+    if len(every) > 1 and first.x1 <= every[0].x0 <= figure.x0 <= every[-1].x0:  # Each date follows its amount.
+        return line[0].x0 + figure.x1 - first.x1
     dates = [piece for piece in line if piece.formats and piece.starts_phrase and piece.x1 <= figure.x0]
     left = [other for other in near if dates and other.x1 <= dates[-1].x0]
     if not left:
@@ -150,6 +154,7 @@ def _attach_figures(sheet: Sheet, movements: Sequence[Movement], odds: Mapping[P
     for piece in beside:
         scores[sheet.column_of[piece]].append(odds[piece]["balance"])
     columns = {column for column, each in scores.items() if statistics.fmean(each) > 0.4}
+    spans = {(round(piece.x0), round(piece.x1)) for piece in beside if sheet.column_of[piece] in columns}
     rivals = set()  # Of two columns of balances, such as a booked and an available one, only the likelier counts.
     for _, line in groupby((each for each in beside if sheet.column_of[each] in columns), lambda piece: piece.at):
         rivals.update(sorted((sheet.column_of[each] for each in line), key=lambda each: -round(statistics.fmean(scores[each]), 1))[1:])
@@ -158,6 +163,7 @@ def _attach_figures(sheet: Sheet, movements: Sequence[Movement], odds: Mapping[P
         others = [piece for piece in movement.beside(sheet) if piece.number and piece is not movement.figure]
         others = [piece for piece in others if piece not in own]
         balances = [each for each in others if sheet.column_of[each] in columns or odds[each]["balance"] > LIKELY]
+        balances = balances or [each for each in others if each.is_alone and any(each.overlap(*span) > each.height for span in spans)]
         movement.balance = max(balances, key=lambda piece: odds[piece]["balance"], default=None)
     taken = own | {movement.balance for movement in movements}
     by_line = sorted(likely, key=lambda movement: movement.at)
@@ -198,12 +204,16 @@ def _divide(sheet: Sheet, movements: Sequence[Movement]) -> None:
     usual_gap = statistics.median(gaps or [1])
     indents = Counter(round(piece.x0) for each in likely for piece in each.beside(sheet) if has_letters(piece))
     previous: Movement | None = None
+    last_likely: Movement | None = None
     for index, movement in enumerate(movements):
+        # A title with its total is a doubtful row, and still parts the likely rows around it.
+        if movement.likelihood > LIKELY and previous and last_likely and last_likely.section is previous.section:
+            previous = last_likely
         if previous and not _is_break(sheet, previous, movement, usual_gap, indents):
             movement.section = previous.section
         else:
             movement.section = _new_section(sheet, previous, movements[index : index + 8])
-        previous = movement
+        previous, last_likely = movement, movement if movement.likelihood > LIKELY else last_likely
 
 
 def _widest_gap(sheet: Sheet, upper: int, lower: int) -> float:

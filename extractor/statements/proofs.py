@@ -33,6 +33,8 @@ MOST_CHOICES = 120
 """At most this many choices among the doubtful rows are tried."""
 SURE = 0.9
 MOST_OLDEST_ROWS = 8
+MOST_ANNEXES = 6
+"""So many last sections may be left out together, as annexes that repeat rows."""
 LEAST_LIKELIHOOD = 0.001
 
 
@@ -236,11 +238,13 @@ class Search:
     def _choices(self) -> Iterator[_Choice]:
         """Yield the sets of doubtful rows to turn, the cheapest first. The rows of a section may be turned together."""
         costs = [abs(cost_of(each.likelihood) - cost_of(1 - each.likelihood)) for each in self._movements]
-        moves = [(cost, frozenset({at})) for at, cost in enumerate(costs) if self._movements[at].likelihood < 1]
-        for _, section in groupby(range(len(costs)), lambda at: self._movements[at].section):
-            indexes = list(section)
+        is_open = [each.likelihood < (SURE if each.balance else 1) for each in self._movements]
+        moves = [(cost, frozenset({at})) for at, cost in enumerate(costs) if is_open[at]]
+        sections = [list(own) for _, own in groupby(range(len(costs)), lambda at: self._movements[at].section)]
+        annexes = [range(own[0], len(costs)) for own in sections[1:][-MOST_ANNEXES:-1]]
+        for indexes in (*sections, *annexes):
             for likely in (True, False):
-                own = [at for at in indexes if self._likely[at] == likely and self._movements[at].likelihood < 1]
+                own = [at for at in indexes if self._likely[at] == likely and is_open[at]]
                 if len(own) > 1:
                     moves.append((sum(costs[at] for at in own) / len(own) + UNUSUAL, frozenset(own)))
         moves = sorted(moves, key=lambda move: move[0])[:14]
@@ -317,7 +321,7 @@ class Search:
         if opening and closing and opening.figure is closing.figure:
             closing = self._twin_of(opening.figure, closing.value)
             account = replace(account, closing=closing)
-        if opening and self._stands_by_a_row(opening.figure, account):
+        if self._are_exchanged(opening, closing) or (opening and self._stands_by_a_row(opening.figure, account)):
             return None
         start = min(opening.cost if opening else math.inf, UNUSUAL if 0 in points else math.inf)
         oldest = self._oldest_rows(account, min(points)) if len(points) > 1 else []
@@ -355,8 +359,16 @@ class Search:
 
     def _cost_as(self, role: str, figure: Piece) -> float:
         odds, meaning = self._scores.final[figure], self._sheet.meaning(self._sheet.label_before(figure))
-        is_named = meaning.has("balance") and meaning.has("start" if role == "opening" else "end") and not meaning.has("aside")
-        return cost_of(0.1 * is_named + odds[role] + 0.2 * odds["carried"] + 0.05 * odds["closing" if role == "opening" else "opening"])
+        word, other = ("start", "closing") if role == "opening" else ("end", "opening")
+        is_named = meaning.has("balance") and meaning.has(word) and not meaning.has("aside")
+        return cost_of(0.1 * is_named + odds[role] + 0.2 * odds["carried"] + 0.05 * odds[other])
+
+    def _are_exchanged(self, opening: Balance | None, closing: Balance | None) -> bool:
+        """With its two balances exchanged, a card's statement would add up as a current account's."""
+        if not (opening and closing) or opening.value == closing.value or self._pins.hints.opening or self._pins.hints.closing:
+            return False
+        first, last = self._scores.final[opening.figure], self._scores.final[closing.figure]
+        return first["opening"] * last["closing"] * 10 < first["closing"] * last["opening"]
 
     def _stands_by_a_row(self, opening: Piece, account: Account) -> bool:
         """A dated line with an amount of its own is a row, and its balance is never the opening one."""
@@ -372,10 +384,15 @@ class Search:
         readings = (self._by_totals(self._entries(*pair), pair[0].cost + pair[1].cost) for pair in pairs)
         return min(filter(None, readings), key=lambda account: account.cost, default=None)
 
+    def _as_total(self, figure: Piece) -> float:
+        """A card that is paid in full each month prints only what is due, which is the sum of its rows."""
+        odds = self._scores.final[figure]
+        return odds["total"] + odds["closing"] * self._pins.card
+
     def _by_totals(self, entries: Sequence[Entry], cost: float) -> Account | None:
         """Return the account if every row is in one of its printed sums."""
         taken = {entry.movement.figure for entry in entries}
-        likely = [each for each in self._figures if each not in taken and self._scores.final[each]["total"] > 0.1]
+        likely = [each for each in self._figures if each not in taken and self._as_total(each) > 0.1]
         if not likely or not entries or cost > BUDGET - RARE:
             return None
         sums = Sums(self._sheet, entries)
@@ -387,7 +404,7 @@ class Search:
             if covered & uncovered and total.part != "both":
                 uncovered -= covered
                 used.append(total)
-        cost += RARE + max((cost_of(self._scores.final[total.figure]["total"]) for total in used), default=0)
+        cost += RARE + max((cost_of(self._as_total(total.figure)) for total in used), default=0)
         return Account(entries, totals=used, cost=cost) if not uncovered and cost <= BUDGET else None
 
 
@@ -409,5 +426,10 @@ def _difference(one: Account, other: Account) -> Piece | None:
     """Return the first figure at which two readings differ. Readings that are mirror images do not count."""
     first, second = ({each.movement.figure: each.amount for each in account.entries if each.amount} for account in (one, other))
     if sorted(first.values()) in (sorted(second.values()), sorted(-amount for amount in second.values())):
+        return None
+    # No sum sees rows that cancel. If they look like the other rows of their section, they are rows.
+    sections = {entry.movement.section for entry in other.entries}
+    dropped = [row for row, _ in one.entries if row.figure in first.keys() - second.keys()]
+    if second.items() <= first.items() and all(row.likelihood > LIKELY and row.section in sections for row in dropped):
         return None
     return next(figure for figure in (*first, *second) if first.get(figure) != second.get(figure))

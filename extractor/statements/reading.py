@@ -98,9 +98,11 @@ class StatementReader:
         if holder.is_proved and weigh_signs(clues) == "for" and not is_owed:
             return _because(holder, f"since {max(clues, key=lambda clue: clue.weight)}")
         card = self._read(replace(pins, card=True))
-        if holder.is_proved and card.is_proved and _amounts(holder) == _amounts(card):
+        if holder.is_proved and card.is_proved and _amounts(holder) == _amounts(card) and abs(holder.cost - card.cost) <= CLEAR_LEAD:
             return _because(card if is_owed else holder, "as the marks and the kind of account show")
-        if weigh_signs(card_clues := _sign_clues(card)) == "for" and (card.is_proved or not holder.is_proved):
+        # A wallet's "Payments" are no card's, so a label alone does not turn a page that names no debt.
+        may_be_card = is_owed or _is_owed(card) or card.cost < holder.cost or not _has_both_signs(holder)
+        if may_be_card and weigh_signs(card_clues := _sign_clues(card)) == "for" and (card.is_proved or not holder.is_proved):
             return _because(card, f"since {max(card_clues, key=lambda clue: clue.weight)}")
         if abs(holder.cost - card.cost) > CLEAR_LEAD:
             return _because(min(holder, card, key=lambda each: each.cost), "as the headings and the marks show")
@@ -172,6 +174,10 @@ def _amounts(judged: _Trial) -> list[object]:
 def _sign_clues(judged: _Trial) -> list[Clue]:
     found = (sign_clues(layout, parse(layout, judged.template), judged.template) for layout in judged.layouts)
     return next((clues for clues in found if weigh_signs(clues) != "unsettled"), [])
+
+
+def _has_both_signs(judged: _Trial) -> bool:
+    return {row.figure.sign_form for own in judged.roles.accounts for row in own.rows} >= {"plus", "minus"}
 
 
 def _is_owed(judged: _Trial) -> bool:

@@ -130,7 +130,7 @@ def _extents(sheet: Sheet, accounts: Sequence[Account]) -> Iterator[range]:
     """Yield each account's lines. The next one begins after its last row and any closing figure that follows closely."""
     start = 0
     for account, following in zip(accounts, [*accounts[1:], None], strict=True):
-        end = len(sheet.lines)
+        end = _end_of_last(sheet, account) if len(accounts) > 1 else len(sheet.lines)
         if following and following.entries and account.entries:
             last, first = max(each.movement.at for each in account.entries), following.entries[0].movement.at
             closing = account.closing.figure.at if account.closing else last
@@ -143,6 +143,18 @@ def _extents(sheet: Sheet, accounts: Sequence[Account]) -> Iterator[range]:
                 continue
         yield range(start, end)
         start = end
+
+
+def _end_of_last(sheet: Sheet, account: Account) -> int:
+    """Return where the last of several accounts ends: before the title of a further table, which has no rows."""
+    last = account.entries[-1].movement if account.entries else None
+    header = last and last.section.header
+    if not (last and header):
+        return len(sheet.lines)
+    headings = {piece.text for heading in header.headings for piece in heading.pieces}
+    after = max(last.at, account.closing.figure.at if account.closing else 0) + 1
+    headers = (at for at in range(after, len(sheet.lines)) if sum(each.text in headings for each in sheet.pieces[at]) > 2)
+    return next((max(at - 1, after) for at in headers), len(sheet.lines))
 
 
 def _settle_period(

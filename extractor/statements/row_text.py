@@ -4,7 +4,7 @@ import math
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from ..judgement.alignment import TEXT_EDGES, columns_of
@@ -132,6 +132,8 @@ class TableText:
                 before.append(spaces[-1] < max(spaces) - 0.12)
                 tight += [] if gap else spaces
         return {
+            "lines over first row": self._lines_of_text(self.gaps[0][::-1], self._rows[0]),
+            "lines under last row": self._lines_of_text(self.gaps[-1], self._rows[-1]),
             "rows with text close below": mean(after),
             "rows with text close above": mean(before),
             "space between bare rows": statistics.median(tight) if tight else -FAR,
@@ -140,6 +142,12 @@ class TableText:
             "rows dated above": mean(any(piece.at < row.at for piece in cells) for row, cells in self._cells.items()),
             "rows with cells below": mean(any(piece.at > row.at for piece in cells) for row, cells in self._cells.items()),
         }
+
+    def _lines_of_text(self, lines: Sequence[TextLine], row: Movement) -> int:
+        """Count the lines next to an outermost row that are set like those between the rows. They can be only its."""
+        indents = {round(line.pieces[0].x0) for gap in self.gaps[1:-1] for line in gap}
+        near = takewhile(lambda line: line.at not in self._closed and round(line.pieces[0].x0) in indents, lines[:3])
+        return sum(abs(line.at - row.at) <= 3 for line in near)
 
     def _spaces(self, above: Piece | None, gap: Sequence[TextLine], below: Piece | None) -> list[float]:
         """Return the space over each line of a gap, and then that over the row below it."""

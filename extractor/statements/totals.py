@@ -84,7 +84,7 @@ class Sums:
         """Return the sums that print a column as it stands, or that count a balance among the rows."""
         columns: dict[tuple[int, bool], Decimal] = defaultdict(Decimal)
         for movement, _ in self._entries:
-            for figure in (piece for piece in movement.beside(self._sheet) if piece.number):
+            for figure in (piece for piece in {*movement.beside(self._sheet), movement.balance} if piece and piece.number):
                 columns[self._sheet.column_of[figure], False] += -figure.size if figure.has_minus else figure.size
                 columns[self._sheet.column_of[figure], True] += figure.size
         sides = [abs(self.running[part][end]) for part in ("in", "out") for end in self.bounds]
