@@ -12,7 +12,7 @@ from .trees import Features
 
 ROLES = ("other", "own")
 _GROUP = r"(?:[A-Za-z0-9*•]*[\d*•][A-Za-z0-9*•]*|[Xx]{2,}|[A-Z]{1,5}(?=[-/_.][A-Z]*\d|[-/][A-Z]+[-/]\d))"
-_IDENTIFIER = re.compile(rf"(?<![^\W_])(?:[A-Z]{{2}}\d\d(?: ?[A-Z\d]{{4}}){{2,7}}(?: ?[A-Z\d]{{1,3}})?\b|{_GROUP}(?:(?:[-/._]| / | - | )(?:{_GROUP}|(?<=[-/])[A-Z]{{1,5}}\b))*)".replace(r"[^\W_]", "[A-Za-z0-9]"))
+_IDENTIFIER = re.compile(rf"(?<![^\W_])(?:[A-Z]{{2}}\d\d(?: ?[A-Z\d]{{4}}){{2,7}}(?: ?[A-Z]{{0,2}}\d[A-Z\d]{{0,2}})?\b|{_GROUP}(?:(?:[-/._]| / | - | )(?:{_GROUP}|(?<=[-/])[A-Z]{{1,5}}\b))*)".replace(r"[^\W_]", "[A-Za-z0-9]"))
 _SERIES = re.compile(r"(?:^|[ :#])((?:[A-Z]{1,4} )+)$")
 
 

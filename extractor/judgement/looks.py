@@ -118,7 +118,6 @@ def _own(sheet: Sheet, figure: Piece) -> Features:
         "is digits only": digits.isdigit(),
         "ungrouped digits": len(re.split(r"\D", digits)[0]),
         "is zero": not figure.size,
-        "is round": figure.size % 50 == 0,
         "may be date": bool(figure.formats),
         "starts phrase": figure.starts_phrase,
         "ends phrase": figure.ends_phrase,

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from ..notation.currencies import currencies_of
-from ..notation.signs import side_of_mark
+from ..notation.signs import LETTER_SIGNS, side_of_mark
 from .pieces import Piece, plain_text
 
 SIGNS = {"-": "-", "+": "+", "(-)": "-", "(+)": "+"}
@@ -19,7 +20,23 @@ TOUCHING = 1.2
 
 def with_marks(lines: Sequence[list[Piece]]) -> list[list[Piece]]:
     """Return the lines with each such mark as part of its figure."""
-    return [_joined(lines, at) if len(pieces) > 1 else pieces for at, pieces in enumerate(lines)]
+    joined = [_joined(lines, at) if len(pieces) > 1 else pieces for at, pieces in enumerate(lines)]
+    for upper, lower in pairwise(joined):
+        _join_mark_below(upper, lower)
+    return joined
+
+
+def _join_mark_below(upper: list[Piece], lower: list[Piece]) -> None:
+    """Join a mark such as CR that stands flush under its figure."""
+    for mark in [each for each in lower if each.is_alone and each.text.casefold() in LETTER_SIGNS]:
+        for at, figure in enumerate(upper):
+            is_under = abs(figure.x1 - mark.x1) < figure.height and 0 < mark.middle - figure.middle < 1.8 * figure.height
+            if figure.number and figure.sign_form == "bare" and is_under:
+                number = figure.number._replace(form=f"{figure.number.form} {mark.text}")
+                text, apart = f"{figure.text} {mark.text}", (*figure.set_apart, *mark.words)
+                upper[at] = replace(figure, text=text, number=number, formats=(), set_apart=apart)
+                lower.remove(mark)
+                break
 
 
 def _joined(lines: Sequence[list[Piece]], at: int) -> list[Piece]:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from ..notation.dates import DateFormat
 from ..notation.lexer import as_date
@@ -111,10 +112,23 @@ def _mark_digit_columns(lines: list[list[Piece]]) -> None:
     for (_, length), column in columns.items():
         is_in_a_cheque_grid = any(other.formats for piece in column[:1] for other in lines[piece.at]) and length == 4
         formats = tuple(_digit_formats(column, length))
-        if formats and len(column) >= FEWEST_IN_COLUMN and not (is_in_a_cheque_grid and " " not in column[0].text):
+        is_a_number = " " not in column[0].text and (is_in_a_cheque_grid or _are_serial(column) or _has_other_dates(column, lines))
+        if formats and len(column) >= FEWEST_IN_COLUMN and not is_a_number:
             for piece in column:
                 line = lines[piece.at]
                 line[line.index(piece)] = replace(piece, formats=formats, number=None)
+
+
+def _are_serial(column: Sequence[Piece]) -> bool:
+    steps = {abs(int(one.text) - int(other.text)) for one, other in pairwise(column) if f"{one.text}{other.text}".isdigit()}
+    return steps == {1}
+
+
+def _has_other_dates(column: Sequence[Piece], lines: Sequence[list[Piece]]) -> bool:
+    """Return whether four digits are needless as dates, since dates in full begin the lines between them."""
+    between = lines[max(column[0].at - 1, 0) : column[-1].at]
+    count = sum(bool(line and line[0].formats and "Y" in line[0].formats[0]) for line in between)
+    return len(column[0].text) == 4 and 3 * count > len(column)
 
 
 def _digit_formats(column: Sequence[Piece], length: int) -> Iterator[str]:

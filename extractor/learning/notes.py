@@ -61,7 +61,7 @@ def _without_blanks(data: Json) -> Json:
 def _is_telling(judged: Judged, name: str, place: Json) -> bool:
     meaning = judged.sheet.meaning(place.get("right_of") or place["below"])
     if name.endswith("balance"):
-        return meaning.has("balance") and meaning.has("start", "end") and place.keys() <= {"right_of", "below"}
+        return meaning.has("balance") and meaning.has("start", "end") and not meaning.has("aside", "lookalike") and place.keys() <= {"right_of", "below"}
     return not name.startswith("money")
 
 

@@ -2,14 +2,15 @@
 
 import statistics
 from dataclasses import replace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 
+from ..judgement.looks import is_amount
 from ..judgement.pieces import Piece
 from ..judgement.sheet import Sheet, wording
 from ..notation.currencies import currencies_of
 from ..template.labels import squeeze
-from .movements import LIKELY, PLAUSIBLE, Movement, Section, find_movements
+from .movements import LIKELY, PLAUSIBLE, Movement, Section, find_movements, setting_of
 from ..judgement.questions import Hints
 from .pins import Pins
 from .proofs import Account, Search
@@ -21,6 +22,7 @@ DOUBTFUL = 0.004
 """A figure that is less likely than this to be a row is never tried as one."""
 MOST_PARTS = 40
 NEAR_LINES = 10
+UNLIKELY, LIKE_A_ROW = 0.03, 0.6
 SURE = 0.9
 _NOT_BOOKED = ("unbooked", "side_table", "lookalike", "instalment")
 
@@ -28,6 +30,9 @@ _NOT_BOOKED = ("unbooked", "side_table", "lookalike", "instalment")
 def likely_movements(sheet: Sheet, scores: Scores, hints: Hints) -> list[Movement]:
     """Return the figures that may be rows. Those that the user has pointed at are certain, one way or the other."""
     likelihoods = {figure: min(scores.final[figure]["row"], 0.9999) for figure in sheet.figures}
+    likelihoods |= dict.fromkeys(_like_their_neighbours(sheet, likelihoods), LIKE_A_ROW)
+    for figures in _grid_lines(sheet):
+        likelihoods |= dict.fromkeys(figures, statistics.fmean(map(likelihoods.__getitem__, figures)) ** 0.8)
     for size in hints.rows | hints.money_out:
         same = [figure for figure in sheet.figures if figure.size == size]
         likelihoods |= dict.fromkeys(sorted(same, key=likelihoods.__getitem__)[-1:], 1.0)
@@ -42,6 +47,26 @@ def likely_movements(sheet: Sheet, scores: Scores, hints: Hints) -> list[Movemen
     zeros = {figure.at: figure for figure in kept if not figure.size and figure.at not in lines}
     kept = {figure: each for figure, each in kept.items() if figure.size or zeros.get(figure.at) is figure}
     return find_movements(sheet, kept, scores.final)
+
+
+def _like_their_neighbours(sheet: Sheet, likelihoods: Mapping[Piece, float]) -> Iterator[Piece]:
+    """Yield the unlikely figures that stand between likely rows, on lines that are set just like theirs."""
+    rows = [figure for figure in sheet.figures if likelihoods[figure] > LIKELY]
+    settings, lines = {setting_of(sheet, row) for row in rows} - {None}, {row.at for row in rows}
+    for figure in sheet.figures if rows else ():
+        is_between = rows[0].at < figure.at < rows[-1].at and figure.at not in lines
+        if is_between and likelihoods[figure] > UNLIKELY and figure.size and setting_of(sheet, figure) in settings:
+            yield figure
+
+
+def _grid_lines(sheet: Sheet) -> Iterator[list[Piece]]:
+    """Yield the amounts of each line of a grid, such as one of cheques. They are all rows, or none is."""
+    for line in sheet.pieces:
+        cells = [piece for piece in line if piece.is_alone and (piece.formats or is_amount(sheet, piece))]
+        kinds = [bool(piece.formats) for piece in cells]
+        is_wordless = all(sum(map(str.isalpha, piece.text)) < 3 for piece in line if piece.is_text)
+        if len(cells) > 3 and len(cells) % 2 == 0 and is_wordless and all(one != other for one, other in pairwise(kinds)):
+            yield [piece for piece in cells if not piece.formats]
 
 
 def find_accounts(sheet: Sheet, scores: Scores, movements: Sequence[Movement], pins: Pins) -> list[Account]:
@@ -153,7 +178,7 @@ def _parts(
         free = [figure for figure in figures if figure not in used]
         ends = [end for end in range(start + 1, len(bounds)) if (start, end) != (0, len(bounds) - 1)]
         searches = ((end, Search(sheet, scores, movements[bounds[start] : bounds[end]], free, pins)) for end in ends)
-        found = _first_whole((end, search.proved()) for end, search in searches)
+        found = _longest((end, search.proved()) for end, search in searches)
         if found is None:
             break
         start = found[0]
@@ -168,14 +193,15 @@ def _parts(
     return accounts if all(_are_apart(sheet, one, other) for one, other in pairwise(accounts)) else []
 
 
-def _first_whole(parts: Iterator[tuple[int, Account | None]]) -> tuple[int, Account] | None:
-    """Return the shortest part that is an account. One with no closing balance goes on as long as its balances do."""
-    found = None
+def _longest(parts: Iterator[tuple[int, Account | None]]) -> tuple[int, Account] | None:
+    """Return the first part that is an account, as far as its balances run on. A page's last one may look like its end."""
+    found, misses = None, 0
     for end, account in parts:
-        is_whole = account is not None and _is_whole(account)
-        if found and (found[1].closing or not (account and is_whole) or len(account.entries) <= len(found[1].entries)):
+        if account and _is_whole(account) and (not found or account.entries[: len(found[1].entries)] == found[1].entries):
+            is_longer = not found or len(account.entries) > len(found[1].entries)
+            found, misses = (end, account) if is_longer else found, 0
+        elif found and (misses := misses + 1) > 1:
             break
-        found = (end, account) if account and is_whole else None
     return found
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..judgement.pieces import Piece
 from ..judgement.sheet import Sheet
 from ..validators.records import ZERO
+from .movements import setting_of
 from .proofs import Account, balance_value
 from .scores import Scores
 from .totals import LONGEST_SUMMARY, Sums, Total, summary_terms
@@ -16,6 +17,7 @@ from .totals import LONGEST_SUMMARY, Sums, Total, summary_terms
 SURE, PLAUSIBLE = 0.9, 0.25
 """An unexplained figure fails the statement if it looks this surely like a checked one, or plausibly so and is only a
 slip of the pen away from one."""
+MOST_UNSEEN = 14
 TABLE_REACH = 3
 """A figure within this many lines of a row, in its column, stands in the table."""
 CHECKED_ROLES = ("opening", "closing", "carried", "total", "balance")
@@ -98,6 +100,29 @@ def disputed(
         if is_slip or is_sure or (figure in broken and likelihood > PLAUSIBLE):
             found.append((figure, role))
     return found
+
+
+def unseen_rows(sheet: Sheet, accounts: Sequence[Account], figures: Sequence[Piece]) -> list[Piece]:
+    """Return the figures in a table that are set like its rows and are none, if they may cancel. No sum sees those."""
+    for account in accounts:
+        rows = [entry.movement.figure for entry in account.entries]
+        signs = {setting_of(sheet, row): amount > 0 for row, (_, amount) in zip(rows, account.entries, strict=True) if amount}
+        reach = range(rows[0].at - TABLE_REACH, rows[-1].at + TABLE_REACH + 1) if rows else range(0)
+        lines = {entry.movement.at for each in accounts for entry in each.entries}
+        near = [each for each in figures if each.at in reach and each.at not in lines and each.size]
+        loose = [each for each in near if (setting := setting_of(sheet, each)) and setting in signs]
+        sides: tuple[set[Decimal], set[Decimal]] = ({ZERO}, {ZERO})
+        for figure in loose[:MOST_UNSEEN]:
+            side = sides[signs[setting_of(sheet, figure)] if len(signs) > 1 else figure.sign_form in ("minus", "debit")]
+            side |= {total + figure.size for total in side}
+        if len(sides[0] & sides[1]) > 1 and not any(_is_unbooked(sheet, each) for each in loose):
+            return loose
+    return []
+
+
+def _is_unbooked(sheet: Sheet, figure: Piece) -> bool:
+    lines = sheet.pieces[max(figure.at - TABLE_REACH, 0) : figure.at + 1]
+    return any("unbooked" in sheet.tags(piece.text) for line in lines for piece in line if piece.is_text)
 
 
 def _sums_its_column(sheet: Sheet, figure: Piece) -> bool:

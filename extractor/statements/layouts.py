@@ -1,5 +1,6 @@
 """Put a statement's roles into the records that the later stages read: a layout for each account, and their template."""
 
+import datetime
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -118,7 +119,10 @@ class LayoutMaker:
 
     def _fields(self) -> Places:
         own = self._own
-        fields = {name: judged_place(cell) for name, cell in own.period.cells.items()} if own.period else {}
+        fields: Places = {}
+        for name, cell in own.period.cells.items() if own.period else ():
+            day = own.period and (own.period.start if name == "period_start" else own.period.end)
+            fields[name] = judged_place(cell._replace(stored=day) if self._has_two_readings(cell) else cell)
         fields |= {"account": judged_place(own.number.cell(self._sheet))} if own.number else {}
         for name, balance in (("opening_balance", own.account.opening), ("closing_balance", own.account.closing)):
             if balance:
@@ -160,7 +164,7 @@ class LayoutMaker:
         columns = [Column("date", "date", inherit=not date.is_own)]
         cells, above = {}, {}
         if date.date:
-            (cells if date.is_own else above)["date"] = sheet.cell(date.date)._replace(stored=self._own.days.get(date.date))
+            (cells if date.is_own else above)["date"] = self._dated(sheet.cell(date.date), self._own.days.get(date.date), date.date)
         elif self._own.period and self._own.period.cells and self._may_be_undated(row):
             above["date"] = list(self._own.period.cells.values())[-1]._replace(stored=self._own.period.end)
         if date.second and self._is_readable(date.second):
@@ -184,6 +188,13 @@ class LayoutMaker:
             columns.append(Column("balance", "amount", negate=turned))
             cells["balance"] = sheet.cell(row.balance)
         return CellRow(None, self._table(table, columns), cells, above)
+
+    def _dated(self, cell: Cell, day: datetime.date | None, piece: Piece) -> Cell:
+        return cell._replace(stored=day or (self._roles.reading.date(piece) if self._has_two_readings(cell) else None))
+
+    def _has_two_readings(self, date: Cell) -> bool:
+        """Return whether two of the document's formats fit a date, so that only its place tells which is meant."""
+        return len(self._template.notation.dates.readings(date.text)) > 1
 
     def _may_be_undated(self, row: Movement) -> bool:
         """Return whether a row with no date is a charge of the period's last day, and not one whose date was missed."""
@@ -284,7 +295,10 @@ class LayoutMaker:
     def _disputes(self) -> Iterator[Finding]:
         sheet, own = self._sheet, self._own
         for figure, role in self._roles.disputed:
-            if figure.at in own.lines:
+            if figure.at in own.lines and role == "row":
+                message = f"{figure.text!r} looks like a row, and the balances hold both with and without it and some others"
+                yield Finding.of(Check.UNEXPLAINED_LINE, False, message, cell=sheet.cell(figure))
+            elif figure.at in own.lines:
                 nearest = min(own.explained.expected, key=lambda size: abs(size - figure.size), default=None)
                 check = _CHECKS.get(role, Check.CARRIED_FIGURE)
                 message = f"{figure.text!r} is printed as {_ROLES.get(role, 'a balance')}, and the rows do not lead to it"

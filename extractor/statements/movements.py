@@ -19,6 +19,7 @@ WHOLE_WIDTH: Span = (-math.inf, math.inf)
 TITLE_WORDS = 12
 HANGING = 2.2
 """A minus or a mark such as CR hangs at most this many text heights beyond its column."""
+_NO_ROWS = ("total", "subtotal", "balance", "carried")
 LANE_LINES = 6
 """Two blocks of rows stand side by side only if their rows are within this many lines of each other."""
 
@@ -66,7 +67,7 @@ def find_movements(sheet: Sheet, likelihoods: Mapping[Piece, float], odds: Mappi
     movements = [Movement(figure, likelihood) for figure, likelihood in likelihoods.items()]
     pages = groupby(movements, lambda movement: movement.figure.page)
     movements = [movement for _, page in pages for movement in _in_lanes(sheet, list(page))]
-    _one_row_a_line(movements)
+    _one_row_a_line(sheet, movements)
     for place, movement in enumerate(movements):
         movement.place = place
     _number_columns(sheet, movements)
@@ -74,6 +75,13 @@ def find_movements(sheet: Sheet, likelihoods: Mapping[Piece, float], odds: Mappi
     _divide(sheet, movements)
     _attach_fees(sheet, movements, odds)
     return movements
+
+
+def setting_of(sheet: Sheet, figure: Piece) -> tuple[int, int] | None:
+    """Return the columns of a line's date and of this figure, if the line begins with a date and names no sum."""
+    first = sheet.pieces[figure.at][0]
+    is_plain = first.formats and figure.is_alone and sheet.tags(sheet.label_before(figure)).isdisjoint(_NO_ROWS)
+    return (sheet.date_column_of[first], sheet.column_of[figure]) if is_plain else None
 
 
 def _in_lanes(sheet: Sheet, page: list[Movement]) -> list[Movement]:
@@ -190,10 +198,16 @@ def _attach_fees(sheet: Sheet, movements: Sequence[Movement], odds: Mapping[Piec
                     movement.fee = movement.fee or piece
 
 
-def _one_row_a_line(movements: Sequence[Movement]) -> None:
-    """Of two likely amounts with no date between them, such as a gross and a net, only the likelier one stays so."""
+def _one_row_a_line(sheet: Sheet, movements: Sequence[Movement]) -> None:
+    """Of two likely amounts with no date between them, such as a gross and a net, only one stays so."""
+    columns = Counter(sheet.column_of[each.figure] for each in movements if each.likelihood > LIKELY)
+
+    def rank(movement: Movement) -> tuple[bool, bool, float, float]:
+        is_likely, figure = movement.likelihood > LIKELY, movement.figure
+        return is_likely, is_likely and columns[sheet.column_of[figure]] > 2, round(movement.likelihood, 1), figure.x0
+
     for _, line in groupby(movements, lambda movement: (movement.at, movement.lane)):
-        _, *others = sorted(line, key=lambda movement: (-round(movement.likelihood, 1), -movement.figure.x0))
+        _, *others = sorted(line, key=rank, reverse=True)
         for other in others:
             other.likelihood = min(other.likelihood, 0.2)
 
@@ -207,13 +221,20 @@ def _divide(sheet: Sheet, movements: Sequence[Movement]) -> None:
     last_likely: Movement | None = None
     for index, movement in enumerate(movements):
         # A title with its total is a doubtful row, and still parts the likely rows around it.
-        if movement.likelihood > LIKELY and previous and last_likely and last_likely.section is previous.section:
+        if movement.likelihood > LIKELY and last_likely and _is_total(sheet, previous, last_likely):
             previous = last_likely
         if previous and not _is_break(sheet, previous, movement, usual_gap, indents):
             movement.section = previous.section
         else:
             movement.section = _new_section(sheet, previous, movements[index : index + 8])
         previous, last_likely = movement, movement if movement.likelihood > LIKELY else last_likely
+
+
+def _is_total(sheet: Sheet, doubtful: Movement | None, before: Movement) -> bool:
+    """Return whether a doubtful movement is passed over when sections are found, since it begins none of its own."""
+    if doubtful is None or doubtful is before:
+        return False
+    return doubtful.section is before.section or not sheet.tags(sheet.label_before(doubtful.figure)).isdisjoint({"total", "balance"})
 
 
 def _widest_gap(sheet: Sheet, upper: int, lower: int) -> float:
@@ -224,7 +245,7 @@ def _is_break(sheet: Sheet, upper: Movement, lower: Movement, usual_gap: float, 
     if upper.figure.page != lower.figure.page or upper.lane != lower.lane:
         return True
     between = [lower.beside(sheet, at) for at in range(upper.at + 1, lower.at)]
-    between = [pieces for pieces in between if pieces and not pieces[0].formats]
+    between = [pieces for pieces in between if pieces and not (pieces[0].formats and not any(piece.number for piece in pieces))]
     if between and _widest_gap(sheet, upper.at, lower.at) > 1.3 * usual_gap + 0.35:
         return True
     left = min(lower.beside(sheet)[0].x0, upper.beside(sheet)[0].x0)
@@ -252,15 +273,20 @@ def _new_section(sheet: Sheet, previous: Movement | None, first_rows: Sequence[M
     lines = [at for at in range(max(after + 1, top - 3), first.at) if sheet.lines[at].page.number == first.figure.page]
     for at in lines:
         pieces = first.beside(sheet, at)
+        pieces = pieces[1:] if len(pieces) > 2 and pieces[0].formats and "total" in sheet.tags(pieces[1].text) else pieces
         is_header = header is not None and at in header.lines
         amounts = [piece for piece in pieces if is_amount(sheet, piece)]
         if pieces and has_letters(pieces[0]) and len(pieces[0].words) <= TITLE_WORDS:
-            is_total = bool(amounts) and bool(previous) and (at == after + 1 or "total" in sheet.tags(pieces[0].text))
+            is_total = bool(amounts) and bool(previous) and (at == after + 1 or ("total" in sheet.tags(pieces[0].text) and not (at == first.at - 1 and at > after + 1 and _has_amount(sheet, at - 1))))
             section.titles += [at] if not (is_header or is_total) else []
             names = [piece.text for piece in pieces[: 2 if is_header else 1] if piece.x1 < first.figure.x0 - 100]
             sides = [side_named(sheet, name) for name in names if not is_total]
             section.side = next(filter(None, sides), section.side)
     return section
+
+
+def _has_amount(sheet: Sheet, at: int) -> bool:
+    return any(is_amount(sheet, piece) and piece.is_alone for piece in sheet.pieces[at])
 
 
 def _columns(sheet: Sheet, rows: Sequence[Movement]) -> list[Span]:

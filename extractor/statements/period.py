@@ -123,7 +123,7 @@ class PeriodFinder:
             formats = tuple(map(reading.format_of, (first, last)))
             if not is_usual:
                 cells = {name: cell._replace(stored=day) for (name, cell), day in zip(cells.items(), (begins, end), strict=True)}
-            yield Period(begins, end, cells, formats if is_usual else (), is_labelled and not is_prose)
+            yield Period(begins, end, cells, formats if is_usual else (), is_sure or (is_labelled and not is_prose))
 
     def _tags(self, date: Piece) -> frozenset[str]:
         return self._sheet.tags(self._sheet.label_before(date) or self._sheet.label_above(date))

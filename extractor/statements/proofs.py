@@ -18,7 +18,7 @@ from typing import Literal, NamedTuple
 from ..judgement.pieces import Piece
 from ..judgement.sheet import Sheet
 from ..validators.records import ZERO
-from .movements import LIKELY, Movement
+from .movements import LIKELY, PLAUSIBLE, Movement, setting_of
 from .pins import Pins
 from .scores import Scores
 from .signs import RARE, UNUSUAL, Scheme, sign_schemes
@@ -32,6 +32,7 @@ CLEAR_LEAD = 2.0
 MOST_CHOICES = 120
 """At most this many choices among the doubtful rows are tried."""
 SURE = 0.9
+ROUND = 50
 MOST_OLDEST_ROWS = 8
 MOST_ANNEXES = 6
 """So many last sections may be left out together, as annexes that repeat rows."""
@@ -333,7 +334,7 @@ class Search:
             return None
         links = len(points | {0, count}) - 2 - (0 not in points and not opening)
         cost = account.cost + start + end
-        if cost > min(BUDGET + BUDGET_A_LINK * (links + bool(closing and count in points)), LARGEST_BUDGET):
+        if cost > min(BUDGET - RARE * _are_round(account.entries) + BUDGET_A_LINK * (links + bool(closing and count in points)), LARGEST_BUDGET):
             return None
         opening = opening if opening and (opening.cost <= start or opening.cost < cost_of(0.02) or 0 in points or (is_sure and value)) else None
         closing = closing if closing and (closing.cost <= end or closing.cost < cost_of(0.02)) else None
@@ -358,10 +359,15 @@ class Search:
         return min((Balance(each, value, self._cost_as("closing", each)) for each in twins), key=lambda one: one.cost, default=None)
 
     def _cost_as(self, role: str, figure: Piece) -> float:
-        odds, meaning = self._scores.final[figure], self._sheet.meaning(self._sheet.label_before(figure))
-        word, other = ("start", "closing") if role == "opening" else ("end", "opening")
-        is_named = meaning.has("balance") and meaning.has(word) and not meaning.has("aside")
-        return cost_of(0.1 * is_named + odds[role] + 0.2 * odds["carried"] + 0.05 * odds[other])
+        odds, sheet = self._scores.final[figure], self._sheet
+        meaning = sheet.meaning(sheet.label_before(figure) or sheet.label_above(figure))
+        # In "Previous closing balance" the first word counts.
+        named = "opening" if meaning.has("start") else "closing" if meaning.has("end") else None
+        is_a_balance = meaning.has("balance", "due") and not meaning.has("aside")
+        is_a_side = meaning.has("in", "out", "payment") and meaning.unknown < 2 and not meaning.has("balance", "due", "carried")
+        other = "closing" if role == "opening" else "opening"
+        cost = cost_of(0.3 * (is_a_balance and named == role) + odds[role] + 0.2 * odds["carried"] + 0.05 * odds[other])
+        return cost + RARE * (is_a_side or (is_a_balance and named == other))
 
     def _are_exchanged(self, opening: Balance | None, closing: Balance | None) -> bool:
         """With its two balances exchanged, a card's statement would add up as a current account's."""
@@ -373,6 +379,10 @@ class Search:
     def _stands_by_a_row(self, opening: Piece, account: Account) -> bool:
         """A dated line with an amount of its own is a row, and its balance is never the opening one."""
         rows = {entry.movement for entry in account.entries}
+        if (setting := setting_of(self._sheet, opening)) and any(setting_of(self._sheet, row.figure) == setting for row in rows):
+            is_outermost = all((row.at < opening.at) == account.newest_first for row in rows)
+            if not is_outermost or self._scores.final[opening]["opening"] < PLAUSIBLE:
+                return True
         left_out = (each for each in self._movements if each not in rows and each.balance is opening)
         return any(each.likelihood > 0.1 and each.figure.size not in (ZERO, opening.size) for each in left_out)
 
@@ -380,9 +390,14 @@ class Search:
         """Return the likeliest reading that printed sums prove. Balances that do not hold rule this out."""
         choices = list(islice(self._choices(), 12))
         has_ends = all(any(each.cost < cost_of(0.8) and each.value for each in found.values()) for found in self._ends.values())
-        pairs = [] if self._has_balances or has_ends else [(scheme, choice) for scheme in self._schemes[:4] for choice in choices]
+        # A total holds just as well with every sign turned, so it cannot speak for that.
+        schemes = [each for each in self._schemes[:4] if self._agreement(each, self._schemes[0]) > 0]
+        pairs = [] if self._has_balances or has_ends else [(scheme, choice) for scheme in schemes for choice in choices]
         readings = (self._by_totals(self._entries(*pair), pair[0].cost + pair[1].cost) for pair in pairs)
         return min(filter(None, readings), key=lambda account: account.cost, default=None)
+
+    def _agreement(self, one: Scheme, other: Scheme) -> int:
+        return sum(first * second for first, second, likely in zip(one.signs, other.signs, self._likely, strict=True) if likely)
 
     def _as_total(self, figure: Piece) -> float:
         """A card that is paid in full each month prints only what is due, which is the sum of its rows."""
@@ -414,6 +429,11 @@ def _effect(movement: Movement, sign: int) -> Decimal:
     return amount + (fee.size if fee.sign_form in ("plus", "credit") else -fee.size) if fee else amount
 
 
+def _are_round(entries: Sequence[Entry]) -> bool:
+    """Round amounts add up by chance far more often than others."""
+    return len(entries) > 3 and 2 * sum(entry.amount % ROUND == 0 for entry in entries) > len(entries)
+
+
 def _share_off(account: Account) -> float:
     """Return by what share of their size the rows miss the closing balance."""
     if not (account.opening and account.closing):
@@ -427,9 +447,10 @@ def _difference(one: Account, other: Account) -> Piece | None:
     first, second = ({each.movement.figure: each.amount for each in account.entries if each.amount} for account in (one, other))
     if sorted(first.values()) in (sorted(second.values()), sorted(-amount for amount in second.values())):
         return None
-    # No sum sees rows that cancel. If they look like the other rows of their section, they are rows.
-    sections = {entry.movement.section for entry in other.entries}
+    if first and second and first.keys().isdisjoint(second):
+        return None  # They are two accounts.
+    # No sum sees rows that cancel. If they look like rows, they are rows.
     dropped = [row for row, _ in one.entries if row.figure in first.keys() - second.keys()]
-    if second.items() <= first.items() and all(row.likelihood > LIKELY and row.section in sections for row in dropped):
+    if second.items() <= first.items() and all(row.likelihood > LIKELY for row in dropped):
         return None
     return next(figure for figure in (*first, *second) if first.get(figure) != second.get(figure))

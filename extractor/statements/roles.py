@@ -15,7 +15,7 @@ from ..judgement.trees import Models
 from ..notation.dates import PrintedDate
 from ..validators.period import days_from
 from .account_numbers import account_numbers, lines_above
-from .claims import CHECKED_ROLES, Explained, disputed, explain, opening_of
+from .claims import CHECKED_ROLES, Explained, disputed, explain, opening_of, unseen_rows
 from .columns import SortedText, sort_text
 from .movements import Movement
 from .period import USUAL_SPAN, Period, PeriodFinder, lone_year
@@ -118,6 +118,7 @@ def gather_roles(
     is_closed = all(each.is_proved or (each.opening and each.closing and _closes(each)) for each in accounts)
     free = [figure for figure in loose if figure not in ends and (figure not in in_rows or figure.is_alone)]
     doubts = disputed(sheet, scores, free, accounts, [each.explained for each in found]) if is_closed else []
+    doubts += [(figure, "row") for figure in unseen_rows(sheet, accounts, free)[:1]] if is_closed else []
     return Roles(sheet, pins.card, found, dating.rows, reading, text, aside, doubts, questions)
 
 

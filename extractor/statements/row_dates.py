@@ -104,7 +104,9 @@ def _date_columns(sheet: Sheet, rows: Sequence[Movement], reach: Sequence[Piece]
     first = [each for each in reach if each in best or (each.starts_phrase and abs(each.x0 - span[0]) < 2 * each.height)]
     if not any(date.at == row.at for date in best for row in rows[:20]):  # Each day is a heading, of any width.
         lines = {row.at for row in rows}
-        first = [each for each in reach if each in first or (each.at not in lines and _is_a_heading(sheet, each) and _is_a_heading(sheet, best[0]))]
+        alike = [each for each in reach if each.at not in lines and not set(each.formats).isdisjoint(best[0].formats)]
+        headings = [each for each in alike if _is_a_heading(sheet, each) and _is_a_heading(sheet, best[0])]
+        first = [each for each in reach if each in headings or each in best or (each in first and each in alike)]
     for column in ranked[1:]:
         dates = [date for date in columns[column] if date not in first and _is_a_cell(sheet, date)]
         if dates and overlap(span_of(dates), span) < 0:

@@ -54,7 +54,8 @@ def _by_columns_and_sections(sheet: Sheet, movements: Sequence[Movement], pins: 
         columns[movement.column].append(movement)
     sections = [(section, list(own)) for section, own in groupby(movements, lambda movement: movement.section)]
     used = [list(dict.fromkeys(each.column for each in _likely(own))) for _, own in sections]
-    paired = {column for each in used if len(each) > 1 for column in each}
+    sure = [{each.column for each in own if each.likelihood > LIKELY} for _, own in sections]
+    paired = {column for each in sure if len(each) > 1 for column in each}
     partials = [_Partial(0, {}, ())]
     for column, own in columns.items():
         choices = _column_choices(sheet, _likely(own), column in paired, pins)
@@ -119,10 +120,10 @@ def _column_choices(sheet: Sheet, column: Sequence[Movement], is_paired: bool, p
             cost += named[1] if signs[forms.most_common(1)[0][0]] != named[0] else 0
         elif len(marks) == 1 and forms["bare"]:
             cost += RARE * (bare in marks) * (0.3 if is_paired else 1)
-        elif forms["minus"] and pins.minus and not is_paired:
+        elif pins.minus and not is_paired and (forms["minus"] or not forms["plus"]):
             cost += math.inf if signs["minus"] != pins.minus else 0
         else:
-            usual = 1 if is_paired or not pins.card else -1
+            usual = 1 if is_paired or not pins.card or bare != plus else -1
             cost += (UNUSUAL if forms["minus"] or forms["plus"] else 0.1) * (plus != usual)
         if not any(all(other[form] == signs[form] for form in forms) and known <= cost for known, other in choices):
             choices.append((cost, signs))
