@@ -10,7 +10,7 @@ from ..judgement.pieces import Piece
 from ..judgement.sheet import Sheet, wording
 from ..notation.currencies import currencies_of
 from ..template.labels import squeeze
-from .movements import LIKELY, PLAUSIBLE, Movement, Section, find_movements, setting_of
+from .movements import LIKELY, PLAUSIBLE, Movement, Section, find_movements, names_a_sum, setting_of
 from ..judgement.questions import Hints
 from .pins import Pins
 from .proofs import Account, Search
@@ -31,6 +31,7 @@ def likely_movements(sheet: Sheet, scores: Scores, hints: Hints) -> list[Movemen
     """Return the figures that may be rows. Those that the user has pointed at are certain, one way or the other."""
     likelihoods = {figure: min(scores.final[figure]["row"], 0.9999) for figure in sheet.figures}
     likelihoods |= dict.fromkeys(_like_their_neighbours(sheet, likelihoods), LIKE_A_ROW)
+    likelihoods |= dict.fromkeys(_with_a_balance(sheet, scores, likelihoods), LIKE_A_ROW)
     for figures in _grid_lines(sheet):
         likelihoods |= dict.fromkeys(figures, statistics.fmean(map(likelihoods.__getitem__, figures)) ** 0.8)
     for size in hints.rows | hints.money_out:
@@ -56,6 +57,24 @@ def _like_their_neighbours(sheet: Sheet, likelihoods: Mapping[Piece, float]) -> 
     for figure in sheet.figures if rows else ():
         is_between = rows[0].at < figure.at < rows[-1].at and figure.at not in lines
         if is_between and likelihoods[figure] > UNLIKELY and figure.size and setting_of(sheet, figure) in settings:
+            yield figure
+
+
+def _with_a_balance(sheet: Sheet, scores: Scores, likelihoods: Mapping[Piece, float]) -> Iterator[Piece]:
+    """Yield the figures next to the rows that have an amount and a balance just where the rows have theirs."""
+
+    def columns(figure: Piece) -> tuple[int, int] | None:
+        last = next(piece for piece in reversed(sheet.pieces[figure.at]) if piece.number)
+        is_plain = figure.is_alone and 0 != figure.size != last.size and not names_a_sum(sheet, figure)
+        return (sheet.column_of[figure], sheet.column_of[last]) if is_plain else None
+
+    rows = [figure for figure in sheet.figures if likelihoods[figure] > LIKELY]
+    balanced = {piece.at for piece in sheet.figures if scores.final[piece]["balance"] > LIKELY}
+    usual = {columns(row) for row in rows if row.at in balanced} - {None}
+    near = {row.at + step for row in rows for step in (-3, -2, -1, 1, 2, 3)} - {row.at for row in rows}
+    for figure in sheet.figures:
+        is_a_total = scores.final[figure]["total"] > LIKELY
+        if figure.at in near and columns(figure) in usual and not is_a_total and len([*filter(None, (each.size for each in sheet.pieces[figure.at] if each.is_alone))]) == 2:
             yield figure
 
 

@@ -17,6 +17,7 @@ from .totals import LONGEST_SUMMARY, Sums, Total, summary_terms
 SURE, PLAUSIBLE = 0.9, 0.25
 """An unexplained figure fails the statement if it looks this surely like a checked one, or plausibly so and is only a
 slip of the pen away from one."""
+LEAST_PART = 100
 MOST_UNSEEN = 14
 TABLE_REACH = 3
 """A figure within this many lines of a row, in its column, stands in the table."""
@@ -89,12 +90,14 @@ def disputed(
     loose = [figure for figure in figures if figure not in known and figure.size and not _sums_its_column(sheet, figure)]
     repeats = Counter(figure.size for figure in loose)
     broken = {figure for account in accounts for figure in _broken_summary(sheet, account)}
+    # A balance less a part of it, such as a promotion's, differs from it by a figure that is printed too.
+    printed = {figure.size for figure in figures if figure.size >= LEAST_PART}
     found = []
     for figure in loose:
         odds = scores.by_looks[figure]
         role = max(CHECKED_ROLES, key=odds.__getitem__)
         likelihood = sum(odds[each] for each in CHECKED_ROLES)
-        is_slip = likelihood > PLAUSIBLE and any(_is_slip(figure.size, size) for size in expected)
+        is_slip = likelihood > PLAUSIBLE and any(_is_slip(figure.size, size) and abs(figure.size - size) not in printed for size in expected)
         # An account with no rows prints its balance twice, and a figure that is printed twice is no misprint.
         is_sure = likelihood > SURE and repeats[figure.size] == 1 and any(_is_its_own(sheet, each, figure, role) for each in accounts)
         if is_slip or is_sure or (figure in broken and likelihood > PLAUSIBLE):
@@ -150,6 +153,7 @@ def _broken_summary(sheet: Sheet, account: Account) -> list[Piece]:
     rows = {entry.movement.at for entry in account.entries}
     if not (account.opening and account.closing):
         return []
+    broken: list[Piece] = []
     for first in (each for each in sheet.figures if each.size == account.opening.figure.size and each.size):
         line = [piece for piece in sheet.pieces[first.at] if piece.number]
         for group in (sheet.figure_columns[sheet.column_of[first]], line):
@@ -157,9 +161,11 @@ def _broken_summary(sheet: Sheet, account: Account) -> list[Piece]:
             end = next((at for at, each in enumerate(later) if each.size == account.closing.figure.size), 0)
             between = [each for each in later[:end] if each.size]
             is_compact = len(between) > 1 and later[end].at - first.at <= 3 * len(later[:end]) + 3
-            if is_compact and rows.isdisjoint(range(first.at, later[end].at)) and net not in _signed_sums(between):
-                return between
-    return []
+            if is_compact and rows.isdisjoint(range(first.at, later[end].at)):
+                if net in _signed_sums(between):
+                    return []
+                broken = broken or between
+    return broken
 
 
 def _signed_sums(figures: Sequence[Piece]) -> set[Decimal]:

@@ -144,7 +144,7 @@ def _names(sheet: Sheet, headings: Mapping[Chunk, Heading | str | None], pinned:
         if isinstance(heading, Heading):
             letters[heading.text] += sum(char.isalpha() for piece in chunk for char in piece.text)
     names = {text: pinned[squeeze(text)] for text in letters if squeeze(text) in pinned}
-    names = {text: name for text, name in names.items() if name == "description" or name not in COLUMNS["statement"]}
+    names = {text: name for text, name in names.items() if name == "description" or name not in (*COLUMNS["statement"], "other_date")}
     if "description" not in names.values() and (free := [text for text in letters if text not in names]):
         main = max(free, key=lambda text: letters[text] * (4 if sheet.meaning(text).has("description") else 1))
         names[main] = "description"

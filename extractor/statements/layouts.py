@@ -22,7 +22,7 @@ from ..template.model import Column, Locator, Table, Template
 from ..validators.checks import Check
 from ..validators.records import Cell, FigureKind, Finding
 from .columns import Chunk
-from .headers import span_of
+from .headers import side_named, span_of
 from .movements import Movement, Section
 from .proofs import balance_value
 from .roles import AccountRoles, Roles, cells_of
@@ -88,7 +88,7 @@ class LayoutMaker:
         headings = {row.section.header.over(span) for row, span in zip(self._own.rows, spans, strict=True) if row.section.header}
         sections = groupby(self._own.rows, lambda row: row.section)
         is_paired = any(len({row.column for row in rows}) > 1 for _, rows in sections)
-        is_named = any(self._sheet.meaning(heading.text).has("in", "out") for heading in headings if heading)
+        is_named = any(side_named(self._sheet, heading.text) for heading in headings if heading)
         is_under_one_heading = len(signs) > 1 and len({heading.text for heading in headings if heading}) == 1
         return all(len(each) < 2 for each in signs.values()) and not is_under_one_heading and (is_paired or is_named) and not any(row.fee for row in self._own.rows)
 

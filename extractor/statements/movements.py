@@ -80,8 +80,12 @@ def find_movements(sheet: Sheet, likelihoods: Mapping[Piece, float], odds: Mappi
 def setting_of(sheet: Sheet, figure: Piece) -> tuple[int, int] | None:
     """Return the columns of a line's date and of this figure, if the line begins with a date and names no sum."""
     first = sheet.pieces[figure.at][0]
-    is_plain = first.formats and figure.is_alone and sheet.tags(sheet.label_before(figure)).isdisjoint(_NO_ROWS)
+    is_plain = first.formats and figure.is_alone and not names_a_sum(sheet, figure)
     return (sheet.date_column_of[first], sheet.column_of[figure]) if is_plain else None
+
+
+def names_a_sum(sheet: Sheet, figure: Piece) -> bool:
+    return not sheet.tags(sheet.label_before(figure)).isdisjoint(_NO_ROWS)
 
 
 def _in_lanes(sheet: Sheet, page: list[Movement]) -> list[Movement]:
@@ -234,7 +238,7 @@ def _is_total(sheet: Sheet, doubtful: Movement | None, before: Movement) -> bool
     """Return whether a doubtful movement is passed over when sections are found, since it begins none of its own."""
     if doubtful is None or doubtful is before:
         return False
-    return doubtful.section is before.section or not sheet.tags(sheet.label_before(doubtful.figure)).isdisjoint({"total", "balance"})
+    return doubtful.section is before.section or names_a_sum(sheet, doubtful.figure)
 
 
 def _widest_gap(sheet: Sheet, upper: int, lower: int) -> float:

@@ -129,7 +129,7 @@ class StatementReader:
             places = [place for place in places if template.notation.accepts(field.type, place[1].text)]
             if field.name not in _JUDGED_FIELDS:
                 fields[field.name] = places or fields.get(field.name, ())
-            elif field.type == "amount" and is_alone and field.name in fields and places:
+            elif field.type == "amount" and is_alone and field.name in fields and places and places[0][0].occurrence is None:
                 sizes = [abs(template.notation.number("amount", cell.text) or 0) for _, cell in (*fields[field.name], *places)]
                 if sizes[0] not in sizes[1:]:
                     message = f"the {field.name.replace('_', ' ')} is printed as {places[0][1].text!r}, and the rows do not lead to it"

@@ -39,7 +39,7 @@ def date_rows(sheet: Sheet, rows: Sequence[Movement], taken: set[Piece], prefers
     strength: Counter[int] = Counter()
     for own, reach in zip(sections, reaches, strict=True):
         for column, dates in _by_column(sheet, reach).items():
-            strength[column] += _served(own, dates)
+            strength[column] += _served(sheet, own, dates)
     found: dict[Movement, RowDate] = {}
     last: Piece | None = None
     is_open = False
@@ -80,21 +80,22 @@ def _by_column(sheet: Sheet, dates: Sequence[Piece]) -> dict[int, list[Piece]]:
     return columns
 
 
-def _served(rows: Sequence[Movement], dates: Sequence[Piece]) -> float:
+def _served(sheet: Sheet, rows: Sequence[Movement], dates: Sequence[Piece]) -> float:
     """Weigh how many rows a column of dates serves. A date within a text, or under another row's, says little."""
     lines = {row.at for row in rows}
     inside = [date for date in dates if date.at <= rows[-1].at + 1]
     weights = ((1 if date.at in lines else 0.8) * (1 if date.starts_phrase else 0.25) for date in inside)
     weights = (weight * (0.6 if date.text.isdigit() else 1) for weight, date in zip(weights, inside, strict=True))
-    return min(sum(weights), len(rows)) + 0.1 * any(date.at <= rows[0].at for date in inside)
+    is_detail = lines.isdisjoint(date.at for date in inside) and _is_indented_text(sheet, rows, dates)
+    return min(sum(weights), len(rows)) * (0.2 if is_detail else 1) + 0.1 * any(date.at <= rows[0].at for date in inside)
 
 
 def _date_columns(sheet: Sheet, rows: Sequence[Movement], reach: Sequence[Piece], strength: Counter[int]) -> list[list[Piece]]:
     """Return a section's column of dates, or its two from left to right."""
     columns = _by_column(sheet, reach)
     total = max(strength.values(), default=1) or 1
-    ranked = sorted(columns, key=lambda each: -(_served(rows, columns[each]) / len(rows) + strength[each] / total))
-    if not ranked or not _served(rows, columns[ranked[0]]):
+    ranked = sorted(columns, key=lambda each: -(_served(sheet, rows, columns[each]) / len(rows) + strength[each] / total))
+    if not ranked or not _served(sheet, rows, columns[ranked[0]]):
         return []
     best = columns[ranked[0]]
     if not any(date.starts_phrase or _is_a_heading(sheet, date) for date in best) and strength[ranked[0]] < total / 2:
@@ -132,6 +133,11 @@ def _is_a_cell(sheet: Sheet, date: Piece) -> bool:
 def _is_in_text(sheet: Sheet, rows: Sequence[Movement], dates: Sequence[Piece]) -> bool:
     span = span_of(dates)
     return any(piece.is_text and piece.overlap(*span) > 0 for row in rows[:5] for piece in row.beside(sheet))
+
+
+def _is_indented_text(sheet: Sheet, rows: Sequence[Movement], dates: Sequence[Piece]) -> bool:
+    left = min(row.beside(sheet)[0].x0 for row in rows)
+    return dates[0].x0 > left + 2 * sheet.height and _is_in_text(sheet, rows, dates)
 
 
 def _booking_index(sheet: Sheet, rows: Sequence[Movement], columns: Sequence[list[Piece]], pinned: str | None) -> int | None:
