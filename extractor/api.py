@@ -27,7 +27,6 @@ LearnedKind = Literal["statement", "invoice"]
 DateOrder = Literal["day-first", "month-first"]
 Signs = Literal["holder", "card"]
 BookingDate = Literal["first", "second"]
-InvoiceType = Literal["invoice", "credit_note", "receipt", "other"]
 DecimalMark = Literal[".", ","]
 AccountType = Literal["checking", "savings"]
 
@@ -89,7 +88,6 @@ def learn(
     total: Figure | None = None,
     supplier: str | None = None,
     year: int | None = None,
-    type: InvoiceType | None = None,
     passwords: str | Sequence[str] = (),
     reader: Reader = "pdfium",
     ocr: Ocr = "auto",
@@ -118,7 +116,6 @@ def learn(
         "calendar": _choice("calendar", calendar, Calendar),
         "year": year,
         "supplier": supplier,
-        "type": _choice("type", type, InvoiceType),
     }
     hints = TypedHints(*(None if figure is None else str(figure) for figure in (opening, closing, total)))
     with _worded_for_python():

@@ -179,7 +179,9 @@ def choose_template(
     text = identifying_text(lines)
     if options.template is None:
         without_rows = partial(identifying_text, lines, around_rows)
-        return library.identify(text, without_rows, partial(_count_misfits, lines) if whole else None).template_for(text)
+        return library.identify(text, without_rows, partial(_count_misfits, lines) if whole else None).template_for(
+            text
+        )
     named = library.find(options.template)
     if (misfit := named.misfit(text)) and not named.has_layout_of(text):
         cause = f"the template {named.name} does not fit: {misfit}."

@@ -49,12 +49,19 @@ class Examples:
 
     def fit(self, path, rounds, folds_folder=None):
         """Save the model. With a folder, also save one there for each fold, fitted without that fold's layouts."""
-        used = {(name, layout) for thing, layout in zip(self.things, self.layouts, strict=True) for name in thing if thing[name]}
+        used = {
+            (name, layout)
+            for thing, layout in zip(self.things, self.layouts, strict=True)
+            for name in thing
+            if thing[name]
+        }
         names = sorted(name for name, count in Counter(name for name, _ in used).items() if count >= FEWEST_LAYOUTS)
         values = matrix(self.things, {name: at for at, name in enumerate(names)})
         labels, weights = np.array(self.labels), np.array(self.weights)
         folds = np.array(list(map(fold_of, self.layouts)))
-        targets = {None: path} | {fold: folds_folder / f"{path.stem}-{fold}.npz" for fold in range(FOLDS) if folds_folder}
+        targets = {None: path} | {
+            fold: folds_folder / f"{path.stem}-{fold}.npz" for fold in range(FOLDS) if folds_folder
+        }
         for fold, target in targets.items():
             chosen = folds != fold
             data = lightgbm.Dataset(values[chosen], labels[chosen], weight=weights[chosen])

@@ -9,7 +9,6 @@ from proofsum.judgement.questions import Answers
 from proofsum.judging import sheet_of
 from proofsum.pipeline import Options, lines_of, read
 from proofsum.reading.source import Source
-
 from tests import random_layouts
 
 FOLDER = Path(__file__).parent
@@ -36,7 +35,9 @@ def drawn(folders) -> Iterator[Example]:
             truth = json.loads(path.read_bytes())
             if truth["adds_up"] and not truth["scanned"]:
                 pdf = path.with_name(path.name.replace(".truth.json", ".pdf"))
-                yield Example(path.parent.name.removesuffix("-later"), f"{path.parent.name}/{pdf.name}", pdf.read_bytes(), truth)
+                yield Example(
+                    path.parent.name.removesuffix("-later"), f"{path.parent.name}/{pdf.name}", pdf.read_bytes(), truth
+                )
 
 
 def random_statements() -> Iterator[Example]:

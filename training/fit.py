@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 
 from proofsum.judgement import identifiers
-from proofsum.judgement.names import ROLES as NAME_ROLES
 from proofsum.judgement.looks import figure_looks
+from proofsum.judgement.names import ROLES as NAME_ROLES
 from proofsum.judgement.trees import MODELS
 from proofsum.statements.arithmetic import context_features
 from proofsum.statements.row_text import OWNERS
@@ -67,7 +67,9 @@ def main():
     parser.add_argument("--without", nargs="*", default=[], type=Path, help="rounds that have not had their first try")
     left_out = {folder.resolve() for folder in parser.parse_args().without}
     names = Examples(NAME_ROLES)
-    fit_statements([folder for folder in sorted((FOLDER / "statements").iterdir()) if folder.resolve() not in left_out], names)
+    fit_statements(
+        [folder for folder in sorted((FOLDER / "statements").iterdir()) if folder.resolve() not in left_out], names
+    )
     names.fit(MODELS / "names.npz", 100, HELD_OUT)
 
 

@@ -15,7 +15,9 @@ def label_names(sheet, truth, row_lines):
         text = _plain(spot.text)
         whole = [role for role, name in names.items() if name and name in text]
         is_part = any(len(text) > 3 and text in name for name in names.values())
-        is_name = whole and (whole[-1] == "customer" or len(text) <= len(names["issuer"]) + 4 or features["ends in legal form"])
+        is_name = whole and (
+            whole[-1] == "customer" or len(text) <= len(names["issuer"]) + 4 or features["ends in legal form"]
+        )
         if is_name or not is_part:
             things.append(features)
             roles.append(whole[-1] if is_name else "other")

@@ -45,7 +45,14 @@ def locate_rows(sheet, truth):
         figure, fee = max(free, key=lambda pair: _fit(sheet, row, pair[0], columns, last))
         taken.add(figure)
         last = figure.at
-        found.append((row, figure, fee, _balance(row, figure, by_size, taken, lambda each: balance_columns[sheet.column_of[each]])))
+        found.append(
+            (
+                row,
+                figure,
+                fee,
+                _balance(row, figure, by_size, taken, lambda each: balance_columns[sheet.column_of[each]]),
+            )
+        )
     return found
 
 
@@ -80,7 +87,9 @@ def _fit(sheet, row, figure, columns, last):
 def _balance(row, amount, by_size, taken, fit):
     if not row.get("balance"):
         return None
-    near = [each for each in by_size[abs(Decimal(row["balance"]))] if each not in taken and -3 <= each.at - amount.at < 12]
+    near = [
+        each for each in by_size[abs(Decimal(row["balance"]))] if each not in taken and -3 <= each.at - amount.at < 12
+    ]
     balance = min(near, key=lambda each: (abs(each.at - amount.at), -fit(each), each.x1), default=None)
     taken.add(balance)
     return balance
@@ -101,7 +110,9 @@ def label_figures(sheet, truth):
         is_own = (each for each in movements if own is truth or rows[each.figure].get("account", 0) == index)
         entries = [Entry(movement, Decimal(rows[movement.figure]["amount"])) for movement in is_own]
         _label_account(sheet, Account(entries, truth.get("order") == "newest_first"), own, loose, roles)
-    return {figure: roles.get(figure, "other") for figure in sheet.figures}, [(each, rows[each.figure]) for each in movements]
+    return {figure: roles.get(figure, "other") for figure in sheet.figures}, [
+        (each, rows[each.figure]) for each in movements
+    ]
 
 
 def _label_account(sheet, account, truth, loose, roles):
@@ -109,19 +120,35 @@ def _label_account(sheet, account, truth, loose, roles):
     explained = explain(sheet, account, loose, opening)
     lines = {entry.movement.at for entry in account.entries}
     sums = [each.figure for each in explained.totals if len(each.rows) > 1 or sheet.label_before(each.figure)]
-    found = {figure: "total" for figure in sums if figure.ends_phrase} | {each.figure: "carried" for each in explained.carried}
+    found = {figure: "total" for figure in sums if figure.ends_phrase} | {
+        each.figure: "carried" for each in explained.carried
+    }
     sizes = {entry.movement.figure.size for entry in account.entries}
     for figure in loose:
         tags = sheet.tags(sheet.label_before(figure) or sheet.label_above(figure))
-        ends = [role for role, end in (("opening", opening), ("closing", closing)) if end is not None and abs(end) == figure.size]
+        ends = [
+            role
+            for role, end in (("opening", opening), ("closing", closing))
+            if end is not None and abs(end) == figure.size
+        ]
         if not figure.size:
             ends = [role for role in ends if ("start" if role == "opening" else "end") in tags or "carried" in tags]
         if ends:
             found[figure] = "opening" if "start" in tags and "opening" in ends else ends[-1]
-        elif figure in explained.others and figure not in found and figure.size not in sizes and "balance" not in tags and figure.ends_phrase:
+        elif (
+            figure in explained.others
+            and figure not in found
+            and figure.size not in sizes
+            and "balance" not in tags
+            and figure.ends_phrase
+        ):
             found[figure] = "total"
     for figure, role in found.items():
-        if figure.at not in lines or sheet.label_before(figure) and figure.x0 > max(each.movement.figure.x1 for each in account.entries) + 80:
+        if (
+            figure.at not in lines
+            or sheet.label_before(figure)
+            and figure.x0 > max(each.movement.figure.x1 for each in account.entries) + 80
+        ):
             roles.setdefault(figure, role)
 
 
@@ -130,7 +157,11 @@ def label_text(sheet, truth, roles, rows):
     movements = [movement for movement, _ in rows]
     taken = {figure for figure, role in roles.items() if role in ("row", "fee", "balance", "opening", "closing")}
     dates = date_rows(sheet, movements, taken, None, None).rows
-    checked = [figure for figure, role in roles.items() if role in ("opening", "closing", "carried", "total") and figure.is_alone]
+    checked = [
+        figure
+        for figure, role in roles.items()
+        if role in ("opening", "closing", "carried", "total") and figure.is_alone
+    ]
     cells = {movement: cells_of(movement, dates) for movement in movements}
     table = TableText(sheet, movements, cells, closed_lines(movements, in_money_columns(sheet, movements, checked)))
     unclaimed = {movement: _without(list(map(squeeze, texts_of(row))), table.own[movement]) for movement, row in rows}
@@ -140,7 +171,10 @@ def label_text(sheet, truth, roles, rows):
     for line, features, owner in zip((line for gap in table.gaps for line in gap), things, owners, strict=True):
         is_stray = any(stray in sheet.lines[line.at].squeezed for stray in strays) or features["is closed"]
         # A drawn layout's truth leaves out codes and times, so a line that clings to a row may be its own all the same.
-        clings = min(features["widest above"], features["widest below"]) < 0.5 and features["pieces"] + features["are in one section"] > 1
+        clings = (
+            min(features["widest above"], features["widest below"]) < 0.5
+            and features["pieces"] + features["are in one section"] > 1
+        )
         if owner or is_stray or not clings or "description" in rows[0][1]:
             pairs.append((features, owner or "none"))
     return [features for features, _ in pairs], [owner for _, owner in pairs]
@@ -197,13 +231,21 @@ def row_lines(rows):
 
 def label_account_numbers(sheet, truth, rows):
     """Return the features of each identifier above the rows, and whether it is an account's own number."""
-    numbers = [each for each in (truth.get("account_number"), *(one.get("number") for one in truth.get("accounts", ()))) if each]
+    numbers = [
+        each
+        for each in (truth.get("account_number"), *(one.get("number") for one in truth.get("accounts", ())))
+        if each
+    ]
     wanted = [re.sub(r"\D", "", number) for number in numbers]
     features = identifier_features(sheet, lines_above(range(len(sheet.lines)), rows[0][0].at if rows else None))
     pairs = []
     for spot, own in features.items():
         digits = re.sub(r"\D", "", spot.text)
-        if digits in wanted and not spot.text.split()[0].isalpha() or any(squeeze(spot.text) == squeeze(each) for each in numbers):
+        if (
+            digits in wanted
+            and not spot.text.split()[0].isalpha()
+            or any(squeeze(spot.text) == squeeze(each) for each in numbers)
+        ):
             pairs.append((own, "own"))
         elif len(digits) < 6 or not any(digits in each or each[-7:] in digits for each in wanted if len(each) > 5):
             pairs.append((own, "other"))  # An IBAN that holds the number is neither right nor wrong.

@@ -2,23 +2,24 @@
 
 /** Each thing that the user can say of an amount is one of the learner's hints. */
 const ROLES = {
-  "--opening": "The opening balance",
-  "--closing": "The closing balance",
-  "--total": "The invoice's total",
-  "--row": "This line is a row",
-  "--no-row": "This line is not a row",
-  "--money-out": "This column is money out",
+  opening: "The opening balance",
+  closing: "The closing balance",
+  total: "The invoice's total",
+  rows: "This line is a row",
+  no_rows: "This line is not a row",
+  money_out: "This column is money out",
 };
-const ONCE = ["--opening", "--closing", "--total", "--money-out"];
-const RIVALS = { "--total": ["--opening", "--closing", "--money-out"], "--opening": ["--total"], "--closing": ["--total"] };
+const ONCE = ["opening", "closing", "total", "money_out"];
+const RIVALS = { total: ["opening", "closing", "money_out"], opening: ["total"], closing: ["total"] };
 const SETTINGS = {
-  "--kind": ["This is", { statement: "a statement", invoice: "an invoice" }],
-  "--signs": ["A balance without a sign is", { holder: "money that you have", card: "money that you owe" }],
-  "--dates": ["In a date such as 03/04", { "day-first": "the day comes first", "month-first": "the month comes first" }],
-  "--booking-date": ["The booking date is", { first: "the first date", second: "the second date" }],
-  "--calendar": ["The calendar is", { gregorian: "Gregorian", buddhist: "Buddhist", japanese: "Japanese" }],
-  "--currency": ["The currency's code is"],
-  "--supplier": ["The supplier is"],
+  kind: ["This is", { statement: "a statement", invoice: "an invoice" }],
+  signs: ["A balance without a sign is", { holder: "money that you have", card: "money that you owe" }],
+  dates: ["In a date such as 03/04", { "day-first": "the day comes first", "month-first": "the month comes first" }],
+  booking_date: ["The booking date is", { first: "the first date", second: "the second date" }],
+  calendar: ["The calendar is", { gregorian: "Gregorian", buddhist: "Buddhist", japanese: "Japanese" }],
+  year: ["The newest row is in the year"],
+  currency: ["The currency's code is"],
+  supplier: ["The supplier is"],
 };
 
 class Lesson {
@@ -50,7 +51,7 @@ class Lesson {
   get #said() {
     const said = { ...this.#answers };
     for (const { option, amount } of this.#pointed) {
-      said[option] = [said[option], option === "--no-row" ? amount.line : amount.text].filter(Boolean).join("\n");
+      said[option] = [said[option], option === "no_rows" ? amount.line : amount.text].filter(Boolean).join("\n");
     }
     return said;
   }
@@ -84,7 +85,7 @@ class Lesson {
     const replaced = [...(ONCE.includes(option) ? [option] : []), ...(RIVALS[option] ?? [])];
     const clashes = (one) => replaced.includes(one.option) || (one.amount.line === amount.line && one.node === node);
     this.#pointed = [...this.#pointed.filter((one) => !clashes(one)), { option, amount, node }];
-    if (option in RIVALS) delete this.#answers["--kind"];
+    if (option in RIVALS) delete this.#answers.kind;
   }
 
   #sheet(page) {
@@ -117,7 +118,7 @@ class Lesson {
     const chip = (one) => {
       one.node.classList.add("pointed");
       const onclick = () => this.#change(() => (this.#pointed = this.#pointed.filter((other) => other !== one)));
-      const text = `${ROLES[one.option]}: ${one.option === "--no-row" ? one.amount.line : one.amount.text}`;
+      const text = `${ROLES[one.option]}: ${one.option === "no_rows" ? one.amount.line : one.amount.text}`;
       return element("span", { class: "chip" }, text, element("button", { "aria-label": "Take this back", onclick }, "×"));
     };
     byId("pointed").replaceChildren(...this.#pointed.map(chip));
@@ -128,8 +129,8 @@ class Lesson {
     byId("result").replaceChildren(...resultOf(documents, proved, problem, question));
     const answer = (option) => (value) => this.#change(() => (this.#answers[option] = value));
     byId("question").replaceChildren(...(question ? questionBox(question, answer(question.option)) : []));
-    const shown = { ...answers, ...this.#answers, "--currency": this.#answers["--currency"] ?? answers["--currency"] ?? "" };
-    if (answers["--kind"] === "invoice") shown["--supplier"] ??= documents[0].supplier ?? "";
+    const shown = { ...answers, ...this.#answers, currency: this.#answers.currency ?? answers.currency ?? "" };
+    if (answers.kind === "invoice") shown.supplier ??= documents[0].supplier ?? "";
     const settings = Object.keys(SETTINGS).filter((option) => option in shown);
     byId("settings").hidden = !documents.length || Boolean(question);
     byId("settings").lastChild.replaceChildren(...settings.map((option) => setting(option, shown[option], answer(option))));
@@ -175,7 +176,7 @@ function resultOf([first, ...others], proved, problem, question) {
 function questionBox({ option, doubt, choices }, answer) {
   const choice = ({ value, meaning, rows }) =>
     element("button", { class: "choice", onclick: () => answer(value) }, element("strong", {}, capitalised(meaning)), rowsTable(rows));
-  const other = option === "--currency" && setting(option, "", answer);
+  const other = ["currency", "year"].includes(option) && setting(option, "", answer);
   return [element("h2", {}, capitalised(doubt)), element("p", { class: "quiet" }, "Choose the one whose rows are right. Money out is negative."), ...choices.map(choice), other].filter(Boolean);
 }
 

@@ -9,27 +9,29 @@ from typing import Any
 
 from ..batch.serialise import unpack_library
 from ..document import Document
-from ..drafting.choice import draft_file
 from ..drafting.example import Example
-from ..drafting.questions import Answers, Question, checked_currency
 from ..errors import InputError, ProofsumError
 from ..formats.verdict import shown
-from ..learning import hints
+from ..judgement.habits import answers_of
+from ..judgement.questions import Answers, Question, Topic
+from ..judging import sheet_of
+from ..learning.answers import TypedHints, checked_hints, fit_hints, with_answers
+from ..learning.drafts import Draft, draft_of
 from ..learning.saving import place_of, save
-from ..learning.series import answers_in
-from ..learning.teaching import teach
+from ..learning.teaching import Lesson, teach
 from ..parsing.record import parse
-from ..pipeline import arrange_pages, conclude, lines_of, read
+from ..pipeline import arrange_pages, conclude, lines_of, read, rules_finder
 from ..reading.page import Page
 from ..relations.items import may_be_amount
 from ..template.build import build
 from ..template.library import Library
+from ..template.model import Template
 from ..validators.records import Finding
 from .overview import in_words
 from .tasks import FileTask
 
 Data = dict[str, Any]
-ANSWERS = ("--kind", "--signs", "--dates", "--booking-date", "--currency", "--calendar", "--supplier")
+TOPICS: tuple[Topic, ...] = ("kind", "signs", "dates", "booking_date", "currency", "calendar", "year", "supplier")
 MOST_ROWS = 400
 """A preview lists at most so many rows."""
 SAMPLE_ROWS = 4
@@ -55,18 +57,18 @@ def sheets(task: FileTask) -> tuple[list[Page], list[Data]]:
 
 def preview(task: FileTask, said: Mapping[str, str], locale: str | None) -> Data:
     """Return what would be read with these hints and answers. While a question is open, its first answer stands in."""
-    given, questions = _checked(said), list[Question]()
     try:
-        given |= hints.checked_hints(given, lines_of(_pages(task)), "the file")
-        documents, draft = _try(task, given, locale, questions)
+        lesson = _lesson(said, locale)
+        hints = checked_hints(lesson.hints, sheet_of(lines_of(_pages(task)), lesson.answers), "the file")
+        answers = replace(lesson.answers, hints=hints)
+        documents, draft = _try(task, answers)
     except ProofsumError as error:
         return {"problem": str(error), "documents": [], "answers": {}}
-    pointed = {option: value for option, value in given.items() if option in hints.OPTIONS}
-    fits = hints.fit_hints(documents, pointed)
+    fits = fit_hints(documents, hints)
     return {
         "documents": list(map(_document, documents)),
-        "question": _question(task, questions[0], given, locale) if questions else None,
-        "answers": answers_in(draft),
+        "question": _question(task, draft.questions[0], answers) if draft.questions and draft.is_proved else None,
+        "answers": _kept_by(build("draft", draft.template)),
         "proved": fits and all(each.reconciled for each in documents) and any(each.rows for each in documents),
         "problem": None if fits else "no reading agrees with all that you have pointed at. Check each of those.",
     }
@@ -75,14 +77,14 @@ def preview(task: FileTask, said: Mapping[str, str], locale: str | None) -> Data
 def keep(task: FileTask, said: Mapping[str, str], locale: str | None, folder: Path) -> None:
     """Learn as the command does, and save the template in the folder. It replaces its series' earlier one."""
     library = Library(task.options.folders)
-    given, sources = _checked(said), [(task.source, task.options)]
+    lesson, sources = _lesson(said, locale), [(task.source, task.options)]
     try:
-        learned = teach(sources, Answers(dict(given), locale), library)
+        learned = teach(sources, lesson, library)
     except ProofsumError:
         learned = None
     afresh = not (learned and learned.proved)
     if not learned or afresh:
-        learned = teach(sources, Answers(given, locale), library, afresh=True)
+        learned = teach(sources, lesson, library, afresh=True)
     if not learned.proved:
         raise InputError("the template does not reconcile this file, so it was not saved.")
     save(learned, place_of(learned, folder), replaces=afresh)
@@ -91,12 +93,19 @@ def keep(task: FileTask, said: Mapping[str, str], locale: str | None, folder: Pa
 def settled(task: FileTask, template: str | None) -> dict[str, str]:
     """Return the answers that the file's template keeps, so that the user can change one."""
     file = unpack_library(task.library).files.get(template or "")
-    return answers_in(file.data) if file and file.template.kind != "table" else {}
+    return _kept_by(file.template) if file and file.template.kind != "table" else {}
 
 
-def _checked(said: Mapping[str, str]) -> dict[str, str]:
-    known = {option: said[option] for option in (*ANSWERS, *hints.OPTIONS) if said.get(option)}
-    return known | ({"--currency": checked_currency(known["--currency"])} if "--currency" in known else {})
+def _kept_by(template: Template) -> dict[str, str]:
+    kept = answers_of(template)
+    return {topic: answer for topic in TOPICS if (answer := getattr(kept, topic)) and answer != "year-first"}
+
+
+def _lesson(said: Mapping[str, str], locale: str | None) -> Lesson:
+    """Return what the page has sent. A hint that may be given several times has a line for each."""
+    rows, money_out, no_rows = (said.get(name, "").splitlines() for name in ("rows", "money_out", "no_rows"))
+    hints = TypedHints(said.get("opening"), said.get("closing"), said.get("total"), rows, money_out, no_rows)
+    return Lesson(with_answers(Answers(locale), {topic: said.get(topic) for topic in TOPICS}), hints)
 
 
 @lru_cache(maxsize=2)
@@ -109,30 +118,24 @@ def _pages(task: FileTask) -> list[Page]:
     return _pages_of(replace(task, library=b""))
 
 
-def _try(
-    task: FileTask, given: Mapping[str, str], locale: str | None, questions: list[Question]
-) -> tuple[list[Document], Data]:
-    def note(question: Question) -> str:
-        questions.append(question)
-        return next(iter(question.answers))
-
+def _try(task: FileTask, answers: Answers) -> tuple[list[Document], Draft]:
     source, pages = task.source, _pages(task)
-    lines = lines_of(pages)
-    _, draft = draft_file(lines, Answers(dict(given), locale, note))
-    reading = arrange_pages(source, task.options, pages, lines, build("draft", draft))
+    lines, options = lines_of(pages), replace(task.options, hints=answers.hints)
+    draft = draft_of(lines, answers, rules_finder(source, options))
+    reading = arrange_pages(source, options, pages, lines, build("draft", draft.template))
     return [conclude(source, reading, layout, parse(layout, reading.template)) for layout in reading.layouts], draft
 
 
-def _question(task: FileTask, question: Question, given: Mapping[str, str], locale: str | None) -> Data:
+def _question(task: FileTask, question: Question, answers: Answers) -> Data:
     choices = []
     for value, meaning in question.answers.items():
         try:
-            (first, *_), _ = _try(task, {**given, question.option: value}, locale, [])
+            (first, *_), _ = _try(task, with_answers(answers, {question.topic: value}))
             rows = [row | {"currency": first.currency} for row in _rows(first)][:SAMPLE_ROWS]
         except ProofsumError:
             rows = []
         choices.append({"value": value, "meaning": meaning, "rows": rows})
-    return {"option": question.option, "doubt": question.doubt, "choices": choices}
+    return {"option": question.topic, "doubt": question.doubt, "choices": choices}
 
 
 def _document(document: Document) -> Data:

@@ -13,10 +13,11 @@ from ..batch.job import internal_error
 from ..batch.serialise import pack_document, unpack_library
 from ..corrections.file import find, from_json
 from ..document import Document
-from ..drafting.questions import Answers
 from ..errors import InputError, ProofsumError, TemplateError
 from ..extraction import lay_out, process
+from ..judgement.questions import Answers
 from ..learning.saving import learn_what_is_missing
+from ..learning.teaching import Lesson
 from ..pipeline import Options
 from ..reading.page import Page
 from ..reading.source import Source
@@ -98,7 +99,7 @@ def try_corrections(task: FileTask, data: bytes) -> tuple[Survey, str, bool]:
 
 def learn(task: FileTask, documents: Sequence[Document], locale: str | None, folder: Path) -> None:
     """Save in the folder whatever template the file lacks. Raises ProofsumError if it could not be learned."""
-    for _ in learn_what_is_missing(task.source, task.options, documents, Answers({}, locale), folder):
+    for _ in learn_what_is_missing(task.source, task.options, documents, Lesson(Answers(locale)), folder):
         pass
 
 

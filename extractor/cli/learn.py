@@ -62,10 +62,6 @@ def learn(
     year: Annotated[
         int | None, typer.Option(metavar="YYYY", help="The year of the newest row, where no year is printed.")
     ] = None,
-    type: Annotated[
-        Literal["invoice", "credit_note", "receipt", "other"] | None,
-        typer.Option(help="What the document is, where no title says so."),
-    ] = None,
     supplier: Annotated[
         str | None, typer.Option(metavar="NAME", help="Who issues these invoices, where the page has only a logo.")
     ] = None,
@@ -106,7 +102,6 @@ def learn(
         "calendar": calendar,
         "year": year,
         "supplier": supplier,
-        "type": type,
     }
     hints = TypedHints(opening, closing, total, rows or (), [money_out] if money_out else (), no_rows or ())
     items = expand(inputs)
@@ -138,7 +133,11 @@ def _to_extend(output: Path, source: Source, options: Options) -> TemplateFile:
     """Return the template at `output`, if it names the file's publisher, so that it may gain the file's layout."""
     file = TemplateFile(output.stem, str(output))
     with suppress(ProofsumError):
-        if file.identifying_labels and file.is_named_in(identifying_text(lines_of(read(source, options)))) and not file.is_draft:
+        if (
+            file.identifying_labels
+            and file.is_named_in(identifying_text(lines_of(read(source, options))))
+            and not file.is_draft
+        ):
             return file
     raise _exists(output)
 
@@ -172,7 +171,10 @@ def _ask(question: "Question") -> str:
     for number, meaning in enumerate(question.answers.values(), 1):
         say(f"  {number}  {meaning}")
     other = f", or another {question.topic}" if question.is_open_ended else ""
-    while (typed := typer.prompt(f"Which (1-{len(values)}{other})", err=True).strip()) not in (*values, *values.values()):
+    while (typed := typer.prompt(f"Which (1-{len(values)}{other})", err=True).strip()) not in (
+        *values,
+        *values.values(),
+    ):
         if question.is_open_ended:
             with suppress(ProofsumError):
                 with_answers(Answers(), {question.topic: typed})

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from typing import cast, get_args
 
 from ..evidence.dates import is_plausible
+from ..judgement.questions import Question
 from ..layout.quotations import TITLE_LINES
 from ..notation.dates import BUDDHIST_CENTURY, Calendar, years_of_other_calendars
 from ..relations.pieces import Piece
 from .example import Example
-from .questions import Answers, Question
 
 CALENDARS: tuple[Calendar, ...] = get_args(Calendar)
 OLDEST_LIKELY = 2015
@@ -25,20 +25,20 @@ _HOMES: dict[Calendar, tuple[str, str]] = {
 
 
 def settle_calendar(
-    example: Example, answers: Answers, dates: Sequence[Piece], year_in: Callable[[Piece, Calendar], int | None]
+    example: Example, dates: Sequence[Piece], year_in: Callable[[Piece, Calendar], int | None]
 ) -> Calendar:
     """Return the calendar of the dates. `year_in` gives the Gregorian year that a date has in a calendar."""
     printed = {date: year for date in dates if "YY" in date.formats[0] and (year := year_in(date, "gregorian"))}
     if not printed:
-        return cast(Calendar, answers.given.get("--calendar", "gregorian"))
+        return example.answers.calendar or "gregorian"
     ((usual, _),) = Counter(printed.values()).most_common(1)
     sample = max((date for date in printed if printed[date] == usual), key=lambda date: str(usual) in date.text)
     years = {calendar: year for calendar in CALENDARS if (year := year_in(sample, calendar))}
     calendar, reason = _by_page(example, sample, years)
-    if "--calendar" in answers.given or calendar is None:
+    if example.answers.calendar or calendar is None:
         choices: dict[str, str] = {name: f"it is in {year}" for name, year in years.items() if is_plausible(year, "")}
-        question = Question("--calendar", f"nothing shows in which calendar {sample.text} is.", choices)
-        calendar, reason = cast(Calendar, answers.to(question)), "as you said"
+        question = Question("calendar", f"nothing shows in which calendar {sample.text} is.", choices)
+        calendar, reason = cast(Calendar, example.answer(question)), "as you said"
     if calendar != "gregorian" or reason == "as you said":
         example.conclusions["Calendar"] = f"{calendar}, so {sample.text} is in {years.get(calendar)}, {reason}"
     return calendar

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from ..judgement.questions import Question
 from ..notation.dates import Calendar, DateFormat, PrintedDate
 from ..relations.pieces import Piece
 from ..template.build import Json
 from .calendars import settle_calendar
 from .example import Example
-from .questions import Answers, Question
 
 _FIRST = {"D": "the day comes first", "M": "the month comes first", "Y": "the year comes first"}
 _ANSWERS = {"day-first": "D", "month-first": "M"}
@@ -18,8 +18,8 @@ _ANSWERS = {"day-first": "D", "month-first": "M"}
 class DateReader:
     """`evidence` holds the dates of the rows and of fields. Those within descriptions prove nothing."""
 
-    def __init__(self, example: Example, answers: Answers, evidence: Iterable[Piece]) -> None:
-        self._example, self._answers = example, answers
+    def __init__(self, example: Example, evidence: Iterable[Piece]) -> None:
+        self._example = example
         self._evidence = list({piece.text: piece for piece in evidence}.values())
         self._formats: dict[tuple[str, Calendar], DateFormat] = {}
 
@@ -57,7 +57,7 @@ class DateReader:
             read = self._read(date, self.format(date), calendar)
             return read.year if read else None
 
-        return settle_calendar(self._example, self._answers, self._evidence, year_in)
+        return settle_calendar(self._example, self._evidence, year_in)
 
     @cached_property
     def _first_part(self) -> str:
@@ -73,8 +73,8 @@ class DateReader:
             firsts, lasts = ([int(parts[at]) for parts in short] for at in (0, 2))
             if max(firsts) - min(firsts) <= 1 and (max(lasts) - min(lasts) > 1 or local == "Y"):
                 return "Y", "since the first part stays the same from row to row"
-        if "--dates" in self._answers.given:
-            return _ANSWERS[self._answers.given["--dates"]], "as you said"
+        if (said := self._example.answers.dates) in _ANSWERS:
+            return _ANSWERS[said], "as you said"
         proofs = {
             parts.pop(): date for date in numeric if len(parts := {form[0] for form in date.formats} - {"Y"}) == 1
         }
@@ -96,7 +96,7 @@ class DateReader:
         sample = max(either, key=lambda text: len(set(re.findall(r"\d+", text)[:2])), default="03/04")
         doubt = f"no printed date shows whether {sample} has the day or the month first."
         choices = {answer: _FIRST[part] for answer, part in _ANSWERS.items()}
-        return _ANSWERS[self._answers.to(Question("--dates", doubt, choices))], "as you said"
+        return _ANSWERS[self._example.answer(Question("dates", doubt, choices))], "as you said"
 
     def _months(self, dates: Iterable[tuple[Piece, str]]) -> set[int]:
         return {read.month for date, form in dates if (read := self._read(date, form))}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..judgement.questions import Answers, Question
 from ..layout.lines import Line
 from ..relations.labels import Caption, captions
 from ..relations.pieces import Piece, amount_style, cut_lines
@@ -17,10 +18,10 @@ KNOWN_WORDS = 3
 
 
 class Example:
-    def __init__(self, pages: File, locale: str | None = None, currency_decimals: int = 2) -> None:
-        self.pages, self.locale = pages, locale
+    def __init__(self, pages: File, answers: Answers = Answers(), currency_decimals: int = 2) -> None:
+        self.pages, self.answers, self.locale = pages, answers, answers.locale
         lines = [line for page in pages for line in page]
-        local = locale.split("_")[0] if locale else None
+        local = self.locale.split("_")[0] if self.locale else None
         texts = [line.text for line in lines[:LANGUAGE_SAMPLE]]
         self.language = language_of(texts, local)
         words, meaning = set(words_of(" ".join(texts))), Vocabulary([self.language]).meaning
@@ -34,8 +35,16 @@ class Example:
         self.privacy = Privacy(self.lines, self.meaning)
         self.conclusions: dict[str, str] = {}
         """Each subject maps to a phrase that tells the user what was concluded, and from which evidence."""
+        self.questions: list[Question] = []
         self._captions: dict[Piece, list[Caption]] = {}
         self._meanings: dict[Piece, Meaning] = {}
+
+    def answer(self, question: Question) -> str:
+        """Return the user's answer. Without one, the question is noted and its first answer stands in."""
+        if (said := getattr(self.answers, question.topic)) is not None:
+            return str(said)
+        self.questions.append(question)
+        return next(iter(question.answers))
 
     def captions(self, figure: Piece) -> list[Caption]:
         """Return the figure's possible labels. One that the vocabulary knows in full comes before the others."""

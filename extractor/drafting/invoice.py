@@ -23,32 +23,28 @@ from .item_table import ItemTable
 from .locators import FieldPlacer
 from .no_rows import no_rows, with_skips
 from .notation import numbers_key
-from .questions import Answers
 from .trial import Trial, judge, without_blanks
 
 _TERMS = ("discount", "freight", "adjustment", "tax", "after_tax", "rounding", "paid", "previous_balance")
 _ORDER = ("subtotal", *_TERMS[:3], "net", *_TERMS[3:6], "total", *_TERMS[6:], "amount_due")
 
 
-def read_as_invoice(example: Example, answers: Answers) -> InvoiceReading | None:
+def read_as_invoice(example: Example) -> InvoiceReading | None:
     """Return the file's best reading as an invoice that agrees with the user's hints."""
-    total, rows = next(iter(answers.figures("--total")), None), set(answers.figures("--row"))
-    return find_invoice(example.lines, cache(partial(figure_name, example)), total, rows, no_rows(example, answers))
+    total, rows = example.answers.hints.total, set(example.answers.hints.rows)
+    return find_invoice(example.lines, cache(partial(figure_name, example)), total, rows, no_rows(example))
 
 
-def draft_invoice(example: Example, answers: Answers, reading: InvoiceReading | None = None) -> Trial | None:
-    """Return the trial of the best draft, or None if the file has nothing like an invoice's rows.
+def draft_invoice(example: Example, reading: InvoiceReading) -> Trial | None:
+    """Return the trial of the best draft, or None if no template reads these rows.
 
     A reading that does not add up is written with the figures that disagree, so that its trial fails and shows them.
     """
-    reading = reading or read_as_invoice(example, answers)
-    if reading is None:
-        return None
     amounts = [row.value for row in reading.run.rows]
     fallback = None
-    for draft in _drafts(example, answers, reading):
+    for draft in _drafts(example, reading):
         try:
-            trial = judge(example.pages, with_skips(draft, example, answers))
+            trial = judge(example.pages, with_skips(draft, example))
         except TemplateError:
             continue
         has_rows = [row.amount for record in trial.records for row in record.rows] == amounts
@@ -60,7 +56,7 @@ def draft_invoice(example: Example, answers: Answers, reading: InvoiceReading | 
     return fallback and fallback[1]
 
 
-def _drafts(example: Example, answers: Answers, reading: InvoiceReading) -> Iterator[Json]:
+def _drafts(example: Example, reading: InvoiceReading) -> Iterator[Json]:
     """Yield drafts, beginning with the one that would take the most in another month."""
     run, table = reading.run, ItemTable(example, reading.run)
     roles = reading.roles if reading.adds_up else _disagreeing_roles(reading)
@@ -73,7 +69,7 @@ def _drafts(example: Example, answers: Answers, reading: InvoiceReading) -> Iter
     under_rows = [figure for figure in reading.totals.after[:2] if figure.value == run.total]
     numbers = _numbers(example, [*run.rows, *run.sums, *under_rows, *figures], table.figures)
     head = {"format": 1, "kind": "invoice", "gross": reading.gross, "numbers": numbers}
-    head = without_blanks(head | DateReader(example, answers, evidence).keys(filter(None, dates)))
+    head = without_blanks(head | DateReader(example, evidence).keys(filter(None, dates)))
     placer = FieldPlacer(example, head, [line.line for line in prose])
     fields = number_field(example, placer, prose) | date_fields(example, placer, dates)
     sums = _sum_fields(example, placer, reading, roles)

@@ -6,15 +6,14 @@ from ..template.build import Json, as_list
 from ..template.labels import ELLIPSIS, squeeze
 from .example import Example
 from .privacy import closed
-from .questions import Answers
 
 _FIGURES = ("balance", "carried", "total", "subtotal", "tax", "due")
 """A label with one of these meanings belongs to a figure that the rows must agree with."""
 
 
-def no_rows(example: Example, answers: Answers) -> frozenset[int]:
+def no_rows(example: Example) -> frozenset[int]:
     """Return the indexes of the lines that hold a text which the user has given with --no-row."""
-    texts = [squeeze(text) for text in answers.given.get("--no-row", "").splitlines() if text.strip()]
+    texts = [squeeze(text) for text in example.answers.hints.no_rows if text.strip()]
     return (
         frozenset(line.at for line in example.lines if any(text in line.line.squeezed for text in texts))
         if texts
@@ -22,9 +21,9 @@ def no_rows(example: Example, answers: Answers) -> frozenset[int]:
     )
 
 
-def with_skips(draft: Json, example: Example, answers: Answers) -> Json:
+def with_skips(draft: Json, example: Example) -> Json:
     """Return the draft with those lines skipped in each table. A known figure is left to the checks."""
-    lines = [example.lines[at] for at in sorted(no_rows(example, answers))]
+    lines = [example.lines[at] for at in sorted(no_rows(example))]
     lines = [line for line in lines if not _is_figure(example, line)]
     if not lines:
         return draft

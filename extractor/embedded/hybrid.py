@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from ..drafting.choice import draft_file
-from ..drafting.questions import Answers, Question
+from ..drafting.draft import example_of, invoice_draft
+from ..drafting.invoice import read_as_invoice
 from ..errors import InputError, NoTemplateError, ProofsumError
+from ..judgement.questions import Answers, Hints
 from ..layout.arrange import Layout
 from ..parsing.record import parse
 from ..pipeline import Options, Reading, arrange_pages, lines_of, needs_ocr, read_scans
@@ -74,24 +75,20 @@ def _without_template(source: Source, options: Options, pages: Sequence[Page], i
         return Reading(pages, lines, template, [layout])
     reading, total, printout = None, abs(invoice.figures["total"]), Printout(lines, invoice)
     # A total that is not printed is no hint, and the page's own reading is needed to dispute it.
-    hint = {"--total": f"{total:f}"} if printout.place_of(total) else {}
+    hints = Hints(total=total if printout.place_of(total) else None)
     for order in ("day-first", "month-first"):
-        hints = hint | {"--kind": "invoice", "--currency": invoice.currency, "--dates": order}
+        # Any other question may stay open, since the XML disputes a reading that is wrong.
+        example = example_of(lines, Answers(kind="invoice", currency=invoice.currency, dates=order, hints=hints))
         with suppress(ProofsumError):
-            _, draft = draft_file(lines, Answers(hints, ask=_first_answer))
-            stated = {"supplier_tax_id": invoice.supplier_tax_id, "type": invoice.type}
-            draft["fields"] = draft.get("fields", {}) | {name: {"value": text} for name, text in stated.items() if text}
-            draft["fields"] |= printout.supplier_field
-            template = build(TEMPLATE_NAME, draft)
-            reading = _cross_checked(arrange_pages(source, options, pages, lines, template), invoice)
-            if all(dispute.field != "date" for dispute in reading.layouts[0].disputes):
-                break
+            if draft := invoice_draft(example, read_as_invoice(example)):
+                stated = {"supplier_tax_id": invoice.supplier_tax_id, "type": invoice.type}
+                values = {name: {"value": text} for name, text in stated.items() if text}
+                fields = draft.template.get("fields", {}) | values | printout.supplier_field
+                template = build(TEMPLATE_NAME, draft.template | {"fields": fields})
+                reading = _cross_checked(arrange_pages(source, options, pages, lines, template), invoice)
+                if all(dispute.field != "date" for dispute in reading.layouts[0].disputes):
+                    break
     return reading
-
-
-def _first_answer(question: Question) -> str:
-    """Any answer will do, since the XML disputes a reading that is wrong."""
-    return next(iter(question.answers))
 
 
 def _cross_checked(reading: Reading, invoice: XmlInvoice) -> Reading:

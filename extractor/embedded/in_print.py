@@ -41,7 +41,7 @@ class Printout:
     """A printout holds the places of an invoice's values on its pages, and the disputes about the others."""
 
     def __init__(self, pages: File, invoice: XmlInvoice) -> None:
-        self.example = Example(pages, None, decimals_of(invoice.currency))
+        self.example = Example(pages, currency_decimals=decimals_of(invoice.currency))
         self._numbers: dict[Decimal, list[Piece]] = defaultdict(list)
         for piece in (piece for line in self.example.lines for piece in line.pieces):
             if piece.number and piece.number.symbol != "%" and (piece.is_money or piece.first or piece.last):

@@ -241,7 +241,9 @@ def _label_of_debt(places: Places, balance: Cell) -> Cell | None:
         return None
     line, before, after = around
     labels = (line.cell(phrase) for phrase in (*before[-1:], *after[:1]))
-    return next((each for each in labels if has_phrase(each.text, "overdrawn") and not has_phrase(each.text, "in_credit")), None)
+    return next(
+        (each for each in labels if has_phrase(each.text, "overdrawn") and not has_phrase(each.text, "in_credit")), None
+    )
 
 
 def _printed(places: Places, label: Label) -> list[Cell]:

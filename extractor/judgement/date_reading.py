@@ -17,7 +17,10 @@ from .sheet import Sheet
 
 LIKELY_YEARS = range(2005, 2041)
 """A year of two digits is first taken to be one of these."""
-_HOMES: dict[Calendar, tuple[str, str]] = {"buddhist": ("_TH", "[ก-๛]|THB"), "japanese": ("_JP", "[ぁ-ヿ円]|年月日|JPY")}
+_HOMES: dict[Calendar, tuple[str, str]] = {
+    "buddhist": ("_TH", "[ก-๛]|THB"),
+    "japanese": ("_JP", "[ぁ-ヿ円]|年月日|JPY"),
+}
 """Each calendar has the end of its country's locale, and an expression for that country's script and currency."""
 _ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
 _MONTH_NAME = re.compile("MMM|[月월]|^YYYY|ERA")
@@ -37,7 +40,11 @@ class DateReading(NamedTuple):
     def date(self, piece: Piece) -> datetime.date | None:
         """Return the date, if the piece prints a plausible one with its year."""
         printed = self.printed(piece)
-        return printed.in_year(printed.year) if printed and printed.year and is_plausible(printed.year, piece.text) else None
+        return (
+            printed.in_year(printed.year)
+            if printed and printed.year and is_plausible(printed.year, piece.text)
+            else None
+        )
 
 
 @lru_cache(maxsize=256)
@@ -83,7 +90,9 @@ def _possible_orders(own: Sequence[Piece], answers: Answers) -> list[DateOrder]:
 def _plausibility(reading: DateReading, own: Sequence[Piece]) -> float:
     """Dates of one document lie in recent years, and in few of them."""
     years = {printed.year for piece in own if (printed := reading.printed(piece)) and printed.year}
-    return (all(year in LIKELY_YEARS for year in years)) - 2 * (len(years) > 2 or max(years, default=0) - min(years, default=0) > 2)
+    return (all(year in LIKELY_YEARS for year in years)) - 2 * (
+        len(years) > 2 or max(years, default=0) - min(years, default=0) > 2
+    )
 
 
 def _votes(sheet: Sheet, reading: DateReading, own: Sequence[Piece]) -> float:
@@ -92,7 +101,11 @@ def _votes(sheet: Sheet, reading: DateReading, own: Sequence[Piece]) -> float:
     years = {printed.year for piece in own if (printed := reading.printed(piece))} - {None}
     for piece in sheet.dates:
         orders = set(map(order_of, piece.formats)) - {"year-first"}
-        if orders == {reading.order} and re.sub(r"[^./-]", "", piece.text)[:1] in marks and (date := reading.date(piece)):
+        if (
+            orders == {reading.order}
+            and re.sub(r"[^./-]", "", piece.text)[:1] in marks
+            and (date := reading.date(piece))
+        ):
             is_near = any(abs(date.year - year) <= 1 for year in filter(None, years)) or not years
             if is_near and ("YYYY" in piece.formats[0] or "-" not in piece.text):
                 return 1
@@ -116,7 +129,9 @@ def _in_words(printed: PrintedDate | None) -> str:
     return f"{printed.day} {datetime.date(2000, printed.month, 1):%B} {printed.year or ''}".rstrip()
 
 
-def _calendar(sheet: Sheet, reading: DateReading, own: Sequence[Piece], answers: Answers) -> tuple[Calendar, Question | None]:
+def _calendar(
+    sheet: Sheet, reading: DateReading, own: Sequence[Piece], answers: Answers
+) -> tuple[Calendar, Question | None]:
     """Return the calendar in which the years are counted, with a question if only the user can say."""
     dated = [piece for piece in (*own, *sheet.dates) if "YY" in reading.format_of(piece) and reading.printed(piece)]
     if answers.calendar or not dated:
@@ -131,8 +146,14 @@ def _calendar(sheet: Sheet, reading: DateReading, own: Sequence[Piece], answers:
         if any(abs(year - anchor) <= 1 for anchor in years_of_other_calendars(text)):
             return calendar, None
     others = [name for name in _HOMES if 2015 <= years[name] < LIKELY_YEARS.stop]
-    local = [name for name in others if (answers.locale or "").endswith(_HOMES[name][0]) or re.search(_HOMES[name][1], text)]
-    if 2015 <= years["gregorian"] < LIKELY_YEARS.stop or not others or (is_plausible(years["gregorian"], "") and not local):
+    local = [
+        name for name in others if (answers.locale or "").endswith(_HOMES[name][0]) or re.search(_HOMES[name][1], text)
+    ]
+    if (
+        2015 <= years["gregorian"] < LIKELY_YEARS.stop
+        or not others
+        or (is_plausible(years["gregorian"], "") and not local)
+    ):
         return "gregorian", None
     if local and not is_plausible(years["gregorian"], ""):
         return local[0], None

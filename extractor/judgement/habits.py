@@ -9,12 +9,14 @@ from ..notation.signs import side_of_mark
 from ..notation.types import Notation
 from ..template.model import Template
 from .date_reading import DateReading, order_of
-from .questions import Answers
 from .pieces import Piece, Style
+from .questions import Answers
 
 
 def style_of(numbers: NumberFormat) -> Style:
-    return Style(numbers.decimal_mark, -int(numbers.unit.as_tuple().exponent), any(" " in each for each in numbers.like))
+    return Style(
+        numbers.decimal_mark, -int(numbers.unit.as_tuple().exponent), any(" " in each for each in numbers.like)
+    )
 
 
 def answers_of(template: Template) -> Answers:
@@ -24,7 +26,7 @@ def answers_of(template: Template) -> Answers:
     is_by_place = len(columns) > 1 and not any(column.headings for column in columns)
     return Answers(
         kind="invoice" if template.kind == "invoice" else "statement",
-        signs="card" if template.card else "holder",
+        signs=None if template.kind == "invoice" else "card" if template.card else "holder",
         dates=next(orders, None),
         booking_date=("first" if columns[0].name == "date" else "second") if is_by_place else None,
         currency=template.currency,
@@ -33,11 +35,20 @@ def answers_of(template: Template) -> Answers:
 
 
 def notation_for(
-    style: Style, figures: Sequence[Piece], formats: Iterable[str], reading: DateReading, card: bool, known: Notation | None
+    style: Style,
+    figures: Sequence[Piece],
+    formats: Iterable[str],
+    reading: DateReading,
+    card: bool,
+    known: Notation | None,
 ) -> Notation:
     """Return a notation that reads these figures and formats. It keeps all that a `known` one says."""
     numbers = known.numbers if known else NumberFormat((), (), ("1", "+1"))
-    forms = [form for form in dict.fromkeys(("-1", *(each.number.form for each in figures if each.number))) if not numbers.names(form)]
+    forms = [
+        form
+        for form in dict.fromkeys(("-1", *(each.number.form for each in figures if each.number)))
+        if not numbers.names(form)
+    ]
     negative = [form for form in forms if _is_negative(form, card)]
     symbols = (figure.number.symbol for figure in figures if figure.number and figure.number.symbol)
     return Notation(
@@ -47,7 +58,11 @@ def notation_for(
             _each_once(numbers.positive, _unlike([form for form in forms if form not in negative])),
             _each_once(numbers.printed_symbols, symbols),
         ),
-        DateFormat(_each_once(formats) or (known.dates.formats if known else ("YYYY-MM-DD",)), reading.languages, reading.calendar),
+        DateFormat(
+            _each_once(formats) or (known.dates.formats if known else ("YYYY-MM-DD",)),
+            reading.languages,
+            reading.calendar,
+        ),
     )
 
 

@@ -12,7 +12,11 @@ from .trees import Features
 
 ROLES = ("other", "own")
 _GROUP = r"(?:[A-Za-z0-9*•]*[\d*•][A-Za-z0-9*•]*|[Xx]{2,}|[A-Z]{1,5}(?=[-/_.][A-Z]*\d|[-/][A-Z]+[-/]\d))"
-_IDENTIFIER = re.compile(rf"(?<![^\W_])(?:[A-Z]{{2}}\d\d(?: ?[A-Z\d]{{4}}){{2,7}}(?: ?[A-Z]{{0,2}}\d[A-Z\d]{{0,2}})?\b|{_GROUP}(?:(?:[-/._]| / | - | )(?:{_GROUP}|(?<=[-/])[A-Z]{{1,5}}\b))*)".replace(r"[^\W_]", "[A-Za-z0-9]"))
+_IDENTIFIER = re.compile(
+    rf"(?<![^\W_])(?:[A-Z]{{2}}\d\d(?: ?[A-Z\d]{{4}}){{2,7}}(?: ?[A-Z]{{0,2}}\d[A-Z\d]{{0,2}})?\b|{_GROUP}(?:(?:[-/._]| / | - | )(?:{_GROUP}|(?<=[-/])[A-Z]{{1,5}}\b))*)".replace(
+        r"[^\W_]", "[A-Za-z0-9]"
+    )
+)
 _SERIES = re.compile(r"(?:^|[ :#])((?:[A-Z]{1,4} )+)$")
 
 
@@ -37,7 +41,9 @@ def identifier_features(sheet: Sheet, lines: Sequence[int]) -> dict[Spot, Featur
 def _spots(sheet: Sheet, at: int, phrase: Phrase) -> Iterator[Spot]:
     """Yield each identifier whole, and also without its last word and with the letters of a series before it."""
     text = text_of(phrase)
-    taken = [piece.text for piece in sheet.pieces[at] if piece.formats and len(piece.text) > 7 and not piece.text.isdigit()]
+    taken = [
+        piece.text for piece in sheet.pieces[at] if piece.formats and len(piece.text) > 7 and not piece.text.isdigit()
+    ]
     for date in taken:
         text = text.replace(date, "\0" * len(date))
     for found in _IDENTIFIER.finditer(text):
@@ -57,7 +63,9 @@ def _features(sheet: Sheet, spot: Spot) -> Features:
     first_word = text.split()[0]
     return {
         **tagged("before", sheet, label),
-        **tagged("above", sheet, sheet.label_above(piece) if piece and not (is_own_label and len(spot.before) > 4) else ""),
+        **tagged(
+            "above", sheet, sheet.label_above(piece) if piece and not (is_own_label and len(spot.before) > 4) else ""
+        ),
         **tagged("first word", sheet, first_word if first_word.isalpha() else ""),
         "label is in phrase": is_own_label,
         "label has colon": label.endswith((":", "：")),

@@ -71,7 +71,11 @@ def line_look(sheet: Sheet, at: int) -> LineLook:
     pieces = sheet.pieces[at]
     texts = [piece for piece in pieces if has_letters(piece)]
     return LineLook(
-        any(len(sheet.date_columns[sheet.date_column_of[each]]) > 1 and each.starts_phrase for each in pieces if each.formats),
+        any(
+            len(sheet.date_columns[sheet.date_column_of[each]]) > 1 and each.starts_phrase
+            for each in pieces
+            if each.formats
+        ),
         sum(is_amount(sheet, piece) and piece.ends_phrase and not piece.formats for piece in pieces),
         sum(len(piece.text.split()) for piece in texts),
         texts[0].x0 if texts else -1,
@@ -134,7 +138,9 @@ def _of_line(sheet: Sheet, lines: Sequence[LineLook], figure: Piece, usual: floa
     pieces, look = sheet.pieces[figure.at], lines[figure.at]
     index = pieces.index(figure)
     before, after = pieces[:index], pieces[index + 1 :]
-    dates = [len(sheet.date_columns[sheet.date_column_of[each]]) for each in pieces if each.formats and each is not figure]
+    dates = [
+        len(sheet.date_columns[sheet.date_column_of[each]]) for each in pieces if each.formats and each is not figure
+    ]
     text = next((piece for piece in reversed(before) if has_letters(piece)), None)
     features: Features = {
         "is dated": look.is_dated,
@@ -165,7 +171,11 @@ def _of_line(sheet: Sheet, lines: Sequence[LineLook], figure: Piece, usual: floa
     for name, at in (("line above", figure.at - 1), ("line below", figure.at + 1)):
         if 0 <= at < len(lines):
             other = lines[at]
-            features |= {f"{name} dated": other.is_dated, f"{name} amounts": other.amounts, f"{name} words": other.words}
+            features |= {
+                f"{name} dated": other.is_dated,
+                f"{name} amounts": other.amounts,
+                f"{name} words": other.words,
+            }
     return features
 
 
@@ -248,10 +258,14 @@ def _over_run(sheet: Sheet, lines: Sequence[LineLook], first: Piece) -> Features
     """Return the features of the heading over a run of figures, and of the title over that."""
     texts = (piece for piece in sheet.above(first, HEADING_LINES) if has_letters(piece) and not lines[piece.at].amounts)
     heading = next((piece for piece in texts if len(piece.words) < 6), None)
-    if heading and any(not lines[at].is_dated and _or_far(sheet.gap_above(at)) > 4 for at in range(heading.at + 1, first.at + 1)):
+    if heading and any(
+        not lines[at].is_dated and _or_far(sheet.gap_above(at)) > 4 for at in range(heading.at + 1, first.at + 1)
+    ):
         heading = None
     top = heading.at if heading and len(sheet.pieces[heading.at]) > 1 else first.at
-    above = [at for at in range(top - 1, max(top - 1 - TITLE_LINES, -1), -1) if lines[at].words and not lines[at].is_dated]
+    above = [
+        at for at in range(top - 1, max(top - 1 - TITLE_LINES, -1), -1) if lines[at].words and not lines[at].is_dated
+    ]
     titles = [at for at in above if len(sheet.pieces[at]) <= 2 and not lines[at].amounts and lines[at].words <= 8]
     features: Features = {}
     if heading:

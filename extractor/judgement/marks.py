@@ -30,7 +30,9 @@ def _join_mark_below(upper: list[Piece], lower: list[Piece]) -> None:
     """Join a mark such as CR that stands flush under its figure."""
     for mark in [each for each in lower if each.is_alone and each.text.casefold() in LETTER_SIGNS]:
         for at, figure in enumerate(upper):
-            is_under = abs(figure.x1 - mark.x1) < figure.height and 0 < mark.middle - figure.middle < 1.8 * figure.height
+            is_under = (
+                abs(figure.x1 - mark.x1) < figure.height and 0 < mark.middle - figure.middle < 1.8 * figure.height
+            )
             if figure.number and figure.sign_form == "bare" and is_under:
                 number = figure.number._replace(form=f"{figure.number.form} {mark.text}")
                 text, apart = f"{figure.text} {mark.text}", (*figure.set_apart, *mark.words)

@@ -21,9 +21,15 @@ BLOCK_GAP = 1.3
 HEAD, FOOT = 0.3, 0.85
 """The head of a page ends, and its foot begins, at these shares of its height."""
 
-_SEPARATOR = re.compile(r" [-–—·|•/*] |[:：;] ?|[|•·] ?|, (?!(?:Inc|LLC|Ltd|L\.?L|S\.?\s?[ALC]|N\.A|Lda|a\.s|s\.r|spol|P\.C)\b)")
-_PROPER_START = re.compile(r"(?:©|\(c\))? ?(?:20\d\d )?((?:[A-ZÀ-ÞĀ-ŽА-Я&][\w&'’.-]*(?: (?:of|de|del|do|du|la|and|&|und))? ?){1,6})(?<! )(?= [a-zà-ÿа-я(\d])")
-_POSTCODE = re.compile(r"(?<![\d.,/-])\d{4,6}(?:-\d{3,4})?(?![\d.,/-])|\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{1,2}\d?\b|\b\d{2,3}[- ]\d{2,4} [A-Z]")
+_SEPARATOR = re.compile(
+    r" [-–—·|•/*] |[:：;] ?|[|•·] ?|, (?!(?:Inc|LLC|Ltd|L\.?L|S\.?\s?[ALC]|N\.A|Lda|a\.s|s\.r|spol|P\.C)\b)"
+)
+_PROPER_START = re.compile(
+    r"(?:©|\(c\))? ?(?:20\d\d )?((?:[A-ZÀ-ÞĀ-ŽА-Я&][\w&'’.-]*(?: (?:of|de|del|do|du|la|and|&|und))? ?){1,6})(?<! )(?= [a-zà-ÿа-я(\d])"
+)
+_POSTCODE = re.compile(
+    r"(?<![\d.,/-])\d{4,6}(?:-\d{3,4})?(?![\d.,/-])|\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{1,2}\d?\b|\b\d{2,3}[- ]\d{2,4} [A-Z]"
+)
 _CONTACT = re.compile(r"www\.|@|\.(?:com|example)\b|(?i:\b(?:tel|phone|fax|t[eé]l))|\+\d\d")
 _DOMAIN = re.compile(r"(?:www\.|@|\b)([a-z][a-z0-9-]{3,})\.(?:com|example|co|org|net|[a-z]{2})\b", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]{4,}|[\u2e80-\ud7af]{2,3}")
@@ -47,7 +53,11 @@ class Spot(NamedTuple):
         return text_of(self.phrase)[: self.start].strip()
 
     def cell(self, sheet: Sheet) -> Cell:
-        return sheet.lines[self.at].cell(words_between(self.phrase, self.start, self.end))._replace(text=self.text, stored=None)
+        return (
+            sheet.lines[self.at]
+            .cell(words_between(self.phrase, self.start, self.end))
+            ._replace(text=self.text, stored=None)
+        )
 
 
 def front_lines(sheet: Sheet, row_lines: Collection[int]) -> list[int]:
@@ -82,7 +92,10 @@ def stacked(sheet: Sheet, at: int, phrase: Phrase, step: int, gap: float = BLOCK
 def name_features(sheet: Sheet, lines: Sequence[int], is_invoice: bool) -> dict[Spot, Features]:
     spots = [spot for at in lines for phrase in sheet.lines[at].phrases for spot in _spots(at, phrase)]
     context = _Context(sheet, lines, spots)
-    return {spot: {"is on invoice": is_invoice, **_own(sheet, spot), **_around(sheet, spot), **context.of(spot)} for spot in spots}
+    return {
+        spot: {"is on invoice": is_invoice, **_own(sheet, spot), **_around(sheet, spot), **context.of(spot)}
+        for spot in spots
+    }
 
 
 def _spots(at: int, phrase: Phrase) -> Iterator[Spot]:
@@ -91,7 +104,11 @@ def _spots(at: int, phrase: Phrase) -> Iterator[Spot]:
         part = text[start:end]
         proper = _PROPER_START.match(part)
         legal = LEGAL_FORM.search(part)
-        spans = [(0, len(part.rstrip(" ,:"))), proper.span(1) if proper else (0, 0), (proper.start(1) if proper else 0, legal.end()) if legal else (0, 0)]
+        spans = [
+            (0, len(part.rstrip(" ,:"))),
+            proper.span(1) if proper else (0, 0),
+            (proper.start(1) if proper else 0, legal.end()) if legal else (0, 0),
+        ]
         for first, last in dict.fromkeys(spans):
             name = part[first:last]
             is_word = sum(map(str.isalpha, name)) >= max(2, 2 * sum(map(str.isdigit, name)))
@@ -148,8 +165,16 @@ def _around(sheet: Sheet, spot: Spot) -> Features:
     return {
         **tagged("before", sheet, label_of(sheet, spot)),
         **tagged("above", sheet, text_of(further[0]) if further else ""),
-        **{f"block: {tag}": 1 for each in above[1:5] for tag in sheet.tags(text_of(each)) & {"buyer", "seller", "holder", "bank"}},
-        **{f"under: {tag}": 1 for each in below for tag in sheet.tags(each) & {"tax_id_label", "account", "buyer", "holder"}},
+        **{
+            f"block: {tag}": 1
+            for each in above[1:5]
+            for tag in sheet.tags(text_of(each)) & {"buyer", "seller", "holder", "bank"}
+        },
+        **{
+            f"under: {tag}": 1
+            for each in below
+            for tag in sheet.tags(each) & {"tax_id_label", "account", "buyer", "holder"}
+        },
         "lines above in block": len(above),
         "lines below in block": len(below),
         "size of line above": (above[0][0].bottom - above[0][0].top) / sheet.height if above else 0,
@@ -169,9 +194,15 @@ class _Context:
     def __init__(self, sheet: Sheet, lines: Sequence[int], spots: Sequence[Spot]) -> None:
         self._sheet = sheet
         self._lines = [sheet.lines[at] for at in lines]
-        self._domains = [squeeze(found).replace("-", "") for line in self._lines for found in _DOMAIN.findall(line.text)]
+        self._domains = [
+            squeeze(found).replace("-", "") for line in self._lines for found in _DOMAIN.findall(line.text)
+        ]
         self._texts = Counter(squeeze(spot.text) for spot in spots)
-        named = [spot for spot in spots if own_words(sheet, spot.text) and sheet.lines[spot.at].page.number == sheet.page_numbers[0]]
+        named = [
+            spot
+            for spot in spots
+            if own_words(sheet, spot.text) and sheet.lines[spot.at].page.number == sheet.page_numbers[0]
+        ]
         self._sizes = sorted({round(spot.phrase[0].size, 1) for spot in named}, reverse=True)
         self._first = {spot: index for index, spot in enumerate(named)}
         self._legal = [squeeze(spot.text) for spot in spots if LEGAL_FORM.search(spot.text)]

@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 
 from ..notation.dates import Calendar
 
-Topic = Literal["kind", "signs", "dates", "booking_date", "currency", "calendar", "year", "supplier", "type"]
+Topic = Literal["kind", "signs", "dates", "booking_date", "currency", "calendar", "year", "supplier"]
 DateOrder = Literal["day-first", "month-first", "year-first"]
+_CLAIMS = {"kind": "kind", "signs": "signs", "currency": "currency", "dates": "dates", "calendar": "dates"}
 
 
 class Question(NamedTuple):
@@ -47,5 +48,9 @@ class Answers:
     year: int | None = None
     """This is the year of the newest row."""
     supplier: str | None = None
-    type: Literal["invoice", "credit_note", "receipt", "other"] | None = None
     hints: Hints = Hints()
+
+    @property
+    def confirmed(self) -> list[str]:
+        """Return the claims that these answers settle, as a template's `confirmed` names them."""
+        return list(dict.fromkeys(claim for topic, claim in _CLAIMS.items() if getattr(self, topic)))

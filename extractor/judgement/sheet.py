@@ -28,7 +28,13 @@ _LETTER = re.compile(r"[^\W\d_]")
 class Sheet:
     """`languages` name months that the page's own language would not. `style` is a template's, if there is one."""
 
-    def __init__(self, pages: Sequence[Sequence[Line]], languages: Sequence[str] = (), style: Style | None = None, rules_on: Callable[[Page], Sequence[Box]] = lambda page: ()) -> None:
+    def __init__(
+        self,
+        pages: Sequence[Sequence[Line]],
+        languages: Sequence[str] = (),
+        style: Style | None = None,
+        rules_on: Callable[[Page], Sequence[Box]] = lambda page: (),
+    ) -> None:
         self.rules_on = rules_on
         self.lines = [line for page in pages for line in page]
         first = self.lines[:LINES_FOR_LANGUAGE]

@@ -112,7 +112,9 @@ def _mark_digit_columns(lines: list[list[Piece]]) -> None:
     for (_, length), column in columns.items():
         is_in_a_cheque_grid = any(other.formats for piece in column[:1] for other in lines[piece.at]) and length == 4
         formats = tuple(_digit_formats(column, length))
-        is_a_number = " " not in column[0].text and (is_in_a_cheque_grid or _are_serial(column) or _has_other_dates(column, lines))
+        is_a_number = " " not in column[0].text and (
+            is_in_a_cheque_grid or _are_serial(column) or _has_other_dates(column, lines)
+        )
         if formats and len(column) >= FEWEST_IN_COLUMN and not is_a_number:
             for piece in column:
                 line = lines[piece.at]
@@ -120,7 +122,9 @@ def _mark_digit_columns(lines: list[list[Piece]]) -> None:
 
 
 def _are_serial(column: Sequence[Piece]) -> bool:
-    steps = {abs(int(one.text) - int(other.text)) for one, other in pairwise(column) if f"{one.text}{other.text}".isdigit()}
+    steps = {
+        abs(int(one.text) - int(other.text)) for one, other in pairwise(column) if f"{one.text}{other.text}".isdigit()
+    }
     return steps == {1}
 
 

@@ -38,7 +38,9 @@ class Model:
         flat, starts = values.ravel(), np.arange(len(values))[:, None] * values.shape[1]
         nodes = np.tile(self._roots, (len(values), 1))
         for _ in range(self._depth):
-            nodes = self._child.take(nodes) + (flat.take(starts + self._feature.take(nodes)) > self._threshold.take(nodes))
+            nodes = self._child.take(nodes) + (
+                flat.take(starts + self._feature.take(nodes)) > self._threshold.take(nodes)
+            )
         scores = self._value.take(nodes).reshape(len(values), -1, len(self.roles)).sum(axis=1, dtype=np.float64)
         weights: NDArray[np.float64] = np.exp(scores - scores.max(axis=1, keepdims=True))
         return weights / weights.sum(axis=1, keepdims=True)

@@ -37,7 +37,11 @@ def stop(question: Question) -> str:
 
 def with_answers(answers: Answers, said: Mapping[Topic, str | int | None]) -> Answers:
     """Return the answers with these further ones. Raises ProofsumError for a currency or a year that cannot be."""
-    checks: dict[Topic, Callable[[str], object]] = {"currency": checked_currency, "year": checked_year, "supplier": str.strip}
+    checks: dict[Topic, Callable[[str], object]] = {
+        "currency": checked_currency,
+        "year": checked_year,
+        "supplier": str.strip,
+    }
     checked = {topic: checks.get(topic, str)(str(value)) for topic, value in said.items() if value not in (None, "")}
     return replace(answers, **checked)  # type: ignore[arg-type]
 
@@ -73,12 +77,16 @@ def checked_hints(typed: TypedHints, sheet: Sheet, file_name: str) -> Hints:
             raise ProofsumError(f"{option} takes one amount, and {text!r} is none. Type it as printed, like 1,234.56.")
         sizes = (numbers[0].size(mark) for mark in (sheet.style.decimal_mark, ".", ","))
         if (size := next((each for each in sizes if each is not None and each in printed), None)) is None:
-            raise ProofsumError(f"{option} is {text}, but {file_name} prints no such figure. Check it against the page.")
+            raise ProofsumError(
+                f"{option} is {text}, but {file_name} prints no such figure. Check it against the page."
+            )
         return size
 
     for text in typed.no_rows:
         if not any(squeeze(text) in line.squeezed for line in sheet.lines):
-            raise ProofsumError(f"--no-row is {text!r}, but no line of {file_name} has that. Check it against the page.")
+            raise ProofsumError(
+                f"--no-row is {text!r}, but no line of {file_name} has that. Check it against the page."
+            )
     return Hints(
         size_of("--opening", typed.opening) if typed.opening else None,
         size_of("--closing", typed.closing) if typed.closing else None,

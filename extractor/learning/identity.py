@@ -1,164 +1,125 @@
-"""Find the fixed words by which a series is known: its publisher's name, and some of its labels."""
+"""Find the fixed words by which a series is known: its publisher's name, or else where its headings stand."""
 
-import re
-import statistics
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 
-from ..drafting.example import Example, File
-from ..drafting.privacy import closed
-from ..evidence.supplier import LEGAL_FORM
-from ..layout.payees import around_rows
-from ..relations.pieces import CutLine, Piece
+from ..judgement.judged import Judged
+from ..judgement.names import Spot, front_lines, name_features, own_words
+from ..judgement.pieces import Piece
+from ..judgement.sheet import Sheet, has_letters
+from ..judgement.trees import Features, Models, model
+from ..layout.lines import Line
 from ..template.build import Json, as_list, label
+from ..template.labels import ELLIPSIS
 from ..template.library import DocumentText
+from .labels import known_start
 
-PAGES = 2
-"""A publisher names itself on this many first pages."""
-HEAD, FOOT = 0.25, 0.88
-"""The head of a page ends, and its foot begins, at these shares of its height."""
-LARGE = 1.3
-"""A letterhead's type is this many times as high as the page's usual type."""
-LONGEST_NAME = 5
-"""A phrase of more words than this is a sentence, and no name."""
 LABELS_WITH_NAME = 2
 """This many labels tell a series from its publisher's other documents."""
-LAYOUT_LABELS = 7
-"""With this many labels and headings in common, two invoices come from one program."""
-_SHARED_SIGNS = ("$", "kr", "kr.", "¥")
-_WEB_ADDRESS = re.compile(
-    r"(?<![\w@.-])(www\.)?([a-z][\w-]{2,}\.(?:co\.|com\.)?(?:com|org|net|example|bank|[a-z]{2}))(?![\w@]|\.\w)",
-    re.IGNORECASE,
-)
-_END_OF_NAME = re.compile(r" [-–·|•](?: |$)|, |: | ?\S*\d")
+SURE_ENOUGH, MAY_BE_PRIVATE = 0.4, 0.4
+"""A name is the publisher's, and its words may be the customer's, from these likelihoods on."""
+MOST_PLACES = 6
+FEWEST_PLACES = 2
+ADDRESS_LINES = 4
+TELLING_LABELS, TELLING_LETTERS = 3, 56
+"""So many labels are a publisher's own if they have so many letters together."""
 
 
-def find_publisher(pages: File, kind: str) -> str | None:
-    """Return the publisher's name or web address, or None if nothing is printed that cannot be the customer's.
-
-    Most of the evidence is a name's place and size, so it holds in any language.
-    """
-    example = Example([page for page in pages if page][:PAGES])
-    outside = {id(line) for page in example.pages for line in around_rows(page)}
-    lines = [line for line in example.lines if id(line.line) in outside and not line.money]
-    head = {piece: name for line in lines if _depth(line) < HEAD for piece, name in _names(example, line)}
-    foot = {piece: name for line in lines if _depth(line) > FOOT for piece, name in _names(example, line)}
-    names = head | foot
-    foot_text = " ".join(line.line.text for line in lines if _depth(line) > FOOT).casefold()
-    twice = [piece for piece, name in head.items() if name.casefold() in foot_text]
-    public = [piece for piece in names if piece not in example.privacy.addressed]
-    # The bank that an invoice names is only the one to pay into.
-    banks = [piece for piece, name in names.items() if kind == "statement" and _is_bank(example, name)]
-    ranked = [
-        *(names[piece] for piece in twice if piece in banks),
-        *(names[piece] for piece in banks if piece in public or names[piece].casefold().endswith("bank")),
-        *(names[piece] for piece in twice if piece in public),
-        *(names[piece] for piece in public if piece in foot and LEGAL_FORM.search(names[piece])),
-        *_web_addresses(lines, kind),
-        *(names[piece] for piece in public if _is_letterhead(example, piece)),
+def find_publisher(judged: Judged, models: Models = model) -> str | None:
+    """Return the issuer's name, or None if nothing is surely that. A name with a word of the customer's never is."""
+    sheet = judged.sheet
+    prose = {(line.page.number, line.top) for layout in judged.layouts for line in layout.prose}
+    rows = {at for at, line in enumerate(sheet.lines) if (line.page.number, line.top) not in prose}
+    features = name_features(sheet, front_lines(sheet, rows), judged.template.kind == "invoice")
+    odds = dict(zip(features, models("names").odds(list(features.values())), strict=True))
+    private = {
+        word for spot, each in odds.items() if each["customer"] > MAY_BE_PRIVATE for word in own_words(sheet, spot.text)
+    }
+    names = [
+        spot
+        for spot, each in odds.items()
+        if each["issuer"] > SURE_ENOUGH
+        and sheet.lines[spot.at].page.number == sheet.page_numbers[0]
+        and not any(map(str.isdigit, spot.text[3:]))
+        and private.isdisjoint(own_words(sheet, spot.text))
+        and not sheet.meaning(spot.text).exact
+        and (judged.template.kind == "invoice" or not _may_be_holder(sheet, spot, features))
     ]
-    return next(iter(ranked), None)
+    best = max(names, key=lambda spot: odds[spot]["issuer"] - len(spot.text) / 200, default=None)
+    return best and best.text
 
 
-def _depth(line: CutLine) -> float:
-    return line.line.top / line.line.page.height
+def _may_be_holder(sheet: Sheet, name: Spot, features: Mapping[Spot, Features]) -> bool:
+    """Return whether a name heads an address somewhere, and nothing but its place says that it is a bank's."""
+    words = own_words(sheet, name.text)
+    same = [each for spot, each in features.items() if words and own_words(sheet, spot.text)[:1] == words[:1]]
+    is_a_bank = any(each.get("own: bank") or each["key in domain"] for each in same)
+    return not is_a_bank and any(each["lines to postcode"] <= ADDRESS_LINES for each in same)
 
 
-def _names(example: Example, line: CutLine) -> Iterator[tuple[Piece, str]]:
-    """Yield each piece that begins with a proper name, and that name. A word with a number after it is a label."""
-    for piece in line.texts:
-        name = _END_OF_NAME.split(piece.text)[0].strip(" :(")
-        words = name.split()
-        following = line.pieces[line.pieces.index(piece) + 1 :][:1]
-        is_label = piece.text.endswith(":") or (len(words) == 1 and any(not each.is_text for each in following))
-        is_proper = sum(word[0].isalpha() and not word[0].islower() for word in words) * 2 > len(words)
-        is_own = any(len(word) > 2 and not example.meaning(word).entries for word in words)
-        if is_proper and is_own and piece.first and not is_label and len(words) <= LONGEST_NAME and len(name) > 3:
-            yield piece, name
-
-
-def _is_bank(example: Example, name: str) -> bool:
-    meaning = example.meaning(name)
-    says_bank = meaning.has("bank") or re.search(r"bank\b", name, re.IGNORECASE) is not None
-    return says_bank and not meaning.has("account", "statement", "description")
-
-
-def _web_addresses(lines: Sequence[CutLine], kind: str) -> list[str]:
-    """Return the web addresses, the most often printed first. Only an invoice's head and foot are surely its own."""
-    own = (line for line in lines if kind == "statement" or not HEAD / 2 < _depth(line) < FOOT)
-    matches = (match for line in own for match in _WEB_ADDRESS.finditer(line.line.text))
-    found = Counter(match[2] for match in matches if match[1] or len(match[2].rsplit(".", 1)[1]) > 2)
-    return [address for address, _ in found.most_common()]
-
-
-def _is_letterhead(example: Example, piece: Piece) -> bool:
-    """Return whether the piece heads the first page in large type, or as a company's name or a title."""
-    line = example.lines[piece.at]
-    if line.page != example.lines[0].page or _depth(line) > HEAD / 2:
-        return False
-    if line.line.height > LARGE * statistics.median(each.line.height for each in example.lines):
-        return True
-    is_title = example.meaning(piece.text).has("statement", "account", "card")
-    return line.at == 0 and (is_title or LEGAL_FORM.search(piece.text) is not None)
-
-
-def identifying_labels(example: Example, draft: Json, publisher: str | None, text: DocumentText) -> list[str]:
-    """Return the labels for `identify`. Each is in `text`, by which the teacher itself will be identified."""
-    first_page = [line for line in example.lines if line.page == example.lines[0].page]
-    above_rows = takewhile(lambda line: draft["kind"] != "statement" or not _is_transaction(line), first_page)
-    front = DocumentText("\n".join(line.line.text for line in above_rows))
-    quoted = dict.fromkeys(closed(each) for each in _steady_labels(draft) if len(each) > 3)
-    printed = [each for each in quoted if text.shows(label(each))]
-    # What follows the rows may be many pages on in another month.
-    labels = [each for each in printed if front.has(label(each))] or printed
+def identify_by(judged: Judged, notes: Json, publisher: str | None, text: DocumentText) -> Json:
+    """Return the template's `identify`. Each label is in `text`, by which the teacher itself will be identified."""
+    headings = [column["heading"] for column in notes.get("columns", {}).values() if "heading" in column]
+    headings = [each for each in headings if text.shows(label(each))]
+    labels = [each for each in dict.fromkeys(_balance_labels(notes)) if text.shows(label(each))]
     if publisher and text.shows(label(publisher)):
-        return [publisher, *labels[:LABELS_WITH_NAME]]
-    # Without a name, any publisher may print a few of the labels, so all of them are asked for.
-    return labels or [each for each in _fixed_phrases(example, first_page) if text.shows(label(each))][:LONGEST_NAME]
+        # A month with no rows prints no headings, and a balance's label may change with its sign. Either one will do.
+        pairs = zip_longest(sorted(headings, key=len, reverse=True)[:LABELS_WITH_NAME], labels[:LABELS_WITH_NAME])
+        choices = [list(filter(None, pair)) for pair in pairs]
+        return {"all": [publisher, *(choices if headings and len(labels) > 1 else choices[:1] if labels else choices)]}
+    wordy = sorted(
+        {each for each in _other_labels(judged) if text.shows(label(each))} - {*labels},
+        key=lambda each: (-len(each), each),
+    )
+    if len(headings) > 2 and sum(map(len, wordy[:TELLING_LABELS])) >= TELLING_LETTERS:
+        return {"all": [*wordy[:TELLING_LABELS], *headings]}
+    # Many publishers print the same headings, but hardly two in the same places.
+    lines = [entry.line for entry in judged.layouts[0].entries if entry.role == "header"]
+    places = _places([piece.text for piece in _pieces_of(judged, lines[:2])], lines, text)
+    if len(places) < FEWEST_PLACES:
+        places |= _places([*labels, *_other_labels(judged)], judged.sheet.lines, text)
+    return {"all": list(places), "at": places} if len(places) >= FEWEST_PLACES else {}
 
 
-def layout_labels(example: Example, draft: Json, text: DocumentText) -> list[str]:
-    """Return the labels by which the same invoicing program is known on another supplier's invoice, if it is safe to.
-
-    It is not where the template settles what may differ between suppliers: which dollar, or the order of a date.
-    """
-    signs = as_list(draft.get("numbers", {}).get("symbols"))
-    is_numeric = any("MMM" not in each and each[0] != "Y" for each in as_list(draft.get("dates")))
-    if draft["kind"] != "invoice" or (is_numeric and example.language == "en"):
-        return []
-    if any(sign in _SHARED_SIGNS for sign in signs):
-        return []
-    quoted = dict.fromkeys(map(closed, _steady_labels(draft)))
-    labels = [each for each in quoted if len(each) > 2 and text.shows(label(each))]
-    return labels if len(labels) >= LAYOUT_LABELS else []
+def _pieces_of(judged: Judged, lines: Sequence[Line]) -> list[Piece]:
+    sheet = judged.sheet
+    own = (
+        pieces for line, pieces in zip(sheet.lines, sheet.pieces, strict=True) if any(line is each for each in lines)
+    )
+    return [piece for pieces in own for piece in pieces if has_letters(piece) and not any(map(str.isdigit, piece.text))]
 
 
-def _steady_labels(draft: Json) -> list[str]:
-    """Return the labels that every document prints. Those of a number and a date change on a credit note."""
-    by_role = labels_by_role(draft)
-    steady = [each for role, each in by_role.items() if role not in ("field number", "field date")]
-    return steady or list(by_role.values())
+def _places(labels: Sequence[str], lines: Sequence[Line], text: DocumentText) -> dict[str, int]:
+    """Return where each label first begins on these lines."""
+    lefts = {
+        each: [match.words[0].x0 for line in lines for match in line.find(label(each)) if match.words]
+        for each in labels
+    }
+    found = [(each, round(own[0])) for each, own in lefts.items() if own and own[0] in text.places(label(each))]
+    return dict(found[:MOST_PLACES])
 
 
-def _is_transaction(line: CutLine) -> bool:
-    return bool(line.pieces and line.pieces[0].formats and line.money and line.texts)
+def _balance_labels(notes: Json) -> Iterator[str]:
+    for name in ("opening_balance", "period", "closing_balance"):
+        for place in as_list(notes.get("fields", {}).get(name)):
+            yield (place.get("right_of") or place["below"]).removesuffix(ELLIPSIS)
 
 
-def _fixed_phrases(example: Example, page: Sequence[CutLine]) -> Iterator[str]:
-    """Yield the phrases that a figure or date follows, above any rows. These are labels, even if nothing reads them."""
-    outside = {id(line) for line in around_rows([line.line for line in page])}
-    for line in page:
-        if id(line.line) in outside and len(line.pieces) > 1 and line.pieces[0].is_text and not line.pieces[1].is_text:
-            yield from map(closed, filter(None, [example.privacy.quote(line.pieces[0].text)]))
-
-
-def labels_by_role(template: Json) -> dict[str, str]:
-    """Return the label of each field and the heading of each column that every document must print."""
-    fields, found = template.get("fields", {}), {}
-    for name in ("opening_balance", "closing_balance", "number", "date", "total", *fields):
-        for place in as_list(fields.get(name))[:1]:
-            found[f"field {name}"] = None if place.get("optional") else place.get("right_of") or place.get("below")
-    for name, column in template.get("columns", {}).items():
-        found[f"column {name}"] = None if column.get("optional") else column.get("heading")
-    return {role: first for role, spec in found.items() for first in as_list(spec)[:1] if isinstance(first, str)}
+def _other_labels(judged: Judged) -> Iterator[str]:
+    """Yield the labels of figures and dates above the first row. In an unknown language, those of the balances."""
+    sheet, layout = judged.sheet, judged.layouts[0]
+    front = sheet.pieces[: len(layout.front)]
+    for line in front:
+        for piece, following in zip(line, [*line[1:], line[-1]], strict=False) if line else ():
+            if (
+                has_letters(piece)
+                and (not following.is_text or piece.text.endswith(":"))
+                and (quote := known_start(sheet, piece.text))
+            ):
+                yield quote.removesuffix(ELLIPSIS)
+    for name in ("opening_balance", "closing_balance"):
+        for _, cell in layout.fields.get(name, ()):
+            piece = next((each for each in sheet.figures if sheet.cell(each) == cell), None)
+            quote = piece and (sheet.label_before(piece) or sheet.label_above(piece))
+            if quote and not sheet.meaning(quote).entries and not any(map(str.isdigit, quote)):
+                yield quote

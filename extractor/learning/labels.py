@@ -34,18 +34,26 @@ def _is_no_initial(word: str) -> bool:
 def piece_at(sheet: Sheet, cell: Cell) -> Piece | None:
     """Return the piece in which a cell begins."""
     left, top, _, bottom = cell.box
-    lines = (at for at, line in enumerate(sheet.lines) if line.page.number == cell.page and line.top < bottom and top < line.bottom)
+    lines = (
+        at
+        for at, line in enumerate(sheet.lines)
+        if line.page.number == cell.page and line.top < bottom and top < line.bottom
+    )
     pieces = [piece for at in lines for piece in sheet.pieces[at] if piece.x0 - 1 <= left < piece.x1]
     return min(pieces, key=lambda piece: abs(piece.words[0].top - top), default=None)
 
 
-def place_of(sheet: Sheet, template: Template, layout: Layout, name: str, cells: Sequence[Cell], **keys: object) -> Json | None:
+def place_of(
+    sheet: Sheet, template: Template, layout: Layout, name: str, cells: Sequence[Cell], **keys: object
+) -> Json | None:
     """Return the simplest place by which the field reads these cells. A period has two, and any other field one."""
     piece = piece_at(sheet, cells[0])
     wanted = [_digits(cell.text) for cell in cells]
     for place in _places(sheet, piece) if piece else ():
         fields = fields_of(name, place | keys, template.kind, template.card)
-        found = [field_cells(field, layout.prose, replace(template, currency=None), max(layout.pages)) for field in fields]
+        found = [
+            field_cells(field, layout.prose, replace(template, currency=None), max(layout.pages)) for field in fields
+        ]
         read = [[_digits(cell.text) for _, cell in places] for places in found]
         if [each[:1] for each in read] == [[digits] for digits in wanted]:
             return place | keys | ({} if all(len(set(each)) == 1 for each in read) else {"occurrence": 1})
@@ -56,7 +64,11 @@ def place_of(sheet: Sheet, template: Template, layout: Layout, name: str, cells:
 
 def _places(sheet: Sheet, piece: Piece) -> Iterator[Json]:
     own = piece.text if piece.is_text else ""
-    for direction, text in (("right_of", own), ("right_of", sheet.label_before(piece)), ("below", sheet.label_above(piece))):
+    for direction, text in (
+        ("right_of", own),
+        ("right_of", sheet.label_before(piece)),
+        ("below", sheet.label_above(piece)),
+    ):
         if quote := known_start(sheet, text):
             for nth in range(1, MOST_VALUES + 1):
                 for wording in dict.fromkeys([quote.removesuffix(ELLIPSIS), quote]):

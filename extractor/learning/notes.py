@@ -14,11 +14,11 @@ from ..statements.roles import fingerprint
 from ..template.build import Json, build
 from ..template.labels import ELLIPSIS
 from ..template.model import Column
+from ..validators.proof import prove
 from ..validators.records import Record, Rules
 from .labels import known_start, piece_at, place_of
 
 ACCOUNT_PATTERN = r"[A-Z]{0,2}[\dXx*•][\dA-Zx*• ./-]*\d(?:-[A-Z]+)?"
-_CLAIMS = {"kind": "kind", "signs": "signs", "currency": "currency", "dates": "dates", "calendar": "dates"}
 _USUAL = Rules("statement")
 
 
@@ -36,10 +36,17 @@ def notes_on(judged: Judged, answers: Answers, pages: Pages) -> Json:
         "language": [] if {each.split("_")[0] for each in languages} == {"en"} else languages,
         "card": template.card,
         "order": template.rules.newest_first and "newest_first",
-        "numbers": _without_blanks({"like": list(numbers.like), "negative": list(numbers.negative), "positive": list(numbers.positive), "symbols": list(numbers.printed_symbols)}),
+        "numbers": _without_blanks(
+            {
+                "like": list(numbers.like),
+                "negative": list(numbers.negative),
+                "positive": list(numbers.positive),
+                "symbols": list(numbers.printed_symbols),
+            }
+        ),
         "dates": list(notation.dates.formats),
         "calendar": notation.dates.calendar != "gregorian" and notation.dates.calendar,
-        "confirmed": list(dict.fromkeys(claim for topic, claim in _CLAIMS.items() if getattr(answers, topic))),
+        "confirmed": answers.confirmed,
         "years": _years(judged) if answers.year else {},
         "fields": dict(_fields(judged, layout)),
         "columns": _columns(judged, layout),
@@ -50,7 +57,9 @@ def notes_on(judged: Judged, answers: Answers, pages: Pages) -> Json:
     judged_always = _without_blanks(notes | {"fields": fields})
     if "columns" not in notes:
         return judged_always
-    whole = notes | _without_blanks({"judgement": "where_needed", "dating": _dating(judged), "tables": _tables(judged, layout)})
+    whole = notes | _without_blanks(
+        {"judgement": "where_needed", "dating": _dating(judged), "tables": _tables(judged, layout)}
+    )
     return whole if _reads_the_same(pinned(pages, build("draft", whole)), judged) else judged_always
 
 
@@ -61,7 +70,12 @@ def _without_blanks(data: Json) -> Json:
 def _is_telling(judged: Judged, name: str, place: Json) -> bool:
     meaning = judged.sheet.meaning(place.get("right_of") or place["below"])
     if name.endswith("balance"):
-        return meaning.has("balance") and meaning.has("start", "end") and not meaning.has("aside", "lookalike") and place.keys() <= {"right_of", "below"}
+        return (
+            meaning.has("balance")
+            and meaning.has("start", "end")
+            and not meaning.has("aside", "lookalike")
+            and place.keys() <= {"right_of", "below"}
+        )
     return not name.startswith("money")
 
 
@@ -76,7 +90,11 @@ def _years(judged: Judged) -> Json:
 
 def _last_balance(record: Record) -> Decimal:
     rows = record.rows if record.rules.newest_first else record.rows[::-1]
-    known = (record.number("closing_balance"), rows[0].balance, record.total("amount") + (record.number("opening_balance") or 0))
+    known = (
+        record.number("closing_balance"),
+        rows[0].balance,
+        record.total("amount") + (record.number("opening_balance") or 0),
+    )
     return next(balance for balance in known if balance is not None)
 
 
@@ -96,9 +114,15 @@ def _columns(judged: Judged, layout: Layout) -> Json:
     rows = [entry for entry in layout.entries if entry.role == "body"]
     if not rows:
         return {}
-    main = max(dict.fromkeys(entry.bands for entry in rows), key=lambda bands: sum(each.bands is bands for each in rows))
+    main = max(
+        dict.fromkeys(entry.bands for entry in rows), key=lambda bands: sum(each.bands is bands for each in rows)
+    )
     header = _header_of(headers, main) or _header_of(headers, headers[0].bands if headers else main)
-    bands = {band.column.name: band for entry in (*rows, *(each for each in rows if each.bands is main)) for band in entry.bands.bands}
+    bands = {
+        band.column.name: band
+        for entry in (*rows, *(each for each in rows if each.bands is main))
+        for band in entry.bands.bands
+    }
     if "amount" in main.columns or not main.columns.keys() & {"debit", "credit"}:
         bands = {name: band for name, band in bands.items() if name not in ("debit", "credit")}
     else:
@@ -106,7 +130,11 @@ def _columns(judged: Judged, layout: Layout) -> Json:
     columns: Json = {}
     for name, band in sorted(bands.items(), key=lambda pair: pair[1].x0):
         heading = header.get(name, "")
-        if heading and not any(map(str.isdigit, heading)) and all(each.get("heading") != heading for each in columns.values()):
+        if (
+            heading
+            and not any(map(str.isdigit, heading))
+            and all(each.get("heading") != heading for each in columns.values())
+        ):
             columns[name] = {"heading": heading}
         elif name in main.columns and name != "other_text":
             columns[name] = {"x": [int(band.x0) - 2, int(band.x1) + 3]}
@@ -123,7 +151,13 @@ def _header_of(headers: Sequence[Entry], bands: object) -> dict[str, str]:
 
 
 def _column_keys(judged: Judged, layout: Layout, column: Column) -> Json:
-    own = [(item, each) for item in layout.items if not item.role for each in item.table.columns if each.name == column.name]
+    own = [
+        (item, each)
+        for item in layout.items
+        if not item.role
+        for each in item.table.columns
+        if each.name == column.name
+    ]
     if column.name == "date":
         return {"inherit": True} if any(each.inherit for _, each in own) else {}
     if column.type in ("text", "date"):
@@ -138,16 +172,33 @@ def _column_keys(judged: Judged, layout: Layout, column: Column) -> Json:
 
 def _dating(judged: Judged) -> Json:
     rules = judged.template.rules
-    return {key: days for key in ("days_before", "days_after", "span_days") if (days := getattr(rules, key)) != getattr(_USUAL, key)}
+    return {
+        key: days
+        for key in ("days_before", "days_after", "span_days")
+        if (days := getattr(rules, key)) != getattr(_USUAL, key)
+    }
 
 
 def _tables(judged: Judged, layout: Layout) -> Json:
     """Return the labels of the balances and the totals that stand among the rows."""
     sheet, labels = judged.sheet, dict[str, dict[str, None]]()
     rows = [(entry.line.page.number, entry.line.top) for entry in layout.entries if entry.role == "body"]
-    first, last = (next(at for at, line in enumerate(sheet.lines) if (line.page.number, line.top) == each) for each in (rows[0], rows[-1]))
-    cells = [("carried" if item.role == "carried" else "total", cell) for item in layout.items if item.role for cell in item.cells.values()]
-    for name, role in (("opening_balance", "carried"), ("closing_balance", "carried"), ("money_in", "total"), ("money_out", "total")):
+    first, last = (
+        next(at for at, line in enumerate(sheet.lines) if (line.page.number, line.top) == each)
+        for each in (rows[0], rows[-1])
+    )
+    cells = [
+        ("carried" if item.role == "carried" else "total", cell)
+        for item in layout.items
+        if item.role
+        for cell in item.cells.values()
+    ]
+    for name, role in (
+        ("opening_balance", "carried"),
+        ("closing_balance", "carried"),
+        ("money_in", "total"),
+        ("money_out", "total"),
+    ):
         cells += [(role, cell) for _, cell in layout.fields.get(name, ())]
     for role, cell in cells:
         piece = piece_at(sheet, cell)
@@ -159,8 +210,6 @@ def _tables(judged: Judged, layout: Layout) -> Json:
 
 def _reads_the_same(own: Roles, judged: Judged) -> bool:
     """Return whether the pinned reading has the judged one's rows and fields, and a column for every heading."""
-    from ..validators.proof import prove
-
     if len(judged.layouts) != 1 or not is_plain(own):
         return False
     one, other = parse(own.layouts[0], own.template), parse(judged.layouts[0], judged.template)

@@ -39,7 +39,12 @@ def _likeness(file: TemplateFile, text: DocumentText) -> float:
     required = [each for each, field in zip(required, template.fields, strict=True) if not field.optional]
     required += [Label(column.headings) for table in template.tables for column in table.columns if not column.optional]
     labels = list({each.wordings: each for each in required if each}.values())
-    own = {squeeze(wording.removesuffix(ELLIPSIS)) for each in labels for wording in each.wordings if isinstance(wording, str)}
+    own = {
+        squeeze(wording.removesuffix(ELLIPSIS))
+        for each in labels
+        for wording in each.wordings
+        if isinstance(wording, str)
+    }
     # An identifying label that reads nothing names the publisher or the product, and so it must not change.
     names = [spec for spec in identify["all"] if own.isdisjoint(squeeze(str(each)) for each in as_list(spec))]
     if not names or not all(text.shows(label(spec)) for spec in names) or text.has(label(identify.get("none"))):
@@ -51,9 +56,23 @@ def _likeness(file: TemplateFile, text: DocumentText) -> float:
 def with_layout(template: Json, new: Json) -> Json:
     """Return the template with a further layout. One that differs only in the years that it knows adds just those."""
     layout = {key: value for key, value in new.items() if key not in _OF_THE_WHOLE}
-    if "years" in template and template.get("identify") == new.get("identify") and template.get("columns") == new.get("columns"):
+    if (
+        "years" in template
+        and template.get("identify") == new.get("identify")
+        and template.get("columns") == new.get("columns")
+    ):
         return template | {"years": template["years"] | new.get("years", {})}
     return template | {"layouts": [*template.get("layouts", ()), layout]}
+
+
+def with_supplier(template: Json, field: Json) -> Json:
+    """Return the template with this `supplier` in each of its layouts, which no other supplier may then share."""
+    named = template | {"fields": template.get("fields", {}) | {"supplier": field}}
+    if "identify" in template:
+        named["identify"] = {key: labels for key, labels in template["identify"].items() if key != "layout"}
+    if "layouts" in template:
+        named["layouts"] = [with_supplier(layout, field) for layout in template["layouts"]]
+    return named
 
 
 def difference(one: Json, other: Json) -> str | None:
@@ -81,4 +100,6 @@ def _names(template: Json, publisher: str | None) -> Iterator[str]:
 def _words(text: str) -> list[str]:
     """Return the first words of a text as they stand in a file's name, in plain letters if its script has them."""
     plain = words_of(text)
-    return (plain if all(map(str.isascii, plain)) else re.sub(r"[\\/:*?\"<>|.,()]", " ", text.casefold()).split())[:NAME_WORDS]
+    return (plain if all(map(str.isascii, plain)) else re.sub(r"[\\/:*?\"<>|.,()]", " ", text.casefold()).split())[
+        :NAME_WORDS
+    ]

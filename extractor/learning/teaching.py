@@ -19,7 +19,7 @@ from ..template.build import Json, build
 from ..template.library import Library, TemplateFile
 from .answers import Ask, TypedHints, checked_hints, fit_hints, stop, with_answers
 from .drafts import Draft, draft_of
-from .series import difference, find_relatives, name_for, with_layout
+from .series import difference, find_relatives, name_for, with_layout, with_supplier
 from .writing import tidied, written
 
 STEPS = ("Reading", "Finding the sums in", "Checking")
@@ -120,8 +120,24 @@ def teach(
         left.append(each)
     proved = all([teacher.learn_from(each, lesson.ask) for each in left])  # noqa: C419 (every file teaches)
     result = teacher.series or teacher.drafts[0]
+    if supplier := lesson.answers.supplier:
+        result = _with_supplier(result, supplier, teacher.documents(inputs[0], result))
     documents = [document for each in inputs for document in teacher.documents(each, result)]
     return replace(result, documents=documents, proved=proved and all(each.reconciled for each in _own(documents)))
+
+
+def _with_supplier(learned: Learned, name: str, documents: Sequence[Document]) -> Learned:
+    """Let the template keep the supplier's name, and claim no other supplier's invoices by their layout alone.
+
+    Where the user's name fills a gap, and corrects nothing, it gives way on an invoice that prints one.
+    """
+    if learned.template["kind"] != "invoice":
+        raise ProofsumError("--supplier is for invoices, and this is a statement. Leave it out.")
+    is_printed = any(claim.name == "supplier" and claim.source == "page" for each in documents for claim in each.claims)
+    template = with_supplier(learned.template, {"value": name} | ({} if is_printed else {"optional": True}))
+    if learned.origin and template != learned.origin.data:
+        template = _next_version(template, learned.origin)
+    return replace(learned, template=template, conclusions={**learned.conclusions, "Supplier": f"{name}, as you said"})
 
 
 @contextmanager
@@ -197,9 +213,8 @@ class _Teacher:
         if any(said and own and said != own and own != "year-first" for said, own in pairs):
             return False
         documents = _own(self.documents(file, learned))
-        is_named = not self._answers.supplier or all(each.supplier == self._answers.supplier for each in documents)
         is_reconciled = all(each.reconciled for each in documents)
-        return bool(documents) and is_reconciled and is_named and fit_hints(documents, file.hints)
+        return bool(documents) and is_reconciled and fit_hints(documents, file.hints)
 
     def _chosen(self, file: _Input, library: Library | None) -> Learned | None:
         """Return the template that `extract` takes for the file, if it takes one."""
@@ -257,7 +272,9 @@ class _Teacher:
             if not self._afresh:
                 raise _conflict(file, relative, new)
         assert relative.origin
-        return replace(new, name=relative.name, origin=relative.origin, template=_next_version(new.template, relative.origin))
+        return replace(
+            new, name=relative.name, origin=relative.origin, template=_next_version(new.template, relative.origin)
+        )
 
 
 def _saved(file: TemplateFile) -> Learned:

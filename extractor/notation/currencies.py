@@ -38,7 +38,9 @@ def currencies_in(text: str) -> list[tuple[str, ...]]:
     shouted = text.isupper() and len(re.findall(r"[A-Z]{2,}", text)) > 1 and "(" not in text
     text = _EUROS.sub("EUR", text)
     symbols = (symbol for symbol in _SYMBOL.findall(text) if not (shouted and symbol in _ALSO_WORDS))
-    symbols = (symbol for symbol in symbols if symbol != "ALL" or re.search(r"\d ?ALL|ALL ?\d|^\W*ALL\W*$|\(ALL\)", text))
+    symbols = (
+        symbol for symbol in symbols if symbol != "ALL" or re.search(r"\d ?ALL|ALL ?\d|^\W*ALL\W*$|\(ALL\)", text)
+    )
     return list(filter(None, map(currencies_of, symbols)))
 
 

@@ -116,7 +116,11 @@ def _complete_transaction(item: CellRow, values: dict[str, Value | None], index:
                 is_readable = False
         values["amount"] = amount if is_readable else None
     for column in item.table.columns:
-        if column.adds and isinstance(fee := values.get(column.name), Decimal) and isinstance(values["amount"], Decimal):
+        if (
+            column.adds
+            and isinstance(fee := values.get(column.name), Decimal)
+            and isinstance(values["amount"], Decimal)
+        ):
             values["amount"] += fee
     if values["amount"] is None and not any(column in item.cells for column in MONEY_COLUMNS):
         fail(Check.MISSING_CELL, "the row has no amount", "amount")

@@ -20,7 +20,9 @@ def account_numbers(sheet: Sheet, fronts: Sequence[range], models: Models) -> li
     """Return the number in each account's front. Of several accounts, each has the one nearest above its rows."""
     features = identifier_features(sheet, sorted({at for front in fronts for at in front}))
     odds = models("account-number").odds(list(features.values()))
-    likelihoods = {spot: each["own"] for spot, each in zip(features, odds, strict=True) if sum(map(str.isdigit, spot.text)) > 2}
+    likelihoods = {
+        spot: each["own"] for spot, each in zip(features, odds, strict=True) if sum(map(str.isdigit, spot.text)) > 2
+    }
     return [_best(likelihoods, front, is_alone=len(fronts) == 1) for front in fronts]
 
 

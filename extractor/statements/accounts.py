@@ -1,17 +1,17 @@
 """Find a statement's accounts: the runs of rows that printed figures prove, each by itself."""
 
 import statistics
-from dataclasses import replace
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from ..judgement.looks import is_amount
 from ..judgement.pieces import Piece
+from ..judgement.questions import Hints
 from ..judgement.sheet import Sheet, wording
 from ..notation.currencies import currencies_of
 from ..template.labels import squeeze
 from .movements import LIKELY, PLAUSIBLE, Movement, Section, find_movements, names_a_sum, setting_of
-from ..judgement.questions import Hints
 from .pins import Pins
 from .proofs import Account, Search
 from .scores import Scores
@@ -74,7 +74,12 @@ def _with_a_balance(sheet: Sheet, scores: Scores, likelihoods: Mapping[Piece, fl
     near = {row.at + step for row in rows for step in (-3, -2, -1, 1, 2, 3)} - {row.at for row in rows}
     for figure in sheet.figures:
         is_a_total = scores.final[figure]["total"] > LIKELY
-        if figure.at in near and columns(figure) in usual and not is_a_total and len([*filter(None, (each.size for each in sheet.pieces[figure.at] if each.is_alone))]) == 2:
+        if (
+            figure.at in near
+            and columns(figure) in usual
+            and not is_a_total
+            and len([*filter(None, (each.size for each in sheet.pieces[figure.at] if each.is_alone))]) == 2
+        ):
             yield figure
 
 
@@ -84,7 +89,12 @@ def _grid_lines(sheet: Sheet) -> Iterator[list[Piece]]:
         cells = [piece for piece in line if piece.is_alone and (piece.formats or is_amount(sheet, piece))]
         kinds = [bool(piece.formats) for piece in cells]
         is_wordless = all(sum(map(str.isalpha, piece.text)) < 3 for piece in line if piece.is_text)
-        if len(cells) > 3 and len(cells) % 2 == 0 and is_wordless and all(one != other for one, other in pairwise(kinds)):
+        if (
+            len(cells) > 3
+            and len(cells) % 2 == 0
+            and is_wordless
+            and all(one != other for one, other in pairwise(kinds))
+        ):
             yield [piece for piece in cells if not piece.formats]
 
 
@@ -94,7 +104,10 @@ def find_accounts(sheet: Sheet, scores: Scores, movements: Sequence[Movement], p
     if fees := [movement.fee for movement in movements if movement.fee and movement.likelihood > LIKELY]:
         without_fees = [replace(movement, fee=None) for movement in movements]
         variants.insert(statistics.fmean(scores.final[fee]["fee"] for fee in fees) > LIKELY, without_fees)
-    readings = ([each for part in _by_currency(sheet, own) for each in _accounts(sheet, scores, *part, pins)] for own in variants)
+    readings = (
+        [each for part in _by_currency(sheet, own) for each in _accounts(sheet, scores, *part, pins)]
+        for own in variants
+    )
     accounts = min(readings, key=lambda each: sum(min(account.cost, 1000) for account in each))
     return sorted(accounts, key=lambda account: account.entries[0].movement.at if account.entries else 0)
 
@@ -216,7 +229,11 @@ def _longest(parts: Iterator[tuple[int, Account | None]]) -> tuple[int, Account]
     """Return the first part that is an account, as far as its balances run on. A page's last one may look like its end."""
     found, misses = None, 0
     for end, account in parts:
-        if account and _is_whole(account) and (not found or account.entries[: len(found[1].entries)] == found[1].entries):
+        if (
+            account
+            and _is_whole(account)
+            and (not found or account.entries[: len(found[1].entries)] == found[1].entries)
+        ):
             is_longer = not found or len(account.entries) > len(found[1].entries)
             found, misses = (end, account) if is_longer else found, 0
         elif found and (misses := misses + 1) > 1:
@@ -230,7 +247,9 @@ def _is_whole(account: Account) -> bool:
     if not rows or account.totals:
         return False
     section = rows[0].movement.section
-    is_a_table = bool(section.titles and section.has_own_header) and sum(bool(each.movement.balance) for each in rows) > 1
+    is_a_table = (
+        bool(section.titles and section.has_own_header) and sum(bool(each.movement.balance) for each in rows) > 1
+    )
     return is_a_table or bool(account.opening and account.opening.cost < RARE)
 
 

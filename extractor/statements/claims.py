@@ -87,7 +87,9 @@ def disputed(
     """Return each figure that claims a role which the rows do not bear out, with that role."""
     known = {figure for each in explained for figure in each.figures}
     expected = {size for each in explained for size in each.expected}
-    loose = [figure for figure in figures if figure not in known and figure.size and not _sums_its_column(sheet, figure)]
+    loose = [
+        figure for figure in figures if figure not in known and figure.size and not _sums_its_column(sheet, figure)
+    ]
     repeats = Counter(figure.size for figure in loose)
     broken = {figure for account in accounts for figure in _broken_summary(sheet, account)}
     # A balance less a part of it, such as a promotion's, differs from it by a figure that is printed too.
@@ -97,9 +99,15 @@ def disputed(
         odds = scores.by_looks[figure]
         role = max(CHECKED_ROLES, key=odds.__getitem__)
         likelihood = sum(odds[each] for each in CHECKED_ROLES)
-        is_slip = likelihood > PLAUSIBLE and any(_is_slip(figure.size, size) and abs(figure.size - size) not in printed for size in expected)
+        is_slip = likelihood > PLAUSIBLE and any(
+            _is_slip(figure.size, size) and abs(figure.size - size) not in printed for size in expected
+        )
         # An account with no rows prints its balance twice, and a figure that is printed twice is no misprint.
-        is_sure = likelihood > SURE and repeats[figure.size] == 1 and any(_is_its_own(sheet, each, figure, role) for each in accounts)
+        is_sure = (
+            likelihood > SURE
+            and repeats[figure.size] == 1
+            and any(_is_its_own(sheet, each, figure, role) for each in accounts)
+        )
         if is_slip or is_sure or (figure in broken and likelihood > PLAUSIBLE):
             found.append((figure, role))
     return found
@@ -109,7 +117,9 @@ def unseen_rows(sheet: Sheet, accounts: Sequence[Account], figures: Sequence[Pie
     """Return the figures in a table that are set like its rows and are none, if they may cancel. No sum sees those."""
     for account in accounts:
         rows = [entry.movement.figure for entry in account.entries]
-        signs = {setting_of(sheet, row): amount > 0 for row, (_, amount) in zip(rows, account.entries, strict=True) if amount}
+        signs = {
+            setting_of(sheet, row): amount > 0 for row, (_, amount) in zip(rows, account.entries, strict=True) if amount
+        }
         reach = range(rows[0].at - TABLE_REACH, rows[-1].at + TABLE_REACH + 1) if rows else range(0)
         lines = {entry.movement.at for each in accounts for entry in each.entries}
         near = [each for each in figures if each.at in reach and each.at not in lines and each.size]
@@ -141,7 +151,9 @@ def _is_its_own(sheet: Sheet, account: Account, figure: Piece, role: str) -> boo
         meaning = sheet.meaning(sheet.label_before(figure) or sheet.label_above(figure))
         if meaning.has("start" if role == "opening" else "end") and meaning.has("balance") and not meaning.has("aside"):
             return True
-    near = (row for row, _ in account.entries if abs(row.at - figure.at) <= TABLE_REACH and row.figure.page == figure.page)
+    near = (
+        row for row, _ in account.entries if abs(row.at - figure.at) <= TABLE_REACH and row.figure.page == figure.page
+    )
     cells = [piece for row in near for piece in (row.figure, row.balance) if piece]
     is_above = bool(cells) and figure.at < account.entries[0].movement.at - 1
     return figure.is_alone and not is_above and any(abs(figure.x1 - piece.x1) < 2 * figure.height for piece in cells)

@@ -38,7 +38,10 @@ class SortedText(NamedTuple):
 
 
 def sort_text(
-    sheet: Sheet, texts: Mapping[Movement, Sequence[Piece]], roles: Mapping[Movement, Sequence[Piece]], names: Mapping[str, str]
+    sheet: Sheet,
+    texts: Mapping[Movement, Sequence[Piece]],
+    roles: Mapping[Movement, Sequence[Piece]],
+    names: Mapping[str, str],
 ) -> SortedText:
     """`roles` are each row's dates and figures, and `names` are the template's columns by their squeezed headings."""
     tables: dict[tuple[str, ...], list[Movement]] = defaultdict(list)
@@ -58,7 +61,9 @@ def sort_text(
                 found.cells[row][name].append(chunk)  # type: ignore[index]
                 spans[row.section.header, name] += chunk
         for (header, name), pieces in spans.items():
-            own_heading = next((each for each in (header.headings if header else ()) if named.get(each.text) == name), None)
+            own_heading = next(
+                (each for each in (header.headings if header else ()) if named.get(each.text) == name), None
+            )
             found.columns.setdefault(header, []).append(TextColumn(name, own_heading, span_of(pieces)))  # type: ignore[attr-defined]
     return found
 
@@ -66,7 +71,9 @@ def sort_text(
 def _chunks(pieces: Sequence[Piece]) -> Iterator[Chunk]:
     chunk: list[Piece] = []
     for piece in pieces:
-        if chunk and (piece.at != chunk[-1].at or piece.x0 - chunk[-1].x1 > 0.8 * piece.height or piece.x0 < chunk[-1].x0):
+        if chunk and (
+            piece.at != chunk[-1].at or piece.x0 - chunk[-1].x1 > 0.8 * piece.height or piece.x0 < chunk[-1].x0
+        ):
             yield tuple(chunk)
             chunk = []
         chunk.append(piece)
@@ -78,7 +85,11 @@ def _is_filler(chunk: Chunk) -> bool:
     """Return whether this only fills an empty cell, or leads the eye across one."""
     if len(chunk) > 1:
         return False
-    return plain_text(chunk[0]) in BLANKS or not chunk[0].text.strip(". ·…_|") or bool(chunk[0].number and not chunk[0].size)
+    return (
+        plain_text(chunk[0]) in BLANKS
+        or not chunk[0].text.strip(". ·…_|")
+        or bool(chunk[0].number and not chunk[0].size)
+    )
 
 
 def _headings_of(
@@ -95,7 +106,9 @@ def _headings_of(
     for column in columns_of(list(whole), TEXT_EDGES, sheet.slack):
         widths = sorted(column, key=lambda piece: piece.x1 - piece.x0)
         usual = span_of(widths[: len(widths) // 2 + 1])
-        is_wordy = sum(sum(len(each.text) for each in whole[piece] if each.is_text) > 16 for piece in column) * 2 > len(column)
+        is_wordy = sum(sum(len(each.text) for each in whole[piece] if each.is_text) > 16 for piece in column) * 2 > len(
+            column
+        )
         for piece in column:
             chunk = whole[piece]
             row = owners[chunk]
@@ -144,7 +157,11 @@ def _names(sheet: Sheet, headings: Mapping[Chunk, Heading | str | None], pinned:
         if isinstance(heading, Heading):
             letters[heading.text] += sum(char.isalpha() for piece in chunk for char in piece.text)
     names = {text: pinned[squeeze(text)] for text in letters if squeeze(text) in pinned}
-    names = {text: name for text, name in names.items() if name == "description" or name not in (*COLUMNS["statement"], "other_date")}
+    names = {
+        text: name
+        for text, name in names.items()
+        if name == "description" or name not in (*COLUMNS["statement"], "other_date")
+    }
     if "description" not in names.values() and (free := [text for text in letters if text not in names]):
         main = max(free, key=lambda text: letters[text] * (4 if sheet.meaning(text).has("description") else 1))
         names[main] = "description"

@@ -66,7 +66,11 @@ def find_header(sheet: Sheet, first: int, after: int, columns: Sequence[Span], l
     """Return the header between line `after` and a row on line `first`. `columns` are the row's, with its amount's first."""
     page = sheet.lines[first].page
     lines = [at for at in range(first - 1, max(after, first - 1 - REACH), -1) if sheet.lines[at].page is page]
-    headers = [header for at in lines if len(_cells(sheet, at, lane, columns)) > 1 and (header := _stacked(sheet, at, lines, lane, columns))]
+    headers = [
+        header
+        for at in lines
+        if len(_cells(sheet, at, lane, columns)) > 1 and (header := _stacked(sheet, at, lines, lane, columns))
+    ]
     best = max(headers, key=lambda header: _fit(sheet, header, columns) - (first - header.lines.stop) / 4, default=None)
     return best if best and _fit(sheet, best, columns) >= min(len(columns), 3) + 0.5 else None
 
@@ -87,13 +91,24 @@ def _parted(piece: Piece, columns: Sequence[Span], slack: int) -> Iterator[Piece
     """Yield the headings in a phrase. Two that nearly touch are parted where one lines up with its own column."""
     words, start = piece.words, 0
     for end in range(1, len(words) + 1):
-        is_cut = end < len(words) and len(words) <= HEADING_WORDS and (
-            any(abs(words[end].x0 - left) <= slack / 2 or abs(words[end - 1].x1 - right) <= slack / 2 for left, right in columns)
-            and sum(piece.overlap(*column) > 0 for column in columns) > 1
+        is_cut = (
+            end < len(words)
+            and len(words) <= HEADING_WORDS
+            and (
+                any(
+                    abs(words[end].x0 - left) <= slack / 2 or abs(words[end - 1].x1 - right) <= slack / 2
+                    for left, right in columns
+                )
+                and sum(piece.overlap(*column) > 0 for column in columns) > 1
+            )
         )
         if is_cut or end == len(words):
             own = words[start:end]
-            yield piece if len(own) == len(words) else replace(piece, words=own, text=text_of(own), x0=own[0].x0, x1=own[-1].x1)
+            yield (
+                piece
+                if len(own) == len(words)
+                else replace(piece, words=own, text=text_of(own), x0=own[0].x0, x1=own[-1].x1)
+            )
             start = end
 
 
@@ -104,7 +119,9 @@ def _stacked(sheet: Sheet, at: int, allowed: Sequence[int], lane: Span, columns:
     for step in (-1, 1):
         for other in (at + step, at + 2 * step, at + 3 * step):
             gap = sheet.gap_above(max(other, other - step))
-            cells = _cells(sheet, other, lane, columns) if other in allowed and gap is not None and gap < STACK_GAP else []
+            cells = (
+                _cells(sheet, other, lane, columns) if other in allowed and gap is not None and gap < STACK_GAP else []
+            )
             owners = [[stack for stack in stacks if overlap(span_of(stack), (one.x0, one.x1)) > 0] for one in cells]
             is_title = len(cells) == 1 and cells[0].x0 < stacks[0][0].x1 and (step < 0 or len(cells[0].words) > 2)
             if not cells or any(len(each) > 1 for each in owners) or (is_title and gap is not None and gap > 0.3):

@@ -17,7 +17,6 @@ from ..layout.furniture import page_number
 from ..layout.lines import Line, make_line
 from ..layout.missing_pages import numbering_gaps, open_gaps
 from ..layout.rows import CellRow, joined_cells
-from ..template.labels import Label
 from ..template.model import Column, Locator, Table, Template
 from ..validators.checks import Check
 from ..validators.records import Cell, FigureKind, Finding
@@ -46,7 +45,11 @@ class LayoutMaker:
         self._totals = self._checked_totals()
         names = (f"section_{number}" for number in range(1, len(own.rows) + 1))
         ranges = sorted({total.rows for total in self._totals}, key=lambda rows: rows.start)
-        self._names = {at: name if len(rows) < len(own.rows) else "rows" for rows, name in zip(ranges, names, strict=False) for at in rows}
+        self._names = {
+            at: name if len(rows) < len(own.rows) else "rows"
+            for rows, name in zip(ranges, names, strict=False)
+            for at in rows
+        }
 
     def layout(self) -> Layout:
         sheet, own = self._sheet, self._own
@@ -71,7 +74,9 @@ class LayoutMaker:
             entries=entries,
             pages=list(dict.fromkeys(line.page.number for line in lines)),
             prose=prose,
-            front=[line for line in prose if not first or (line.page.number, line.top) < (first.page.number, first.top)],
+            front=[
+                line for line in prose if not first or (line.page.number, line.top) < (first.page.number, first.top)
+            ],
             covered=list(covered_cells(lines)),
             page_gaps=[gap.message for gap in gaps if gap not in opened],
             open_gaps=[gap.message for gap in opened],
@@ -85,12 +90,19 @@ class LayoutMaker:
         for row, amount in self._own.account.entries:
             signs.setdefault(row.column, set()).update([amount > 0] if amount else [])
         spans = [(row.figure.x0, row.figure.x1) for row in self._own.rows]
-        headings = {row.section.header.over(span) for row, span in zip(self._own.rows, spans, strict=True) if row.section.header}
+        headings = {
+            row.section.header.over(span) for row, span in zip(self._own.rows, spans, strict=True) if row.section.header
+        }
         sections = groupby(self._own.rows, lambda row: row.section)
         is_paired = any(len({row.column for row in rows}) > 1 for _, rows in sections)
         is_named = any(side_named(self._sheet, heading.text) for heading in headings if heading)
         is_under_one_heading = len(signs) > 1 and len({heading.text for heading in headings if heading}) == 1
-        return all(len(each) < 2 for each in signs.values()) and not is_under_one_heading and (is_paired or is_named) and not any(row.fee for row in self._own.rows)
+        return (
+            all(len(each) < 2 for each in signs.values())
+            and not is_under_one_heading
+            and (is_paired or is_named)
+            and not any(row.fee for row in self._own.rows)
+        )
 
     def _checked_totals(self) -> list[Total]:
         """Return the totals that become checks. Their runs of rows are the same or apart, as a table's sections are."""
@@ -126,7 +138,9 @@ class LayoutMaker:
         fields |= {"account": judged_place(own.number.cell(self._sheet))} if own.number else {}
         for name, balance in (("opening_balance", own.account.opening), ("closing_balance", own.account.closing)):
             if balance:
-                fields[name] = judged_place(self._sheet.cell(balance.figure), self._is_turned(balance.figure, balance.value))
+                fields[name] = judged_place(
+                    self._sheet.cell(balance.figure), self._is_turned(balance.figure, balance.value)
+                )
         for total in (*own.account.totals, *own.explained.totals):
             if name := self._field_of(total):
                 fields.setdefault(name, judged_place(self._sheet.cell(total.figure)))
@@ -142,11 +156,15 @@ class LayoutMaker:
         between: dict[int, list[tuple[CellRow, list[Piece]]]] = {}
         for total in self._totals:
             value = self._sums.of("net" if self._column_of(total) == "amount" else total.part, total.rows)
-            item = self._figure("total", self._names[total.rows.start], self._column_of(total) or "", total.figure, value)
+            item = self._figure(
+                "total", self._names[total.rows.start], self._column_of(total) or "", total.figure, value
+            )
             between.setdefault(total.rows.stop, []).append((item, [total.figure]))
         for figure, value, position in self._own.explained.carried:
             if self._sums.is_among_rows(figure):
-                between.setdefault(position, []).append((self._figure("carried", "rows", "balance", figure, value), [figure]))
+                between.setdefault(position, []).append(
+                    (self._figure("carried", "rows", "balance", figure, value), [figure])
+                )
         for position, (row, amount) in enumerate(self._own.account.entries):
             yield from between.get(position, ())
             yield self._row(row, amount, self._names.get(position, "rows")), cells_of(row, self._roles.dates)
@@ -164,7 +182,9 @@ class LayoutMaker:
         columns = [Column("date", "date", inherit=not date.is_own)]
         cells, above = {}, {}
         if date.date:
-            (cells if date.is_own else above)["date"] = self._dated(sheet.cell(date.date), self._own.days.get(date.date), date.date)
+            (cells if date.is_own else above)["date"] = self._dated(
+                sheet.cell(date.date), self._own.days.get(date.date), date.date
+            )
         elif self._own.period and self._own.period.cells and self._may_be_undated(row):
             above["date"] = list(self._own.period.cells.values())[-1]._replace(stored=self._own.period.end)
         if date.second and self._is_readable(date.second):
@@ -173,7 +193,9 @@ class LayoutMaker:
         for column, chunks in self._roles.text.cells[row].items():
             figure = chunks[0][0]
             is_fee = column == "fee" and self._template.notation.accepts("amount", figure.text)
-            columns.append(Column(column, "amount", negate=self._is_turned(figure, -figure.size)) if is_fee else Column(column))
+            columns.append(
+                Column(column, "amount", negate=self._is_turned(figure, -figure.size)) if is_fee else Column(column)
+            )
             cells[column] = sheet.cell(figure) if is_fee else self._text(chunks)
         columns.append(Column(name, "amount", negate=self._is_turned(row.figure, own), leads=True))
         cells[name] = sheet.cell(row.figure)
@@ -200,13 +222,22 @@ class LayoutMaker:
         """Return whether a row with no date is a charge of the period's last day, and not one whose date was missed."""
         if not self._sheet.tags(self._sheet.label_before(row.figure)).isdisjoint({"fee", "interest", "tax"}):
             return True
-        return sum(self._roles.dates[each].date is None for each in self._own.rows) <= UNDATED_SHARE * len(self._own.rows)
+        return sum(self._roles.dates[each].date is None for each in self._own.rows) <= UNDATED_SHARE * len(
+            self._own.rows
+        )
 
     def _is_readable(self, date: Piece) -> bool:
         """A second date is secondary, so one that cannot be placed is left blank and fails nothing."""
         printed, period = self._roles.reading.printed(date), self._own.period
-        has_year = bool(printed and printed.year) or bool(period and period.cells and (period.end - (period.start or period.end)).days < 300)
-        return bool(printed and has_year and printed.in_year(printed.year or 2000) and len(self._template.notation.dates.readings(date.text)) == 1)
+        has_year = bool(printed and printed.year) or bool(
+            period and period.cells and (period.end - (period.start or period.end)).days < 300
+        )
+        return bool(
+            printed
+            and has_year
+            and printed.in_year(printed.year or 2000)
+            and len(self._template.notation.dates.readings(date.text)) == 1
+        )
 
     def _second_name(self, row: Movement, date: Piece) -> str:
         heading = row.section.header and row.section.header.over((date.x0, date.x1), self._sheet.height)
@@ -238,23 +269,40 @@ class LayoutMaker:
             own = list(group)
             bands = self._bands(section, own)
             for at in section.header.lines if section.header and section.has_own_header else ():
-                entries[at, own[0][0].lane[0]] = Entry("header", table, bands, sheet.lines[at], self._headings(section, bands, at))
+                entries[at, own[0][0].lane[0]] = Entry(
+                    "header", table, bands, sheet.lines[at], self._headings(section, bands, at)
+                )
             for row, item in own:
                 pieces = self._named_pieces(row, item)
                 for at in sorted({piece.at for each in pieces.values() for piece in each}):
-                    cells = {name: tuple(word for piece in each if piece.at == at for word in piece.words) for name, each in pieces.items()}
-                    entries[at, row.lane[0]] = Entry("body", table, bands, sheet.lines[at], {name: words for name, words in cells.items() if words})
+                    cells = {
+                        name: tuple(word for piece in each if piece.at == at for word in piece.words)
+                        for name, each in pieces.items()
+                    }
+                    entries[at, row.lane[0]] = Entry(
+                        "body", table, bands, sheet.lines[at], {name: words for name, words in cells.items() if words}
+                    )
         figures: list[tuple[Role, Piece]] = [(item.role, pieces[0]) for item, pieces in items if item.role]
         opening = self._own.account.opening
-        figures += [("carried", opening.figure)] if opening and self._sums.is_among_rows(opening.figure) and "carried" in sheet.tags(sheet.label_before(opening.figure)) else []
+        figures += (
+            [("carried", opening.figure)]
+            if opening
+            and self._sums.is_among_rows(opening.figure)
+            and "carried" in sheet.tags(sheet.label_before(opening.figure))
+            else []
+        )
         for role, figure in figures if bands else ():
             own_bands = Bands([Band(Column("balance", "amount"), figure.x0, figure.x1)], self._template.notation)
-            entries.setdefault((figure.at, 0), Entry(role, table, own_bands, sheet.lines[figure.at], {"balance": figure.words}))
+            entries.setdefault(
+                (figure.at, 0), Entry(role, table, own_bands, sheet.lines[figure.at], {"balance": figure.words})
+            )
         return [entries[key] for key in sorted(entries)]
 
     def _named_pieces(self, row: Movement, item: CellRow) -> dict[str, list[Piece]]:
         date = self._roles.dates[row]
-        pieces = {name: [piece for chunk in chunks for piece in chunk] for name, chunks in self._roles.text.cells[row].items()}
+        pieces = {
+            name: [piece for chunk in chunks for piece in chunk] for name, chunks in self._roles.text.cells[row].items()
+        }
         typed = {"date": date.date, "value_date": date.second, "other_date": date.second, "balance": row.balance}
         typed |= {"amount": row.figure, "debit": row.figure, "credit": row.figure, "fee": row.fee}
         return pieces | {name: [piece] for name, piece in typed.items() if piece and name in item.cells}
@@ -272,23 +320,43 @@ class LayoutMaker:
         assert section.header
         texts = {column.name: column.heading for column in self._roles.text.columns.get(section.header, ())}
         headings = {
-            band.column.name: texts.get(band.column.name) if band.column.type == "text" else section.header.over(band[1:], self._sheet.height)
+            band.column.name: texts.get(band.column.name)
+            if band.column.type == "text"
+            else section.header.over(band[1:], self._sheet.height)
             for band in bands.bands
         }
-        cells = {name: tuple(word for piece in each.pieces if piece.at == at for word in piece.words) for name, each in headings.items() if each}
+        cells = {
+            name: tuple(word for piece in each.pieces if piece.at == at for word in piece.words)
+            for name, each in headings.items()
+            if each
+        }
         return {name: words for name, words in cells.items() if words}
 
     def _prose(self) -> list[Line]:
         """Return the account's lines without the words of any row."""
         roles, sheet = self._roles, self._sheet
         taken = {piece for row in roles.dates for piece in cells_of(row, roles.dates)}
-        taken.update(piece for cells in roles.text.cells.values() for chunks in cells.values() for chunk in chunks for piece in chunk)
+        taken.update(
+            piece
+            for cells in roles.text.cells.values()
+            for chunks in cells.values()
+            for chunk in chunks
+            for piece in chunk
+        )
         prose = []
         for at in self._own.lines:
             line, own = sheet.lines[at], [piece for piece in sheet.pieces[at] if piece in taken]
             left, right = span_of(own) if own else (0, 0)
-            phrases = [phrase for phrase in line.phrases if phrase[-1].x1 <= left - 40 or phrase[0].x0 >= right + 5] if own else line.phrases
-            if phrases and sheet.pieces[at] and (not own or any(char.isalpha() for phrase in phrases for char in phrase[0].text)):
+            phrases = (
+                [phrase for phrase in line.phrases if phrase[-1].x1 <= left - 40 or phrase[0].x0 >= right + 5]
+                if own
+                else line.phrases
+            )
+            if (
+                phrases
+                and sheet.pieces[at]
+                and (not own or any(char.isalpha() for phrase in phrases for char in phrase[0].text))
+            ):
                 prose.append(make_line(line.page, phrases) if own else line)
         return prose
 
@@ -296,12 +364,16 @@ class LayoutMaker:
         sheet, own = self._sheet, self._own
         for figure, role in self._roles.disputed:
             if figure.at in own.lines and role == "row":
-                message = f"{figure.text!r} looks like a row, and the balances hold both with and without it and some others"
+                message = (
+                    f"{figure.text!r} looks like a row, and the balances hold both with and without it and some others"
+                )
                 yield Finding.of(Check.UNEXPLAINED_LINE, False, message, cell=sheet.cell(figure))
             elif figure.at in own.lines:
                 nearest = min(own.explained.expected, key=lambda size: abs(size - figure.size), default=None)
                 check = _CHECKS.get(role, Check.CARRIED_FIGURE)
-                message = f"{figure.text!r} is printed as {_ROLES.get(role, 'a balance')}, and the rows do not lead to it"
+                message = (
+                    f"{figure.text!r} is printed as {_ROLES.get(role, 'a balance')}, and the rows do not lead to it"
+                )
                 yield Finding.of(check, False, message, printed=figure.size, computed=nearest, cell=sheet.cell(figure))
         if rival := own.account.rival:
             message = f"the figures add up in two ways, which differ in whether {rival.text!r} is a row or in its sign"

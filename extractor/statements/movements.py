@@ -154,7 +154,9 @@ def _number_columns(sheet: Sheet, movements: Sequence[Movement]) -> None:
     for movement in movements:
         if firsts and movement.lane[0] > -math.inf:
             offset = movement.figure.x1 - movement.beside(sheet)[0].x0
-            movement.column = min(firsts, key=lambda each: abs(each.figure.x1 - each.beside(sheet)[0].x0 - offset)).column
+            movement.column = min(
+                firsts, key=lambda each: abs(each.figure.x1 - each.beside(sheet)[0].x0 - offset)
+            ).column
 
 
 def _attach_figures(sheet: Sheet, movements: Sequence[Movement], odds: Mapping[Piece, Odds]) -> None:
@@ -169,13 +171,23 @@ def _attach_figures(sheet: Sheet, movements: Sequence[Movement], odds: Mapping[P
     spans = {(round(piece.x0), round(piece.x1)) for piece in beside if sheet.column_of[piece] in columns}
     rivals = set()  # Of two columns of balances, such as a booked and an available one, only the likelier counts.
     for _, line in groupby((each for each in beside if sheet.column_of[each] in columns), lambda piece: piece.at):
-        rivals.update(sorted((sheet.column_of[each] for each in line), key=lambda each: -round(statistics.fmean(scores[each]), 1))[1:])
-    own |= {figure for figure in sheet.figures if sheet.column_of[figure] in rivals} if all(each.lane == WHOLE_WIDTH for each in likely) else set()
+        rivals.update(
+            sorted(
+                (sheet.column_of[each] for each in line), key=lambda each: -round(statistics.fmean(scores[each]), 1)
+            )[1:]
+        )
+    own |= (
+        {figure for figure in sheet.figures if sheet.column_of[figure] in rivals}
+        if all(each.lane == WHOLE_WIDTH for each in likely)
+        else set()
+    )
     for movement in movements:
         others = [piece for piece in movement.beside(sheet) if piece.number and piece is not movement.figure]
         others = [piece for piece in others if piece not in own]
         balances = [each for each in others if sheet.column_of[each] in columns or odds[each]["balance"] > LIKELY]
-        balances = balances or [each for each in others if each.is_alone and any(each.overlap(*span) > each.height for span in spans)]
+        balances = balances or [
+            each for each in others if each.is_alone and any(each.overlap(*span) > each.height for span in spans)
+        ]
         movement.balance = max(balances, key=lambda piece: odds[piece]["balance"], default=None)
     taken = own | {movement.balance for movement in movements}
     by_line = sorted(likely, key=lambda movement: movement.at)
@@ -186,7 +198,9 @@ def _attach_figures(sheet: Sheet, movements: Sequence[Movement], odds: Mapping[P
             near = [each for each in by_line[max(index - 1, 0) : index + 1] if not each.balance]
             near = [each for each in near if each.figure.page == figure.page]
             # A balance often stands on its row's last line, so the row above is preferred unless the other is far nearer.
-            near.sort(key=lambda each: max(figure.middle - each.figure.middle, 4 * (each.figure.middle - figure.middle)))
+            near.sort(
+                key=lambda each: max(figure.middle - each.figure.middle, 4 * (each.figure.middle - figure.middle))
+            )
             if near and (near[0].at < figure.at or near[0].figure.middle - figure.middle < 1.5 * figure.height):
                 near[0].balance = figure
 
@@ -249,16 +263,22 @@ def _is_break(sheet: Sheet, upper: Movement, lower: Movement, usual_gap: float, 
     if upper.figure.page != lower.figure.page or upper.lane != lower.lane:
         return True
     between = [lower.beside(sheet, at) for at in range(upper.at + 1, lower.at)]
-    between = [pieces for pieces in between if pieces and not (pieces[0].formats and not any(piece.number for piece in pieces))]
+    between = [
+        pieces for pieces in between if pieces and not (pieces[0].formats and not any(piece.number for piece in pieces))
+    ]
     if between and _widest_gap(sheet, upper.at, lower.at) > 1.3 * usual_gap + 0.35:
         return True
     left = min(lower.beside(sheet)[0].x0, upper.beside(sheet)[0].x0)
     for pieces in between:
         has_total = any(
-            piece.number and piece.is_alone and max(piece.overlap(*span_of([each.figure])) for each in (upper, lower)) > 0
+            piece.number
+            and piece.is_alone
+            and max(piece.overlap(*span_of([each.figure])) for each in (upper, lower)) > 0
             for piece in pieces
         )
-        is_header = len(pieces) > 1 and any(has_letters(one) and one.overlap(*span_of([lower.figure])) > 0 for one in pieces)
+        is_header = len(pieces) > 1 and any(
+            has_letters(one) and one.overlap(*span_of([lower.figure])) > 0 for one in pieces
+        )
         is_title = has_letters(pieces[0]) and pieces[0].x0 < left + sheet.height and indents[round(pieces[0].x0)] < 2
         if has_total or is_header or is_title:
             return True
@@ -277,11 +297,23 @@ def _new_section(sheet: Sheet, previous: Movement | None, first_rows: Sequence[M
     lines = [at for at in range(max(after + 1, top - 3), first.at) if sheet.lines[at].page.number == first.figure.page]
     for at in lines:
         pieces = first.beside(sheet, at)
-        pieces = pieces[1:] if len(pieces) > 2 and pieces[0].formats and "total" in sheet.tags(pieces[1].text) else pieces
+        pieces = (
+            pieces[1:] if len(pieces) > 2 and pieces[0].formats and "total" in sheet.tags(pieces[1].text) else pieces
+        )
         is_header = header is not None and at in header.lines
         amounts = [piece for piece in pieces if is_amount(sheet, piece)]
         if pieces and has_letters(pieces[0]) and len(pieces[0].words) <= TITLE_WORDS:
-            is_total = bool(amounts) and bool(previous) and (at == after + 1 or ("total" in sheet.tags(pieces[0].text) and not (at == first.at - 1 and at > after + 1 and _has_amount(sheet, at - 1))))
+            is_total = (
+                bool(amounts)
+                and bool(previous)
+                and (
+                    at == after + 1
+                    or (
+                        "total" in sheet.tags(pieces[0].text)
+                        and not (at == first.at - 1 and at > after + 1 and _has_amount(sheet, at - 1))
+                    )
+                )
+            )
             section.titles += [at] if not (is_header or is_total) else []
             names = [piece.text for piece in pieces[: 2 if is_header else 1] if piece.x1 < first.figure.x0 - 100]
             sides = [side_named(sheet, name) for name in names if not is_total]

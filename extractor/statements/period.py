@@ -27,7 +27,9 @@ MOST_INSIDE = 0.6
 SENTENCE_WORDS = 9
 FOOT = 0.9
 """A page's foot begins at this share of its height."""
-_NOT_THE_PERIOD = frozenset({"due", "aside", "sales_pitch", "to_date", "interest", "minimum_payment", "instalment", "unbooked"})
+_NOT_THE_PERIOD = frozenset(
+    {"due", "aside", "sales_pitch", "to_date", "interest", "minimum_payment", "instalment", "unbooked"}
+)
 _OWN = frozenset({"period", "statement", "statement_title", "month_label"})
 
 
@@ -67,7 +69,9 @@ class Period(NamedTuple):
 class PeriodFinder:
     """`dates` are those outside the rows, and `ends` are the opening and the closing balance."""
 
-    def __init__(self, sheet: Sheet, reading: DateReading, dates: Sequence[Piece], ends: Sequence[Piece | None]) -> None:
+    def __init__(
+        self, sheet: Sheet, reading: DateReading, dates: Sequence[Piece], ends: Sequence[Piece | None]
+    ) -> None:
         self._sheet, self._reading, self._dates, self._ends = sheet, reading, dates, ends
 
     def find(self, rows: Sequence[PrintedDate], card: bool) -> Period | None:
@@ -93,10 +97,16 @@ class PeriodFinder:
         for one, other in pairwise(self._dates):
             line = sheet.pieces[one.at]
             between = line[line.index(one) + 1 : line.index(other)] if one.at == other.at else []
-            if one.at == other.at and sum(len(each.words) for each in between) <= 4 and not any(e.number for e in between):
+            if (
+                one.at == other.at
+                and sum(len(each.words) for each in between) <= 4
+                and not any(e.number for e in between)
+            ):
                 yield from self._range(one, other)
         for one in self._dates:
-            below = next((each for each in self._dates if 0 < each.at - one.at <= 3 and each.overlap(one.x0, one.x1) > 0), None)
+            below = next(
+                (each for each in self._dates if 0 < each.at - one.at <= 3 and each.overlap(one.x0, one.x1) > 0), None
+            )
             if below and below.page == one.page:
                 yield from self._range(one, below, "start" in self._tags(one) | self._tags(below))
         opening, closing = (self._beside(figure) for figure in self._ends)
@@ -122,7 +132,10 @@ class PeriodFinder:
             cells = {"period_start": self._sheet.cell(first), "period_end": self._sheet.cell(last)}
             formats = tuple(map(reading.format_of, (first, last)))
             if not is_usual:
-                cells = {name: cell._replace(stored=day) for (name, cell), day in zip(cells.items(), (begins, end), strict=True)}
+                cells = {
+                    name: cell._replace(stored=day)
+                    for (name, cell), day in zip(cells.items(), (begins, end), strict=True)
+                }
             yield Period(begins, end, cells, formats if is_usual else (), is_sure or (is_labelled and not is_prose))
 
     def _tags(self, date: Piece) -> frozenset[str]:
@@ -135,7 +148,9 @@ class PeriodFinder:
 
     def _by_one_date(self, rows: Sequence[PrintedDate], needs_year: bool) -> Period | None:
         """Return the period that a statement's own date or the month in its title gives."""
-        found = [(rank, period) for rank, period in (*self._own_dates(rows), *self._months(rows)) if rank > 1 or needs_year]
+        found = [
+            (rank, period) for rank, period in (*self._own_dates(rows), *self._months(rows)) if rank > 1 or needs_year
+        ]
         best = max((rank for rank, _ in found), default=0)
         periods = [period for rank, period in found if rank == best]
         # Dates that nothing labels give the year only if they agree on it.
@@ -153,11 +168,17 @@ class PeriodFinder:
             name = "period_end" if "period" in tags else "statement_date"
             period = Period(None, date, {name: self._sheet.cell(piece)}, (self._reading.format_of(piece),))
             placed = list(filter(None, period.place_in_order(rows)))
-            is_own = (piece is closing or not tags.isdisjoint({*_OWN, "end"})) and tags.isdisjoint({*_NOT_THE_PERIOD, "start"})
+            is_own = (piece is closing or not tags.isdisjoint({*_OWN, "end"})) and tags.isdisjoint(
+                {*_NOT_THE_PERIOD, "start"}
+            )
             lag = (date - max(placed)).days if placed else 0
             is_compact = not placed or (max(placed) - min(placed)).days < 330 or is_own
             if is_compact and -LATE_DAYS <= lag <= ISSUED_WITHIN and (is_own or not is_in_foot):
-                yield (3, period) if is_own else (1, period if tags.isdisjoint(_NOT_THE_PERIOD) else period._replace(cells={}))
+                yield (
+                    (3, period)
+                    if is_own
+                    else (1, period if tags.isdisjoint(_NOT_THE_PERIOD) else period._replace(cells={}))
+                )
             elif not is_in_foot and (later := Period(None, days_from(date, USUAL_SPAN), {})).share_inside(rows, 3) == 1:
                 yield 1, later  # It is the day on which the period begins, as beside an opening balance.
 

@@ -99,7 +99,9 @@ class Search:
         }
         self._figures = [figure for figure in figures if figure not in taken]
         self._carried = [
-            figure for figure in self._figures if scores.final[figure]["carried"] + scores.final[figure]["balance"] > 0.4
+            figure
+            for figure in self._figures
+            if scores.final[figure]["carried"] + scores.final[figure]["balance"] > 0.4
         ]
         self._schemes = sign_schemes(sheet, movements, pins)
         self._has_balances = sum(bool(each.balance) for each in movements if each.likelihood > LIKELY) > 1
@@ -122,7 +124,9 @@ class Search:
 
     def likeliest(self) -> Account:
         """Return the reading that the page most looks like, whether or not it holds. The checks then say where it fails."""
-        balances = {role: min(each.values(), key=lambda one: one.cost, default=None) for role, each in self._ends.items()}
+        balances = {
+            role: min(each.values(), key=lambda one: one.cost, default=None) for role, each in self._ends.items()
+        }
         opening, closing = (one if one and one.cost < cost_of(0.15) else None for one in balances.values())
         readings = [
             (scheme, Account(self._entries(scheme, _Choice(0, frozenset())), order, opening, closing))
@@ -204,7 +208,9 @@ class Search:
         for choice in choices:
             cost = scheme.cost + choice.cost
             moved = net + sum(-amounts[at] if self._likely[at] else amounts[at] for at in choice.turned)
-            if (self._carried and cost <= self._schemes[0].cost + RARE) or cost + self._changes.get(moved, math.inf) < LARGEST_BUDGET / 2:
+            if (self._carried and cost <= self._schemes[0].cost + RARE) or cost + self._changes.get(
+                moved, math.inf
+            ) < LARGEST_BUDGET / 2:
                 yield scheme, choice
 
     @cached_property
@@ -283,7 +289,9 @@ class Search:
         first = [account.opening.value] if account.opening else []
         return sum(one == other for one, other in pairwise([*first, *implied]))
 
-    def _by_carried(self, entries: Sequence[Entry], newest_first: bool, taken: set[Piece | None]) -> dict[Decimal, set[int]]:
+    def _by_carried(
+        self, entries: Sequence[Entry], newest_first: bool, taken: set[Piece | None]
+    ) -> dict[Decimal, set[int]]:
         """Return the openings that the balances between the rows imply, each with how many rows lead up to those."""
         lines = sorted(entry.movement.at for entry in entries)
         running = list(accumulate((each.amount for each in (entries[::-1] if newest_first else entries)), initial=ZERO))
@@ -297,7 +305,9 @@ class Search:
 
     def _prove(self, entries: Sequence[Entry], newest_first: bool, cost: float) -> Account | None:
         own = self._implied_openings(entries, newest_first)
-        if len({value for _, value in own}) > 1 or len({(each.movement.at, each.movement.lane) for each in entries}) < len(entries):
+        if len({value for _, value in own}) > 1 or len(
+            {(each.movement.at, each.movement.lane) for each in entries}
+        ) < len(entries):
             return None
         taken = {piece for movement, _ in entries for piece in (movement.figure, movement.fee, movement.balance)}
         carried = self._by_carried(entries, newest_first, taken)
@@ -327,16 +337,29 @@ class Search:
         start = min(opening.cost if opening else math.inf, UNUSUAL if 0 in points else math.inf)
         oldest = self._oldest_rows(account, min(points)) if len(points) > 1 else []
         # Their own column or mark gives the oldest rows' signs. A lone amount that equals its balance may be none.
-        is_sure = bool(oldest) and all(row.likelihood > SURE for row in oldest) and bool(value or oldest[0].likelihood > 0.995)
+        is_sure = (
+            bool(oldest)
+            and all(row.likelihood > SURE for row in oldest)
+            and bool(value or oldest[0].likelihood > 0.995)
+        )
         start = min(start, RARE) if is_sure else start
         end = min(closing.cost if closing else math.inf, 0.3 if count in points else math.inf)
-        if self._drops_rows_beyond(account, (opening is None or opening.cost > RARE, closing is None or closing.cost > RARE)):
+        if self._drops_rows_beyond(
+            account, (opening is None or opening.cost > RARE, closing is None or closing.cost > RARE)
+        ):
             return None
         links = len(points | {0, count}) - 2 - (0 not in points and not opening)
         cost = account.cost + start + end
-        if cost > min(BUDGET - RARE * _are_round(account.entries) + BUDGET_A_LINK * (links + bool(closing and count in points)), LARGEST_BUDGET):
+        if cost > min(
+            BUDGET - RARE * _are_round(account.entries) + BUDGET_A_LINK * (links + bool(closing and count in points)),
+            LARGEST_BUDGET,
+        ):
             return None
-        opening = opening if opening and (opening.cost <= start or opening.cost < cost_of(0.02) or 0 in points or (is_sure and value)) else None
+        opening = (
+            opening
+            if opening and (opening.cost <= start or opening.cost < cost_of(0.02) or 0 in points or (is_sure and value))
+            else None
+        )
         closing = closing if closing and (closing.cost <= end or closing.cost < cost_of(0.02)) else None
         return replace(account, opening=opening, closing=closing, cost=cost)
 
@@ -349,14 +372,22 @@ class Search:
         """Return whether likely rows are left out before the oldest or after the newest, where no sum would miss them."""
         places = [entry.movement.place for entry in account.entries]
         before, after = open_ends[::-1] if account.newest_first else open_ends
-        beyond = (each for each in self._movements if places and ((before and each.place < places[0]) or (after and each.place > places[-1])))
+        beyond = (
+            each
+            for each in self._movements
+            if places and ((before and each.place < places[0]) or (after and each.place > places[-1]))
+        )
         sections = {account.entries[at].movement.section for at in (0, -1) if places}
         return any(each.likelihood > 0.75 and each.section in sections for each in beyond)
 
     def _twin_of(self, opening: Piece, value: Decimal) -> Balance | None:
         """Return the closing balance of rows that cancel: another figure of the opening balance's size."""
         twins = (each for each in self._figures if each.size == opening.size and each is not opening)
-        return min((Balance(each, value, self._cost_as("closing", each)) for each in twins), key=lambda one: one.cost, default=None)
+        return min(
+            (Balance(each, value, self._cost_as("closing", each)) for each in twins),
+            key=lambda one: one.cost,
+            default=None,
+        )
 
     def _cost_as(self, role: str, figure: Piece) -> float:
         odds, sheet = self._scores.final[figure], self._sheet
@@ -364,14 +395,21 @@ class Search:
         # In "Previous closing balance" the first word counts.
         named = "opening" if meaning.has("start") else "closing" if meaning.has("end") else None
         is_a_balance = meaning.has("balance", "due") and not meaning.has("aside")
-        is_a_side = meaning.has("in", "out", "payment") and meaning.unknown < 2 and not meaning.has("balance", "due", "carried")
+        is_a_side = (
+            meaning.has("in", "out", "payment") and meaning.unknown < 2 and not meaning.has("balance", "due", "carried")
+        )
         other = "closing" if role == "opening" else "opening"
         cost = cost_of(0.3 * (is_a_balance and named == role) + odds[role] + 0.2 * odds["carried"] + 0.05 * odds[other])
         return cost + RARE * (is_a_side or (is_a_balance and named == other))
 
     def _are_exchanged(self, opening: Balance | None, closing: Balance | None) -> bool:
         """With its two balances exchanged, a card's statement would add up as a current account's."""
-        if not (opening and closing) or opening.value == closing.value or self._pins.hints.opening or self._pins.hints.closing:
+        if (
+            not (opening and closing)
+            or opening.value == closing.value
+            or self._pins.hints.opening
+            or self._pins.hints.closing
+        ):
             return False
         first, last = self._scores.final[opening.figure], self._scores.final[closing.figure]
         return first["opening"] * last["closing"] * 10 < first["closing"] * last["opening"]
@@ -379,7 +417,9 @@ class Search:
     def _stands_by_a_row(self, opening: Piece, account: Account) -> bool:
         """A dated line with an amount of its own is a row, and its balance is never the opening one."""
         rows = {entry.movement for entry in account.entries}
-        if (setting := setting_of(self._sheet, opening)) and any(setting_of(self._sheet, row.figure) == setting for row in rows):
+        if (setting := setting_of(self._sheet, opening)) and any(
+            setting_of(self._sheet, row.figure) == setting for row in rows
+        ):
             is_outermost = all((row.at < opening.at) == account.newest_first for row in rows)
             if not is_outermost or self._scores.final[opening]["opening"] < PLAUSIBLE:
                 return True
@@ -389,7 +429,9 @@ class Search:
     def _proved_by_totals(self) -> Account | None:
         """Return the likeliest reading that printed sums prove. Balances that do not hold rule this out."""
         choices = list(islice(self._choices(), 12))
-        has_ends = all(any(each.cost < cost_of(0.8) and each.value for each in found.values()) for found in self._ends.values())
+        has_ends = all(
+            any(each.cost < cost_of(0.8) and each.value for each in found.values()) for found in self._ends.values()
+        )
         # A total holds just as well with every sign turned, so it cannot speak for that.
         schemes = [each for each in self._schemes[:4] if self._agreement(each, self._schemes[0]) > 0]
         pairs = [] if self._has_balances or has_ends else [(scheme, choice) for scheme in schemes for choice in choices]
@@ -397,7 +439,9 @@ class Search:
         return min(filter(None, readings), key=lambda account: account.cost, default=None)
 
     def _agreement(self, one: Scheme, other: Scheme) -> int:
-        return sum(first * second for first, second, likely in zip(one.signs, other.signs, self._likely, strict=True) if likely)
+        return sum(
+            first * second for first, second, likely in zip(one.signs, other.signs, self._likely, strict=True) if likely
+        )
 
     def _as_total(self, figure: Piece) -> float:
         """A card that is paid in full each month prints only what is due, which is the sum of its rows."""
@@ -444,7 +488,9 @@ def _share_off(account: Account) -> float:
 
 def _difference(one: Account, other: Account) -> Piece | None:
     """Return the first figure at which two readings differ. Readings that are mirror images do not count."""
-    first, second = ({each.movement.figure: each.amount for each in account.entries if each.amount} for account in (one, other))
+    first, second = (
+        {each.movement.figure: each.amount for each in account.entries if each.amount} for account in (one, other)
+    )
     if sorted(first.values()) in (sorted(second.values()), sorted(-amount for amount in second.values())):
         return None
     if first and second and first.keys().isdisjoint(second):

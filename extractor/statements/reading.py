@@ -11,7 +11,6 @@ from ..evidence.currency import currency_clues, possible_currencies
 from ..evidence.places import Places
 from ..evidence.signs import sign_clues, weigh_signs
 from ..judgement.currency import settle_currency
-from ..judgement.date_reading import order_of
 from ..judgement.habits import notation_for
 from ..judgement.judged import NO_LABEL, Judged, judged_field, judged_place
 from ..judgement.questions import Answers, Question
@@ -21,8 +20,8 @@ from ..layout.arrange import Layout, field_cells
 from ..notation.currencies import currencies_of, local_currencies
 from ..parsing.record import parse
 from ..template.labels import squeeze
-from ..template.model import Field, Table, Template
-from ..template.names import FIELDS, LEADING_COLUMNS
+from ..template.model import Table, Template
+from ..template.names import LEADING_COLUMNS
 from ..validators.checks import Check
 from ..validators.records import Finding, Rules
 from .accounts import find_accounts, likely_movements
@@ -34,7 +33,15 @@ from .roles import AccountRoles, Roles, gather_roles
 from .scores import score_figures
 
 _SIGNS = {"holder": "a balance without a sign is money that you have", "card": "it is money that you owe"}
-_JUDGED_FIELDS = ("period_start", "period_end", "statement_date", "opening_balance", "closing_balance", "money_in", "money_out")
+_JUDGED_FIELDS = (
+    "period_start",
+    "period_end",
+    "statement_date",
+    "opening_balance",
+    "closing_balance",
+    "money_in",
+    "money_out",
+)
 
 
 class _Trial(NamedTuple):
@@ -76,11 +83,15 @@ class StatementReader:
         first = next((each for roles, each in own if each), [])
         printed = self._symbol_clues(own[0][0])
         codes = possible_currencies(printed)
-        currency = settle_currency([*printed, *(each for each in first if each.codes & codes or not codes)], self._answers)
+        currency = settle_currency(
+            [*printed, *(each for each in first if each.codes & codes or not codes)], self._answers
+        )
         judged.questions.extend(filter(None, [currency.question]))
         if currency.value:
             judged.reasons["Currency"] = f"{currency.value}, {currency.reason}"
-        return self._with_own_currencies(judged._replace(template=replace(judged.template, currency=currency.value))).judged()
+        return self._with_own_currencies(
+            judged._replace(template=replace(judged.template, currency=currency.value))
+        ).judged()
 
     def _symbol_clues(self, own: AccountRoles) -> list[Clue]:
         """Return a clue for the currency beside the account's first row that has one, even in a column of its own."""
@@ -98,11 +109,20 @@ class StatementReader:
         if holder.is_proved and weigh_signs(clues) == "for" and not is_owed:
             return _because(holder, f"since {max(clues, key=lambda clue: clue.weight)}")
         card = self._read(replace(pins, card=True))
-        if holder.is_proved and card.is_proved and _amounts(holder) == _amounts(card) and abs(holder.cost - card.cost) <= CLEAR_LEAD:
+        if (
+            holder.is_proved
+            and card.is_proved
+            and _amounts(holder) == _amounts(card)
+            and abs(holder.cost - card.cost) <= CLEAR_LEAD
+        ):
             return _because(card if is_owed else holder, "as the marks and the kind of account show")
         # A wallet's "Payments" are no card's, so a label alone does not turn a page that names no debt.
         may_be_card = is_owed or _is_owed(card) or card.cost < holder.cost or not _has_both_signs(holder)
-        if may_be_card and weigh_signs(card_clues := _sign_clues(card)) == "for" and (card.is_proved or not holder.is_proved):
+        if (
+            may_be_card
+            and weigh_signs(card_clues := _sign_clues(card)) == "for"
+            and (card.is_proved or not holder.is_proved)
+        ):
             return _because(card, f"since {max(card_clues, key=lambda clue: clue.weight)}")
         if abs(holder.cost - card.cost) > CLEAR_LEAD:
             return _because(min(holder, card, key=lambda each: each.cost), "as the headings and the marks show")
@@ -129,11 +149,22 @@ class StatementReader:
             places = [place for place in places if template.notation.accepts(field.type, place[1].text)]
             if field.name not in _JUDGED_FIELDS:
                 fields[field.name] = places or fields.get(field.name, ())
-            elif field.type == "amount" and is_alone and field.name in fields and places and places[0][0].occurrence is None:
-                sizes = [abs(template.notation.number("amount", cell.text) or 0) for _, cell in (*fields[field.name], *places)]
+            elif (
+                field.type == "amount"
+                and is_alone
+                and field.name in fields
+                and places
+                and places[0][0].occurrence is None
+            ):
+                sizes = [
+                    abs(template.notation.number("amount", cell.text) or 0)
+                    for _, cell in (*fields[field.name], *places)
+                ]
                 if sizes[0] not in sizes[1:]:
                     message = f"the {field.name.replace('_', ' ')} is printed as {places[0][1].text!r}, and the rows do not lead to it"
-                    disputes.append(Finding.of(Check.FIELD_PRINTED_TWICE, False, message, cell=places[0][1], field=field.name))
+                    disputes.append(
+                        Finding.of(Check.FIELD_PRINTED_TWICE, False, message, cell=places[0][1], field=field.name)
+                    )
         return replace(layout, fields=fields, disputes=disputes)
 
     def _with_own_currencies(self, judged: _Trial) -> _Trial:
@@ -143,9 +174,18 @@ class StatementReader:
         is_open = any(len(currencies_of(sign)) > 1 for sign in template.notation.numbers.printed_symbols)
         if len(judged.layouts) < 2 and (not is_open or "currency" in template.confirmed):
             clues = self._symbol_clues(judged.roles.accounts[0])
-            against = [replace(clue, weight=-1) for clue in clues if template.currency and template.currency not in clue.codes]
-            fault = objection(Check.OTHER_CURRENCY, against, f"and the template says {template.currency}. Learn a template from this file", "currency")
-            return judged._replace(layouts=[replace(each, disputes=[*each.disputes, *filter(None, [fault])]) for each in judged.layouts])
+            against = [
+                replace(clue, weight=-1) for clue in clues if template.currency and template.currency not in clue.codes
+            ]
+            fault = objection(
+                Check.OTHER_CURRENCY,
+                against,
+                f"and the template says {template.currency}. Learn a template from this file",
+                "currency",
+            )
+            return judged._replace(
+                layouts=[replace(each, disputes=[*each.disputes, *filter(None, [fault])]) for each in judged.layouts]
+            )
         if all(field.name != "currency" for field in template.fields):
             template = replace(template, fields=(*template.fields, judged_field("statement", "currency")))
         layouts = []
@@ -155,9 +195,13 @@ class StatementReader:
             clues = clues or currency_clues(layout, parse(layout, template), template)
             codes = possible_currencies(clues)
             codes = codes if len(codes) < 2 else codes & {*local_currencies(self._answers.locale)}
-            is_allowed = len(judged.layouts) > 1 or any(codes < set(currencies_of(sign)) for sign in template.notation.numbers.printed_symbols)
+            is_allowed = len(judged.layouts) > 1 or any(
+                codes < set(currencies_of(sign)) for sign in template.notation.numbers.printed_symbols
+            )
             if len(codes) == 1 and is_allowed and template.currency not in possible_currencies(clues):
-                layout = with_fields(layout, template, {"currency": judged_place(clues[0].cell._replace(text=min(codes)))})
+                layout = with_fields(
+                    layout, template, {"currency": judged_place(clues[0].cell._replace(text=min(codes)))}
+                )
             layouts.append(layout)
         return judged._replace(template=template, layouts=layouts)
 
@@ -192,7 +236,9 @@ def _pins_of(template: Template, answers: Answers) -> Pins:
     amount = next((column for column in columns if column.name == "amount"), None)
     return Pins(
         card=template.card,
-        sides={text: 1 if column.name == "credit" else -1 for text, column in headed if column.name in ("debit", "credit")},
+        sides={
+            text: 1 if column.name == "credit" else -1 for text, column in headed if column.name in ("debit", "credit")
+        },
         minus=(1 if amount.negate else -1) if amount else 0,
         names={text: column.name for text, column in headed},
         date_heading=next((text for text, column in headed if column.name == "date"), None),
@@ -202,12 +248,17 @@ def _pins_of(template: Template, answers: Answers) -> Pins:
 
 
 def _with_notation(template: Template, roles: Roles) -> Template:
-    figures = [piece for own in roles.accounts for row in own.rows for piece in (row.figure, row.fee, row.balance) if piece]
+    figures = [
+        piece for own in roles.accounts for row in own.rows for piece in (row.figure, row.fee, row.balance) if piece
+    ]
     for own in roles.accounts:
         figures += [each.figure for each in (own.account.opening, own.account.closing) if each]
         figures += [each.figure for each in (*own.account.totals, *own.explained.totals, *own.explained.carried)]
     dates = [piece for each in roles.dates.values() for piece in (each.date, each.second) if piece and piece.formats]
-    formats = [*map(roles.reading.format_of, dates), *(form for own in roles.accounts if own.period for form in own.period.formats)]
+    formats = [
+        *map(roles.reading.format_of, dates),
+        *(form for own in roles.accounts if own.period for form in own.period.formats),
+    ]
     known = template.notation if template.tables else None
     notation = notation_for(roles.sheet.style, figures, formats, roles.reading, roles.card, known)
     return replace(template, notation=notation, card=roles.card, languages=template.languages or roles.sheet.languages)
@@ -215,12 +266,24 @@ def _with_notation(template: Template, roles: Roles) -> Template:
 
 def _with_tables(template: Template, roles: Roles, layouts: Sequence[Layout]) -> Template:
     """Return the template with the fields, tables and rules that the layouts were made with."""
-    names = [name for name in ("account", *_JUDGED_FIELDS) if any(layout.fields.get(name) for layout in layouts) or name.endswith("balance")]
+    names = [
+        name
+        for name in ("account", *_JUDGED_FIELDS)
+        if any(layout.fields.get(name) for layout in layouts) or name.endswith("balance")
+    ]
     own = [field for field in template.fields if field.name not in names and field.name not in _JUDGED_FIELDS]
     used = {id(item.table): item.table for layout in layouts for item in layout.items if item.role is None}
-    columns = {column.name: column for table in (*template.tables, *used.values()) for column in table.columns if not column.ignore}
+    columns = {
+        column.name: column
+        for table in (*template.tables, *used.values())
+        for column in table.columns
+        if not column.ignore
+    }
     found = {column.name: column for table in used.values() for column in table.columns}
-    tables = [Table(name, tuple((found or columns).values()), NO_LABEL, NO_LABEL, NO_LABEL, {}) for name in dict.fromkeys(table.name for table in used.values()) or ["rows"]]
+    tables = [
+        Table(name, tuple((found or columns).values()), NO_LABEL, NO_LABEL, NO_LABEL, {})
+        for name in dict.fromkeys(table.name for table in used.values()) or ["rows"]
+    ]
     first = roles.accounts[0]
     rules = replace(
         template.rules,
@@ -228,7 +291,12 @@ def _with_tables(template: Template, roles: Roles, layouts: Sequence[Layout]) ->
         newest_first=_is_newest_first(roles, first),
         trusts_oldest_row=all(each.account.is_proved for each in roles.accounts),
     )
-    return replace(template, fields=(*(judged_field("statement", name) for name in names), *own), tables=tuple(tables), rules=_with_dating(rules, roles))
+    return replace(
+        template,
+        fields=(*(judged_field("statement", name) for name in names), *own),
+        tables=tuple(tables),
+        rules=_with_dating(rules, roles),
+    )
 
 
 def _is_newest_first(roles: Roles, own: AccountRoles) -> bool:
@@ -243,7 +311,10 @@ def _days(roles: Roles, own: AccountRoles) -> Iterator[datetime.date]:
     for row in own.rows:
         piece = roles.dates[row].date
         printed = roles.reading.printed(piece) if piece and piece.formats else None
-        if piece and (day := own.days.get(piece) or (printed and (own.period.place(printed) if own.period else roles.reading.date(piece)))):
+        if piece and (
+            day := own.days.get(piece)
+            or (printed and (own.period.place(printed) if own.period else roles.reading.date(piece)))
+        ):
             yield day
 
 
@@ -255,8 +326,12 @@ def _with_dating(rules: Rules, roles: Roles) -> Rules:
         if own.period and days:
             start, end = own.period.start, own.period.end
             most_early = EARLY_DAYS[roles.card] if start else 0
-            is_dated_in_full = roles.card and all(each.date and "Y" in "".join(each.date.formats) for each in roles.dates.values())
-            early = [(start - day).days for day in days if start and (is_dated_in_full or (start - day).days <= most_early)]
+            is_dated_in_full = roles.card and all(
+                each.date and "Y" in "".join(each.date.formats) for each in roles.dates.values()
+            )
+            early = [
+                (start - day).days for day in days if start and (is_dated_in_full or (start - day).days <= most_early)
+            ]
             before = max([before, *early])
             after = max([after, *(late for day in days if (late := (day - end).days) <= LATE_DAYS)])
             span = span if start else max(span, USUAL_SPAN, *((end - day).days for day in days))

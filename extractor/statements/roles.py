@@ -63,7 +63,9 @@ class Roles:
 def cells_of(row: Movement, dates: Mapping[Movement, RowDate]) -> list[Piece]:
     """Return the pieces of a row that have a role of their own."""
     date = dates[row]
-    return [each for each in (row.figure, row.fee, row.balance, date.date if date.is_own else None, date.second) if each]
+    return [
+        each for each in (row.figure, row.fee, row.balance, date.date if date.is_own else None, date.second) if each
+    ]
 
 
 def in_money_columns(sheet: Sheet, rows: Sequence[Movement], figures: Sequence[Piece]) -> list[Piece]:
@@ -136,7 +138,11 @@ def _extents(sheet: Sheet, accounts: Sequence[Account]) -> Iterator[range]:
             last, first = max(each.movement.at for each in account.entries), following.entries[0].movement.at
             closing = account.closing.figure.at if account.closing else last
             end = (closing if last < closing < first else last) + 1
-            own = [each.figure.at for each in (following.opening, following.closing) if each and end <= each.figure.at < first]
+            own = [
+                each.figure.at
+                for each in (following.opening, following.closing)
+                if each and end <= each.figure.at < first
+            ]
             page = sheet.lines[min([first, *own])].page
             end = next((at for at in range(end, first) if sheet.lines[at].page is page), end)
             if first < end:  # The rows of two currencies stand in one table.
@@ -154,7 +160,9 @@ def _end_of_last(sheet: Sheet, account: Account) -> int:
         return len(sheet.lines)
     headings = {piece.text for heading in header.headings for piece in heading.pieces}
     after = max(last.at, account.closing.figure.at if account.closing else 0) + 1
-    headers = (at for at in range(after, len(sheet.lines)) if sum(each.text in headings for each in sheet.pieces[at]) > 2)
+    headers = (
+        at for at in range(after, len(sheet.lines)) if sum(each.text in headings for each in sheet.pieces[at]) > 2
+    )
     return next((max(at - 1, after) for at in headers), len(sheet.lines))
 
 
@@ -211,7 +219,10 @@ def _period_from_years(
         return None
     dated = [day for each in printed if each.year and (day := each.in_year(each.year))]
     opening = opening_of(roles.account, pins.card)
-    own, before = (pins.last_days.get(fingerprint(each)) for each in (last_balance(roles.account, pins.card), opening or Decimal(0)))
+    own, before = (
+        pins.last_days.get(fingerprint(each))
+        for each in (last_balance(roles.account, pins.card), opening or Decimal(0))
+    )
     if start := min(dated, default=None) or (not own and opening and before):
         return Period(None, days_from(start, 300), {})
     turns = (abs(one.month - other.month) > 6 for one, other in zip(printed, printed[1:], strict=False))
@@ -239,11 +250,29 @@ def _numbered_days(
 
 def _booking_question(dates: Mapping[Movement, RowDate], reading: DateReading) -> Iterator[Question]:
     """Ask which of two dates is the booking date, unless only the first runs in order or they never differ."""
-    pairs = [(reading.printed(one.date), reading.printed(one.second)) for one in dates.values() if one.date and one.second and one.date.formats]
+    pairs = [
+        (reading.printed(one.date), reading.printed(one.second))
+        for one in dates.values()
+        if one.date and one.second and one.date.formats
+    ]
     pairs = [pair for pair in pairs if all(pair)]
     seconds = [(second.year or 0, *second[1:]) for _, second in pairs if second]
-    differing = next((each for each in dates.values() if each.date and each.second and each.date.text[:5] != each.second.text[:5]), None)
+    differing = next(
+        (each for each in dates.values() if each.date and each.second and each.date.text[:5] != each.second.text[:5]),
+        None,
+    )
     is_sorted = seconds in (sorted(seconds), sorted(seconds, reverse=True))
-    if differing and differing.date and differing.second and is_sorted and any(one[1:] != other[1:] for one, other in pairs):  # type: ignore[index]
-        meanings = {"first": f"the left one, {differing.date.text}", "second": f"the right one, {differing.second.text}"}
-        yield Question("booking_date", "the rows have two dates, and nothing says which is the day of booking.", meanings)
+    if (
+        differing
+        and differing.date
+        and differing.second
+        and is_sorted
+        and any(one[1:] != other[1:] for one, other in pairs)
+    ):  # type: ignore[index]
+        meanings = {
+            "first": f"the left one, {differing.date.text}",
+            "second": f"the right one, {differing.second.text}",
+        }
+        yield Question(
+            "booking_date", "the rows have two dates, and nothing says which is the day of booking.", meanings
+        )

@@ -32,7 +32,9 @@ class Dating(NamedTuple):
     """Rows have two dates, and their headings do not say which is the day of booking."""
 
 
-def date_rows(sheet: Sheet, rows: Sequence[Movement], taken: set[Piece], prefers: int | None, heading: str | None) -> Dating:
+def date_rows(
+    sheet: Sheet, rows: Sequence[Movement], taken: set[Piece], prefers: int | None, heading: str | None
+) -> Dating:
     """Date the rows. `taken` are figures with a role. Of two dates, `prefers` gives the index, or `heading` the name."""
     sections = [list(own) for _, own in groupby(rows, lambda row: row.section)]
     reaches = [list(_dates_near(sheet, own, before, taken)) for before, own in pairwise([[], *sections])]
@@ -60,7 +62,9 @@ def date_rows(sheet: Sheet, rows: Sequence[Movement], taken: set[Piece], prefers
     return Dating(_without_trailing_charges(sheet, found), is_open)
 
 
-def _dates_near(sheet: Sheet, rows: Sequence[Movement], before: Sequence[Movement], taken: set[Piece]) -> Iterator[Piece]:
+def _dates_near(
+    sheet: Sheet, rows: Sequence[Movement], before: Sequence[Movement], taken: set[Piece]
+) -> Iterator[Piece]:
     first, section = rows[0], rows[0].section
     start = max(first.at - LEAD_LINES, 0)
     if section.has_own_header and section.header:
@@ -87,14 +91,20 @@ def _served(sheet: Sheet, rows: Sequence[Movement], dates: Sequence[Piece]) -> f
     weights = ((1 if date.at in lines else 0.8) * (1 if date.starts_phrase else 0.25) for date in inside)
     weights = (weight * (0.6 if date.text.isdigit() else 1) for weight, date in zip(weights, inside, strict=True))
     is_detail = lines.isdisjoint(date.at for date in inside) and _is_indented_text(sheet, rows, dates)
-    return min(sum(weights), len(rows)) * (0.2 if is_detail else 1) + 0.1 * any(date.at <= rows[0].at for date in inside)
+    return min(sum(weights), len(rows)) * (0.2 if is_detail else 1) + 0.1 * any(
+        date.at <= rows[0].at for date in inside
+    )
 
 
-def _date_columns(sheet: Sheet, rows: Sequence[Movement], reach: Sequence[Piece], strength: Counter[int]) -> list[list[Piece]]:
+def _date_columns(
+    sheet: Sheet, rows: Sequence[Movement], reach: Sequence[Piece], strength: Counter[int]
+) -> list[list[Piece]]:
     """Return a section's column of dates, or its two from left to right."""
     columns = _by_column(sheet, reach)
     total = max(strength.values(), default=1) or 1
-    ranked = sorted(columns, key=lambda each: -(_served(sheet, rows, columns[each]) / len(rows) + strength[each] / total))
+    ranked = sorted(
+        columns, key=lambda each: -(_served(sheet, rows, columns[each]) / len(rows) + strength[each] / total)
+    )
     if not ranked or not _served(sheet, rows, columns[ranked[0]]):
         return []
     best = columns[ranked[0]]
@@ -102,7 +112,9 @@ def _date_columns(sheet: Sheet, rows: Sequence[Movement], reach: Sequence[Piece]
         return []
     # A date of another width, or on a shifted line, belongs to the same column.
     span = span_of(best)
-    first = [each for each in reach if each in best or (each.starts_phrase and abs(each.x0 - span[0]) < 2 * each.height)]
+    first = [
+        each for each in reach if each in best or (each.starts_phrase and abs(each.x0 - span[0]) < 2 * each.height)
+    ]
     if not any(date.at == row.at for date in best for row in rows[:20]):  # Each day is a heading, of any width.
         lines = {row.at for row in rows}
         alike = [each for each in reach if each.at not in lines and not set(each.formats).isdisjoint(best[0].formats)]
@@ -120,7 +132,10 @@ def _date_columns(sheet: Sheet, rows: Sequence[Movement], reach: Sequence[Piece]
 def _is_a_heading(sheet: Sheet, date: Piece) -> bool:
     """Return whether a date has its line to itself, but for a weekday and perhaps the day's balance."""
     return sum(len(piece.words) for piece in sheet.pieces[date.at] if piece.is_text and piece.x0 < date.x0) < 2 and (
-        not any(piece.is_text and 0 < piece.x0 - date.x1 < 20 * piece.height and len(piece.words) > 1 for piece in sheet.pieces[date.at])
+        not any(
+            piece.is_text and 0 < piece.x0 - date.x1 < 20 * piece.height and len(piece.words) > 1
+            for piece in sheet.pieces[date.at]
+        )
     )
 
 
@@ -140,7 +155,9 @@ def _is_indented_text(sheet: Sheet, rows: Sequence[Movement], dates: Sequence[Pi
     return dates[0].x0 > left + 2 * sheet.height and _is_in_text(sheet, rows, dates)
 
 
-def _booking_index(sheet: Sheet, rows: Sequence[Movement], columns: Sequence[list[Piece]], pinned: str | None) -> int | None:
+def _booking_index(
+    sheet: Sheet, rows: Sequence[Movement], columns: Sequence[list[Piece]], pinned: str | None
+) -> int | None:
     """Return which of two columns has the booking date, or None if nothing says."""
     header = rows[0].section.header
     headings = [header.over(span_of(dates), sheet.height) if header else None for dates in columns]
@@ -188,15 +205,27 @@ def _assign(rows: Sequence[Movement], dates: Sequence[Piece], earlier: Piece | N
     found, index = {}, 0
     current = earlier
     previous: Movement | None = None
-    under = sum(lower.at not in lines and lower.middle - upper.middle < 1.7 * upper.height for upper, lower in pairwise(dates) if upper.at in lines)
-    has_second_dates = under > 0.6 * sum(date.at in lines for date in dates) and under > 0.9 * sum(date.at not in lines for date in dates)
+    under = sum(
+        lower.at not in lines and lower.middle - upper.middle < 1.7 * upper.height
+        for upper, lower in pairwise(dates)
+        if upper.at in lines
+    )
+    has_second_dates = under > 0.6 * sum(date.at in lines for date in dates) and under > 0.9 * sum(
+        date.at not in lines for date in dates
+    )
     for row in rows:
         passed = []
         while index < len(dates) and (dates[index].at <= row.at or _is_level(dates[index], row)):
             passed.append(dates[index])
             index += 1
         # A date right under the row above, where that row has its own, is that row's second date.
-        if passed and previous and passed[-1].at < row.at and (has_second_dates or len(passed) > 1) and _is_under(passed[0], found[previous].date, previous, row):
+        if (
+            passed
+            and previous
+            and passed[-1].at < row.at
+            and (has_second_dates or len(passed) > 1)
+            and _is_under(passed[0], found[previous].date, previous, row)
+        ):
             passed = passed[1:]
         own = next((date for date in passed if date.at == row.at), None) or _first_of_stack(passed)
         current = own or current
@@ -230,7 +259,9 @@ def _centred(rows: Sequence[Movement], dates: Sequence[Piece]) -> dict[Movement,
         if start == len(rows):
             break
         middles = ((rows[start].figure.middle + row.figure.middle) / 2 for row in rows[start:])
-        end = next((at for at, middle in enumerate(middles, start + 1) if abs(middle - date.middle) < 0.4 * date.height), 0)
+        end = next(
+            (at for at, middle in enumerate(middles, start + 1) if abs(middle - date.middle) < 0.4 * date.height), 0
+        )
         if not end:
             return {}
         found |= {row: RowDate(date, row is rows[start]) for row in rows[start:end]}
@@ -255,7 +286,11 @@ def _centred_between_rules(sheet: Sheet, rows: Sequence[Movement], dates: Sequen
 def _stacked_seconds(found: Mapping[Movement, RowDate], dates: Sequence[Piece]) -> dict[Movement, RowDate]:
     """Return the dates that stand right under the rows' own."""
     used = {each.date for each in found.values()}
-    under = {upper: lower for upper, lower in pairwise(dates) if lower not in used and lower.middle - upper.middle < 1.8 * upper.height}
+    under = {
+        upper: lower
+        for upper, lower in pairwise(dates)
+        if lower not in used and lower.middle - upper.middle < 1.8 * upper.height
+    }
     return {row: RowDate(under[each.date]) for row, each in found.items() if each.is_own and each.date in under}
 
 

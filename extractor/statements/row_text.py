@@ -53,7 +53,9 @@ class TableText:
         tables: dict[tuple[Header | None, Span], list[Movement]] = defaultdict(list)
         for row in self._rows:
             tables[row.section.header, row.lane].append(row)
-        return {row: span for (header, _), rows in tables.items() for span in [self._span(rows, header)] for row in rows}
+        return {
+            row: span for (header, _), rows in tables.items() for span in [self._span(rows, header)] for row in rows
+        }
 
     def _span(self, rows: Sequence[Movement], header: Header | None) -> Span:
         """Return the width of a table, which leaves out any panel beside it."""
@@ -90,7 +92,9 @@ class TableText:
             parts = [(above, None, range(above.at + 1, count))] if above else []
             parts += [(None, below, range(max(below.at - REACH, 0), below.at))] if below else []
         for upper, lower, lines in parts:
-            near = [at for at in lines[:REACH] if upper] + [at for at in lines[REACH if upper else 0 :][-REACH:] if lower]
+            near = [at for at in lines[:REACH] if upper] + [
+                at for at in lines[REACH if upper else 0 :][-REACH:] if lower
+            ]
             for at in near:
                 row = lower if lower and self._sheet.lines[at].page.number == lower.figure.page else upper or lower
                 if row and (pieces := self._inside(row, at)):
@@ -106,7 +110,10 @@ class TableText:
         own = set(texts)
         for column in columns_of([*texts, *loose], TEXT_EDGES, sheet.slack):
             on_rows = sum(piece in own for piece in column)
-            shares = {"aligned with rows": on_rows / len(self._rows), "aligned with lines": (len(column) - on_rows) / len(self._rows)}
+            shares = {
+                "aligned with rows": on_rows / len(self._rows),
+                "aligned with lines": (len(column) - on_rows) / len(self._rows),
+            }
             aligned |= dict.fromkeys(column, shares)
         usual_capitals = mean(capitals(piece.text) for piece in texts if has_letters(piece))
         heights = Counter(round(piece.height) for piece in loose)
@@ -140,7 +147,9 @@ class TableText:
             "bare rows": len(tight) / len(self._rows),
             "rows with no text": mean(not any(map(has_letters, own)) for own in self.own.values()),
             "rows dated above": mean(any(piece.at < row.at for piece in cells) for row, cells in self._cells.items()),
-            "rows with cells below": mean(any(piece.at > row.at for piece in cells) for row, cells in self._cells.items()),
+            "rows with cells below": mean(
+                any(piece.at > row.at for piece in cells) for row, cells in self._cells.items()
+            ),
         }
 
     def _lines_of_text(self, lines: Sequence[TextLine], row: Movement) -> int:
@@ -209,8 +218,12 @@ class TableText:
                     f"distance to row {side}": abs(row.figure.middle - line.pieces[0].middle) / self._sheet.height,
                     f"row {side} words": sum(len(piece.words) for piece in texts),
                     f"row {side} indent": min((abs(piece.x0 - line.pieces[0].x0) for piece in texts), default=FAR),
-                    f"row {side} overlaps": any(overlap(span_of(line.pieces), (each.x0, each.x1)) > 0 for each in texts),
-                    f"row {side} reaches it": min(each.at for each in self._cells[row]) <= line.at <= max(each.at for each in self._cells[row]),
+                    f"row {side} overlaps": any(
+                        overlap(span_of(line.pieces), (each.x0, each.x1)) > 0 for each in texts
+                    ),
+                    f"row {side} reaches it": min(each.at for each in self._cells[row])
+                    <= line.at
+                    <= max(each.at for each in self._cells[row]),
                     f"row {side} other space": self._space_beyond(row, 1 if side == "below" else -1),
                 }
         return features
@@ -261,7 +274,9 @@ class TableText:
             return (math.log(scores[side]), row) if is_own else (math.log(scores["none"] + 1e-9), None)
 
         uppers, lowers = ([best(*each, side) for each in zip(lines, odds, strict=True)] for side in ("above", "below"))
-        gains = list(accumulate((upper[0] - lower[0] for upper, lower in zip(uppers, lowers, strict=True)), initial=0.0))
+        gains = list(
+            accumulate((upper[0] - lower[0] for upper, lower in zip(uppers, lowers, strict=True)), initial=0.0)
+        )
         change = gains.index(max(gains))
         owners = [row for _, row in (*uppers[:change], *lowers[change:])]
         # A row's text has no holes: a line between the row and one of its own lines on that page is its own too.

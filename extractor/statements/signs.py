@@ -130,7 +130,9 @@ def _column_choices(sheet: Sheet, column: Sequence[Movement], is_paired: bool, p
     return choices
 
 
-def _pair_cost(signs: Mapping[int, Signs], used: Sequence[Sequence[int]], columns: Mapping[int, list[Movement]]) -> float:
+def _pair_cost(
+    signs: Mapping[int, Signs], used: Sequence[Sequence[int]], columns: Mapping[int, list[Movement]]
+) -> float:
     """Two columns of one section are nearly always the two sides."""
     pairs = {tuple(sorted(each)) for each in used if len(each) > 1}
     sides = ({signs[column][_likely(columns[column])[0].figure.sign_form] for column in pair} for pair in pairs)

@@ -75,7 +75,9 @@ class Sums:
             return None
         runs = [range(start, position) for start in range(position - 1, max(position - LONGEST_RUN, -1), -1)]
         runs += [range(position, end) for end in range(position + 1, min(position + LONGEST_RUN, len(self._lines) + 1))]
-        return next((Total(figure, *each) for each in product(self.running, runs) if abs(self.of(*each)) == figure.size), None)
+        return next(
+            (Total(figure, *each) for each in product(self.running, runs) if abs(self.of(*each)) == figure.size), None
+        )
 
     def sizes(self) -> Collection[Decimal]:
         return self._between_bounds.keys()
@@ -84,7 +86,9 @@ class Sums:
         """Return the sums that print a column as it stands, or that count a balance among the rows."""
         columns: dict[tuple[int, bool], Decimal] = defaultdict(Decimal)
         for movement, _ in self._entries:
-            for figure in (piece for piece in {*movement.beside(self._sheet), movement.balance} if piece and piece.number):
+            for figure in (
+                piece for piece in {*movement.beside(self._sheet), movement.balance} if piece and piece.number
+            ):
                 columns[self._sheet.column_of[figure], False] += -figure.size if figure.has_minus else figure.size
                 columns[self._sheet.column_of[figure], True] += figure.size
         sides = [abs(self.running[part][end]) for part in ("in", "out") for end in self.bounds]

@@ -68,7 +68,14 @@ def _reads_in_one_pass(template: Template) -> bool:
     An invoice may be read again with a variant of its template, and a table's pages may be counted from the end.
     """
     has_pages = any(table.pages for table in template.tables)
-    return not (template.kind == "invoice" or template.split or template.grid or has_pages or template.judgement != "never" or template.other_layouts)
+    return not (
+        template.kind == "invoice"
+        or template.split
+        or template.grid
+        or has_pages
+        or template.judgement != "never"
+        or template.other_layouts
+    )
 
 
 def _needs_its_lines(layout: Layout, template: Template) -> bool:

@@ -191,7 +191,12 @@ def _table(name: str, spec: Json, data: Json) -> Table:
             needs_date=data["kind"] == "statement" and not specs.get("date", {}).get("inherit"),
             undated_is_text=spec.get("undated") == "text",
         )
-        if "judgement" not in data and not table.start and not table.has_header and (ignore or not all(column.x for column in columns)):
+        if (
+            "judgement" not in data
+            and not table.start
+            and not table.has_header
+            and (ignore or not all(column.x for column in columns))
+        ):
             raise ValueError('nothing says where this table begins. Give it a "start", or its columns a "heading".')
         if table.undated_is_text and not table.needs_date:
             raise ValueError('"undated" is for a statement whose rows each print a date. Remove it, or "inherit".')
@@ -228,10 +233,14 @@ def _column(name: str, spec: Json, kind: Kind, card: bool) -> Column:
         raise ValueError('give either a "heading" or an "x" band.')
     if "x" in spec and spec["x"][0] >= spec["x"][1]:
         raise ValueError('"x" is [left, right], with left before right.')
-    negate = kind == "statement" and (name == "debit" or spec.get("adds", False) or (card and name in ("amount", "balance")))
+    negate = kind == "statement" and (
+        name == "debit" or spec.get("adds", False) or (card and name in ("amount", "balance"))
+    )
     return Column(
         name,
-        "text" if ignore else _type(name, "amount" if spec.get("adds") else spec.get("type"), names.COLUMNS[kind], kind != "table"),
+        "text"
+        if ignore
+        else _type(name, "amount" if spec.get("adds") else spec.get("type"), names.COLUMNS[kind], kind != "table"),
         label(spec.get("heading")).wordings,
         tuple(spec["x"]) if "x" in spec else None,
         optional=spec.get("optional", False),
@@ -289,4 +298,6 @@ def empty_template(kind: Kind) -> Template:
     """Return the template that says nothing, with which a new series is read."""
     furniture = Furniture(Label(), Label(), Label())
     notation = Notation(NumberFormat(), DateFormat())
-    return Template("draft", 1, None, (), False, notation, furniture, None, None, (), None, (), Rules(kind), judgement="always")
+    return Template(
+        "draft", 1, None, (), False, notation, furniture, None, None, (), None, (), Rules(kind), judgement="always"
+    )

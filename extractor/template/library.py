@@ -27,7 +27,9 @@ PRINT_PLACES, SCAN_PLACES = (2.5, 0.08), (6.0, 0.25)
 class DocumentText:
     """This holds the text of a document's first pages, by which its template is identified."""
 
-    def __init__(self, text: str, scanned: bool = False, places: Callable[[Label], list[float]] = lambda label: []) -> None:
+    def __init__(
+        self, text: str, scanned: bool = False, places: Callable[[Label], list[float]] = lambda label: []
+    ) -> None:
         """`places` gives the left edge of each print of a label."""
         self.text, self.squeezed, self.scanned, self.places = text, squeeze(text), scanned, places
 
@@ -41,7 +43,9 @@ class DocumentText:
             scale = (end - start) / (last - first) if last > first else 1
             slack, stretch = SCAN_PLACES if self.scanned else PRINT_PLACES
             expected = ((start + (left - first) * scale, places) for left, places in found)
-            if abs(scale - 1) <= stretch and all(any(abs(place - own) <= slack for place in places) for own, places in expected):
+            if abs(scale - 1) <= stretch and all(
+                any(abs(place - own) <= slack for place in places) for own, places in expected
+            ):
                 return True
         return False
 

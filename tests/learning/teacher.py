@@ -1,7 +1,8 @@
 """Learn from some PDFs and read others, as the two commands do."""
 
-from proofsum.drafting.questions import Answers
-from proofsum.learning.teaching import teach
+from proofsum.judgement.questions import Answers
+from proofsum.learning.answers import TypedHints
+from proofsum.learning.teaching import Lesson, teach
 from proofsum.pipeline import Options
 from proofsum.reading.source import Source
 from tests.paper import paper, read_all
@@ -10,7 +11,8 @@ from tests.paper import paper, read_all
 def learned(*files, locale=None, **said):
     """Text is drawn as one page. `said` holds options, such as dates="day-first"."""
     sources = [(Source("file.pdf", paper(file) if isinstance(file, str) else file), Options()) for file in files]
-    return teach(sources, Answers({f"--{name.replace('_', '-')}": value for name, value in said.items()}, locale))
+    hints = TypedHints(**{name: said.pop(name) for name in TypedHints._fields if name in said})
+    return teach(sources, Lesson(Answers(locale, **said), hints))
 
 
 def read_with(taught, file):
