@@ -24,6 +24,11 @@ class Judged(NamedTuple):
     reasons: Mapping[str, str] = {}
     """These say, by subject, why what no sum proves is read as it is."""
 
+    @property
+    def is_disputed(self) -> bool:
+        """Return whether a printed figure speaks against the reading, even if the balances hold."""
+        return any(layout.disputes for layout in self.layouts)
+
 
 def judged_place(cell: Cell, negate: bool = False) -> list[tuple[Locator, Cell]]:
     """Return the place of a field that no label has found."""

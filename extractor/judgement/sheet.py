@@ -100,6 +100,9 @@ class Sheet:
             self._tags[text] = self.meaning(text).concepts | topics_in(text) if is_label else frozenset()
         return self._tags[text]
 
+    def line_tags(self, at: int) -> set[str]:
+        return {tag for piece in self.pieces[at] if piece.is_text for tag in self.tags(piece.text)}
+
     def label_before(self, piece: Piece) -> str:
         """Return the text to the left of a piece, as far back as the figure before that text."""
         line = self.pieces[piece.at]

@@ -56,7 +56,8 @@ def _of_statement(judged: Judged, answers: Answers, pages: Pages) -> Draft:
         )
     notes, publisher = notes_on(judged, answers, pages), find_publisher(judged)
     identify = identify_by(judged, notes, publisher, identifying_text(pages))
-    return Draft(_whole(notes, publisher, identify), publisher, judged.is_proved, judged.questions, judged.reasons)
+    is_proved = judged.is_proved and not judged.is_disputed
+    return Draft(_whole(notes, publisher, identify), publisher, is_proved, judged.questions, judged.reasons)
 
 
 def _of_invoice(draft: InvoiceDraft | None) -> Draft:

@@ -59,7 +59,7 @@ class StatementEvidence:
 
     @property
     def rules_out_invoice(self) -> bool:
-        return self.is_sure and self.rows > MOST_PAYMENTS
+        return self.weight >= BEYOND_DOUBT + (not self.is_proved) and self.rows > MOST_PAYMENTS
 
 
 def _place(cell: Cell) -> tuple[int, float]:

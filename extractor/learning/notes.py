@@ -210,7 +210,7 @@ def _tables(judged: Judged, layout: Layout) -> Json:
 
 def _reads_the_same(own: Roles, judged: Judged) -> bool:
     """Return whether the pinned reading has the judged one's rows and fields, and a column for every heading."""
-    if len(judged.layouts) != 1 or not is_plain(own):
+    if len(judged.layouts) != 1 or judged.is_disputed or not is_plain(own):
         return False
     one, other = parse(own.layouts[0], own.template), parse(judged.layouts[0], judged.template)
     headers = [entry for entry in judged.layouts[0].entries if entry.role == "header"]

@@ -222,7 +222,7 @@ def _parts(
         later = [figure for figure in figures if figure.at > accounts[-1].entries[-1].movement.at]
         used = {balance.figure for account in accounts for balance in (account.opening, account.closing) if balance}
         accounts.append(Search(sheet, scores, rest, [each for each in later if each not in used], pins).likeliest())
-    return accounts if all(_are_apart(sheet, one, other) for one, other in pairwise(accounts)) else []
+    return accounts if all(_are_apart(sheet, scores, one, other) for one, other in pairwise(accounts)) else []
 
 
 def _longest(parts: Iterator[tuple[int, Account | None]]) -> tuple[int, Account] | None:
@@ -253,11 +253,13 @@ def _is_whole(account: Account) -> bool:
     return is_a_table or bool(account.opening and account.opening.cost < RARE)
 
 
-def _are_apart(sheet: Sheet, one: Account, other: Account) -> bool:
+def _are_apart(sheet: Sheet, scores: Scores, one: Account, other: Account) -> bool:
     """Return whether the page shows that another account begins, and not only that a balance breaks."""
     if not other.entries:
         return True
     last, first = one.entries[-1].movement, other.entries[0].movement
+    if one.closing and last.figure.page != first.figure.page and _is_carried(scores, one.closing.figure):
+        return False
     has_ends = one.closing is not None and (other.opening is not None or other.closing is not None)
     if one.closing and not other.is_proved and (other.opening is None or other.opening.value == one.closing.value):
         return False
@@ -265,6 +267,11 @@ def _are_apart(sheet: Sheet, one: Account, other: Account) -> bool:
     earlier = {wording(sheet.lines[at]) for entry in one.entries for at in entry.movement.section.titles}
     is_titled = any(wording(sheet.lines[at]) not in earlier for at in first.section.titles)
     return has_ends or (is_titled and (last.figure.page == first.figure.page or other.is_proved))
+
+
+def _is_carried(scores: Scores, balance: Piece) -> bool:
+    """Return whether a balance at the foot of a page looks like one that the next page takes over."""
+    return scores.final[balance]["carried"] > scores.final[balance]["closing"]
 
 
 def _possible_starts(scores: Scores, movements: Sequence[Movement], figures: Sequence[Piece]) -> list[int]:

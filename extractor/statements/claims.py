@@ -6,6 +6,7 @@ from decimal import Decimal
 from itertools import accumulate
 from typing import NamedTuple
 
+from ..judgement.looks import is_amount
 from ..judgement.pieces import Piece
 from ..judgement.sheet import Sheet
 from ..validators.records import ZERO
@@ -105,12 +106,46 @@ def disputed(
         # An account with no rows prints its balance twice, and a figure that is printed twice is no misprint.
         is_sure = (
             likelihood > SURE
-            and repeats[figure.size] == 1
+            and (repeats[figure.size] == 1 or any(_adjoins(each, figure, role) for each in accounts))
             and any(_is_its_own(sheet, each, figure, role) for each in accounts)
         )
         if is_slip or is_sure or (figure in broken and likelihood > PLAUSIBLE):
             found.append((figure, role))
-    return found
+        elif lacking := next(filter(None, (_misprinted_end(sheet, each, figure) for each in accounts)), None):
+            found.append((figure, lacking))
+    return found + [(figure, "total") for each in accounts for figure in _raised_alike(each, figures)]
+
+
+def _misprinted_end(sheet: Sheet, account: Account, figure: Piece) -> str | None:
+    """Return which balance the account lacks, if the figure stands by the other one and is a slip away from it."""
+    net = sum((entry.amount for entry in account.entries), ZERO)
+    for role, lacking, other, change in (
+        ("closing", account.closing, account.opening, net),
+        ("opening", account.opening, account.closing, -net),
+    ):
+        is_near = other and not lacking and abs(figure.at - other.figure.at) <= LONGEST_SUMMARY and figure.ends_phrase
+        if other and is_near and is_amount(sheet, figure) and _is_slip(figure.size, abs(other.value + change), 1):
+            return role
+    return None
+
+
+def _raised_alike(account: Account, figures: Sequence[Piece]) -> list[Piece]:
+    """Return a sum of money in that is too high by as much as the sum of money out beside it.
+
+    The balances then hold, although a payment and its refund are missing from the rows.
+    """
+    money_in, money_out = (sum(max(side * amount, ZERO) for _, amount in account.entries) for side in (1, -1))
+    sizes = {figure.size for figure in figures}
+    ends = {balance.figure.size for balance in (account.opening, account.closing) if balance}
+    if money_in == money_out or sizes & {money_in, money_out} - {ZERO}:
+        return []
+    higher = [figure for figure in figures if figure.size > money_in and figure.size not in ends]
+    return [
+        one
+        for one in higher
+        if one.size - money_in + money_out in sizes - ends
+        and any(other.size - money_out == one.size - money_in and abs(other.at - one.at) <= 2 for other in figures)
+    ][:1]
 
 
 def unseen_rows(sheet: Sheet, accounts: Sequence[Account], figures: Sequence[Piece]) -> list[Piece]:
@@ -134,8 +169,7 @@ def unseen_rows(sheet: Sheet, accounts: Sequence[Account], figures: Sequence[Pie
 
 
 def _is_unbooked(sheet: Sheet, figure: Piece) -> bool:
-    lines = sheet.pieces[max(figure.at - TABLE_REACH, 0) : figure.at + 1]
-    return any("unbooked" in sheet.tags(piece.text) for line in lines for piece in line if piece.is_text)
+    return any("unbooked" in sheet.line_tags(at) for at in range(max(figure.at - TABLE_REACH, 0), figure.at + 1))
 
 
 def _sums_its_column(sheet: Sheet, figure: Piece) -> bool:
@@ -143,6 +177,15 @@ def _sums_its_column(sheet: Sheet, figure: Piece) -> bool:
     column = sheet.figure_columns[sheet.column_of[figure]]
     above = [each.size for each in column[: column.index(figure)][-LONGEST_SUMMARY:] if each.page == figure.page]
     return figure.size in list(accumulate(filter(None, reversed(above))))[1:]
+
+
+def _adjoins(account: Account, figure: Piece, role: str) -> bool:
+    """Return whether a figure stands at the end of the account's table where its missing balance would."""
+    if role not in ("opening", "closing") or getattr(account, role) or not account.entries:
+        return False
+    is_above = (role == "opening") != account.newest_first
+    distance = figure.at - account.entries[0 if is_above else -1].movement.at
+    return 0 < (-distance if is_above else distance) <= TABLE_REACH
 
 
 def _is_its_own(sheet: Sheet, account: Account, figure: Piece, role: str) -> bool:
@@ -188,10 +231,10 @@ def _signed_sums(figures: Sequence[Piece]) -> set[Decimal]:
     return sums
 
 
-def _is_slip(printed: Decimal, computed: Decimal) -> bool:
+def _is_slip(printed: Decimal, computed: Decimal, least_digits: int = 3) -> bool:
     """Return whether two figures differ in one digit, or by two neighbours that have changed places."""
     one, other = (f"{size:.3f}" for size in (printed, computed))
     places = [at for at, (first, second) in enumerate(zip(one, other, strict=False)) if first != second]
-    if len(one) != len(other) or len(other.strip("0.").replace(".", "")) < 3:
+    if len(one) != len(other) or len(other.strip("0.").replace(".", "")) < least_digits:
         return False
     return len(places) == 1 or (len(places) == 2 and places[1] - places[0] <= 2 and sorted(one) == sorted(other))

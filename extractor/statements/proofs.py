@@ -246,7 +246,8 @@ class Search:
         """Yield the sets of doubtful rows to turn, the cheapest first. The rows of a section may be turned together."""
         costs = [abs(cost_of(each.likelihood) - cost_of(1 - each.likelihood)) for each in self._movements]
         is_open = [each.likelihood < (SURE if each.balance else 1) for each in self._movements]
-        moves = [(cost, frozenset({at})) for at, cost in enumerate(costs) if is_open[at]]
+        alone = [at for at, movement in enumerate(self._movements) if is_open[at] and movement not in self._plain_rows]
+        moves = [(costs[at], frozenset({at})) for at in alone]
         sections = [list(own) for _, own in groupby(range(len(costs)), lambda at: self._movements[at].section)]
         annexes = [range(own[0], len(costs)) for own in sections[1:][-MOST_ANNEXES:-1]]
         for indexes in (*sections, *annexes):
@@ -266,6 +267,19 @@ class Search:
             for move in range(start, len(moves)):
                 if cost + moves[move][0] < LARGEST_BUDGET:
                     heapq.heappush(queue, (cost + moves[move][0], move + 1, (*taken, move)))
+
+    @cached_property
+    def _plain_rows(self) -> set[Movement]:
+        """Return the movements that look just like other rows of their section. No sum may leave one out by itself."""
+        plain = [each for each in self._movements if each.likelihood > LIKELY and self._looks_plain(each)]
+        sections = Counter(each.section for each in plain)
+        return {each for each in plain if sections[each.section] > 1}
+
+    def _looks_plain(self, movement: Movement) -> bool:
+        odds = self._scores.by_looks[movement.figure]
+        is_sure = max(odds["row"], movement.likelihood) > SURE
+        is_dated = setting_of(self._sheet, movement.figure) is not None and odds["row"] > LIKELY
+        return (is_sure or is_dated) and "unbooked" not in self._sheet.line_tags(movement.at)
 
     def _entries(self, scheme: Scheme, choice: _Choice) -> list[Entry]:
         return [

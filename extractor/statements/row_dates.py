@@ -161,15 +161,17 @@ def _booking_index(
     """Return which of two columns has the booking date, or None if nothing says."""
     header = rows[0].section.header
     headings = [header.over(span_of(dates), sheet.height) if header else None for dates in columns]
-    if not all(dates[0].at <= rows[0].at + 1 for dates in columns):
-        return int(columns[0][0].at > rows[0].at + 1)
-    if headings[0] == headings[1]:
-        return None if headings[0] is None else 0
     texts = [heading.text if heading else "" for heading in headings]
-    if pinned in (squeezed := list(map(squeeze, texts))):
+    if headings[0] != headings[1] and pinned in (squeezed := list(map(squeeze, texts))):
         return squeezed.index(pinned)
     ranks = [_rank(sheet, text) for text in texts]
-    return None if ranks[0] == ranks[1] else ranks.index(min(ranks))
+    begin_at_once = [dates[0].at <= rows[0].at + 1 for dates in columns]
+    # A page may begin in the middle of a day, so headings that tell the two apart come first.
+    if ranks[0] != ranks[1] and (all(headings) or all(begin_at_once)):
+        return ranks.index(min(ranks))
+    if not all(begin_at_once):
+        return int(not begin_at_once[0])
+    return 0 if headings[0] and headings[0] == headings[1] else None
 
 
 def _rank(sheet: Sheet, heading: str) -> int:

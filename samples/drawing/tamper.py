@@ -43,7 +43,7 @@ def flip_sign(drawing: Drawing, rng: Random) -> Drawing:
     for mark, opposite in (("Dr", "Cr"), ("Cr", "Dr"), ("+", "-")):
         if figure.text.endswith(mark):
             return _reprinted(drawing, number, figure, figure.text.removesuffix(mark) + opposite)
-    bare = re.sub(r"[-−()]| ?[A-Z]+$", "", figure.text)
+    bare = re.sub(r"[-−()]| ?(?<![A-Z])[A-Z]{1,2}$", "", figure.text)
     return _reprinted(drawing, number, figure, bare if bare != figure.text else "-" + bare.lstrip("+"))
 
 

@@ -29,7 +29,7 @@ def files(tmp_path):
 
 
 def saved(folder):
-    return sorted(path.name for path in (folder / "settings/proofsum/templates").glob("*"))
+    return sorted(path.name for path in (folder / "settings/proofsum/templates").glob("*.json"))
 
 
 def test_after_learn_the_next_extract_just_works(cli, files):
