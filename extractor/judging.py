@@ -1,32 +1,41 @@
 """Judge what a template leaves unsaid, or a whole document that has no template yet. This loads the models."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from itertools import pairwise
 
+from .errors import ProofsumError
 from .judgement.currency import likely_decimals
 from .judgement.habits import answers_of, style_of
 from .judgement.judged import Judged
 from .judgement.pieces import find_style
 from .judgement.questions import Answers, Hints
 from .judgement.sheet import LINES_FOR_LANGUAGE, Sheet
+from .layout.arrange import field_cells
 from .layout.furniture import page_number
-from .layout.lines import Line
+from .layout.lines import Line, text_of
 from .notation.locales import month_language
 from .reading.page import Page
 from .statements.reading import StatementReader
 from .template.build import empty_template
+from .template.labels import ELLIPSIS, Label, squeeze
 from .template.model import Template
 from .validators.checks import Check
 from .validators.records import Box, Finding
+
+_WORDS = re.compile(r"(?<!\S)[^\W\d]{2}[^\d]*(?!\S)")
 
 Pages = Sequence[Sequence[Line]]
 RulesOn = Callable[[Page], Sequence[Box]]
 
 
-def judge(pages: Pages, template: Template, rules_on: RulesOn, hints: Hints) -> Judged:
+def judge(pages: Pages, template: Template, rules_on: RulesOn) -> Judged:
     """Return the reading under a stored template. A question that it cannot answer fails the document."""
-    sheet = Sheet(_in_order(pages), template.languages, style_of(template.notation.numbers), rules_on)
+    skip = Label([wording for table in template.tables for wording in table.skip.wordings])
+    sheet = Sheet(_in_order(pages), template.languages, style_of(template.notation.numbers), rules_on, skip)
+    hints = Hints(*(_labelled_size(sheet, template, name) for name in ("opening_balance", "closing_balance")))
     judged = StatementReader(sheet, template, replace(answers_of(template), hints=hints)).under_template()
     doubts = [
         Finding.of(Check.DATES, False, f"{each.doubt} Run `proofsum learn` on this file, which asks")
@@ -36,11 +45,32 @@ def judge(pages: Pages, template: Template, rules_on: RulesOn, hints: Hints) -> 
     return judged._replace(layouts=[replace(each, disputes=[*each.disputes, *doubts]) for each in judged.layouts])
 
 
+def _labelled_size(sheet: Sheet, template: Template, name: str) -> Decimal | None:
+    """Return the size of a balance, if the template's label finds just one."""
+    fields = (field for field in template.fields if field.name == name)
+    places = [place for field in fields for place in field_cells(field, sheet.lines, template, max(sheet.page_numbers))]
+    sizes = {abs(size) for _, cell in places if (size := template.notation.numbers.amount(cell.text)) is not None}
+    is_sure = len(sizes) == 1 and all(locator.occurrence is None for locator, _ in places)
+    return sizes.pop() if is_sure and sizes <= {figure.size for figure in sheet.figures} else None
+
+
 def sheet_of(pages: Pages, answers: Answers, rules_on: RulesOn = lambda page: ()) -> Sheet:
     """Return the sheet of a document that has no template."""
     first = [line for page in pages for line in page][:LINES_FOR_LANGUAGE]
     style = find_style(first, likely_decimals(first, answers))
-    return Sheet(_in_order(pages), [month_language(answers.locale)] if answers.locale else [], style, rules_on)
+    languages = [month_language(answers.locale)] if answers.locale else []
+    return Sheet(_in_order(pages), languages, style, rules_on, _label_of_lines(pages, answers.hints.no_rows))
+
+
+def _label_of_lines(pages: Pages, texts: Sequence[str]) -> Label:
+    """Return a label for the lines with these texts: the words of each, as far as they have no digit."""
+    wordings = []
+    for line in (line for page in pages for line in page if any(squeeze(text) in line.squeezed for text in texts)):
+        starts = (found[0].strip() for phrase in line.phrases if (found := _WORDS.search(text_of(phrase))))
+        if not (words := max(starts, key=len, default="")):
+            raise ProofsumError(f"the line {line.text!r} has no words by which a template could know it. Leave it out.")
+        wordings.append(words + ELLIPSIS)
+    return Label(list(dict.fromkeys(wordings)))
 
 
 def judge_afresh(sheet: Sheet, answers: Answers) -> Judged:

@@ -16,7 +16,6 @@ from .document import Document
 from .errors import InputError
 from .evidence.claims import gather_claims
 from .evidence.invoice_facts import invoice_facts
-from .judgement.questions import Hints
 from .layout.arrange import Layout
 from .layout.lines import Line, group_lines
 from .layout.payees import around_rows
@@ -61,8 +60,6 @@ class Options:
     """This many scanned pages may be read at once. The default is one for each core."""
     progress: bool = False
     """Show a bar on standard error while scans are read. Turn it off under a bar of your own."""
-    hints: Hints = field(default=Hints(), repr=False)
-    """While a template is being learned, these are what the user has pointed at."""
     password_files: tuple[str | os.PathLike[str], ...] = field(default=(), repr=False)
 
     @property
@@ -241,7 +238,7 @@ def arrange_pages(
             texts = gather_cells(pdf, texts, template.grid.snap, template.grid.join)
         pages = _with_pages(pages, texts)
         lines = lines_of(pages)
-    roles = read_roles(lines, template, rules_finder(source, options), options.hints)
+    roles = read_roles(lines, template, rules_finder(source, options))
     written = roles.as_written and Reading(pages, lines, roles.as_written.template, roles.as_written.layouts)
     return Reading(pages, lines, roles.template, roles.layouts, as_written=written, stored=template)
 

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from .evidence.claims import gather_claims
-from .judgement.questions import Hints
 from .layout.arrange import Layout, arrange
 from .layout.lines import Line
 from .parsing.record import parse
@@ -33,13 +32,13 @@ class Roles(NamedTuple):
     """If a variant of the template had to be taken, this is what the template itself read."""
 
 
-def read_roles(pages: Pages, template: Template, rules_on: RulesOn = lambda page: (), hints: Hints = Hints()) -> Roles:
+def read_roles(pages: Pages, template: Template, rules_on: RulesOn = lambda page: ()) -> Roles:
     """Return the first reading that reconciles, or else the one that fails the fewest checks."""
     if template.judgement == "never" and template.kind != "invoice" and not template.other_layouts:
         return pinned(pages, template)
     tried = []
     for layout in (template, *template.other_layouts):
-        for roles in _readings(pages, layout, rules_on, hints):
+        for roles in _readings(pages, layout, rules_on):
             if not (failures := _failures(roles)):
                 return roles
             tried += [(failures, roles)] if roles.as_written is None else []
@@ -51,7 +50,7 @@ def pinned(pages: Pages, template: Template) -> Roles:
     return Roles(template, [without_unbooked(layout, template) for layout in arrange(pages, template)])
 
 
-def _readings(pages: Pages, template: Template, rules_on: RulesOn, hints: Hints) -> Iterator[Roles]:
+def _readings(pages: Pages, template: Template, rules_on: RulesOn) -> Iterator[Roles]:
     if template.judgement == "never":
         yield (written := pinned(pages, template))
         failed = [each for each in written.layouts if prove(parse(each, template))[0] != "reconciled"]
@@ -63,7 +62,7 @@ def _readings(pages: Pages, template: Template, rules_on: RulesOn, hints: Hints)
         yield written
     from .judging import judge
 
-    judged = judge(pages, template, rules_on, hints)
+    judged = judge(pages, template, rules_on)
     yield Roles(judged.template, judged.layouts)
 
 

@@ -120,7 +120,7 @@ def _pages(task: FileTask) -> list[Page]:
 
 def _try(task: FileTask, answers: Answers) -> tuple[list[Document], Draft]:
     source, pages = task.source, _pages(task)
-    lines, options = lines_of(pages), replace(task.options, hints=answers.hints)
+    lines, options = lines_of(pages), task.options
     draft = draft_of(lines, answers, rules_finder(source, options))
     reading = arrange_pages(source, options, pages, lines, build("draft", draft.template))
     return [conclude(source, reading, layout, parse(layout, reading.template)) for layout in reading.layouts], draft

@@ -7,7 +7,7 @@ from functools import partial
 from ..evidence.claims import gather_claims
 from ..evidence.clues import Clue
 from ..evidence.currency import currency_clues, possible_currencies
-from ..judgement.currency import ask_currency, settle_currency
+from ..judgement.currency import scale_question, settle_currency
 from ..notation.currencies import decimals_of, is_code, local_currencies
 from ..template.build import Json
 from ..vocabulary.phrases import is_phrase
@@ -36,10 +36,9 @@ def decimals_for(example: Example, trial: Trial, currency: str | None) -> int:
     claims = gather_claims(trial.layouts[0], trial.records[0], trial.template)
     if not trial.proved or all(claim.source == "page" for claim in claims if claim.name == "scale"):
         return example.style.decimals
-    if len(local := {decimals_of(code) for code in local_currencies(example.locale)}) == 1:
-        return local.pop()
-    doubt = "no currency is printed, so an amount such as 12,910 may have three decimals or none."
-    return decimals_of(example.answer(ask_currency(doubt, frozenset({"JPY", "KWD"}))))
+    if question := scale_question(claims, example.answers):
+        return decimals_of(example.answer(question))
+    return min(map(decimals_of, local_currencies(example.locale)))
 
 
 def with_currency(example: Example, trial: Trial, currency: str | None) -> Json:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..evidence.clues import Clue
+from ..evidence.clues import Claim, Clue
 from ..evidence.currency import possible_currencies
 from ..layout.lines import Line
 from ..notation.currencies import commonest_first, currencies_in, decimals_of, local_currencies
@@ -31,16 +31,25 @@ def settle_currency(clues: Sequence[Clue], answers: Answers) -> Settled:
     if not codes:
         return Settled(None)
     if len(local or codes) > 1:
-        return Settled(None, question=ask_currency(f"{clues[0].cell.text!r} can be in several currencies.", codes))
+        return Settled(None, question=_ask_currency(f"{clues[0].cell.text!r} can be in several currencies.", codes))
     reason = min(clues, key=lambda clue: len(clue.codes))
     return Settled(min(local or codes), f"since {reason}" + (f", in {answers.locale}" if len(codes) > 1 else ""))
 
 
-def ask_currency(doubt: str, codes: frozenset[str]) -> Question:
+def _ask_currency(doubt: str, codes: frozenset[str]) -> Question:
     from babel.numbers import get_currency_name
 
     likeliest = {code: get_currency_name(code, locale="en") for code in commonest_first(codes)[:SUGGESTIONS]}
     return Question("currency", doubt, likeliest, is_open_ended=True)
+
+
+def scale_question(claims: Sequence[Claim], answers: Answers) -> Question | None:
+    """Ask for the currency where none is printed, and every amount can be read in two ways."""
+    is_printed = all(claim.source == "page" for claim in claims if claim.name == "scale")
+    if is_printed or len({decimals_of(code) for code in local_currencies(answers.locale)}) == 1:
+        return None
+    doubt = "no currency is printed, so an amount such as 12,910 may have three decimals or none."
+    return _ask_currency(doubt, frozenset({"JPY", "KWD"}))
 
 
 def likely_decimals(lines: Sequence[Line], answers: Answers) -> int | None:

@@ -4,14 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ..layout.arrange import Layout
-from ..template.labels import Label
+from ..template.labels import NO_LABEL
 from ..template.model import Field, Locator, Template
 from ..template.names import FIELDS
 from ..validators.records import Cell, Kind
 from .questions import Question
 from .sheet import Sheet
-
-NO_LABEL = Label()
 
 
 class Judged(NamedTuple):

@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
-from ..layout.lines import Line
+from ..layout.lines import Line, text_of
 from ..reading.page import Page
+from ..template.labels import NO_LABEL, Label
 from ..validators.records import OCR_METHODS, Box, Cell
 from ..vocabulary.meanings import Meaning, Vocabulary, language_of
 from ..vocabulary.phrases import topics_in
@@ -34,6 +35,7 @@ class Sheet:
         languages: Sequence[str] = (),
         style: Style | None = None,
         rules_on: Callable[[Page], Sequence[Box]] = lambda page: (),
+        skip: Label = NO_LABEL,
     ) -> None:
         self.rules_on = rules_on
         self.lines = [line for page in pages for line in page]
@@ -44,12 +46,21 @@ class Sheet:
         self.slack = SCAN_SLACK if any(line.page.method in OCR_METHODS for line in self.lines) else PRINT_SLACK
         self._vocabulary, self._knows_words = Vocabulary((self.language, "en")), True
         self._tags: dict[str, frozenset[str]] = {}
+        self.skip = skip
+        self.skipped = [line for line in self.lines if self._is_skipped(line)] if skip else []
+        """The template, or the user, has said that these lines are no rows."""
+        self.lines = [line for line in self.lines if not self._is_skipped(line)] if skip else self.lines
         pieces = [cut(line, at, self.style, self.languages) for at, line in enumerate(self.lines)]
         with_stacked_dates(pieces, self.languages)
         self.pieces = with_marks(pieces)
         """These are each line's pieces from left to right."""
         self.figures = [piece for line in self.pieces for piece in line if piece.number]
         self.dates = [piece for line in self.pieces for piece in line if piece.formats]
+
+    def _is_skipped(self, line: Line) -> bool:
+        """A figure that the rows must agree with cannot be passed over."""
+        meanings = [self.meaning(text_of(match.words)) for match in line.find(self.skip)]
+        return any(not (each.exact and each.has("balance", "carried", "total", "subtotal")) for each in meanings)
 
     def without_words(self) -> "Sheet":
         """Return the sheet as it would be in a language that has no vocabulary."""

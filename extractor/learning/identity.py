@@ -67,6 +67,8 @@ def identify_by(judged: Judged, notes: Json, publisher: str | None, text: Docume
         pairs = zip_longest(sorted(headings, key=len, reverse=True)[:LABELS_WITH_NAME], labels[:LABELS_WITH_NAME])
         choices = [list(filter(None, pair)) for pair in pairs]
         return {"all": [publisher, *(choices if headings and len(labels) > 1 else choices[:1] if labels else choices)]}
+    if title := _own_title(judged, text):
+        return {"all": [title, *sorted(headings, key=len, reverse=True)[:LABELS_WITH_NAME]]}
     wordy = sorted(
         {each for each in _other_labels(judged) if text.shows(label(each))} - {*labels},
         key=lambda each: (-len(each), each),
@@ -79,6 +81,17 @@ def identify_by(judged: Judged, notes: Json, publisher: str | None, text: Docume
     if len(places) < FEWEST_PLACES:
         places |= _places([*labels, *_other_labels(judged)], judged.sheet.lines, text)
     return {"all": list(places), "at": places} if len(places) >= FEWEST_PLACES else {}
+
+
+def _own_title(judged: Judged, text: DocumentText) -> str | None:
+    """Return a first line such as "Oakum Account Statement", whose one word of its own is printed in no address."""
+    sheet = judged.sheet
+    title = sheet.pieces[0][0].text
+    words = own_words(sheet, title)
+    is_title = sheet.meaning(title).has("statement") and title.replace(" ", "").isalpha() and title.istitle()
+    is_elsewhere = any(word in line.squeezed for word in words for line in sheet.lines[1:] if line.text != title)
+    is_own = len(words) == 1 and title.casefold().startswith(words[0]) and not is_elsewhere
+    return title if is_title and is_own and text.shows(label(title)) else None
 
 
 def _pieces_of(judged: Judged, lines: Sequence[Line]) -> list[Piece]:

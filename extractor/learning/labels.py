@@ -44,12 +44,12 @@ def piece_at(sheet: Sheet, cell: Cell) -> Piece | None:
 
 
 def place_of(
-    sheet: Sheet, template: Template, layout: Layout, name: str, cells: Sequence[Cell], **keys: object
+    sheet: Sheet, template: Template, layout: Layout, name: str, cells: Sequence[Cell], keys: Json, is_pointed_at: bool
 ) -> Json | None:
     """Return the simplest place by which the field reads these cells. A period has two, and any other field one."""
     piece = piece_at(sheet, cells[0])
     wanted = [_digits(cell.text) for cell in cells]
-    for place in _places(sheet, piece) if piece else ():
+    for place in _places(sheet, piece, is_pointed_at) if piece else ():
         fields = fields_of(name, place | keys, template.kind, template.card)
         found = [
             field_cells(field, layout.prose, replace(template, currency=None), max(layout.pages)) for field in fields
@@ -62,14 +62,15 @@ def place_of(
     return None
 
 
-def _places(sheet: Sheet, piece: Piece) -> Iterator[Json]:
+def _places(sheet: Sheet, piece: Piece, is_pointed_at: bool) -> Iterator[Json]:
+    """The label of a figure that the user has pointed at is quoted even if its words are unknown."""
     own = piece.text if piece.is_text else ""
     for direction, text in (
         ("right_of", own),
         ("right_of", sheet.label_before(piece)),
         ("below", sheet.label_above(piece)),
     ):
-        if quote := known_start(sheet, text):
+        if quote := known_start(sheet, text) or (is_pointed_at and not any(map(str.isdigit, text)) and text):
             for nth in range(1, MOST_VALUES + 1):
                 for wording in dict.fromkeys([quote.removesuffix(ELLIPSIS), quote]):
                     yield {direction: wording} | ({"nth": nth} if nth > 1 else {})

@@ -26,6 +26,9 @@ def notes_on(judged: Judged, answers: Answers, pages: Pages) -> Json:
     """Return the template for the series, without what identifies it. It pins the rows too if that reads the same."""
     template, layout = judged.template, judged.layouts[0]
     notation, numbers = template.notation, template.notation.numbers
+    hints = {"opening_balance": answers.hints.opening, "closing_balance": answers.hints.closing}
+    pointed = [name for name, size in hints.items() if size is not None]
+    skip = {"skip": list(judged.sheet.skip.wordings)} if judged.sheet.skipped else {}
     names_months = any("MMM" in form for form in notation.dates.formats)
     languages = [each for each in judged.sheet.languages if names_months or each == judged.sheet.language]
     notes: Json = {
@@ -48,17 +51,22 @@ def notes_on(judged: Judged, answers: Answers, pages: Pages) -> Json:
         "calendar": notation.dates.calendar != "gregorian" and notation.dates.calendar,
         "confirmed": answers.confirmed,
         "years": _years(judged) if answers.year else {},
-        "fields": dict(_fields(judged, layout)),
+        "fields": dict(_fields(judged, layout, pointed)),
         "columns": _columns(judged, layout),
     }
     notes = _without_blanks(notes)
     # Where the rows are judged, a label is only a further check. One that is no balance's could mislead.
-    fields = {name: place for name, place in notes.get("fields", {}).items() if _is_telling(judged, name, place)}
-    judged_always = _without_blanks(notes | {"fields": fields})
+    fields = {
+        name: place
+        for name, place in notes.get("fields", {}).items()
+        if name in pointed or _is_telling(judged, name, place)
+    }
+    judged_always = _without_blanks(notes | {"fields": fields, "tables": skip and {"rows": skip}})
     if "columns" not in notes:
         return judged_always
+    rows = _labels_among_rows(judged, layout) | skip
     whole = notes | _without_blanks(
-        {"judgement": "where_needed", "dating": _dating(judged), "tables": _tables(judged, layout)}
+        {"judgement": "where_needed", "dating": _dating(judged), "tables": rows and {"rows": rows}}
     )
     return whole if _reads_the_same(pinned(pages, build("draft", whole)), judged) else judged_always
 
@@ -98,13 +106,15 @@ def _last_balance(record: Record) -> Decimal:
     return next(balance for balance in known if balance is not None)
 
 
-def _fields(judged: Judged, layout: Layout) -> Iterator[tuple[str, Json]]:
+def _fields(judged: Judged, layout: Layout, pointed: Sequence[str]) -> Iterator[tuple[str, Json]]:
     cells = {name: [places[0][1]] for name, places in layout.fields.items() if places and name != "currency"}
     if "period_start" in cells and cells["period_start"] != cells.get("period_end"):
         cells = {"period": cells.pop("period_start") + cells.pop("period_end"), **cells}
     for name, own in cells.items():
-        keys = {"pattern": ACCOUNT_PATTERN, "optional": True} if name == "account" else {}
-        if len(judged.layouts) == 1 and (place := place_of(judged.sheet, judged.template, layout, name, own, **keys)):
+        keys: Json = {"pattern": ACCOUNT_PATTERN, "optional": True} if name == "account" else {}
+        if len(judged.layouts) == 1 and (
+            place := place_of(judged.sheet, judged.template, layout, name, own, keys, name in pointed)
+        ):
             yield name, place
 
 
@@ -179,7 +189,7 @@ def _dating(judged: Judged) -> Json:
     }
 
 
-def _tables(judged: Judged, layout: Layout) -> Json:
+def _labels_among_rows(judged: Judged, layout: Layout) -> Json:
     """Return the labels of the balances and the totals that stand among the rows."""
     sheet, labels = judged.sheet, dict[str, dict[str, None]]()
     rows = [(entry.line.page.number, entry.line.top) for entry in layout.entries if entry.role == "body"]
@@ -205,7 +215,7 @@ def _tables(judged: Judged, layout: Layout) -> Json:
         is_in_table = piece is not None and first - 1 <= piece.at <= last + 4
         if piece and is_in_table and (quote := known_start(sheet, sheet.label_before(piece))):
             labels.setdefault(role, {})[quote.removesuffix(ELLIPSIS) + ELLIPSIS * quote.endswith(ELLIPSIS)] = None
-    return {"rows": {role: list(quotes) for role, quotes in labels.items()}} if labels else {}
+    return {role: list(quotes) for role, quotes in labels.items()}
 
 
 def _reads_the_same(own: Roles, judged: Judged) -> bool:

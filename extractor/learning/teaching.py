@@ -195,7 +195,7 @@ class _Teacher:
             self._progress(STEPS[2], file.source.name)
             library = Library()
             try:
-                options = replace(file.options, template=library.add(template, learned.name), hints=file.hints)
+                options = replace(file.options, template=library.add(template, learned.name))
                 # A scan is read again, because its second readings need the pictures.
                 is_text = not file.is_part and all(page.method == "text" for page in file.read)
                 documents = process(file.source, options, library, pages=file.read if is_text else None)

@@ -1,6 +1,6 @@
 """Put right the words that stand where a number or date belongs and are none, before rows are made of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..layout.arrange import Layout
@@ -12,8 +12,9 @@ from ..ocr.sheets import ScannedPage
 from ..ocr.words import ILLEGIBLE
 from ..reading.page import Page, Word
 from ..template.model import Template
-from ..validators.records import OCR_METHODS
+from ..validators.records import OCR_METHODS, Box
 from .forms import Form, form_of, meaning
+from .proposal import Proposal
 from .readings import CellReadings, Rereader
 
 NEAR_TABLE = 2
@@ -45,6 +46,28 @@ def mend(
     for cell in misread:
         if mended.keys().isdisjoint(cell.words) and (word := _mended(cell)):
             mended |= dict.fromkeys(cell.words) | {cell.words[0]: word}
+    return _rewritten(pages, mended)
+
+
+def with_readings(pages: Sequence[Page], proposals: Sequence[Proposal]) -> list[Page]:
+    """Return the pages with each cell whose value has changed as one word, in the reading that stands."""
+    mended: dict[Word, Word | None] = {}
+    for proposal in proposals:
+        for one in proposal.cells:
+            cell, current = one.readings, proposal.current(one)
+            is_changed = current and current.meaning != meaning(cell.form, one.cell.text, cell.notation)
+            if current and is_changed and cell.form != "text" and not any(cell.around):
+                page = next(page for page in pages if page.number == one.cell.page)
+                words = [word for word in page.words if _is_within(word, box_of(cell.words))]
+                mended |= dict.fromkeys(words) | {first: _as_one_word(words, current.text) for first in words[:1]}
+    return _rewritten(pages, mended)
+
+
+def _is_within(word: Word, box: Box) -> bool:
+    return box[0] <= (word.x0 + word.x1) / 2 <= box[2] and box[1] <= (word.top + word.bottom) / 2 <= box[3]
+
+
+def _rewritten(pages: Sequence[Page], mended: Mapping[Word, Word | None]) -> list[Page]:
     return [
         replace(page, words=[new for word in page.words if (new := mended.get(word, word))])
         if page.method in OCR_METHODS
@@ -117,5 +140,9 @@ def _mended(cell: CellReadings) -> Word | None:
     best = next(iter(cell.candidates), None)
     if best is None or (best.votes < 3 and not _digits(cell.first)):
         return None
-    x0, top, x1, bottom = box_of(cell.words)
-    return cell.words[0]._replace(text=best.text, x0=x0, top=top, x1=x1, bottom=bottom)
+    return _as_one_word(cell.words, best.text)
+
+
+def _as_one_word(words: Sequence[Word], text: str) -> Word:
+    x0, top, x1, bottom = box_of(words)
+    return words[0]._replace(text=text, x0=x0, top=top, x1=x1, bottom=bottom)

@@ -96,7 +96,9 @@ def _as_read(one: ScannedCell, candidate: Candidate | None) -> Cell:
         return one.cell
     if candidate.text == one.readings.first:
         return one.cell._replace(text=candidate.text)
-    return one.cell._replace(text=candidate.text, first_reading=one.readings.first, confidence=candidate.confidence)
+    stored = one.cell.stored if candidate.text == one.cell.text else None
+    first = one.readings.first
+    return one.cell._replace(text=candidate.text, stored=stored, first_reading=first, confidence=candidate.confidence)
 
 
 def _rewritten(layout: Layout, rewrite: Callable[[Cell], Cell]) -> Layout:

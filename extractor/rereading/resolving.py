@@ -28,6 +28,7 @@ _SUMMED = (*MONEY_COLUMNS, "sign", "balance", "opening_balance", "closing_balanc
 
 def resolve(proposal: Proposal, rereader: Rereader) -> Layout:
     unsummed = [one for one in proposal.cells if proposal.template.kind != "statement" or one.name not in _SUMMED]
+    unsummed += _before_the_first_balance(proposal)
     rereader.confirm([one.readings for one in unsummed])
     resolve_dates(proposal, rereader)
     rereader.confirm([one.readings for one in _suspects(proposal)])
@@ -43,6 +44,17 @@ def resolve(proposal: Proposal, rereader: Rereader) -> Layout:
             if doubt := _doubt_of(proposal, one):
                 proposal.doubts.setdefault(one, doubt)
     return proposal.finished()
+
+
+def _before_the_first_balance(proposal: Proposal) -> list[ScannedCell]:
+    """Return the amounts of the oldest rows, where no opening balance is printed that would prove them."""
+    record = proposal.record({})
+    if not record.rules.trusts_oldest_row or "opening_balance" in record.fields:
+        return []
+    rows = record.rows[::-1] if record.rules.newest_first else record.rows
+    count = next((at for at, row in enumerate(rows, 1) if row.balance is not None), 0)
+    places = {(cell.page, cell.box) for row in rows[:count] for cell in row.cells.values()}
+    return [one for one in proposal.cells if one.name in MONEY_COLUMNS and (one.cell.page, one.cell.box) in places]
 
 
 def _suspects(proposal: Proposal) -> list[ScannedCell]:

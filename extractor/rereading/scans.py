@@ -18,7 +18,7 @@ from ..template.model import Template
 from ..validators.checks import Check
 from ..validators.proof import prove
 from ..validators.records import OCR_METHODS, Finding
-from .mending import mend
+from .mending import mend, with_readings
 from .proposal import Proposal
 from .readings import Rereader
 from .resolving import resolve
@@ -58,7 +58,13 @@ def _divide(
         engines = engines_of(options, reading.template)
         if engines.first != first_engines.first and all(page is recognised[page.number] for page in own):
             own = scanner.read([unread[page.number] for page in own], engines)
-        return _proofread(source, options, own, reading.template, Rereader(scanner, reading.template.notation, engines))
+        return _proofread(
+            source,
+            options,
+            own,
+            reading.stored or reading.template,
+            Rereader(scanner, reading.template.notation, engines),
+        )
 
     try:
         return divide(source, options, library, first, improve)
@@ -77,11 +83,18 @@ def _proofread(
     pages = [respell(page, template) if page.method in OCR_METHODS else page for page in pages]
     reading = arrange_pages(source, options, pages, lines_of(pages), template)
     for _ in range(MENDING_ROUNDS):
-        mended = mend(pages, reading.lines, reading.layouts, template, rereader)
+        mended = mend(pages, reading.lines, reading.layouts, reading.template, rereader)
         if mended == pages:
             break
         pages, reading = mended, arrange_pages(source, options, mended, lines_of(mended), template)
-    layouts = [resolve(Proposal(layout, template, pages, rereader), rereader) for layout in reading.layouts]
+    for rounds_left in reversed(range(MENDING_ROUNDS)):
+        proposals = [Proposal(layout, reading.template, pages, rereader) for layout in reading.layouts]
+        layouts = [resolve(proposal, rereader) for proposal in proposals]
+        # Roles that were judged on misread figures are judged again, on the readings that stand.
+        is_judged = reading.template.judgement != "never" and rounds_left
+        if not is_judged or (mended := with_readings(pages, proposals)) == pages:
+            break
+        pages, reading = mended, arrange_pages(source, options, mended, lines_of(mended), template)
     warnings = [Finding.of(Check.PICTURE, False, advice, warning=True) for advice in _advice(pages)]
     return replace(reading, layouts=layouts, warnings=warnings)
 

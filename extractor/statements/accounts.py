@@ -10,7 +10,6 @@ from ..judgement.pieces import Piece
 from ..judgement.questions import Hints
 from ..judgement.sheet import Sheet, wording
 from ..notation.currencies import currencies_of
-from ..template.labels import squeeze
 from .movements import LIKELY, PLAUSIBLE, Movement, Section, find_movements, names_a_sum, setting_of
 from .pins import Pins
 from .proofs import Account, Search
@@ -21,7 +20,7 @@ from .totals import Sums
 DOUBTFUL = 0.004
 """A figure that is less likely than this to be a row is never tried as one."""
 MOST_PARTS = 40
-NEAR_LINES = 10
+NEXT_LINES, NEAR_LINES = 3, 10
 UNLIKELY, LIKE_A_ROW = 0.03, 0.6
 SURE = 0.9
 _NOT_BOOKED = ("unbooked", "side_table", "lookalike", "instalment")
@@ -32,31 +31,34 @@ def likely_movements(sheet: Sheet, scores: Scores, hints: Hints) -> list[Movemen
     likelihoods = {figure: min(scores.final[figure]["row"], 0.9999) for figure in sheet.figures}
     likelihoods |= dict.fromkeys(_like_their_neighbours(sheet, likelihoods), LIKE_A_ROW)
     likelihoods |= dict.fromkeys(_with_a_balance(sheet, scores, likelihoods), LIKE_A_ROW)
+    likelihoods |= {each: min(likelihoods[each], PLAUSIBLE) for each in sheet.figures if _names_an_end(sheet, each)}
     for figures in _grid_lines(sheet):
         likelihoods |= dict.fromkeys(figures, statistics.fmean(map(likelihoods.__getitem__, figures)) ** 0.8)
     for size in hints.rows | hints.money_out:
         same = [figure for figure in sheet.figures if figure.size == size]
         likelihoods |= dict.fromkeys(sorted(same, key=likelihoods.__getitem__)[-1:], 1.0)
-    banned = [squeeze(text) for text in hints.no_rows]
-    kept = {
-        figure: likelihood
-        for figure, likelihood in likelihoods.items()
-        if likelihood > (DOUBTFUL if figure.size else LIKELY)
-        and not any(text in sheet.lines[figure.at].squeezed for text in banned)
-    }
+    kept = {figure: each for figure, each in likelihoods.items() if each > (DOUBTFUL if figure.size else LIKELY)}
     lines = {figure.at for figure, likelihood in kept.items() if figure.size and likelihood > LIKELY}
     zeros = {figure.at: figure for figure in kept if not figure.size and figure.at not in lines}
     kept = {figure: each for figure, each in kept.items() if figure.size or zeros.get(figure.at) is figure}
     return find_movements(sheet, kept, scores.final)
 
 
+def _names_an_end(sheet: Sheet, figure: Piece) -> bool:
+    """Return whether a line begins with the name of an opening or a closing balance, and so with no row's text."""
+    first = next((piece for piece in sheet.pieces[figure.at] if piece.is_text), None)
+    meaning = sheet.meaning(first.text if first else "")
+    return meaning.has("balance") and meaning.has("start", "end") and not meaning.unknown and not meaning.has("aside")
+
+
 def _like_their_neighbours(sheet: Sheet, likelihoods: Mapping[Piece, float]) -> Iterator[Piece]:
-    """Yield the unlikely figures that stand between likely rows, on lines that are set just like theirs."""
+    """Yield the unlikely figures that stand between or next to likely rows, on lines that are set just like theirs."""
     rows = [figure for figure in sheet.figures if likelihoods[figure] > LIKELY]
     settings, lines = {setting_of(sheet, row) for row in rows} - {None}, {row.at for row in rows}
     for figure in sheet.figures if rows else ():
-        is_between = rows[0].at < figure.at < rows[-1].at and figure.at not in lines
-        if is_between and likelihoods[figure] > UNLIKELY and figure.size and setting_of(sheet, figure) in settings:
+        is_between = rows[0].at < figure.at < rows[-1].at and likelihoods[figure] > UNLIKELY
+        is_next = rows[0].at - NEXT_LINES <= figure.at <= rows[-1].at + NEXT_LINES and likelihoods[figure] > PLAUSIBLE
+        if (is_between or is_next) and figure.at not in lines and figure.size and setting_of(sheet, figure) in settings:
             yield figure
 
 
@@ -128,7 +130,34 @@ def _accounts(
     sheet: Sheet, scores: Scores, movements: Sequence[Movement], figures: Sequence[Piece], pins: Pins
 ) -> list[Account]:
     whole = Search(sheet, scores, movements, figures, pins)
-    proved = whole.proved()
+    accounts = _divided(sheet, scores, movements, figures, pins, whole.proved())
+    return [whole.likeliest()] if not accounts or _ends_at_a_carry(scores, movements, figures, accounts) else accounts
+
+
+def _ends_at_a_carry(
+    scores: Scores, movements: Sequence[Movement], figures: Sequence[Piece], accounts: Sequence[Account]
+) -> bool:
+    """Return whether an account stops where its balance is carried to the next page. It is then only part of one."""
+    owner = {entry.movement: index for index, account in enumerate(accounts) for entry in account.entries}
+    carried = [figure for figure in figures if scores.final[figure]["carried"] > LIKELY]
+    rows = sorted((each for each in movements if each.likelihood > SURE or each in owner), key=lambda each: each.at)
+    for last, first in pairwise(rows):
+        if owner.get(last) != owner.get(first):
+            between = (each for each in carried if last.at < each.at < first.at)
+            if any(one.size == other.size and one.page < other.page for one, other in pairwise(between)):
+                return True
+    return False
+
+
+def _divided(
+    sheet: Sheet,
+    scores: Scores,
+    movements: Sequence[Movement],
+    figures: Sequence[Piece],
+    pins: Pins,
+    proved: Account | None,
+) -> list[Account]:
+    """Return the account that is proved and whatever it leaves out, or else the parts into which the rows fall."""
     others = list(_small_accounts(sheet, scores, movements, figures, pins, proved)) if proved else []
     left_out = _left_out(sheet, movements, [proved, *others]) if proved else []
     if proved and not left_out:
@@ -138,7 +167,7 @@ def _accounts(
         used = {balance.figure for balance in (proved.opening, proved.closing) if balance}
         rest = Search(sheet, scores, left_out, [each for each in figures if each not in used], pins)
         return [proved, *others, rest.proved() or replace(rest.likeliest(), opening=None, closing=None)]
-    return parts or [whole.likeliest()]
+    return parts
 
 
 def _small_accounts(
@@ -222,7 +251,7 @@ def _parts(
         later = [figure for figure in figures if figure.at > accounts[-1].entries[-1].movement.at]
         used = {balance.figure for account in accounts for balance in (account.opening, account.closing) if balance}
         accounts.append(Search(sheet, scores, rest, [each for each in later if each not in used], pins).likeliest())
-    return accounts if all(_are_apart(sheet, scores, one, other) for one, other in pairwise(accounts)) else []
+    return accounts if all(_are_apart(sheet, one, other) for one, other in pairwise(accounts)) else []
 
 
 def _longest(parts: Iterator[tuple[int, Account | None]]) -> tuple[int, Account] | None:
@@ -253,13 +282,11 @@ def _is_whole(account: Account) -> bool:
     return is_a_table or bool(account.opening and account.opening.cost < RARE)
 
 
-def _are_apart(sheet: Sheet, scores: Scores, one: Account, other: Account) -> bool:
+def _are_apart(sheet: Sheet, one: Account, other: Account) -> bool:
     """Return whether the page shows that another account begins, and not only that a balance breaks."""
     if not other.entries:
         return True
     last, first = one.entries[-1].movement, other.entries[0].movement
-    if one.closing and last.figure.page != first.figure.page and _is_carried(scores, one.closing.figure):
-        return False
     has_ends = one.closing is not None and (other.opening is not None or other.closing is not None)
     if one.closing and not other.is_proved and (other.opening is None or other.opening.value == one.closing.value):
         return False
@@ -267,11 +294,6 @@ def _are_apart(sheet: Sheet, scores: Scores, one: Account, other: Account) -> bo
     earlier = {wording(sheet.lines[at]) for entry in one.entries for at in entry.movement.section.titles}
     is_titled = any(wording(sheet.lines[at]) not in earlier for at in first.section.titles)
     return has_ends or (is_titled and (last.figure.page == first.figure.page or other.is_proved))
-
-
-def _is_carried(scores: Scores, balance: Piece) -> bool:
-    """Return whether a balance at the foot of a page looks like one that the next page takes over."""
-    return scores.final[balance]["carried"] > scores.final[balance]["closing"]
 
 
 def _possible_starts(scores: Scores, movements: Sequence[Movement], figures: Sequence[Piece]) -> list[int]:

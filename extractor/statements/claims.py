@@ -91,6 +91,7 @@ def disputed(
     loose = [
         figure for figure in figures if figure not in known and figure.size and not _sums_its_column(sheet, figure)
     ]
+    loose = [figure for figure in loose if not _is_a_days_balance(sheet, figure)]
     repeats = Counter(figure.size for figure in loose)
     broken = {figure for account in accounts for figure in _broken_summary(sheet, account)}
     # A balance less a part of it, such as a promotion's, differs from it by a figure that is printed too.
@@ -113,7 +114,35 @@ def disputed(
             found.append((figure, role))
         elif lacking := next(filter(None, (_misprinted_end(sheet, each, figure) for each in accounts)), None):
             found.append((figure, lacking))
+    found += [] if len(accounts) > 1 else _ends_done_without(sheet, scores, figures, accounts[0], expected)
     return found + [(figure, "total") for each in accounts for figure in _raised_alike(each, figures)]
+
+
+def _ends_done_without(
+    sheet: Sheet, scores: Scores, figures: Sequence[Piece], account: Account, expected: set[Decimal]
+) -> list[tuple[Piece, str]]:
+    """Return the figures that are named as a balance which the account lacks. A summary's own sum excuses none."""
+    return [
+        (figure, role)
+        for role in ("opening", "closing")
+        for figure in (() if getattr(account, role) else figures)
+        if scores.by_looks[figure][role] > SURE
+        and figure.size not in {ZERO, *expected}
+        and _is_named(sheet, figure, role)
+    ]
+
+
+def _is_named(sheet: Sheet, figure: Piece, role: str) -> bool:
+    meaning = sheet.meaning(sheet.label_before(figure) or sheet.label_above(figure))
+    return meaning.has("start" if role == "opening" else "end") and meaning.has("balance") and not meaning.has("aside")
+
+
+def _is_a_days_balance(sheet: Sheet, figure: Piece) -> bool:
+    """Return whether a figure stands in a grid of dates and balances, which follows the days and not the printed order."""
+    line = sheet.pieces[figure.at]
+    return (
+        line[0] is not figure and bool(line[line.index(figure) - 1].formats) and not any(each.is_text for each in line)
+    )
 
 
 def _misprinted_end(sheet: Sheet, account: Account, figure: Piece) -> str | None:
@@ -190,10 +219,8 @@ def _adjoins(account: Account, figure: Piece, role: str) -> bool:
 
 def _is_its_own(sheet: Sheet, account: Account, figure: Piece, role: str) -> bool:
     """Return whether a figure can only be this account's: it stands in its table, or is the balance that it lacks."""
-    if role in ("opening", "closing") and getattr(account, role) is None:
-        meaning = sheet.meaning(sheet.label_before(figure) or sheet.label_above(figure))
-        if meaning.has("start" if role == "opening" else "end") and meaning.has("balance") and not meaning.has("aside"):
-            return True
+    if role in ("opening", "closing") and getattr(account, role) is None and _is_named(sheet, figure, role):
+        return True
     near = (
         row for row, _ in account.entries if abs(row.at - figure.at) <= TABLE_REACH and row.figure.page == figure.page
     )

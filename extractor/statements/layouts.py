@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import reduce
 from itertools import groupby
 
-from ..judgement.judged import NO_LABEL, judged_place
+from ..judgement.judged import judged_place
 from ..judgement.pieces import Piece
 from ..layout.arrange import Layout, covered_cells
 from ..layout.bands import Band, Bands
@@ -17,6 +17,7 @@ from ..layout.furniture import page_number
 from ..layout.lines import Line, make_line
 from ..layout.missing_pages import numbering_gaps, open_gaps
 from ..layout.rows import CellRow, joined_cells
+from ..template.labels import NO_LABEL
 from ..template.model import Column, Locator, Table, Template
 from ..validators.checks import Check
 from ..validators.records import Cell, FigureKind, Finding
@@ -57,7 +58,7 @@ class LayoutMaker:
         entries = self._entries(items)
         lines = [sheet.lines[at] for at in own.lines]
         prose = self._prose()
-        first = (sheet.lines[own.rows[0].at] if own.rows else None) if own.rows else None
+        first = sheet.lines[own.rows[0].at] if own.rows else None
         fields = self._fields()
         pages = [list(page) for _, page in groupby(sheet.lines, lambda line: line.page.number)]
         gaps = list(numbering_gaps([(page[0].page.number, page_number(page)) for page in pages]))
@@ -81,7 +82,7 @@ class LayoutMaker:
             page_gaps=[gap.message for gap in gaps if gap not in opened],
             open_gaps=[gap.message for gap in opened],
             notices=aside,
-            set_aside=aside,
+            set_aside=[*aside, *sheet.skipped] if own is self._roles.accounts[0] else aside,
             disputes=list(self._disputes()),
         )
 

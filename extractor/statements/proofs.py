@@ -32,6 +32,8 @@ CLEAR_LEAD = 2.0
 MOST_CHOICES = 120
 """At most this many choices among the doubtful rows are tried."""
 SURE = 0.9
+END_LINES = 5
+"""A table's own opening or closing balance is within this many lines of its outermost row."""
 ROUND = 50
 MOST_OLDEST_ROWS = 8
 MOST_ANNEXES = 6
@@ -279,7 +281,9 @@ class Search:
         odds = self._scores.by_looks[movement.figure]
         is_sure = max(odds["row"], movement.likelihood) > SURE
         is_dated = setting_of(self._sheet, movement.figure) is not None and odds["row"] > LIKELY
-        return (is_sure or is_dated) and "unbooked" not in self._sheet.line_tags(movement.at)
+        return (is_sure or is_dated) and self._sheet.line_tags(movement.at).isdisjoint(
+            {"unbooked", "balance", "carried"}
+        )
 
     def _entries(self, scheme: Scheme, choice: _Choice) -> list[Entry]:
         return [
@@ -348,6 +352,8 @@ class Search:
             account = replace(account, closing=closing)
         if self._are_exchanged(opening, closing) or (opening and self._stands_by_a_row(opening.figure, account)):
             return None
+        if self._passes_over_an_end(account, value):
+            return None
         start = min(opening.cost if opening else math.inf, UNUSUAL if 0 in points else math.inf)
         oldest = self._oldest_rows(account, min(points)) if len(points) > 1 else []
         # Their own column or mark gives the oldest rows' signs. A lone amount that equals its balance may be none.
@@ -376,6 +382,21 @@ class Search:
         )
         closing = closing if closing and (closing.cost <= end or closing.cost < cost_of(0.02)) else None
         return replace(account, opening=opening, closing=closing, cost=cost)
+
+    def _passes_over_an_end(self, account: Account, opening: Decimal) -> bool:
+        """Return whether the table begins or ends with a balance that this reading does without, and disagrees with."""
+        lines = [entry.movement.at for entry in account.entries]
+        closing = opening + sum(entry.amount for entry in account.entries)
+        for role, found, value in (("opening", account.opening, opening), ("closing", account.closing, closing)):
+            if lines and not found:
+                is_above = (role == "opening") != account.newest_first
+                reach = (
+                    range(min(lines) - END_LINES, min(lines)) if is_above else range(max(lines), max(lines) + END_LINES)
+                )
+                sure = (each for each in self._ends[role].values() if self._scores.by_looks[each.figure][role] > SURE)
+                if any(each.figure.at in reach and each.figure.size != abs(value) for each in sure):
+                    return True
+        return False
 
     def _oldest_rows(self, account: Account, count: int) -> list[Movement]:
         """Return the rows up to the first balance, unless they are too many for one day."""

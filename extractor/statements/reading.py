@@ -3,23 +3,25 @@
 import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..evidence.accounts import kind_of_account
+from ..evidence.claims import gather_claims
 from ..evidence.clues import Clue, objection
 from ..evidence.currency import currency_clues, possible_currencies
 from ..evidence.places import Places
 from ..evidence.signs import sign_clues, weigh_signs
-from ..judgement.currency import settle_currency
+from ..judgement.currency import scale_question, settle_currency
 from ..judgement.habits import notation_for
-from ..judgement.judged import NO_LABEL, Judged, judged_field, judged_place
+from ..judgement.judged import Judged, judged_field, judged_place
 from ..judgement.questions import Answers, Question
 from ..judgement.sheet import Sheet
 from ..judgement.trees import Models, model
 from ..layout.arrange import Layout, field_cells
 from ..notation.currencies import currencies_of, local_currencies
 from ..parsing.record import parse
-from ..template.labels import squeeze
+from ..template.labels import NO_LABEL, squeeze
 from ..template.model import Table, Template
 from ..template.names import LEADING_COLUMNS
 from ..validators.checks import Check
@@ -32,6 +34,8 @@ from .proofs import CLEAR_LEAD
 from .roles import AccountRoles, Roles, gather_roles
 from .scores import score_figures
 
+NAMED_LINES = 5
+_SIDES = ("debit", "credit")
 _SIGNS = {"holder": "a balance without a sign is money that you have", "card": "it is money that you owe"}
 _JUDGED_FIELDS = (
     "period_start",
@@ -87,6 +91,12 @@ class StatementReader:
             [*printed, *(each for each in first if each.codes & codes or not codes)], self._answers
         )
         judged.questions.extend(filter(None, [currency.question]))
+        if skipped := self._sheet.skipped[:NAMED_LINES]:
+            judged.reasons["Not rows"] = ", ".join(repr(line.text) for line in skipped) + ", as you said"
+        if not (currency.value or currency.question) and judged.is_proved:
+            first_layout = judged.layouts[0]
+            claims = gather_claims(first_layout, parse(first_layout, judged.template), judged.template)
+            judged.questions.extend(filter(None, [scale_question(claims, self._answers)]))
         if currency.value:
             judged.reasons["Currency"] = f"{currency.value}, {currency.reason}"
         return self._with_own_currencies(
@@ -124,6 +134,8 @@ class StatementReader:
             and (card.is_proved or not holder.is_proved)
         ):
             return _because(card, f"since {max(card_clues, key=lambda clue: clue.weight)}")
+        if holder.is_proved and _kind_of_account(holder) == "deposit":
+            return _because(holder, "as the kind of account shows")
         if abs(holder.cost - card.cost) > CLEAR_LEAD:
             return _because(min(holder, card, key=lambda each: each.cost), "as the headings and the marks show")
         if weigh_signs(clues) != "for":
@@ -224,10 +236,14 @@ def _has_both_signs(judged: _Trial) -> bool:
     return {row.figure.sign_form for own in judged.roles.accounts for row in own.rows} >= {"plus", "minus"}
 
 
-def _is_owed(judged: _Trial) -> bool:
+def _kind_of_account(judged: _Trial) -> str | None:
     layout = judged.layouts[0]
     account = kind_of_account(Places(layout, parse(layout, judged.template)))
-    return account is not None and account.kind != "deposit"
+    return account and account.kind
+
+
+def _is_owed(judged: _Trial) -> bool:
+    return _kind_of_account(judged) not in (None, "deposit")
 
 
 def _pins_of(template: Template, answers: Answers) -> Pins:
@@ -236,9 +252,8 @@ def _pins_of(template: Template, answers: Answers) -> Pins:
     amount = next((column for column in columns if column.name == "amount"), None)
     return Pins(
         card=template.card,
-        sides={
-            text: 1 if column.name == "credit" else -1 for text, column in headed if column.name in ("debit", "credit")
-        },
+        sides={text: 1 if column.name == "credit" else -1 for text, column in headed if column.name in _SIDES},
+        places=[(each.x, 1 if each.name == "credit" else -1) for each in columns if each.x and each.name in _SIDES],
         minus=(1 if amount.negate else -1) if amount else 0,
         names={text: column.name for text, column in headed},
         date_heading=next((text for text, column in headed if column.name == "date"), None),
@@ -303,7 +318,7 @@ def _is_newest_first(roles: Roles, own: AccountRoles) -> bool:
     if any(row.balance for row in own.rows) or own.explained.carried:
         return own.account.newest_first
     days = list(_days(roles, own))
-    steps = [(later > earlier) - (later < earlier) for earlier, later in zip(days, days[1:], strict=False)]
+    steps = [(later > earlier) - (later < earlier) for earlier, later in pairwise(days)]
     return steps.count(-1) > 2 * steps.count(1) + 1
 
 

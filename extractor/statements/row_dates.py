@@ -123,10 +123,16 @@ def _date_columns(
     for column in ranked[1:]:
         dates = [date for date in columns[column] if date not in first and _is_a_cell(sheet, date)]
         if dates and overlap(span_of(dates), span) < 0:
-            is_days = len(first) > len(dates) and dates[0].at <= rows[0].at and not _is_in_text(sheet, rows, dates)
+            begins_well = dates[0].at <= rows[0].at or _is_headed_as_date(sheet, rows[0], dates)
+            is_days = len(first) > len(dates) and begins_well and not _is_in_text(sheet, rows, dates)
             if len(dates) >= SECOND_SHARE * min(len(first), len(rows)) or (is_days and dates[0].x0 < span[0]):
                 return sorted([first, dates], key=lambda each: each[0].x0)
     return [first]
+
+
+def _is_headed_as_date(sheet: Sheet, row: Movement, dates: Sequence[Piece]) -> bool:
+    heading = row.section.header and row.section.header.over(span_of(dates))
+    return bool(heading and sheet.meaning(heading.text).has("date", "booking"))
 
 
 def _is_a_heading(sheet: Sheet, date: Piece) -> bool:

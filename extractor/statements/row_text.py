@@ -257,19 +257,34 @@ class TableText:
                 spaces = self._spaces(above.figure if above else None, own, below.figure if below else None)
                 for line, space in zip(own, spaces, strict=False):
                     first = line.pieces[0]
-                    kinds.append((round(first.x0), round(first.height, 1), round(space, 1)) if space < 1 else None)
+                    kinds.append((round(first.x0), round(first.height, 1), round(space, 1)) if space < FAR else None)
+        indents = {round(piece.x0) for pieces in self.own.values() for piece in pieces}
         nobodys: dict[object, list[float]] = defaultdict(list)
         for kind, scores in zip(kinds, odds, strict=True):
             nobodys[kind].append(scores["none"])
         for kind, scores in zip(kinds, odds, strict=True):
-            is_a_habit = kind is not None and len(nobodys[kind]) >= HABIT_LINES and mean(nobodys[kind]) < 0.25
-            yield scores | {"none": scores["none"] * HABIT_WEIGHT} if is_a_habit else scores
+            alike = nobodys[kind]
+            if kind and kind[0] in indents and len(alike) == len(self._rows) > 3:  # Every row has just one such line.
+                yield scores | {"none": 0.0}
+            elif kind and kind[2] < 1 and len(alike) >= HABIT_LINES and mean(alike) < 0.25:
+                yield scores | {"none": scores["none"] * HABIT_WEIGHT}
+            else:
+                yield scores
+
+    def _begins_row_below(self, line: TextLine) -> bool:
+        """Return whether a line has the date of the row below, and text that lines up with that row's."""
+        row = line.below
+        if row is None or line.at in self._closed or all(piece.at != line.at for piece in self._cells[row]):
+            return False
+        return any(abs(piece.x0 - line.pieces[0].x0) < 1 for piece in self.own[row])
 
     def _owners(self, lines: Sequence[TextLine], odds: Sequence[Odds]) -> Iterator[Movement | None]:
         """The row above has its lines before the row below has any, so only the place of that change is chosen."""
 
         def best(line: TextLine, scores: Odds, side: str) -> tuple[float, Movement | None]:
             row = getattr(line, side)
+            if self._begins_row_below(line):
+                return (0, row) if side == "below" else (math.log(1e-9), None)
             is_own = row and line.at not in self._closed and scores[side] > scores["none"]
             return (math.log(scores[side]), row) if is_own else (math.log(scores["none"] + 1e-9), None)
 

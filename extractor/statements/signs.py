@@ -99,6 +99,7 @@ def _heading_side(sheet: Sheet, column: Sequence[Movement], pins: Pins) -> tuple
     texts = [heading.text if (heading := header.over(span, sheet.height)) else "" for header in headers]
     for sides, cost in (
         ({pins.sides.get(squeeze(text), 0) for text in texts}, math.inf),
+        ({side for (left, right), side in pins.places if left <= span[1] <= right and not any(texts)}, math.inf),
         ({side_named(sheet, text) for text in texts}, AGAINST_THE_WORDS),
     ):
         if len(sides) == 1 and (side := sides.pop()):

@@ -88,6 +88,9 @@ class Label:
         return re.compile("|".join(f"({_pattern(wording)})" for wording in self._quoted), re.IGNORECASE)
 
 
+NO_LABEL = Label()
+
+
 @cache
 def quoted(wording: str) -> Label:
     return Label([wording])

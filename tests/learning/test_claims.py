@@ -1,7 +1,5 @@
 """`learn` settles signs, currency, scale and calendar from the page, and asks only where the page leaves them open."""
 
-import json
-
 import pytest
 
 import proofsum
@@ -126,7 +124,8 @@ def test_an_old_instalment_does_not_widen_the_period():
     text = page(figures=PURCHASES, days=("16/08", "14/03", "19/03", "27/03"), title="Credit card", first="Sofa 08/10")
     taught = learned(text)
     assert (taught.proved, values(taught.documents[0], "date")[0]) == (True, "2024-08-16")
-    assert json.loads(taught.text)["dating"]["days_before"] < 28
+    (next_month,) = read_with(taught, text.replace("Sofa 08/10", "Sofa      "))
+    assert not next_month.reconciled
 
 
 def test_a_period_of_more_than_a_year_is_learned():

@@ -29,11 +29,10 @@ def rows(cli, *arguments):
 
 
 @pytest.mark.parametrize("command", [("learn",), ("extract", "--learn")])
-def test_a_renamed_heading_extends_the_template_and_keeps_the_ids(cli, tmp_path, command):
+def test_a_renamed_heading_keeps_the_template_and_the_ids(cli, tmp_path, command):
     write(tmp_path, march=month(ROWS), april=RENAMED)
     cli("learn", "march.pdf")
     before = rows(cli, "march.pdf")
-    assert cli("check", "april.pdf").returncode
     assert cli(*command, "april.pdf").returncode == 0
     assert saved(tmp_path) == [NAME]
     both = rows(cli, "march.pdf", "april.pdf")

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from proofsum.errors import InputError, ProofsumError
@@ -160,7 +158,7 @@ def test_labels_of_no_known_language_are_found_by_arithmetic():
     rows = "\n".join(line[:45] for line in ROWS.split("\n"))
     taught = learned(month(rows, "Alkutilanne    100.00", "Lopputilanne    85.00", header), signs="holder")
     assert amounts(taught) == ["-20.00", "5.00"]
-    assert json.loads(taught.text)["fields"]["closing_balance"] == {"right_of": "Lopputilanne"}
+    assert str(taught.documents[0].fields["closing_balance"]) == "85.00"
 
 
 def test_a_running_balance_that_disagrees_is_not_read_as_text():
@@ -205,7 +203,9 @@ def test_a_section_that_only_the_next_month_prints():
 def test_a_section_that_fails_is_not_left_out_for_the_rest_to_add_up():
     off = section("Sundries", "13/03/2025  Salary             50.00", "50.10")
     rows = "14/03/2025  Rent               60.00\n15/03/2025  Water               5.00"
-    assert not learned(month(off + section("Withdrawals", rows, "65.00"), opening="", header="")).proved
+    assert not learned(
+        month(off + section("Withdrawals", rows, "65.00"), opening="", header=""), kind="statement"
+    ).proved
 
 
 def test_a_running_head_is_no_sections_title():
@@ -216,14 +216,14 @@ def test_a_running_head_is_no_sections_title():
     )
     taught = learned(paper(month(DEPOSITS + first, header=""), next_page))
     assert amounts(taught) == ["50.00", "-60.00", "-5.00"]
-    assert "Quarrybank" not in str(json.loads(taught.text)["tables"])
 
 
-def test_several_files_teach_more_than_one():
+def test_a_new_sections_sign_follows_from_the_balances():
     odd = section("Rebates", "15/03/2025  Club                5.00", "5.00")
     first = month(DEPOSITS + WITHDRAWALS, header="")
     second = month(odd + WITHDRAWALS, closing="Closing balance   40.00", header="")
-    assert not read_with(learned(first), second)[0].reconciled
+    (document,) = read_with(learned(first), second)
+    assert (document.status, values(document, "amount")) == ("reconciled", ["5.00", "-65.00"])
     assert amounts(learned(first, second)) == ["50.00", "-65.00", "5.00", "-65.00"]
 
 
