@@ -14,6 +14,8 @@ _IBAN = re.compile(r"(?<![A-Za-z\d])[A-Z]{2}\d\d(?: ?[A-Z\d]){11,30}")
 _SHORTEST_IBAN = 15
 _FEWEST_DIGITS = 7
 """A tax ID has at least this many digits, which tells it from a rate or an amount of tax."""
+_SUFFIXES = {"CH": "MWST", "NO": "MVA"}
+"""These countries' VAT numbers end in a word, which invoices leave out or translate, and which stdnum demands."""
 
 
 def find_tax_id(lines: Sequence[Line], customers: Collection[Cell]) -> Cell | None:
@@ -36,6 +38,8 @@ def is_wrong_vat_number(text: str) -> bool:
     from stdnum import vatin
     from stdnum.exceptions import InvalidComponent, ValidationError
 
+    if suffix := _SUFFIXES.get(text[:2]):
+        text = re.sub(r"(?<=\d)\D*$", suffix, text)
     try:
         return re.match(r"[A-Z]{2}", text) is not None and not vatin.validate(text)
     except ValidationError as error:
