@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeVar, overload
 from .errors import ProofsumError
 from .evidence.clues import Claim
 from .template.names import COLUMNS, LEADING_COLUMNS
-from .validators.records import Cell, Finding, Kind, Row, Status, Value
+from .validators.records import NO_PAGE, Cell, Finding, Kind, Row, Status, Value
 
 if TYPE_CHECKING:
     import pandas
@@ -135,6 +135,11 @@ class Document:
     def reconciled(self) -> bool:
         return self.status == "reconciled"
 
+    @property
+    def is_xml(self) -> bool:
+        """Return whether this was read from an XML file, which has no pages."""
+        return NO_PAGE in self.pages
+
     def to_dataframe(self, *, datetimes: bool = False) -> "pandas.DataFrame":
         """Return the rows, with the CSV's columns. Money stays Decimal.
 
@@ -197,6 +202,8 @@ def _common_values(document: Document) -> Flat:
 
 def _flat_column(document: Document, name: str, common: Value | int | None) -> Iterator[Value | int | None]:
     rows = document.rows
+    if name == "page" and document.is_xml:
+        return (None for _ in rows)
     if name in ("id", "page"):
         return map(attrgetter(name), rows)
     if name == "corrected":

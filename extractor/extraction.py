@@ -16,7 +16,7 @@ from .parsing.record import parse
 from .pipeline import Options, Reading, conclude, error_document, needs_ocr, read_without_ocr
 from .reading.attachments import xml_attachments
 from .reading.page import Page
-from .reading.source import Source
+from .reading.source import Source, file_type
 from .stretches.division import Stretch, Unread, divide
 from .stretches.long_files import read_long_file
 from .template.library import Library
@@ -45,6 +45,8 @@ def process(
     Raises InputError for a file that cannot be read or corrections that do not fit it, and TemplateError for a
     template that is invalid.
     """
+    if file_type(source.data) == "xml":
+        return _xml_documents(source, corrections)
     library = library or Library(options.folders)
     if not stretches and not pages and corrections is None:
         stretches = read_long_file(source, options, library)
@@ -62,6 +64,14 @@ def process(
             else [unread_document(source, stretch)]
         )
     ]
+
+
+def _xml_documents(source: Source, corrections: Corrections | None) -> list[Document]:
+    from .embedded.xml_file import xml_documents
+
+    if corrections is not None:
+        raise InputError("an XML invoice cannot be misread, so it takes no corrections. Remove the corrections file.")
+    return xml_documents(source)
 
 
 def lay_out(source: Source, options: Options, library: Library, pages: Sequence[Page] | None = None) -> list[Stretch]:

@@ -93,6 +93,8 @@ def read_without_ocr(source: Source, options: Options) -> list[Page]:
     kind = file_type(source.data)
     if kind != "pdf" and is_own_export(io.BytesIO(source.data)):
         raise InputError("proofsum wrote this file, so it is no statement or invoice. Give the files it was made from.")
+    if kind == "xml":
+        raise InputError("an XML invoice has no page, and needs no template. Read it with `proofsum extract`.")
     if kind == "image":
         from .reading import image
 

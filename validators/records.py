@@ -20,6 +20,9 @@ ZERO = Decimal(0)
 _PAGE: Callable[["Cell"], int] = attrgetter("page")
 OCR_METHODS = ("ocr", "ocr-layer")
 """These methods mark text that was recognised in a picture, by us or by whoever made the file. It may be misread."""
+XML_METHOD = "xml"
+NO_PAGE = 0
+"""An XML file has no pages. Its cells have this number and an empty box, which the outputs leave out."""
 
 
 def enclose(boxes: Iterable[Box]) -> Box:

@@ -4,7 +4,7 @@ import datetime
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import combinations
 from pathlib import PurePath
@@ -31,9 +31,11 @@ class SeriesDocument:
     reconciled: bool = False
     corrected: bool = False
     scanned: bool = False
+    is_xml: bool = False
     account: str = ""
     currency: str = ""
     issuer: str = ""
+    tax_id: str = ""
     number: str = ""
     type: str = ""
     """This tells a credit note from an invoice, which may have the same number."""
@@ -89,8 +91,12 @@ class Series:
     def __init__(self) -> None:
         self.entries: list[SeriesDocument] = []
         self._alike: dict[Hashable, list[int]] = defaultdict(list)
+        self._of_size: dict[tuple[bool, Decimal], list[int]] = defaultdict(list)
+        """The invoices are listed by whether they are XML, and by the size of their total."""
 
     def add(self, entry: SeriesDocument) -> None:
+        if entry.kind == "invoice" and entry.closing is not None:
+            self._of_size[entry.is_xml, abs(entry.closing)].append(len(self.entries))
         if entry.kind:
             self._alike[_likeness(entry)].append(len(self.entries))
         self.entries.append(entry)
@@ -98,17 +104,40 @@ class Series:
     def original_of(self, index: int) -> SeriesDocument | None:
         """Return the document that this one is a copy of, or None.
 
-        Among copies, the original is one that reconciles, then one that is no scan, then one that was corrected, and
-        then the one that was read first.
+        Among copies, the original is one that reconciles, then an XML file, then one that is no scan, then one
+        that was corrected, and then the one that was read first.
         """
         entry = self.entries[index]
-        rivals = (
-            (not other.reconciled, other.scanned, not other.corrected, at)
+        copies = [
+            at
             for at in self._alike.get(_likeness(entry), ())
             if (other := self.entries[at]).amounts == entry.amounts or (other.reconciled and not entry.reconciled)
-        )
-        best = min(rivals, default=(index,))[-1]
+        ]
+        copies += [at for at in self._in_other_form(entry) if _are_one_invoice(entry, self.entries[at])]
+        best = min([index, *copies], key=self._rank)
         return None if best == index else self.entries[best]
+
+    def _rank(self, index: int) -> tuple[int, ...]:
+        entry = self.entries[index]
+        return not entry.reconciled, not entry.is_xml, entry.scanned, not entry.corrected, index
+
+    def _in_other_form(self, entry: SeriesDocument) -> Sequence[int]:
+        """Return the invoices with the same total that are XML if this one has pages, and the other way round."""
+        if entry.kind != "invoice" or entry.closing is None:
+            return ()
+        return self._of_size.get((not entry.is_xml, abs(entry.closing)), ())
+
+    def _possible_printouts(self, invoices: Sequence[SeriesDocument]) -> Iterator[Notice]:
+        """Warn of an invoice on pages that has an XML invoice's date and total, and is not known to be its copy."""
+        for entry in (each for each in invoices if not each.is_xml):
+            for xml in (self.entries[at] for at in self._in_other_form(entry)):
+                is_linked = _bare(entry.number) == _bare(xml.number) or _came_together(entry, xml)
+                if is_linked and entry.end in (xml.end, None):
+                    message = (
+                        f"{entry.file} has the date and total of {xml.file}, but another number, supplier, currency "
+                        "or type. Both are exported: remove one if they are one invoice"
+                    )
+                    yield Notice("possible duplicate", message, (xml.file, entry.file))
 
     def check(self) -> Iterator[Notice]:
         statements, invoices = [], []
@@ -118,11 +147,14 @@ class Series:
                 what = f"the same {entry.kind}{f' ({name})' if name else ''}"
                 message = f"{entry.file} is {what} as {original.file}, and only that one is exported"
                 yield Notice("duplicate", message, (original.file, entry.file), entry.account, entry.start, entry.end)
+                if entry.is_xml != original.is_xml and entry.iban and original.iban:
+                    yield from _changed_ibans([original, replace(entry, issuer=original.issuer)])
             elif entry.kind == "statement":
                 statements.append(entry)
             elif entry.kind == "invoice":
                 invoices.append(entry)
         yield from _possible_copies([*statements, *invoices])
+        yield from self._possible_printouts(invoices)
         for chain in _chains(statements):
             yield from _check_chain(chain)
         yield from _repeated_numbers([entry for entry in invoices if entry.number])
@@ -180,6 +212,32 @@ def _likeness(entry: SeriesDocument) -> Hashable:
     if entry.kind == "statement" and _bare(entry.account) and (entry.end or entry.row_dates):
         return *figures, _bare(entry.account), None if entry.end else entry.row_dates
     return entry.sha256, entry.position
+
+
+def _are_one_invoice(one: SeriesDocument, other: SeriesDocument) -> bool:
+    """Return whether an XML invoice and one on pages, which have the same total, are one.
+
+    Their rows may be cut differently and the supplier's name spelt differently, and a page may leave some things out.
+    """
+    pairs = (one.end, other.end), (one.currency, other.currency), (_bare(one.number), _bare(other.number))
+    if one.type != other.type or any(first and second and first != second for first, second in pairs):
+        return False
+    return _came_together(one, other) or (bool(one.number and other.number) and _may_share_supplier(one, other))
+
+
+def _came_together(one: SeriesDocument, other: SeriesDocument) -> bool:
+    """Return whether two files have one name but for the extension, or are attached to one mail."""
+    first, second = PurePath(one.file), PurePath(other.file)
+    is_mail = first.parent.suffix.lower() in (".eml", ".msg")
+    return first.parent == second.parent and (is_mail or first.stem == second.stem)
+
+
+def _may_share_supplier(one: SeriesDocument, other: SeriesDocument) -> bool:
+    """A template's name stands for a supplier that was not read, and contradicts no name."""
+    if any(each.issuer == each.template for each in (one, other)) or (one.iban and one.iban == other.iban):
+        return True
+    pairs = (sorted(map(_bare, pair), key=len) for pair in ((one.issuer, other.issuer), (one.tax_id, other.tax_id)))
+    return any(shorter and shorter in longer for shorter, longer in pairs)
 
 
 def _account(entry: SeriesDocument) -> Hashable:

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path, PurePosixPath
 
+from ..batch.containers import CONTAINER_EXTENSIONS
 from ..batch.inputs import EXTENSIONS, TEMPLATES, InputFile, find_inputs
 from ..batch.output_names import numbered, safe_name, shortened
 from ..corrections.file import beside
@@ -54,8 +55,8 @@ class Folder:
         """Copy a file in, under a number if its name is taken by other bytes. `name` may have folders in it."""
         *folders, last = [safe_name(part) for part in PurePosixPath(name).parts if part.strip("/. ")] or [""]
         stem, suffix = os.path.splitext(last)  # noqa: PTH122 (Path takes no empty name)
-        if suffix.lower() not in (*EXTENSIONS, ".zip") and last != RULES:
-            raise ProofsumError(f"{name} is no PDF, photo, Word or Excel file, or ZIP, so it was not added.")
+        if suffix.lower() not in (*EXTENSIONS, *CONTAINER_EXTENSIONS) and last != RULES:
+            raise ProofsumError(f"{name} is no PDF, photo, Word, Excel or XML file, mail or ZIP, so it was not added.")
         parent = self._inside(self.path.joinpath(*map(shortened, folders)))
         make_folder(parent)
         for ending in chain([suffix], (number + suffix for number in numbered())):

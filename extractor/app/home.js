@@ -127,7 +127,8 @@ function supplierCard({ name, documents }) {
     const mark = one.status !== "reconciled" ? "fault" : one.warnings ? "warning" : "holds";
     const type = one.type && one.type !== "invoice" ? ` (${spoken(one.type)})` : "";
     const cells = [`${one.number ?? one.name}${type}`, one.date ? dayInWords(one.date) : "", one.total ?? ""];
-    return element("a", { class: "invoice", href: one.link, title: one.name }, badge(mark), cells.map((text) => element("span", {}, text)));
+    const link = one.link ? { href: one.link } : {};
+    return element("a", { class: "invoice", ...link, title: one.name }, badge(mark), cells.map((text) => element("span", {}, text)));
   };
   return element("article", { class: "card supplier" }, element("h3", {}, name), element("div", { class: "invoices" }, documents.map(line)));
 }

@@ -23,8 +23,9 @@ class Listed(NamedTuple):
     audit: Audit
 
     @property
-    def link(self) -> str:
-        return f"review?file={self.entry.id}#{self.audit.entry.position + 1}"
+    def link(self) -> str | None:
+        """Return the address of the document's review page. An XML invoice has none."""
+        return None if self.document.is_xml else f"review?file={self.entry.id}#{self.audit.entry.position + 1}"
 
 
 class Group(NamedTuple):
@@ -85,7 +86,9 @@ class Overview:
             document, entry = each.document, each.entry
             if not document.reconciled and entry.state != "learning":
                 is_unread = document.status == "error" and document.kind is None
-                state = entry.state if entry.state == "question" else "untaught" if is_unread else "failed"
+                # An XML invoice leaves nothing to teach or to correct.
+                trouble = "unreadable" if document.is_xml else "untaught" if is_unread else "failed"
+                state = entry.state if entry.state == "question" else trouble
                 reason = entry.message if state == "question" else _reason(each)
                 yield {"id": entry.id, "name": entry.item.name, "state": state, "reason": reason, "link": each.link}
 
@@ -94,13 +97,15 @@ def _reason(listed: Listed) -> str:
     if listed.document.error:
         return listed.document.error
     fault = listed.audit.failed_findings[0]
+    if listed.document.is_xml:
+        return in_words(fault, "the XML states")
     return (f"page {fault.cell.page}: " if fault.cell else "") + in_words(fault)
 
 
-def in_words(fault: Finding) -> str:
+def in_words(fault: Finding, source: str = "the page prints") -> str:
     """Return what is wrong, in one clause and without the underscores of a template's names."""
     if fault.is_arithmetic:
-        text = f"{fault.name}: the page prints {shown(fault.printed)}, and the rows give {shown(fault.computed)}"
+        text = f"{fault.name}: {source} {shown(fault.printed)}, and the rows give {shown(fault.computed)}"
     else:
         text = f"{fault.message or fault.name}"
     return text.replace("_", " ")

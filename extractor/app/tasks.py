@@ -21,6 +21,7 @@ from ..learning.teaching import Lesson
 from ..pipeline import Options
 from ..reading.page import Page
 from ..reading.source import Source
+from ..reading.xml_root import is_invoice_xml
 from ..review.page import as_json
 from ..review.pictures import webp
 from ..review.view_model import FileViewModel
@@ -67,6 +68,8 @@ def guarded(work: Callable[..., _T], *arguments: object) -> _T:
 
 
 def survey(task: FileTask) -> Survey:
+    if task.item.name.lower().endswith(".xml") and is_invoice_xml((source := task.source).data):
+        return _survey(process(source, task.options), ())
     source, stretches = _read(task)
     pages = pages_of(stretches)
     if (
@@ -99,6 +102,8 @@ def try_corrections(task: FileTask, data: bytes) -> tuple[Survey, str, bool]:
 
 def learn(task: FileTask, documents: Sequence[Document], locale: str | None, folder: Path) -> None:
     """Save in the folder whatever template the file lacks. Raises ProofsumError if it could not be learned."""
+    if any(document.is_xml for document in documents):
+        return
     for _ in learn_what_is_missing(task.source, task.options, documents, Lesson(Answers(locale)), folder):
         pass
 

@@ -10,7 +10,7 @@ from typing import Any
 from ..document import EXIT_STATUS, Document
 from ..formats.json_file import document_json
 from ..notation.plain import plain
-from ..validators.records import OCR_METHODS, Finding, Status, Value
+from ..validators.records import NO_PAGE, OCR_METHODS, Finding, Status, Value
 from ..validators.series import SeriesDocument
 
 _ISSUER_FIELDS = ("issuer", "seller", "supplier")
@@ -52,7 +52,7 @@ class Audit:
             amounts=digest if amounts else "",
         )
         details = document_json(replace(document, rows=(), set_aside=())) | {
-            "pages": [{"page": number, "method": method} for number, method in document.pages.items()],
+            "pages": [{"page": number or None, "method": method} for number, method in document.pages.items()],
             "row_count": len(document.rows),
             "row_dates": entry.row_dates and list(map(plain, entry.row_dates)),
             "amounts_sha256": entry.amounts or None,
@@ -82,7 +82,7 @@ class Audit:
             template=data["template"] and data["template"]["name"],
             kind=data["kind"],
             fields={name: _field_value(name, text) for name, text in data["fields"].items() if text},
-            pages={page["page"]: page["method"] for page in data["pages"]},
+            pages={page["page"] or NO_PAGE: page["method"] for page in data["pages"]},
         )
         first, last = map(datetime.date.fromisoformat, data["row_dates"]) if data["row_dates"] else (None, None)
         entry = replace(
@@ -143,9 +143,11 @@ def _series_entry(document: Document, position: int) -> SeriesDocument:
         template=document.template,
         reconciled=document.reconciled,
         scanned=any(method in OCR_METHODS for method in document.pages.values()),
+        is_xml=document.is_xml,
         account=text("account"),
         currency=text("currency"),
         issuer=next(filter(None, map(text, _ISSUER_FIELDS)), document.template) or "",
+        tax_id=text("supplier_tax_id") if invoice else "",
         number=text("number") if invoice else "",
         type=text("type") if invoice else "",
         iban=text("iban") if invoice else "",

@@ -1,4 +1,4 @@
-"""Turn INPUT arguments into a list of things to read: files, those in folders and ZIPs, standard input and URLs."""
+"""Turn INPUT arguments into things to read: files, those in folders, ZIPs and mails, standard input and URLs."""
 
 import io
 import os
@@ -8,19 +8,21 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
+from .. import limits
 from ..corrections.file import SUFFIX as CORRECTIONS_SUFFIX
 from ..errors import InputError, ProofsumError
 from ..formats.destination import real_path
 from ..reading.own_exports import EXPORT_EXTENSIONS, is_own_export
 from ..reading.source import Source, load
-from .zips import Member, is_zip, list_members
+from ..reading.xml_root import is_invoice_xml
+from .containers import Member, is_container, is_mail, list_members
 
 STANDARD_INPUT = "-"
 MAX_DOWNLOAD = 50
 """The limit is in megabytes. A year of scanned statements is smaller, and a wrong address must not fill the memory."""
-EXTENSIONS = (".pdf", ".docx", ".xlsx", ".png", ".jpg", ".jpeg", ".heic", ".heif", ".tif", ".tiff")
+EXTENSIONS = (".pdf", ".docx", ".xlsx", ".png", ".jpg", ".jpeg", ".heic", ".heif", ".tif", ".tiff", ".xml")
 TEMPLATES = "proofsum-templates"
 """The app keeps the templates that it learns in a folder of this name, among the user's files."""
 _SKIPPED_PREFIXES = (".", "~$")
@@ -30,7 +32,7 @@ _URL = re.compile(r"\s*([a-z][a-z0-9+.-]+://)(?:[^/?#]*@)?([^?#]*)", re.IGNORECA
 
 @dataclass(frozen=True, slots=True)
 class InputFile:
-    """One file to read, from a path, a ZIP or a URL. With no path, member, URL or fault, it is standard input."""
+    """One file to read, from a path, a container or a URL. With none of those and no fault, it is standard input."""
 
     name: str
     """The name is safe to show and to store: a URL's has no user, password or query."""
@@ -41,7 +43,7 @@ class InputFile:
     folder: Path | None = None
     """This is the folder argument under which the file was found."""
     member: Member | None = None
-    """This says where the file lies in a ZIP. It then has no path of its own."""
+    """This says where the file lies in a ZIP or a mail. It then has no path of its own."""
 
     @property
     def place(self) -> Path | None:
@@ -57,7 +59,7 @@ class InputFile:
 
     @property
     def on_disk(self) -> Path | None:
-        """Return the file that must not be written over: this one, or its ZIP."""
+        """Return the file that must not be written over: this one, or its ZIP or mail."""
         return self.member.archive if self.member else self.path
 
     def load(self, max_download: int = MAX_DOWNLOAD) -> Source:
@@ -80,7 +82,7 @@ class InputFile:
 class Found(NamedTuple):
     items: list[InputFile]
     passed_over: list[str]
-    """These files, in the folders and ZIPs, are of no type that is read, or are proofsum's own exports."""
+    """These files, in the folders, ZIPs and mails, are of no type that is read, or are proofsum's own exports."""
 
 
 def expand(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> list[InputFile]:
@@ -104,28 +106,49 @@ def find_inputs(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> F
                 items.append(InputFile(name, url=argument.strip()))
             else:
                 items.append(InputFile(name, fault="only http and https addresses are read. Download the file first."))
-        elif os.path.isdir(argument) or is_zip(Path(argument)):  # noqa: PTH112 (Path raises for a long name)
+        elif os.path.isdir(argument) or is_container(Path(argument)):  # noqa: PTH112 (Path raises for a long name)
             path = Path(argument)
             found = list(_search(path, {real_path(folder) for folder in leave_out}))
             documents = [replace(item, folder=path) for item in found if item.fault or _is_document(item)]
-            fault = f"it holds no file that ends in {', '.join(EXTENSIONS)}. Check the path."
-            items += documents or [InputFile(argument, fault=fault)]
+            # A shell's *.eml names many mails, of which some have no invoice.
+            if documents or len(arguments) == 1 or not is_mail(path):
+                items += documents or [InputFile(argument, fault=_lack_of_documents(path))]
             passed_over += _passed_over(found, documents)
         else:
-            items.append(_in_zip(argument) or InputFile(argument, Path(argument)))
-    return Found(items, passed_over)
+            items.append(_in_container(argument) or InputFile(argument, Path(argument)))
+    return Found(items or [InputFile(each, fault=_lack_of_documents(Path(each))) for each in arguments], passed_over)
+
+
+def _lack_of_documents(path: Path) -> str:
+    if is_mail(path):
+        return "the mail has no document attached. If its text is the invoice, print it to a PDF."
+    return f"it holds no file that ends in {', '.join(EXTENSIONS)} and is a document. Check the path."
 
 
 def _is_document(item: InputFile) -> bool:
     extension = Path(item.name).suffix.lower()
     if extension not in EXTENSIONS or (item.path and item.path.is_fifo()):
         return False
+    if extension == ".xml":
+        return _may_be_invoice(item)
     return not (extension in EXPORT_EXTENSIONS and _is_own_export(item))
+
+
+def _may_be_invoice(item: InputFile) -> bool:
+    try:
+        with _opened(item) as file:
+            return is_invoice_xml(file.read(int(limits.XML_SIZE.value)))
+    except (OSError, InputError):
+        return True  # It is reported when it is read.
+
+
+def _opened(item: InputFile) -> BinaryIO:
+    return io.BytesIO(item.member.read()) if item.member else Path(item.name).open("rb")
 
 
 def _is_own_export(item: InputFile) -> bool:
     try:
-        with io.BytesIO(item.member.read()) if item.member else Path(item.name).open("rb") as file:
+        with _opened(item) as file:
             return is_own_export(file)
     except (OSError, InputError):
         return False  # It is reported when it is read.
@@ -139,12 +162,12 @@ def _passed_over(found: Sequence[InputFile], documents: Sequence[InputFile]) -> 
     return [name for name in others if not name.endswith(CORRECTIONS_SUFFIX) and TEMPLATES not in Path(name).parts]
 
 
-def _in_zip(argument: str) -> InputFile | None:
+def _in_container(argument: str) -> InputFile | None:
     """Return the file that a path such as year.zip/march.pdf names, as messages do."""
-    archive = next((path for path in Path(argument).parents if is_zip(path) and os.path.isfile(path)), None)  # noqa: PTH113
-    return (
-        next((item for item in _search(archive, set()) if Path(item.name) == Path(argument)), None) if archive else None
-    )
+    containers = filter(is_container, Path(argument).parents)
+    archive = next(filter(os.path.isfile, containers), None)
+    members = _search(archive, set()) if archive else ()
+    return next((item for item in members if Path(item.name) == Path(argument)), None)
 
 
 def _address(match: re.Match[str]) -> str:
@@ -157,14 +180,14 @@ def _address(match: re.Match[str]) -> str:
 
 
 def _search(folder: Path, visited: set[Path]) -> Iterator[InputFile]:
-    """Yield the files below a folder or in a ZIP. Each joins `visited`, so links cannot lead in a circle."""
+    """Yield the files below a folder or in a container. Each joins `visited`, so links lead in no circle."""
     visited.add(real_path(folder))
-    if is_zip(folder) and not os.path.isdir(folder):  # noqa: PTH112 (Path raises for a long name)
-        yield from _search_zip(folder)
+    if is_container(folder) and not os.path.isdir(folder):  # noqa: PTH112 (Path raises for a long name)
+        yield from _search_container(folder)
         return
     try:
         paths = sorted((path for path in folder.iterdir() if not path.name.startswith(_SKIPPED_PREFIXES)), key=str)
-        listing = [(path, path.is_dir() or (is_zip(path) and path.is_file())) for path in paths]
+        listing = [(path, path.is_dir() or (is_container(path) and path.is_file())) for path in paths]
     except OSError as error:
         yield InputFile(str(folder), fault=f"cannot list the folder: {error.strerror}. Check its permissions.")
         return
@@ -175,7 +198,7 @@ def _search(folder: Path, visited: set[Path]) -> Iterator[InputFile]:
             yield from _search(path, visited)
 
 
-def _search_zip(path: Path) -> Iterator[InputFile]:
+def _search_container(path: Path) -> Iterator[InputFile]:
     try:
         members = list_members(path)
     except InputError as error:

@@ -13,7 +13,7 @@ NAME_BYTES = 255
 """The usual file systems allow this many bytes in a file's name."""
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"\\|?*]|^\.+')
 """This matches what some file system refuses in a name, and the dots that would hide a file or leave the folder."""
-_ZIP = re.compile(r"\.zip$", re.IGNORECASE)
+_CONTAINER = re.compile(r"\.(?:zip|eml|msg)$", re.IGNORECASE)
 
 
 def relative_paths(items: Sequence[InputFile]) -> dict[InputFile, PurePath]:
@@ -29,9 +29,9 @@ def relative_paths(items: Sequence[InputFile]) -> dict[InputFile, PurePath]:
         if item.place:
             path = _absolute(item.place)
             *folders, name = path.relative_to(common[path.anchor]).parts or ["_"]
-            if item.member:  # A folder that is named like a ZIP would be taken for one, or collide with it.
+            if item.member:  # A folder that is named like a ZIP or mail would be taken for one, or collide with it.
                 folders, name = (
-                    [shortened(safe_name(_ZIP.sub("", part))) for part in folders],
+                    [shortened(safe_name(_CONTAINER.sub("", part))) for part in folders],
                     safe_name(name),
                 )
             return PurePath(*folders, name)

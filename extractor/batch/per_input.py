@@ -157,7 +157,7 @@ class PerInputOutput:
 
     def _fingerprint(self, job: Job, audits: Sequence[Audit]) -> str | None:
         """Return a hash of all that the outputs depend on. Of the templates, only those that were used count."""
-        names = {audit.entry.template for audit in audits if audit.entry.template}
+        names = {audit.entry.template for audit in audits if audit.entry.template and not audit.entry.is_xml}
         try:
             templates = [self._runner.library.find(job.options.template or name).data for name in sorted(names)]
         except TemplateError:

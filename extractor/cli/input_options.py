@@ -6,7 +6,9 @@ import typer
 
 Inputs = Annotated[
     list[str],
-    typer.Argument(metavar="INPUT...", help="Files, folders, ZIPs, URLs, or - for standard input.", show_default=False),
+    typer.Argument(
+        metavar="INPUT...", help="Files, folders, ZIPs, mails, URLs, or - for standard input.", show_default=False
+    ),
 ]
 MaxDownload = Annotated[
     int, typer.Option("--max-download", metavar="MB", min=1, help="The largest file to fetch from a URL.")

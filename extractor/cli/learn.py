@@ -111,7 +111,7 @@ def learn(
         if output.suffix.lower() != ".json":
             raise ProofsumError(f"a template's file must end in .json. Use -o {shell_path(f'{output}.json')}.")
         Writer([*(item.on_disk for item in items), *options.files]).check(output, FileType.TEMPLATE)
-    sources = [_unlocked(item, options, max_download) for item in items]
+    sources = _with_pages([_unlocked(item, options, max_download) for item in items])
 
     def learn_and_save() -> None:
         library = None if output else Library(options.folders)
@@ -127,6 +127,11 @@ def learn(
             _conclude_with_failure(learned, output, force)
 
     until_saved(learn_and_save)
+
+
+def _with_pages(sources: list[tuple[Source, Options]]) -> list[tuple[Source, Options]]:
+    """Return the files that are no XML invoices. If all are, they are kept, so that the learner says why it stops."""
+    return [(source, options) for source, options in sources if file_type(source.data) != "xml"] or sources
 
 
 def _to_extend(output: Path, source: Source, options: Options) -> TemplateFile:

@@ -36,6 +36,8 @@ class LearningRun:
         _, job, result = outcome
         if job is None or job.options.template or result.error:
             return isinstance(result.error, NoTemplateError)
+        if any(document.is_xml for document in result.documents):
+            return False
         # Corrections are made for the reading as it is, so another reading would not fit them.
         return not job.corrections and not all(document.reconciled for document in result.documents)
 

@@ -10,12 +10,13 @@ import typer
 from ..batch.corrections_lookup import CorrectionsLookup
 from ..batch.inputs import MAX_DOWNLOAD, expand
 from ..errors import InputError, NoTemplateError, OpenQuestionError, ProofsumError
-from ..extraction import lay_out
+from ..extraction import lay_out, process
 from ..formats.destination import Writer
 from ..formats.file_types import FileType
-from ..formats.verdict import headline, shell_path
+from ..formats.verdict import describe, headline, shell_path
 from ..pipeline import Options, error_document
 from ..reading.source import Source
+from ..reading.xml_root import is_invoice_xml
 from ..stretches.division import Stretch
 from ..template.library import Library
 from .input_options import Inputs, MaxDownload
@@ -66,6 +67,9 @@ def review(
     for item in items:
         try:
             source = item.load(max_download)
+            if is_invoice_xml(source.data):
+                _tell_of_xml(source, options)
+                continue
             unlocked, stretches = asking_for_password(item.name, options, partial(_read, source, learn, locale))
             view_model = FileViewModel(source, unlocked, stretches, partial(lookup.of, item, source))
             if view_model.refusal or not (skip_reconciled and all(one.reconciled for one in view_model.documents)):
@@ -88,6 +92,12 @@ def review(
     else:
         say(f"There is nothing to review, so {output} was not written.")
     raise typer.Exit(InputError.exit_status if errors else 0)
+
+
+def _tell_of_xml(source: Source, options: Options) -> None:
+    for document in process(source, options):
+        say("\n".join(describe(document)), document.status)
+    say(f"{source.name} is left out: an XML invoice has no page to review.")
 
 
 def _read(source: Source, learn: bool, locale: str | None, options: Options) -> tuple[Options, list[Stretch]]:

@@ -67,7 +67,7 @@ class BatchRun:
         for outcome in self._improved(map(self._unlocked, self.runner.outcomes(recall))):
             outcome = outcome._replace(result=with_output_errors(outcome.result, output_errors(outcome)))
             self._print_verdicts(outcome, verbose)
-            if any(document.status in ("failed", "unchecked") for document in outcome.result.documents):
+            if any(each.status in ("failed", "unchecked") and not each.is_xml for each in outcome.result.documents):
                 self._to_review.append(outcome.item.name)
             if quarantine:
                 self._quarantine_notes += quarantine.add(outcome)

@@ -1,1 +1,1 @@
-"""Invoices that carry their own data as XML: Factur-X, ZUGFeRD and XRechnung inside a PDF."""
+"""Invoices whose data is XML: inside a PDF, as in Factur-X and ZUGFeRD, or as a file of its own."""

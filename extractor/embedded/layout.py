@@ -1,6 +1,7 @@
 """Give an invoice's XML the form of a template's reading, so that it is parsed, proved and corrected like any other."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 
 from ..layout.arrange import Layout
@@ -8,38 +9,31 @@ from ..layout.lines import Line
 from ..layout.rows import CellRow
 from ..notation.currencies import decimals_of
 from ..notation.plain import plain
-from ..template.build import build
-from ..template.model import Template
-from ..validators.records import ZERO, Cell, Value
+from ..template.build import Json, build
+from ..template.model import Locator, Template
+from ..validators.records import NO_PAGE, XML_METHOD, ZERO, Cell, Value
 from .in_print import PrintedItem, Printout
-from .invoice_xml import XmlInvoice
+from .model import Item, XmlInvoice
+from .sums import tax_tolerance
 
 TEMPLATE_NAME = "embedded-xml"
 """The output names this as the template of an invoice that was read from its XML."""
+FILE_TEMPLATE_NAME = "xml"
+"""The output names this as the template of an XML file."""
 _COLUMNS = ("description", "quantity", "unit_price", "tax_rate", "amount")
 
 
 def lay_out_xml(printout: Printout, lines: Sequence[Line]) -> tuple[Template, Layout]:
     invoice, values = printout.invoice, field_values(printout.invoice)
-    template = _template(printout, values)
+    language = {"language": printout.sheet.language}
+    template = _template(TEMPLATE_NAME, invoice, _fields(values) | printout.supplier_field, language)
     nowhere = Cell("", lines[0].page.number, (0, 0, 0, 0))
-    fields = {
-        field.name: [(field.locators[0], _holding(printout.cells.get(field.name, nowhere), values[field.name]))]
-        for field in template.fields
-        if field.name in values
-    }
-    taxes = []
-    for tax in invoice.taxes:
-        given = {name: value for name, value in tax._asdict().items() if value is not None}
-        places = {name: (name != "rate" and printout.place_of(value)) or nowhere for name, value in given.items()}
-        cells = {name: _holding(places[name], value) for name, value in given.items()}
-        taxes.append((cells.get("amount", nowhere), cells))
     tops = [(item.cell.page, item.cell.box[1]) for item in printout.items]
     before = [line for line in lines if (line.page.number, line.top) < tops[0]]
     last = max(cell.page for cell in (printout.items[-1].cell, *printout.cells.values()))
     return template, Layout(
-        fields=dict.fromkeys(printout.supplier_field, ()) | fields,
-        taxes=taxes,
+        fields=_field_cells(template, values, lambda name: printout.cells.get(name, nowhere)),
+        taxes=_tax_cells(invoice, printout.place_of, nowhere),
         items=[CellRow(None, template.tables[0], _cells(item)) for item in printout.items],
         unexplained=(),
         strays=(),
@@ -54,11 +48,33 @@ def lay_out_xml(printout: Printout, lines: Sequence[Line]) -> tuple[Template, La
     )
 
 
+def lay_out_alone(invoice: XmlInvoice) -> tuple[Template, Layout]:
+    """Return the reading of an XML that has no page."""
+    values = field_values(invoice) | ({"supplier": invoice.supplier} if invoice.supplier else {})
+    template = _template(FILE_TEMPLATE_NAME, invoice, _fields(values), {"gross": invoice.is_gross})
+    nowhere = Cell("", NO_PAGE, (0, 0, 0, 0), XML_METHOD)
+    rows = ({name: _holding(nowhere, value) for name, value in _item_values(item).items()} for item in invoice.items)
+    return template, Layout(
+        fields=_field_cells(template, values, lambda name: nowhere),
+        taxes=_tax_cells(invoice, lambda value: None, nowhere),
+        items=[CellRow(None, template.tables[0], cells) for cells in rows],
+        unexplained=(),
+        strays=(),
+        strays_cancel=False,
+        unnamed=(),
+        entries=(),
+        pages=[NO_PAGE],
+        prose=(),
+        front=(),
+    )
+
+
 def field_values(invoice: XmlInvoice) -> dict[str, Value]:
     """Return the XML's values under the names of the well-known fields."""
     figures = dict(invoice.figures)
     charges, allowances = figures.pop("charges", ZERO), figures.pop("allowances", ZERO)
     paid, due = figures.pop("paid", ZERO), figures.pop("amount_due", None)
+    figures.pop("unrounded", None)
     values: dict[str, Value | None] = {
         "number": invoice.number,
         "date": invoice.date,
@@ -68,6 +84,7 @@ def field_values(invoice: XmlInvoice) -> dict[str, Value]:
         "type": invoice.type,
         "discount": allowances if allowances > 0 else None,
         "adjustment": charges - min(allowances, ZERO) or None,
+        **_adjustments_by_rate(invoice, has_discount=allowances > 0),
         **figures,
         # Writers fill these two with zeros, or round the amount due, where the page prints neither.
         **({"paid": paid, "amount_due": due} if paid > 0 and due == figures["total"] - paid else {}),
@@ -75,23 +92,65 @@ def field_values(invoice: XmlInvoice) -> dict[str, Value]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def _template(printout: Printout, values: Mapping[str, Value]) -> Template:
-    invoice = printout.invoice
-    places = decimals_of(invoice.currency)
-    # Tax that is rounded item by item drifts from that on their sum.
-    tolerance = Decimal(max(2, len(invoice.items) // 2)).scaleb(-places)
+def _adjustments_by_rate(invoice: XmlInvoice, has_discount: bool) -> dict[str, Decimal]:
+    """Return the parts of the discount and of the adjustment at each rate of tax, as in `discount_19`."""
+    parts: dict[str, Decimal] = defaultdict(Decimal)
+    for is_charge, amount, rate in invoice.adjustments:
+        if rate is not None:
+            is_discount = has_discount and not is_charge
+            name = f"{'discount' if is_discount else 'adjustment'}_{rate.normalize():f}"
+            parts[name] += amount if is_charge or is_discount else -amount
+    return {name: amount for name, amount in parts.items() if amount}
+
+
+def _fields(values: Mapping[str, Value]) -> Json:
+    return {
+        name: {"right_of": name} | ({"type": "amount"} if isinstance(value, Decimal) else {})
+        for name, value in values.items()
+    }
+
+
+def _template(name: str, invoice: XmlInvoice, fields: Json, further_keys: Json) -> Template:
     return build(
-        TEMPLATE_NAME,
+        name,
         {
             "kind": "invoice",
             "currency": invoice.currency,
-            "language": printout.example.language,
-            "numbers": {"like": f"1,234.{'5678'[:places]}".rstrip(".")},
-            "rounding": {"tax_tolerance": str(tolerance)},
-            "fields": {name: {"right_of": name} for name in values} | printout.supplier_field,
-            "columns": {name: {"heading": name} for name in _COLUMNS},
+            "numbers": {"like": f"1,234.{'5678'[: decimals_of(invoice.currency)]}".rstrip(".")},
+            "rounding": {"tax_tolerance": str(tax_tolerance(invoice))},
+            "fields": fields,
+            "columns": {column: {"heading": column} for column in _COLUMNS},
+            **further_keys,
         },
     )
+
+
+def _field_cells(
+    template: Template, values: Mapping[str, Value], place_of: Callable[[str], Cell]
+) -> dict[str, list[tuple[Locator, Cell]]]:
+    """Return each field's cell. A field that the template holds as a constant has none."""
+    return {
+        field.name: [(field.locators[0], _holding(place_of(field.name), values[field.name]))]
+        if field.name in values
+        else []
+        for field in template.fields
+    }
+
+
+def _tax_cells(
+    invoice: XmlInvoice, place_of: Callable[[Decimal], Cell | None], nowhere: Cell
+) -> list[tuple[Cell, dict[str, Cell]]]:
+    taxes = []
+    for tax in invoice.taxes:
+        given = {name: value for name, value in tax._asdict().items() if value is not None}
+        places = {name: (name != "rate" and place_of(value)) or nowhere for name, value in given.items()}
+        cells = {name: _holding(places[name], value) for name, value in given.items()}
+        taxes.append((cells.get("amount", nowhere), cells))
+    return taxes
+
+
+def _item_values(item: Item) -> dict[str, Value]:
+    return {name: value for name in _COLUMNS if (value := getattr(item, name)) not in (None, "")}
 
 
 def _cells(printed: PrintedItem) -> dict[str, Cell]:
@@ -99,8 +158,8 @@ def _cells(printed: PrintedItem) -> dict[str, Cell]:
     item, place = printed
     left, top, _, bottom = place.box
     beside = place._replace(text="", box=(0, top, left, bottom))
-    values = {name: value for name in _COLUMNS[::-1] if (value := getattr(item, name)) not in (None, "")}
-    return {name: _holding(place if name == "amount" else beside, value) for name, value in values.items()}
+    values = reversed(_item_values(item).items())
+    return {name: _holding(place if name == "amount" else beside, value) for name, value in values}
 
 
 def _holding(cell: Cell, value: Value) -> Cell:

@@ -52,7 +52,7 @@ def finding_json(finding: Finding) -> dict[str, Any]:
         "message": finding.message,
         "cause": finding.cause,
         "page": finding.cell and finding.cell.page,
-        "box": finding.cell and _box(finding.cell.box),
+        "box": finding.cell and finding.cell.page and _box(finding.cell.box),
         "row": finding.row is not None and finding.row + 1,
     }
     return always | {key: value for key, value in if_any.items() if value}
@@ -81,8 +81,7 @@ def _claim(claim: Claim) -> dict[str, Any]:
 def _row(row: Row, columns: Sequence[str]) -> dict[str, Any]:
     methods = {cell.method for cell in row.cells.values()}
     origin = {
-        "page": row.page,
-        "box": _box(row.box),
+        **({"page": row.page, "box": _box(row.box)} if row.page else {}),
         "method": max(methods, key=lambda method: (method != "text", method)),
         "table": row.table,
         "raw": {name: cell.text for name, cell in row.cells.items() if cell.text != row.values.get(name)},

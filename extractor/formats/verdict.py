@@ -60,7 +60,7 @@ def status_in_words(document: Document) -> str:
 def inspect_command(document: Document, options: str = "") -> str | None:
     """Return the command that shows the page of the first fault, or None if there is none to show."""
     page = next((finding.cell.page for finding in document.findings if finding.fails and finding.cell), None)
-    if document.reconciled or document.status == "error":
+    if document.reconciled or document.status == "error" or document.is_xml:
         return None
     picture = page and document.pages.get(page) != "cells"
     where = f"{f' --page {page}' if page else ''}{' -o page.png' if picture else ''}"
@@ -110,7 +110,7 @@ def _corrected(correction: Correction) -> str:
 
 
 def _fault(document: Document, finding: Finding) -> Iterator[str]:
-    place = [f"page {finding.cell.page}"] if finding.cell else []
+    place = [f"page {finding.cell.page}"] if finding.cell and finding.cell.page else []
     place += [f"row {finding.row + 1}"] if finding.row is not None else []
     opening = f"{'warning: ' if finding.warning else ''}{', '.join(place)}{': ' if place else ''}"
     yield opening + (finding.message or f"{finding.name} does not hold")

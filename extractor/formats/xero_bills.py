@@ -1,5 +1,6 @@
 """Xero's import template for bills: a line for each item, and Xero adds the lines of a bill up again."""
 
+import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import accumulate, pairwise
@@ -88,7 +89,18 @@ def _lines(invoice: Document) -> Iterator[BillLine]:
             yield BillLine(text, row.amount, row.number("tax_rate"), row.number("quantity"))
     for name, sign in _CHARGES.items():
         if isinstance(value := invoice.fields.get(name), Decimal) and value:
-            yield BillLine(name.replace("_", " ").capitalize(), sign * value, ZERO if name in _UNTAXED else None)
+            label, parts = name.replace("_", " ").capitalize(), _parts_by_rate(invoice, name)
+            if sum(parts.values()) != value:
+                yield BillLine(label, sign * value, ZERO if name in _UNTAXED else None)
+                continue
+            for rate, part in parts.items():
+                yield BillLine(f"{label} at {rate}% tax" if len(parts) > 1 else label, sign * part, rate)
+
+
+def _parts_by_rate(invoice: Document, name: str) -> dict[Decimal, Decimal]:
+    """Return a charge's parts by their rates of tax, which an invoice's XML gives in fields such as `discount_19`."""
+    matches = ((re.fullmatch(rf"{name}_(\d+(?:\.\d+)?)", key), value) for key, value in invoice.fields.items())
+    return {Decimal(match[1]): value for match, value in matches if match and isinstance(value, Decimal)}
 
 
 def _shares(tax: Decimal, lines: Sequence[BillLine], includes_tax: bool) -> list[Decimal]:

@@ -135,7 +135,8 @@ def _checks(document: Document) -> Iterator[Values]:
         yield *which, made.name or made.kind, "corrected", None, None, None, made.page, made.row, change
     for finding in document.findings:
         result = "passed" if finding.passed else "warning" if finding.warning else "failed"
-        place = finding.cell.page if finding.cell else None, None if finding.row is None else finding.row + 1
+        page = finding.cell.page if finding.cell and finding.cell.page else None
+        place = page, None if finding.row is None else finding.row + 1
         figures = finding.printed, finding.computed, finding.difference
         yield *which, finding.name, result, *figures, *place, f"{finding.message} {finding.cause}"
 
