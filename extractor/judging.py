@@ -7,6 +7,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from .errors import ProofsumError
+from .invoices.reading import InvoiceReader
 from .judgement.currency import likely_decimals
 from .judgement.habits import answers_of, style_of
 from .judgement.judged import Judged
@@ -23,7 +24,7 @@ from .template.build import empty_template
 from .template.labels import ELLIPSIS, Label, squeeze
 from .template.model import Template
 from .validators.checks import Check
-from .validators.records import Box, Finding
+from .validators.records import Box, Finding, Kind
 
 _WORDS = re.compile(r"(?<!\S)[^\W\d]{2}[^\d]*(?!\S)")
 
@@ -35,8 +36,9 @@ def judge(pages: Pages, template: Template, rules_on: RulesOn) -> Judged:
     """Return the reading under a stored template. A question that it cannot answer fails the document."""
     skip = Label([wording for table in template.tables for wording in table.skip.wordings])
     sheet = Sheet(_in_order(pages), template.languages, style_of(template.notation.numbers), rules_on, skip)
-    hints = Hints(*(_labelled_size(sheet, template, name) for name in ("opening_balance", "closing_balance")))
-    judged = StatementReader(sheet, template, replace(answers_of(template), hints=hints)).under_template()
+    hints = Hints(*(_labelled_size(sheet, template, name) for name in ("opening_balance", "closing_balance", "total")))
+    reader = InvoiceReader if template.kind == "invoice" else StatementReader
+    judged = reader(sheet, template, replace(answers_of(template), hints=hints)).under_template()
     doubts = [
         Finding.of(Check.DATES, False, f"{each.doubt} Run `proofsum learn` on this file, which asks")
         for each in judged.questions
@@ -46,7 +48,7 @@ def judge(pages: Pages, template: Template, rules_on: RulesOn) -> Judged:
 
 
 def _labelled_size(sheet: Sheet, template: Template, name: str) -> Decimal | None:
-    """Return the size of a balance, if the template's label finds just one."""
+    """Return the size of a balance or a total, if the template's label finds just one."""
     fields = (field for field in template.fields if field.name == name)
     places = [place for field in fields for place in field_cells(field, sheet.lines, template, max(sheet.page_numbers))]
     sizes = {abs(size) for _, cell in places if (size := template.notation.numbers.amount(cell.text)) is not None}
@@ -73,9 +75,10 @@ def _label_of_lines(pages: Pages, texts: Sequence[str]) -> Label:
     return Label(list(dict.fromkeys(wordings)))
 
 
-def judge_afresh(sheet: Sheet, answers: Answers) -> Judged:
+def judge_afresh(sheet: Sheet, kind: Kind, answers: Answers) -> Judged:
     """Return the reading of a document that has no template, with the questions that it leaves open."""
-    return StatementReader(sheet, empty_template("statement"), answers).afresh()
+    reader = InvoiceReader if kind == "invoice" else StatementReader
+    return reader(sheet, empty_template(kind), answers).afresh()
 
 
 def _in_order(pages: Pages) -> Pages:

@@ -10,6 +10,8 @@ from proofsum.judging import sheet_of
 from proofsum.pipeline import Options, lines_of, read
 from proofsum.reading.source import Source
 from tests import random_layouts
+from tests.learning.invoice_layouts import InvoiceLayout
+from tests.paper import paper
 
 FOLDER = Path(__file__).parent
 RANDOM_SEEDS = range(5000, 5120)
@@ -51,3 +53,24 @@ def random_statements() -> Iterator[Example]:
         truth = {"locale": statement.locale, "currency": "EUR", "rows": rows}
         truth |= {"opening": str(statement.opening), "closing": str(statement.closing)}
         yield Example(f"random-{seed}", f"random-{seed}/{month}", statement.pdf, truth)
+
+
+def random_invoices() -> Iterator[Example]:
+    for seed in RANDOM_SEEDS[:80]:
+        layout = InvoiceLayout(seed)
+        invoice = layout.draw(seed % 2)
+        named = {label: [{"amount": amount}] for label, amount in invoice.sums}
+        truth = {
+            "kind": "invoice",
+            "locale": "en_GB",
+            "currency": layout.answers.get("currency"),
+            "rows": [{"amount": each, "text": text} for each, text in zip(invoice.amounts, invoice.texts, strict=True)],
+            "taxes": [{"base": None, "tax": amount} for label, amount in invoice.sums if "%" in label and "T" in label],
+            "adjustments": [
+                each for label in ("Discount 3%", "Shipping", "Round off") for each in named.get(label, ())
+            ],
+            "after_total": named.get("Paid", []),
+            "amount_due": dict(invoice.sums).get("Balance due"),
+        }
+        truth |= {"net": invoice.net, "tax": invoice.tax, "total": invoice.total}
+        yield Example(f"random-invoice-{seed}", f"random-invoice-{seed}", paper(*invoice.pages), truth)

@@ -11,7 +11,7 @@ def label_names(sheet, truth, row_lines):
         "customer": _plain(truth.get("holder") or truth.get("customer") or ""),
     }
     things, roles = [], []
-    for spot, features in name_features(sheet, front_lines(sheet, row_lines), truth["kind"] == "invoice").items():
+    for spot, features in name_features(sheet, front_lines(sheet, row_lines)).items():
         text = _plain(spot.text)
         whole = [role for role, name in names.items() if name and name in text]
         is_part = any(len(text) > 3 and text in name for name in names.values())

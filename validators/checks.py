@@ -18,6 +18,7 @@ class Check(StrEnum):
     TABLE_SUBTOTAL = auto()
     ROW_COUNT = auto()
     FORMULA = auto()
+    PRODUCT = auto()
     SUBTOTAL = auto()
     NET = auto()
     TOTAL = auto()

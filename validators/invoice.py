@@ -28,6 +28,12 @@ _ADJUSTED_ROWS = (
     or_zero(FieldValue("adjustment")),
     Negative(or_zero(FieldValue("discount"))),
 )
+_SETTLEMENTS = (
+    Negative(or_zero(FieldValue("paid"))),
+    Negative(or_zero(FieldValue("withheld"))),
+    or_zero(FieldValue("brought_forward")),
+    or_zero(FieldValue("due_rounding")),
+)
 
 
 def invoice_equations(record: Record) -> Iterator[Equation]:
@@ -42,7 +48,7 @@ def invoice_equations(record: Record) -> Iterator[Equation]:
         yield Equation(Check.NET, _NET, Sum(_ADJUSTED_ROWS), rows)
         yield Equation(Check.TOTAL, _TOTAL, Sum((*_ADJUSTED_ROWS, *after_net)), rows, unless=_NET)
     yield Equation(Check.NET_PLUS_TAX, _TOTAL, Sum((_NET, *after_net)))
-    yield Equation(Check.AMOUNT_DUE, FieldValue("amount_due"), Sum((_TOTAL, Negative(or_zero(FieldValue("paid"))))))
+    yield Equation(Check.AMOUNT_DUE, FieldValue("amount_due"), Sum((_TOTAL, *_SETTLEMENTS)))
 
 
 def tax_equations(record: Record) -> Iterator[Equation]:

@@ -9,11 +9,11 @@ from typing import Any
 
 from ..batch.serialise import unpack_library
 from ..document import Document
-from ..drafting.example import Example
 from ..errors import InputError, ProofsumError
 from ..formats.verdict import shown
 from ..judgement.habits import answers_of
 from ..judgement.questions import Answers, Question, Topic
+from ..judgement.sheet import is_amount
 from ..judging import sheet_of
 from ..learning.answers import TypedHints, checked_hints, fit_hints, with_answers
 from ..learning.drafts import Draft, draft_of
@@ -22,7 +22,6 @@ from ..learning.teaching import Lesson, teach
 from ..parsing.record import parse
 from ..pipeline import arrange_pages, conclude, lines_of, read, rules_finder
 from ..reading.page import Page
-from ..relations.items import may_be_amount
 from ..template.build import build
 from ..template.library import Library
 from ..template.model import Template
@@ -43,10 +42,11 @@ def sheets(task: FileTask) -> tuple[list[Page], list[Data]]:
     """Return the pages without their words, and each page's amounts, which are what the user can point at."""
     pages = _pages(task)
     amounts: dict[int, list[Data]] = {page.number: [] for page in pages}
-    for line in Example(lines_of(pages)).lines:
-        for piece in filter(may_be_amount, line.pieces):
-            box = [round(edge, 1) for edge in (piece.x0, line.line.top, piece.x1, line.line.bottom)]
-            amounts[line.page].append({"text": piece.text, "line": line.line.text, "box": box})
+    sheet = sheet_of(lines_of(pages), Answers())
+    for figure in (each for each in sheet.figures if is_amount(sheet, each) or each.symbol or not each.text.isdigit()):
+        line = sheet.lines[figure.at]
+        box = [round(edge, 1) for edge in (figure.x0, line.top, figure.x1, line.bottom)]
+        amounts[figure.page].append({"text": figure.text, "line": line.text, "box": box})
     data = [
         {"number": page.number, "width": page.width, "height": page.height, "amounts": amounts[page.number]}
         for page in pages

@@ -1,16 +1,16 @@
 """Read a PDF that carries an invoice's XML: by its template if it has one, and otherwise from the XML."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
-from ..drafting.draft import example_of, invoice_draft
-from ..drafting.invoice import read_as_invoice
-from ..errors import InputError, NoTemplateError, ProofsumError
+from ..errors import InputError, NoTemplateError
+from ..evidence.invoice_facts import CREDIT_NOTE, invoice_facts
+from ..invoices.reading import InvoiceReader
 from ..judgement.questions import Answers, Hints
+from ..judging import sheet_of
 from ..layout.arrange import Layout
 from ..parsing.record import parse
-from ..pipeline import Options, Reading, arrange_pages, lines_of, needs_ocr, read_scans
+from ..pipeline import Options, Reading, lines_of, needs_ocr, read_scans
 from ..reading.attachments import Attachment
 from ..reading.page import Page
 from ..reading.source import Source
@@ -18,7 +18,7 @@ from ..stretches.division import Stretch, Unread, other_documents
 from ..template.build import build
 from ..template.library import Library
 from ..validators.checks import Check
-from ..validators.records import Finding
+from ..validators.records import Finding, Value
 from .in_print import Printout
 from .invoice_xml import XmlInvoice, read_invoice
 from .layout import TEMPLATE_NAME, lay_out_xml
@@ -74,20 +74,18 @@ def _without_template(source: Source, options: Options, pages: Sequence[Page], i
         template, layout = lay_out_xml(Printout(lines, invoice), [line for page in lines for line in page])
         return Reading(pages, lines, template, [layout])
     reading, total, printout = None, abs(invoice.figures["total"]), Printout(lines, invoice)
+    stated = {"supplier_tax_id": invoice.supplier_tax_id, "type": invoice.type or (invoice.figures["total"] < 0 and CREDIT_NOTE)}
+    fields = {name: {"value": text} for name, text in stated.items() if text} | printout.supplier_field
+    template = build(TEMPLATE_NAME, {"kind": "invoice", "judgement": "always", "currency": invoice.currency, "fields": fields})
     # A total that is not printed is no hint, and the page's own reading is needed to dispute it.
     hints = Hints(total=total if printout.place_of(total) else None)
     for order in ("day-first", "month-first"):
-        # Any other question may stay open, since the XML disputes a reading that is wrong.
-        example = example_of(lines, Answers(kind="invoice", currency=invoice.currency, dates=order, hints=hints))
-        with suppress(ProofsumError):
-            if draft := invoice_draft(example, read_as_invoice(example)):
-                stated = {"supplier_tax_id": invoice.supplier_tax_id, "type": invoice.type}
-                values = {name: {"value": text} for name, text in stated.items() if text}
-                fields = draft.template.get("fields", {}) | values | printout.supplier_field
-                template = build(TEMPLATE_NAME, draft.template | {"fields": fields})
-                reading = _cross_checked(arrange_pages(source, options, pages, lines, template), invoice)
-                if all(dispute.field != "date" for dispute in reading.layouts[0].disputes):
-                    break
+        answers = Answers(currency=invoice.currency, dates=order, calendar="gregorian", hints=hints)
+        judged = InvoiceReader(sheet_of(lines, answers), replace(template, tables=()), answers).under_template()
+        if any(layout.items for layout in judged.layouts):
+            reading = _cross_checked(Reading(pages, lines, judged.template, judged.layouts), invoice)
+            if all(dispute.field != "date" for dispute in reading.layouts[0].disputes):
+                break
     return reading
 
 
@@ -98,13 +96,20 @@ def _cross_checked(reading: Reading, invoice: XmlInvoice) -> Reading:
     printout = Printout([page for page in reading.lines if page and page[0].page.number in own.pages], invoice)
     record, disputed = parse(own, template), {dispute.field for dispute in printout.disputes}
     total = invoice.figures["total"]
-    for name, stated in (("total", (total, -total)), ("date", (invoice.date,))):
+    paid, due = (invoice.figures.get(name) for name in ("paid", "amount_due"))
+    expected: dict[str, tuple[Value, ...]] = {"total": (total, -total), "date": (invoice.date,)}
+    # Writers fill these two with zeros where the page prints neither.
+    expected |= {"paid": (abs(paid),), "amount_due": (due, -due)} if paid and due is not None else {}
+    is_credit = invoice_facts(own, record, template).fields.get("type", record.fields.get("type")) == CREDIT_NOTE
+    if (total < 0 or invoice.type == CREDIT_NOTE) and not is_credit:
+        expected["total"] = (-abs(total),)
+    for name, stated in expected.items():
         if name not in disputed and record.fields.get(name) not in (*stated, None):
             printout.dispute(name, stated[0], record.field_cells.get(name), record.fields[name])
     # The template's own cell is the one that a correction can name.
     disputes = [replace(each, cell=record.field_cells.get(each.field or "", each.cell)) for each in printout.disputes]
     return replace(
-        reading, layouts=[replace(own, disputes=disputes) if each is own else each for each in reading.layouts]
+        reading, layouts=[replace(own, disputes=[*own.disputes, *disputes]) if each is own else each for each in reading.layouts]
     )
 
 

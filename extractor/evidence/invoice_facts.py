@@ -5,6 +5,7 @@ the template reads is left as it is.
 """
 
 import re
+import statistics
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -15,14 +16,14 @@ from ..parsing.cells import CellReader
 from ..template.labels import Label
 from ..template.model import Field, Locator, Template
 from ..validators.checks import Check
-from ..validators.records import Finding, Record, Value
+from ..validators.records import Cell, Finding, Record, Value
 from ..vocabulary.phrases import has_phrase, is_phrase, phrases_of
 from .clues import Claim, Clue
 from .identifiers import find_ibans, find_tax_id, is_valid_iban, is_wrong_vat_number
 from .places import LABEL_WORDS, Places
-from .supplier import Parties
+from .supplier import LARGE, Parties
 
-INVOICE, CREDIT_NOTE, PRO_FORMA = "invoice", "credit_note", "pro_forma"
+INVOICE, CREDIT_NOTE, RECEIPT, PRO_FORMA, OTHER = "invoice", "credit_note", "receipt", "pro_forma", "other"
 _AFTER_TITLE = re.compile(r"(?i)(?:\s+(?:n[or°º]\b\.?|#))?\s*\S*\d.*")
 
 
@@ -37,12 +38,13 @@ def invoice_facts(layout: Layout, record: Record, template: Template) -> Invoice
         return InvoiceFacts({})
     places = Places(layout, record)
     parties = Parties(places)
-    claims = list(filter(None, (_supplier(parties, record, template), _type(places, record))))
+    claims = list(filter(None, (_supplier(parties, record, template), _type(places, record, template))))
     fields: dict[str, Value] = {claim.name: claim.value for claim in claims}
     cells = dict(record.field_cells)
     if "supplier_tax_id" not in record.fields and (tax_id := find_tax_id(places.lines, parties.customers)):
         fields["supplier_tax_id"], cells["supplier_tax_id"] = tax_id.text, tax_id
     ibans = sorted(find_ibans(layout.prose), key=lambda found: not found[1])
+    ibans = [each for each in ibans if not _is_debited(each[0], layout.prose)]
     if "iban" not in record.fields and ibans:
         fields["iban"], cells["iban"] = ibans[0][0].text, ibans[0][0]
     if "due_date" not in record.fields:
@@ -58,32 +60,42 @@ def invoice_facts(layout: Layout, record: Record, template: Template) -> Invoice
     return InvoiceFacts(fields, claims, warnings)
 
 
+def _is_debited(iban: Cell, lines: Sequence[Line]) -> bool:
+    """Return whether an IBAN stands in or just under a sentence about a direct debit, and so is the customer's."""
+    left, top, right, bottom = iban.box
+    near = (line for line in lines if line.page.number == iban.page and top - 1.5 * (bottom - top) <= line.top < bottom)
+    phrases = (each for line in near for each in line.phrases if line.bottom > top + 1 or (each[0].x0 < right and left < each[-1].x1))
+    return any(has_phrase(text_of(phrase), "direct_debit") for phrase in phrases)
+
+
 def _supplier(parties: Parties, record: Record, template: Template) -> Claim | None:
     """A name that the template keeps as optional gives way to one that the page prints."""
-    if "supplier" in record.field_cells:
-        return None
-    is_optional = all(field.optional for field in template.fields if field.name == "supplier")
+    if cell := record.field_cells.get("supplier"):
+        is_judged = template.judgement != "never"
+        return Claim("supplier", cell.text, "page", [Clue(cell, "stands as a supplier's name does", 1)]) if is_judged else None
+    is_optional = template.judgement == "never" and all(each.optional for each in template.fields if each.name == "supplier")
     if clues := parties.supplier() if is_optional else []:
         return Claim("supplier", clues[0].cell.text, "page", clues)
     return Claim("supplier", str(record.fields["supplier"]), "template") if "supplier" in record.fields else None
 
 
-def _type(places: Places, record: Record) -> Claim | None:
+def _type(places: Places, record: Record, template: Template) -> Claim | None:
     """The title in the largest type decides. Whatever the title, a total below zero is a credit."""
-    if "type" in record.fields:
+    if "type" in record.fields and not all(field.optional for field in template.fields if field.name == "type"):
         return None
-    titles = [(line, phrase, found) for line in places.front for phrase in line.phrases if (found := _titled(phrase))]
+    usual = statistics.median([word.size for line in places.lines for word in line.words] or [0])
+    titles = [(line, phrase, found) for line in places.front for phrase in line.phrases if (found := _titled(phrase, usual))]
     # "Invoice" is also the heading of the column in which a credit note names what it corrects.
-    title = max(titles, key=lambda each: (round(each[1][0].size), each[2] != INVOICE), default=None)
+    title = max(titles, key=lambda each: (round(each[1][0].size), each[2] not in (INVOICE, RECEIPT, OTHER), each[2] == INVOICE), default=None)
     total, cell = record.number("total"), record.field_cells.get("total")
-    if total and total < 0 and cell and not (title and title[2] != INVOICE):
+    if total and total < 0 and cell and not (title and title[2] not in (INVOICE, RECEIPT)):
         return Claim("type", CREDIT_NOTE, "page", [Clue(cell, "is a total below zero", 1)])
     if title:
         return Claim("type", title[2], "page", [Clue(title[0].cell(title[1]), "is the title", 1)])
-    return Claim("type", INVOICE, "template")
+    return Claim("type", str(record.fields.get("type", INVOICE)), "template")
 
 
-def _titled(phrase: Phrase) -> str | None:
+def _titled(phrase: Phrase, usual_size: float) -> str | None:
     """Return the type of which the phrase is the title. A title may be spaced out, and may end in the number."""
     text = _AFTER_TITLE.sub("", text_of(phrase))
     text = text.replace(" ", "") if all(len(word) == 1 for word in text.split()) else text
@@ -93,7 +105,11 @@ def _titled(phrase: Phrase) -> str | None:
         return PRO_FORMA
     if is_phrase(text, "credit_note_title") or is_phrase(text, "credit_note_number"):
         return CREDIT_NOTE
-    return INVOICE if is_phrase(text, "invoice_title") else None
+    # The number of an order or a delivery note is only quoted, unless it is in a title's large type.
+    is_other = is_phrase(text, "other_title") or is_phrase(text, "supplier_statement_title")
+    if is_other and phrase[0].size >= LARGE * usual_size:
+        return OTHER
+    return RECEIPT if is_phrase(text, "receipt_title") else INVOICE if is_phrase(text, "invoice_title") else None
 
 
 def _due_date(lines: Sequence[Line], record: Record, template: Template) -> dict[str, Value]:

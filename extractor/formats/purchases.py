@@ -6,13 +6,17 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ..document import Document, Flat, corrected_fields, provenance
-from ..evidence.invoice_facts import CREDIT_NOTE, PRO_FORMA
+from ..evidence.invoice_facts import CREDIT_NOTE, OTHER, PRO_FORMA
 from ..validators.records import ZERO
 from .csv_file import PLAIN, CsvLines
 from .settings import Settings
 
 COLUMNS = ("supplier", "number", "date", "due_date", "type", "net", "tax", "total", "currency")
 FURTHER_COLUMNS = ("supplier_tax_id", "iban", "status", "file", "template", "sha256", "corrected")
+_NO_PURCHASES = {
+    PRO_FORMA: "it is a pro forma invoice, on which nothing is owed",
+    OTHER: "its title shows a quote, an order, a reminder or a supplier's statement, which is no purchase",
+}
 _TAX_AT_RATE = re.compile(r"tax(?:_base)?_[\d.]+")
 
 
@@ -48,7 +52,7 @@ def objection(document: Document, *needed: str) -> str | None:
 
 def omission(document: Document) -> str | None:
     """Return why a document is rightly left out of the books, or None if it belongs there."""
-    return "it is a pro forma invoice, on which nothing is owed" if document.type == PRO_FORMA else None
+    return _NO_PURCHASES.get(document.type or "")
 
 
 def purchase_line(invoice: Document) -> Flat:

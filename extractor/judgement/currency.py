@@ -1,14 +1,19 @@
 """Settle a new series' currency, by the evidence that every later document is held to."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from ..evidence.clues import Claim, Clue
+from ..evidence.clues import Claim, Clue, objection
 from ..evidence.currency import possible_currencies
 from ..layout.lines import Line
-from ..notation.currencies import commonest_first, currencies_in, decimals_of, local_currencies
-from .pieces import MOST_DECIMALS
+from ..notation.currencies import commonest_first, currencies_in, currencies_of, decimals_of, local_currencies
+from ..template.model import Template
+from ..validators.checks import Check
+from ..validators.records import Finding
+from .pieces import MOST_DECIMALS, Piece
 from .questions import Answers, Question
+from .sheet import Sheet
 
 SUGGESTIONS = 3
 """A question names this many of the currencies that are possible."""
@@ -41,6 +46,26 @@ def _ask_currency(doubt: str, codes: frozenset[str]) -> Question:
 
     likeliest = {code: get_currency_name(code, locale="en") for code in commonest_first(codes)[:SUGGESTIONS]}
     return Question("currency", doubt, likeliest, is_open_ended=True)
+
+
+def symbol_clues(sheet: Sheet, figures: Sequence[Piece]) -> list[Clue]:
+    """Return a clue for the currency beside the first of these figures that has one, even in a column of its own."""
+    cells = [sheet.cell(each)._replace(text=each.symbol) for each in figures if currencies_of(each.symbol)][:1]
+    return [Clue(cell, "shows the currency of a row", codes=frozenset(currencies_of(cell.text))) for cell in cells]
+
+
+def with_symbols_first(symbols: Sequence[Clue], others: Sequence[Clue]) -> list[Clue]:
+    codes = possible_currencies(symbols)
+    return [*symbols, *(each for each in others if each.codes & codes or not codes)]
+
+
+def other_currency(symbols: Sequence[Clue], template: Template) -> list[Finding]:
+    """Return a failure if the figures are printed in another currency than the template's."""
+    against = [
+        replace(each, weight=-1) for each in symbols if template.currency and template.currency not in each.codes
+    ]
+    remedy = f"and the template says {template.currency}. Learn a template from this file"
+    return list(filter(None, [objection(Check.OTHER_CURRENCY, against, remedy, "currency")]))
 
 
 def scale_question(claims: Sequence[Claim], answers: Answers) -> Question | None:

@@ -1,13 +1,17 @@
 """The result of judging a document."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
 from typing import NamedTuple
 
 from ..layout.arrange import Layout
+from ..notation.types import Notation
 from ..template.labels import NO_LABEL
 from ..template.model import Field, Locator, Template
 from ..template.names import FIELDS
 from ..validators.records import Cell, Kind
+from .pieces import Piece
 from .questions import Question
 from .sheet import Sheet
 
@@ -35,3 +39,13 @@ def judged_place(cell: Cell, negate: bool = False) -> list[tuple[Locator, Cell]]
 
 def judged_field(kind: Kind, name: str) -> Field:
     return Field(name, FIELDS[kind].get(name, "text"), (Locator("near", NO_LABEL),), optional=True)
+
+
+def with_fields(layout: Layout, template: Template, more: Mapping[str, Sequence[tuple[Locator, Cell]]]) -> Layout:
+    """Return the layout with these further fields, and with no places for the template's others."""
+    return replace(layout, fields={field.name: () for field in template.fields} | {**layout.fields, **more})
+
+
+def is_turned(notation: Notation, figure: Piece, value: Decimal) -> bool:
+    """Return whether the notation reads the figure with the other sign."""
+    return (notation.numbers.amount(figure.text) or 0) * value < 0

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from .pieces import Piece
-from .sheet import Sheet, has_letters, wording
+from .sheet import Sheet, has_letters, is_amount, wording
 from .trees import Features
 
 FAR = 99
@@ -60,11 +60,6 @@ def figure_looks(sheet: Sheet) -> dict[Piece, Features]:
                 "place in run": min(index - start, 8),
             }
     return {figure: found[figure] for figure in sheet.figures}
-
-
-def is_amount(sheet: Sheet, piece: Piece) -> bool:
-    """Return whether the piece is a figure with the document's own number of decimals."""
-    return piece.number is not None and -int(piece.size.as_tuple().exponent) == sheet.style.decimals
 
 
 def line_look(sheet: Sheet, at: int) -> LineLook:

@@ -23,7 +23,19 @@ def with_marks(lines: Sequence[list[Piece]]) -> list[list[Piece]]:
     joined = [_joined(lines, at) if len(pieces) > 1 else pieces for at, pieces in enumerate(lines)]
     for upper, lower in pairwise(joined):
         _join_mark_below(upper, lower)
-    return joined
+    return [[_without_filler(piece, joined) for piece in pieces] for pieces in joined]
+
+
+def _without_filler(figure: Piece, lines: Sequence[list[Piece]]) -> Piece:
+    """Take from a figure the dash before it, if that fills an empty cell, as it does on the lines around."""
+    dash, *rest = figure.words
+    if not (figure.number and rest and dash.text == "-" and figure.text.startswith("- ")):
+        return figure
+    near = (piece for line in lines[max(figure.at - NEAR_LINES, 0) : figure.at + NEAR_LINES] for piece in line)
+    if not any(piece.text == "-" and piece.is_alone and abs(piece.x0 - dash.x0) < 1 for piece in near):
+        return figure
+    number = figure.number._replace(form=figure.number.form.removeprefix("-"))
+    return replace(figure, words=tuple(rest), text=figure.text[2:], x0=rest[0].x0, number=number, set_apart=(dash,))
 
 
 def _join_mark_below(upper: list[Piece], lower: list[Piece]) -> None:

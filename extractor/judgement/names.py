@@ -89,11 +89,11 @@ def stacked(sheet: Sheet, at: int, phrase: Phrase, step: int, gap: float = BLOCK
                 break
 
 
-def name_features(sheet: Sheet, lines: Sequence[int], is_invoice: bool) -> dict[Spot, Features]:
+def name_features(sheet: Sheet, lines: Sequence[int]) -> dict[Spot, Features]:
     spots = [spot for at in lines for phrase in sheet.lines[at].phrases for spot in _spots(at, phrase)]
     context = _Context(sheet, lines, spots)
     return {
-        spot: {"is on invoice": is_invoice, **_own(sheet, spot), **_around(sheet, spot), **context.of(spot)}
+        spot: {**_own(sheet, spot), **_around(sheet, spot), **context.of(spot)}
         for spot in spots
     }
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from ..notation.dates import Calendar
 
-Topic = Literal["kind", "signs", "dates", "booking_date", "currency", "calendar", "year", "supplier"]
+Topic = Literal["kind", "signs", "dates", "booking_date", "currency", "calendar", "year", "supplier", "type"]
 DateOrder = Literal["day-first", "month-first", "year-first"]
 _CLAIMS = {"kind": "kind", "signs": "signs", "currency": "currency", "dates": "dates", "calendar": "dates"}
 
@@ -48,6 +48,7 @@ class Answers:
     year: int | None = None
     """This is the year of the newest row."""
     supplier: str | None = None
+    type: Literal["invoice", "credit_note", "receipt", "other"] | None = None
     hints: Hints = Hints()
 
     @property

@@ -4,7 +4,7 @@ import copy
 import re
 import statistics
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property
 
 from ..layout.lines import Line, text_of
@@ -44,7 +44,7 @@ class Sheet:
         self.languages = tuple(dict.fromkeys((*languages, self.language, "en")))
         self.style = style or find_style(first)
         self.slack = SCAN_SLACK if any(line.page.method in OCR_METHODS for line in self.lines) else PRINT_SLACK
-        self._vocabulary, self._knows_words = Vocabulary((self.language, "en")), True
+        self._vocabulary, self.knows_words = Vocabulary((self.language, "en")), True
         self._tags: dict[str, frozenset[str]] = {}
         self.skip = skip
         self.skipped = [line for line in self.lines if self._is_skipped(line)] if skip else []
@@ -62,10 +62,15 @@ class Sheet:
         meanings = [self.meaning(text_of(match.words)) for match in line.find(self.skip)]
         return any(not (each.exact and each.has("balance", "carried", "total", "subtotal")) for each in meanings)
 
+    def part(self, pages: Container[int]) -> "Sheet":
+        """Return the sheet of some of the pages."""
+        lines = [line for line in self.lines if line.page.number in pages]
+        return Sheet([lines], self.languages, self.style, self.rules_on)
+
     def without_words(self) -> "Sheet":
         """Return the sheet as it would be in a language that has no vocabulary."""
         other = copy.copy(self)
-        other._knows_words, other._tags = False, {}
+        other.knows_words, other._tags = False, {}
         return other
 
     @cached_property
@@ -102,12 +107,12 @@ class Sheet:
         return piece.cell(self.lines[piece.at])
 
     def meaning(self, text: str) -> Meaning:
-        return self._vocabulary.meaning(text) if self._knows_words else _NO_MEANING
+        return self._vocabulary.meaning(text) if self.knows_words else _NO_MEANING
 
     def tags(self, text: str) -> frozenset[str]:
         """Return the concepts of a label's words and the topics of its phrases."""
         if text not in self._tags:
-            is_label = self._knows_words and text.count(" ") < LABEL_WORDS
+            is_label = self.knows_words and text.count(" ") < LABEL_WORDS
             self._tags[text] = self.meaning(text).concepts | topics_in(text) if is_label else frozenset()
         return self._tags[text]
 
@@ -158,6 +163,11 @@ class Sheet:
 
 def wording(line: Line) -> str:
     return "".join(_LETTER.findall(line.squeezed))
+
+
+def is_amount(sheet: Sheet, piece: Piece) -> bool:
+    """Return whether the piece is a figure with the document's own number of decimals."""
+    return piece.number is not None and -int(piece.size.as_tuple().exponent) == sheet.style.decimals
 
 
 def has_letters(piece: Piece) -> bool:

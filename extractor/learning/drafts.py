@@ -3,20 +3,22 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ..drafting.draft import InvoiceDraft, example_of, invoice_draft
-from ..drafting.invoice import read_as_invoice
-from ..drafting.supplier import find_supplier, identifying_labels, layout_labels
-from ..drafting.trial import without_blanks
 from ..errors import InputError
 from ..judgement.judged import Judged
 from ..judgement.questions import Answers, Question
+from ..judgement.sheet import Sheet
 from ..judging import Pages, RulesOn, judge_afresh, sheet_of
 from ..pipeline import identifying_text
 from ..template.build import Json
-from .identity import find_publisher, identify_by
-from .kind import WHICH_KIND, StatementEvidence, kind_of
-from .notes import notes_on
+from .identity import find_publisher, identify_by, identify_supplier_by
+from .kind import WHICH_KIND, InvoiceEvidence, StatementEvidence, kind_of
+from .notes import notes_on_invoice, notes_on_statement
 from .writing import tidied
+
+_NO_ROWS = {
+    "statement": "found no table of dated rows with amounts to learn from. Learn from a month that has transactions.",
+    "invoice": "found no table of rows with amounts to learn from. Check that it is the right file.",
+}
 
 
 class Draft(NamedTuple):
@@ -29,47 +31,32 @@ class Draft(NamedTuple):
 
 def draft_of(pages: Pages, answers: Answers, rules_on: RulesOn) -> Draft:
     """Return the file's template, whether or not the file adds up. Raises InputError if it has no rows."""
+    judged, is_kind_open = _judged(sheet_of(pages, answers, rules_on), answers)
+    kind, text = judged.template.kind, identifying_text(pages)
+    if not judged.is_proved and not any(item.role is None for layout in judged.layouts for item in layout.items):
+        raise InputError(_NO_ROWS[kind])
+    if kind == "invoice":
+        publisher = next((cell.text for _, cell in judged.layouts[0].fields.get("supplier", ())), None)
+        notes = notes_on_invoice(judged, answers, publisher)
+        identify = identify_supplier_by(judged, notes, publisher, text)
+    else:
+        notes, publisher = notes_on_statement(judged, answers, pages), find_publisher(judged)
+        identify = identify_by(judged, notes, publisher, text)
+    template = tidied(notes | {"version": 1, "title": f"{publisher or 'Learned'} {kind}", "identify": identify})
+    if is_kind_open:
+        return Draft(template, publisher, True, [WHICH_KIND, *judged.questions], judged.reasons)
+    return Draft(template, publisher, judged.is_proved and not judged.is_disputed, judged.questions, judged.reasons)
+
+
+def _judged(sheet: Sheet, answers: Answers) -> tuple[Judged, bool]:
+    """Return the reading as the kind of document that the user or the page shows, and whether neither does."""
     hints = answers.hints
     has_balance = hints.opening is not None or hints.closing is not None or bool(hints.money_out)
-    if answers.kind == "invoice" or (hints.total is not None and not answers.kind):
-        example = example_of(pages, answers)
-        return _of_invoice(invoice_draft(example, read_as_invoice(example)))
-    judged = judge_afresh(sheet_of(pages, answers, rules_on), answers)
-    statement = StatementEvidence(judged)
-    if answers.kind or has_balance or statement.rules_out_invoice:
-        return _of_statement(judged, answers, pages)
-    example = example_of(pages, answers)
-    invoice = read_as_invoice(example)
-    kind = kind_of(statement, example, invoice)
-    if kind == "statement":
-        return _of_statement(judged, answers, pages)
-    if kind == "invoice":
-        return _of_invoice(invoice_draft(example, invoice))
-    draft = _of_statement(judged, answers, pages) if statement.rows else _of_invoice(invoice_draft(example, invoice))
-    return draft._replace(is_proved=True, questions=[WHICH_KIND, *draft.questions])
-
-
-def _of_statement(judged: Judged, answers: Answers, pages: Pages) -> Draft:
-    if not judged.is_proved and not any(item.role is None for layout in judged.layouts for item in layout.items):
-        raise InputError(
-            "found no table of dated rows with amounts to learn from. Learn from a month that has transactions."
-        )
-    notes, publisher = notes_on(judged, answers, pages), find_publisher(judged)
-    identify = identify_by(judged, notes, publisher, identifying_text(pages))
-    is_proved = judged.is_proved and not judged.is_disputed
-    return Draft(_whole(notes, publisher, identify), publisher, is_proved, judged.questions, judged.reasons)
-
-
-def _of_invoice(draft: InvoiceDraft | None) -> Draft:
-    if draft is None:
-        raise InputError("found no table of rows with amounts to learn from. Check that it is the right file.")
-    example, notes, is_proved = draft
-    supplier, text = find_supplier(example.pages), identifying_text(example.pages)
-    labels = identifying_labels(example, notes, supplier, text)
-    layout = layout_labels(example, notes, text) if supplier in labels else []
-    identify = without_blanks({"all": labels, "layout": layout})
-    return Draft(_whole(notes, supplier, identify), supplier, is_proved, example.questions, example.conclusions)
-
-
-def _whole(notes: Json, publisher: str | None, identify: Json) -> Json:
-    return tidied(notes | {"version": 1, "title": f"{publisher or 'Learned'} {notes['kind']}", "identify": identify})
+    if said := answers.kind or ("statement" if has_balance else None if hints.total is None else "invoice"):
+        return judge_afresh(sheet, said, answers), False
+    statement = judge_afresh(sheet, "statement", answers)
+    if (evidence := StatementEvidence(statement)).rules_out_invoice:
+        return statement, False
+    invoice = judge_afresh(sheet, "invoice", answers)
+    kind = kind_of(evidence, InvoiceEvidence(invoice))
+    return invoice if kind == "invoice" else statement, kind is None

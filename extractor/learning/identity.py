@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
+from ..evidence.invoice_facts import invoice_facts
 from ..judgement.judged import Judged
 from ..judgement.names import Spot, front_lines, name_features, own_words
 from ..judgement.pieces import Piece
 from ..judgement.sheet import Sheet, has_letters
 from ..judgement.trees import Features, Models, model
 from ..layout.lines import Line
+from ..parsing.record import parse
 from ..template.build import Json, as_list, label
 from ..template.labels import ELLIPSIS
 from ..template.library import DocumentText
@@ -30,8 +32,8 @@ def find_publisher(judged: Judged, models: Models = model) -> str | None:
     sheet = judged.sheet
     prose = {(line.page.number, line.top) for layout in judged.layouts for line in layout.prose}
     rows = {at for at, line in enumerate(sheet.lines) if (line.page.number, line.top) not in prose}
-    features = name_features(sheet, front_lines(sheet, rows), judged.template.kind == "invoice")
-    odds = dict(zip(features, models("names").odds(list(features.values())), strict=True))
+    features = name_features(sheet, front_lines(sheet, rows))
+    odds = dict(zip(features, models("statement-names").odds(list(features.values())), strict=True))
     private = {
         word for spot, each in odds.items() if each["customer"] > MAY_BE_PRIVATE for word in own_words(sheet, spot.text)
     }
@@ -43,7 +45,7 @@ def find_publisher(judged: Judged, models: Models = model) -> str | None:
         and not any(map(str.isdigit, spot.text[3:]))
         and private.isdisjoint(own_words(sheet, spot.text))
         and not sheet.meaning(spot.text).exact
-        and (judged.template.kind == "invoice" or not _may_be_holder(sheet, spot, features))
+        and not _may_be_holder(sheet, spot, features)
     ]
     best = max(names, key=lambda spot: odds[spot]["issuer"] - len(spot.text) / 200, default=None)
     return best and best.text
@@ -81,6 +83,19 @@ def identify_by(judged: Judged, notes: Json, publisher: str | None, text: Docume
     if len(places) < FEWEST_PLACES:
         places |= _places([*labels, *_other_labels(judged)], judged.sheet.lines, text)
     return {"all": list(places), "at": places} if len(places) >= FEWEST_PLACES else {}
+
+
+def identify_supplier_by(judged: Judged, notes: Json, supplier: str | None, text: DocumentText) -> Json:
+    """Return an invoice's `identify`: the supplier's name, or else its tax ID or account, or else the layout."""
+    layout = judged.layouts[0]
+    facts = invoice_facts(layout, parse(layout, judged.template), judged.template).fields
+    marks = (supplier, facts.get("supplier_tax_id"), facts.get("iban"))
+    own = next((str(each) for each in marks if each and text.shows(label(str(each)))), None)
+    if own is None:
+        return identify_by(judged, notes, None, text)
+    # A heading keeps a supplier's template from the statements and invoices that only mention it.
+    headings = (column["heading"] for column in notes.get("columns", {}).values())
+    return {"all": [own, *sorted((each for each in headings if text.shows(label(each))), key=len)[-1:]]}
 
 
 def _own_title(judged: Judged, text: DocumentText) -> str | None:

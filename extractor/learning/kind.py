@@ -1,11 +1,9 @@
 """Tell a statement from an invoice, by how its figures add up when it is read as each."""
 
-from ..drafting.example import Example
 from ..judgement.judged import Judged
 from ..judgement.questions import Question
 from ..parsing.record import parse
-from ..relations.invoices import InvoiceReading
-from ..validators.records import Cell, Record
+from ..validators.records import Cell, Kind, Record
 
 CLEAR_LEAD = 2
 """One kind of document is taken without asking if its evidence outweighs the other's by this much."""
@@ -59,31 +57,42 @@ class StatementEvidence:
 
     @property
     def rules_out_invoice(self) -> bool:
-        return self.weight >= BEYOND_DOUBT + (not self.is_proved) and self.rows > MOST_PAYMENTS
+        return self.is_sure and self.rows > MOST_PAYMENTS and self.weight > BEYOND_DOUBT + CLEAR_LEAD
 
 
 def _place(cell: Cell) -> tuple[int, float]:
     return cell.page, cell.box[1]
 
 
-def kind_of(statement: StatementEvidence, example: Example, invoice: InvoiceReading | None) -> str | None:
+class InvoiceEvidence:
+    """This weighs what shows prices and tax. The word for an invoice counts only as a title, or as a number's label."""
+
+    def __init__(self, judged: Judged) -> None:
+        record, sheet = parse(judged.layouts[0], judged.template), judged.sheet
+        self.rows, self.is_proved = len(record.rows), judged.is_proved
+        meanings = (sheet.meaning(piece.text) for line in sheet.pieces[:TITLE_LINES] for piece in line if piece.is_text)
+        is_titled = any(each.has("invoice") and each.within("invoice", "number", "tax", "date") for each in meanings)
+        factors = ((row.number("quantity") or 0, row.number("unit_price") or 0, row.amount or 0) for row in record.rows)
+        products = sum(0 < abs(amount) > 100 * abs(abs(count * price) - abs(amount)) for count, price, amount in factors)
+        self.has_product = 2 * products > self.rows
+        self.has_tax = self.is_proved and any(tax.rate or tax.amount for tax in record.taxes)
+        is_dated = sum(bool(sheet.pieces[at][0].formats) for at in _lines_of(judged)) > max(self.rows / 2, 2)
+        self.weight = 2 * is_titled + 4 * self.has_product + 3 * self.has_tax + 2 * (self.is_proved and not is_dated)
+
+
+def _lines_of(judged: Judged) -> list[int]:
+    places = {(entry.line.page.number, entry.line.top) for entry in judged.layouts[0].entries if entry.role == "body"}
+    return [at for at, line in enumerate(judged.sheet.lines) if (line.page.number, line.top) in places]
+
+
+def kind_of(statement: StatementEvidence, invoice: InvoiceEvidence) -> Kind | None:
     """Return the file's kind, or None if only the user can say."""
     # An invoice's list of payments leads from its total to its amount due, just as a statement's rows would.
-    if statement.is_sure and not (invoice and invoice.adds_up and invoice.has_product and invoice.has_tax):
-        invoice = None
-    lead = statement.weight - _invoice_weight(example, invoice)
-    if abs(lead) >= CLEAR_LEAD:
-        return "statement" if lead > 0 else "invoice"
-    if not (invoice and invoice.adds_up) and not (statement.is_proved and statement.rows):
-        # Nothing adds up either way, so an answer would not help.
-        return "statement" if (statement.rows and lead >= 0) or not invoice else "invoice"
-    return None
-
-
-def _invoice_weight(example: Example, invoice: InvoiceReading | None) -> int:
-    """Weigh what shows prices and tax. The word for an invoice counts only as a title, or as a number's label."""
-    meanings = (example.meaning(piece.text) for line in example.lines[:TITLE_LINES] for piece in line.texts)
-    titled = any(each.has("invoice") and each.within("invoice", "number", "tax", "date") for each in meanings)
-    if invoice is None:
-        return 2 * titled
-    return 2 * titled + 4 * invoice.has_product + invoice.adds_up * (3 * invoice.has_tax + invoice.has_additions)
+    if statement.is_sure and not (invoice.has_tax and invoice.weight >= BEYOND_DOUBT):
+        return "statement"
+    lead = statement.weight - invoice.weight
+    if abs(lead) >= CLEAR_LEAD or invoice.has_tax:
+        return "statement" if lead > 0 and not invoice.has_tax else "invoice"
+    if statement.is_proved and statement.rows:
+        return None if invoice.is_proved or lead < 0 else "statement"
+    return "invoice" if invoice.is_proved or (invoice.rows and (lead < 0 or not statement.rows)) else "statement"

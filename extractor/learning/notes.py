@@ -11,9 +11,11 @@ from ..layout.lines import text_of
 from ..parsing.record import parse
 from ..reader import Pages, Roles, is_plain, pinned
 from ..statements.roles import fingerprint
-from ..template.build import Json, build
+from ..tables.columns import NOTE
+from ..template.build import Json, build, suggest
 from ..template.labels import ELLIPSIS
 from ..template.model import Column
+from ..template.names import COLUMNS
 from ..validators.proof import prove
 from ..validators.records import Record, Rules
 from .labels import known_start, piece_at, place_of
@@ -22,34 +24,59 @@ ACCOUNT_PATTERN = r"[A-Z]{0,2}[\dXx*•][\dA-Zx*• ./-]*\d(?:-[A-Z]+)?"
 _USUAL = Rules("statement")
 
 
-def notes_on(judged: Judged, answers: Answers, pages: Pages) -> Json:
-    """Return the template for the series, without what identifies it. It pins the rows too if that reads the same."""
-    template, layout = judged.template, judged.layouts[0]
-    notation, numbers = template.notation, template.notation.numbers
-    hints = {"opening_balance": answers.hints.opening, "closing_balance": answers.hints.closing}
-    pointed = [name for name, size in hints.items() if size is not None]
-    skip = {"skip": list(judged.sheet.skip.wordings)} if judged.sheet.skipped else {}
+def notes_on_invoice(judged: Judged, answers: Answers, supplier: str | None) -> Json:
+    """Return the template for a supplier's invoices, without what identifies it. Their figures are always judged."""
+    layout, fields = judged.layouts[0], Json()
+    if supplier:
+        fields["supplier"] = {"value": supplier, "optional": True}
+    if answers.type:
+        fields["type"] = {"value": answers.type, "optional": True}
+    for _, cell in layout.fields.get("total", ()) if answers.hints.total is not None else ():
+        fields |= _without_blanks({"total": place_of(judged.sheet, judged.template, layout, "total", [cell], {}, True)})
+    headers = [entry for entry in layout.entries if entry.role == "header"]
+    headings = _header_of(headers, headers[0].bands) if headers else {}
+    plain = {text: name for name, text in headings.items() if not any(map(str.isdigit, text))}
+    columns = {name: {"heading": text} | _type_of(name) for text, name in plain.items() if name != NOTE}
+    keys = {"fields": fields, "columns": "amount" in columns and columns}
+    return _without_blanks(_habits(judged, answers) | keys | {"tables": _skips(judged) and {"rows": _skips(judged)}})
+
+
+def _type_of(name: str) -> Json:
+    """Without a type, a name that is close to a well-known one would be refused as a slip of the pen."""
+    return {"type": "text"} if name not in COLUMNS["invoice"] and suggest(name, COLUMNS["invoice"]) else {}
+
+
+def _skips(judged: Judged) -> Json:
+    return {"skip": list(judged.sheet.skip.wordings)} if judged.sheet.skipped else {}
+
+
+def _habits(judged: Judged, answers: Answers) -> Json:
+    """Return what no later page may show again: the notation, the currency and the user's answers."""
+    notation, numbers = judged.template.notation, judged.template.notation.numbers
     names_months = any("MMM" in form for form in notation.dates.formats)
     languages = [each for each in judged.sheet.languages if names_months or each == judged.sheet.language]
-    notes: Json = {
+    forms = {"like": numbers.like, "negative": numbers.negative, "positive": numbers.positive, "symbols": numbers.printed_symbols}
+    return {
         "format": 1,
-        "kind": template.kind,
+        "kind": judged.template.kind,
         "judgement": "always",
-        "currency": template.currency,
+        "currency": judged.template.currency,
         "language": [] if {each.split("_")[0] for each in languages} == {"en"} else languages,
-        "card": template.card,
-        "order": template.rules.newest_first and "newest_first",
-        "numbers": _without_blanks(
-            {
-                "like": list(numbers.like),
-                "negative": list(numbers.negative),
-                "positive": list(numbers.positive),
-                "symbols": list(numbers.printed_symbols),
-            }
-        ),
+        "numbers": {key: list(each) for key, each in forms.items() if each},
         "dates": list(notation.dates.formats),
         "calendar": notation.dates.calendar != "gregorian" and notation.dates.calendar,
         "confirmed": answers.confirmed,
+    }
+
+
+def notes_on_statement(judged: Judged, answers: Answers, pages: Pages) -> Json:
+    """Return the template for the series, without what identifies it. It pins the rows too if that reads the same."""
+    template, layout, skip = judged.template, judged.layouts[0], _skips(judged)
+    hints = {"opening_balance": answers.hints.opening, "closing_balance": answers.hints.closing}
+    pointed = [name for name, size in hints.items() if size is not None]
+    notes = _habits(judged, answers) | {
+        "card": template.card,
+        "order": template.rules.newest_first and "newest_first",
         "years": _years(judged) if answers.year else {},
         "fields": dict(_fields(judged, layout, pointed)),
         "columns": _columns(judged, layout),

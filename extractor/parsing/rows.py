@@ -28,9 +28,12 @@ def read_items(
         for name in template.rules.columns
         if name not in ("debit", "credit", "sign") or template.kind != "statement"
     )
-    document = "\0".join(str(fields.get(name, "")).replace(" ", "") for name in IDENTITY_FIELDS)
     statement = template.kind == "statement"
-    identifying = [name for name in blank if name in ("date", "amount") or not statement]
+    # Which words a judged item has may change with the models, so its id is made of what the sums prove.
+    is_judged_invoice = template.kind == "invoice" and template.judgement != "never"
+    identity = (*IDENTITY_FIELDS, "date", "total") if is_judged_invoice else IDENTITY_FIELDS
+    document = "\0".join(str(fields.get(name, "")).replace(" ", "") for name in identity)
+    identifying = [name for name in blank if name in ("date", "amount") or not (statement or is_judged_invoice)]
     repeats: dict[str, int] = {}
     above: dict[str, Cell] = {}
     for item in items:

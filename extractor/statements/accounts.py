@@ -5,15 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from ..judgement.looks import is_amount
 from ..judgement.pieces import Piece
 from ..judgement.questions import Hints
-from ..judgement.sheet import Sheet, wording
+from ..judgement.scores import Scores
+from ..judgement.sheet import Sheet, is_amount, wording
 from ..notation.currencies import currencies_of
-from .movements import LIKELY, PLAUSIBLE, Movement, Section, find_movements, names_a_sum, setting_of
+from ..tables.movements import LIKELY, PLAUSIBLE, Movement, Section, find_movements, names_a_sum, setting_of
 from .pins import Pins
 from .proofs import Account, Search
-from .scores import Scores
 from .signs import RARE
 from .totals import Sums
 

@@ -6,13 +6,12 @@ from decimal import Decimal
 from itertools import accumulate
 from typing import NamedTuple
 
-from ..judgement.looks import is_amount
 from ..judgement.pieces import Piece
-from ..judgement.sheet import Sheet
+from ..judgement.scores import Scores, is_slip
+from ..judgement.sheet import Sheet, is_amount
+from ..tables.movements import setting_of
 from ..validators.records import ZERO
-from .movements import setting_of
 from .proofs import Account, balance_value
-from .scores import Scores
 from .totals import LONGEST_SUMMARY, Sums, Total, summary_terms
 
 SURE, PLAUSIBLE = 0.9, 0.25
@@ -101,8 +100,8 @@ def disputed(
         odds = scores.by_looks[figure]
         role = max(CHECKED_ROLES, key=odds.__getitem__)
         likelihood = sum(odds[each] for each in CHECKED_ROLES)
-        is_slip = likelihood > PLAUSIBLE and any(
-            _is_slip(figure.size, size) and abs(figure.size - size) not in printed for size in expected
+        is_near = likelihood > PLAUSIBLE and any(
+            is_slip(figure.size, size) and abs(figure.size - size) not in printed for size in expected
         )
         # An account with no rows prints its balance twice, and a figure that is printed twice is no misprint.
         is_sure = (
@@ -110,7 +109,7 @@ def disputed(
             and (repeats[figure.size] == 1 or any(_adjoins(each, figure, role) for each in accounts))
             and any(_is_its_own(sheet, each, figure, role) for each in accounts)
         )
-        if is_slip or is_sure or (figure in broken and likelihood > PLAUSIBLE):
+        if is_near or is_sure or (figure in broken and likelihood > PLAUSIBLE):
             found.append((figure, role))
         elif lacking := next(filter(None, (_misprinted_end(sheet, each, figure) for each in accounts)), None):
             found.append((figure, lacking))
@@ -153,7 +152,7 @@ def _misprinted_end(sheet: Sheet, account: Account, figure: Piece) -> str | None
         ("opening", account.opening, account.closing, -net),
     ):
         is_near = other and not lacking and abs(figure.at - other.figure.at) <= LONGEST_SUMMARY and figure.ends_phrase
-        if other and is_near and is_amount(sheet, figure) and _is_slip(figure.size, abs(other.value + change), 1):
+        if other and is_near and is_amount(sheet, figure) and is_slip(figure.size, abs(other.value + change), 1):
             return role
     return None
 
@@ -256,12 +255,3 @@ def _signed_sums(figures: Sequence[Piece]) -> set[Decimal]:
     for figure in figures:
         sums = {total + sign * figure.size for total in sums for sign in (1, -1, 0)}
     return sums
-
-
-def _is_slip(printed: Decimal, computed: Decimal, least_digits: int = 3) -> bool:
-    """Return whether two figures differ in one digit, or by two neighbours that have changed places."""
-    one, other = (f"{size:.3f}" for size in (printed, computed))
-    places = [at for at, (first, second) in enumerate(zip(one, other, strict=False)) if first != second]
-    if len(one) != len(other) or len(other.strip("0.").replace(".", "")) < least_digits:
-        return False
-    return len(places) == 1 or (len(places) == 2 and places[1] - places[0] <= 2 and sorted(one) == sorted(other))

@@ -1,11 +1,8 @@
 """Put a statement's roles into the records that the later stages read: a layout for each account, and their template."""
 
 import datetime
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from functools import reduce
 from itertools import groupby
 
 from ..judgement.judged import judged_place
@@ -14,16 +11,16 @@ from ..layout.arrange import Layout, covered_cells
 from ..layout.bands import Band, Bands
 from ..layout.entries import Entry, Role
 from ..layout.furniture import page_number
-from ..layout.lines import Line, make_line
+from ..layout.lines import Line
 from ..layout.missing_pages import numbering_gaps, open_gaps
-from ..layout.rows import CellRow, joined_cells
+from ..layout.rows import CellRow
+from ..tables.entries import PrintedRow, prose_of, row_entries, text_cell
+from ..tables.headers import side_named
+from ..tables.movements import Movement
 from ..template.labels import NO_LABEL
 from ..template.model import Column, Locator, Table, Template
 from ..validators.checks import Check
 from ..validators.records import Cell, FigureKind, Finding
-from .columns import Chunk
-from .headers import side_named, span_of
-from .movements import Movement, Section
 from .proofs import balance_value
 from .roles import AccountRoles, Roles, cells_of
 from .totals import Sums, Total
@@ -197,7 +194,7 @@ class LayoutMaker:
             columns.append(
                 Column(column, "amount", negate=self._is_turned(figure, -figure.size)) if is_fee else Column(column)
             )
-            cells[column] = sheet.cell(figure) if is_fee else self._text(chunks)
+            cells[column] = sheet.cell(figure) if is_fee else text_cell(sheet, chunks)
         columns.append(Column(name, "amount", negate=self._is_turned(row.figure, own), leads=True))
         cells[name] = sheet.cell(row.figure)
         if self._is_split:
@@ -244,15 +241,6 @@ class LayoutMaker:
         heading = row.section.header and row.section.header.over((date.x0, date.x1), self._sheet.height)
         return "value_date" if heading and self._sheet.meaning(heading.text).has("value") else "other_date"
 
-    def _text(self, chunks: Sequence[Chunk]) -> Cell:
-        lines = self._sheet.lines
-        parts = ([word for piece in chunk for word in piece.words] for chunk in chunks)
-        cells = (
-            lines[chunk[0].at].cell(words)._replace(text=_text_of(chunk), stored=None)
-            for chunk, words in zip(chunks, parts, strict=True)
-        )
-        return reduce(joined_cells, cells)
-
     def _table(self, name: str, columns: Iterable[Column]) -> Table:
         key = name, tuple(columns)
         if key not in self._tables:
@@ -262,27 +250,11 @@ class LayoutMaker:
     def _entries(self, items: Sequence[tuple[CellRow, list[Piece]]]) -> list[Entry]:
         """Return what each line of the tables was taken for, with the bands of its section's columns."""
         sheet, rows = self._sheet, [pair for pair in items if pair[0].role is None]
-        entries: dict[tuple[int, float], Entry] = {}
-        table = self._table("rows", [column for item, _ in rows[:1] for column in item.table.columns])
-        paired = list(zip(self._own.rows, (item for item, _ in rows), strict=True))
-        bands = None
-        for section, group in groupby(paired, lambda pair: pair[0].section):
-            own = list(group)
-            bands = self._bands(section, own)
-            for at in section.header.lines if section.header and section.has_own_header else ():
-                entries[at, own[0][0].lane[0]] = Entry(
-                    "header", table, bands, sheet.lines[at], self._headings(section, bands, at)
-                )
-            for row, item in own:
-                pieces = self._named_pieces(row, item)
-                for at in sorted({piece.at for each in pieces.values() for piece in each}):
-                    cells = {
-                        name: tuple(word for piece in each if piece.at == at for word in piece.words)
-                        for name, each in pieces.items()
-                    }
-                    entries[at, row.lane[0]] = Entry(
-                        "body", table, bands, sheet.lines[at], {name: words for name, words in cells.items() if words}
-                    )
+        printed = [
+            PrintedRow(row, item, self._named_pieces(row, item))
+            for row, (item, _) in zip(self._own.rows, rows, strict=True)
+        ]
+        entries = row_entries(sheet, printed, self._roles.text, self._template.notation)
         figures: list[tuple[Role, Piece]] = [(item.role, pieces[0]) for item, pieces in items if item.role]
         opening = self._own.account.opening
         figures += (
@@ -292,10 +264,11 @@ class LayoutMaker:
             and "carried" in sheet.tags(sheet.label_before(opening.figure))
             else []
         )
-        for role, figure in figures if bands else ():
+        for role, figure in figures if rows else ():
             own_bands = Bands([Band(Column("balance", "amount"), figure.x0, figure.x1)], self._template.notation)
             entries.setdefault(
-                (figure.at, 0), Entry(role, table, own_bands, sheet.lines[figure.at], {"balance": figure.words})
+                (figure.at, 0),
+                Entry(role, rows[0][0].table, own_bands, sheet.lines[figure.at], {"balance": figure.words}),
             )
         return [entries[key] for key in sorted(entries)]
 
@@ -308,31 +281,6 @@ class LayoutMaker:
         typed |= {"amount": row.figure, "debit": row.figure, "credit": row.figure, "fee": row.fee}
         return pieces | {name: [piece] for name, piece in typed.items() if piece and name in item.cells}
 
-    def _bands(self, section: Section, rows: Sequence[tuple[Movement, CellRow]]) -> Bands:
-        columns: dict[str, tuple[Column, list[Piece]]] = {}
-        for row, item in rows:
-            pieces = self._named_pieces(row, item)
-            for column in item.table.columns:
-                if column.name in pieces:
-                    columns.setdefault(column.name, (column, []))[1].extend(pieces[column.name])
-        return Bands([Band(column, *span_of(pieces)) for column, pieces in columns.values()], self._template.notation)
-
-    def _headings(self, section: Section, bands: Bands, at: int) -> dict[str, tuple]:  # type: ignore[type-arg]
-        assert section.header
-        texts = {column.name: column.heading for column in self._roles.text.columns.get(section.header, ())}
-        headings = {
-            band.column.name: texts.get(band.column.name)
-            if band.column.type == "text"
-            else section.header.over(band[1:], self._sheet.height)
-            for band in bands.bands
-        }
-        cells = {
-            name: tuple(word for piece in each.pieces if piece.at == at for word in piece.words)
-            for name, each in headings.items()
-            if each
-        }
-        return {name: words for name, words in cells.items() if words}
-
     def _prose(self) -> list[Line]:
         """Return the account's lines without the words of any row."""
         roles, sheet = self._roles, self._sheet
@@ -344,22 +292,7 @@ class LayoutMaker:
             for chunk in chunks
             for piece in chunk
         )
-        prose = []
-        for at in self._own.lines:
-            line, own = sheet.lines[at], [piece for piece in sheet.pieces[at] if piece in taken]
-            left, right = span_of(own) if own else (0, 0)
-            phrases = (
-                [phrase for phrase in line.phrases if phrase[-1].x1 <= left - 40 or phrase[0].x0 >= right + 5]
-                if own
-                else line.phrases
-            )
-            if (
-                phrases
-                and sheet.pieces[at]
-                and (not own or any(char.isalpha() for phrase in phrases for char in phrase[0].text))
-            ):
-                prose.append(make_line(line.page, phrases) if own else line)
-        return prose
+        return prose_of(sheet, self._own.lines, taken)
 
     def _disputes(self) -> Iterator[Finding]:
         sheet, own = self._sheet, self._own
@@ -376,19 +309,9 @@ class LayoutMaker:
                     f"{figure.text!r} is printed as {_ROLES.get(role, 'a balance')}, and the rows do not lead to it"
                 )
                 yield Finding.of(check, False, message, printed=figure.size, computed=nearest, cell=sheet.cell(figure))
+        if self._roles.is_apart_in_time(own):
+            message = "these rows have no account number, and are years from the others. They may be only an example"
+            yield Finding.of(Check.UNEXPLAINED_LINE, False, message, cell=sheet.cell(own.rows[0].figure))
         if rival := own.account.rival:
             message = f"the figures add up in two ways, which differ in whether {rival.text!r} is a row or in its sign"
             yield Finding.of(Check.UNEXPLAINED_LINE, False, message, cell=sheet.cell(rival))
-
-
-def _text_of(chunk: Chunk) -> str:
-    """Return the text as it is printed, without any row of dots that leads to the amount."""
-    parts = [chunk[0].text]
-    for piece in chunk[1:]:
-        parts.append((" " if piece.follows_space else "") + piece.text)
-    return re.sub(r"(?: ?\.){4,}", "", "".join(parts)).strip()
-
-
-def with_fields(layout: Layout, template: Template, more: Mapping[str, Sequence[tuple[Locator, Cell]]]) -> Layout:
-    """Return the layout with these further fields, and with no places for the template's others."""
-    return replace(layout, fields={field.name: () for field in template.fields} | {**layout.fields, **more})

@@ -23,6 +23,8 @@ EARLY_DAYS = {False: 10, True: 62}
 """A payment may have been made this many days before the period in which it is booked, on an account and on a card."""
 ISSUED_WITHIN = 45
 """A statement is dated at most this many days after its last row."""
+LONGEST_GAP = 150
+"""In days, between two rows that are in order."""
 MOST_INSIDE = 0.6
 SENTENCE_WORDS = 9
 FOOT = 0.9
@@ -55,7 +57,11 @@ class Period(NamedTuple):
         is_newest_first = sum(steps) < 0
         period, found = self, []
         for printed in rows if is_newest_first else rows[::-1]:
-            found.append(date := period.place(printed))
+            date, later = period.place(printed), next(filter(None, reversed(found)), None)
+            # A long step back shows that the rows are not in order here, as after an old instalment.
+            if date and later and (later - date).days > LONGEST_GAP:
+                period, date = self, self.place(printed)
+            found.append(date)
             if date and days_from(date, ISSUED_WITHIN * 3) < period.end:
                 period = Period(None, days_from(date, ISSUED_WITHIN * 3), {})
         return found if is_newest_first else found[::-1]

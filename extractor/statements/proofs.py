@@ -4,7 +4,6 @@ Each freedom has a cost, which is minus the logarithm of its likelihood. A readi
 where running balances give more proof. So few readings are ever tried that none holds by chance.
 """
 
-import heapq
 import math
 from bisect import bisect_left
 from collections import Counter
@@ -16,11 +15,11 @@ from itertools import accumulate, groupby, islice, pairwise
 from typing import Literal, NamedTuple
 
 from ..judgement.pieces import Piece
+from ..judgement.scores import AS_IT_LOOKS, Choice, Scores, cheapest_choices, cost_of, cost_of_turning
 from ..judgement.sheet import Sheet
+from ..tables.movements import LIKELY, PLAUSIBLE, Movement, setting_of
 from ..validators.records import ZERO
-from .movements import LIKELY, PLAUSIBLE, Movement, setting_of
 from .pins import Pins
-from .scores import Scores
 from .signs import RARE, UNUSUAL, Scheme, sign_schemes
 from .totals import Entry, Sums, Total
 
@@ -38,7 +37,6 @@ ROUND = 50
 MOST_OLDEST_ROWS = 8
 MOST_ANNEXES = 6
 """So many last sections may be left out together, as annexes that repeat rows."""
-LEAST_LIKELIHOOD = 0.001
 
 
 class Balance(NamedTuple):
@@ -66,16 +64,6 @@ class Account:
     @property
     def is_proved(self) -> bool:
         return self.cost < math.inf
-
-
-class _Choice(NamedTuple):
-    cost: float
-    turned: frozenset[int]
-    """These movements are rows although they are unlikely, or none although they are likely."""
-
-
-def cost_of(likelihood: float) -> float:
-    return -math.log(min(max(likelihood, LEAST_LIKELIHOOD), 1))
 
 
 def balance_value(figure: Piece, card: bool) -> Decimal:
@@ -131,7 +119,7 @@ class Search:
         }
         opening, closing = (one if one and one.cost < cost_of(0.15) else None for one in balances.values())
         readings = [
-            (scheme, Account(self._entries(scheme, _Choice(0, frozenset())), order, opening, closing))
+            (scheme, Account(self._entries(scheme, AS_IT_LOOKS), order, opening, closing))
             for scheme in self._schemes[:20]
             for order in self._orders
         ]
@@ -193,7 +181,7 @@ class Search:
     def _orders(self) -> tuple[bool, ...]:
         return (False, True) if any(each.balance for each in self._movements) or self._carried else (False,)
 
-    def _readings(self) -> Iterator[tuple[Scheme, _Choice]]:
+    def _readings(self) -> Iterator[tuple[Scheme, Choice]]:
         """Yield the pairs of signs and rows that may hold, the likeliest first."""
         choices = list(self._choices())
         if self._has_balances:
@@ -203,7 +191,7 @@ class Search:
             pairs = [pair for scheme in self._schemes for pair in self._with_a_known_net(scheme, choices)]
         yield from sorted(pairs, key=lambda pair: pair[0].cost + pair[1].cost)
 
-    def _with_a_known_net(self, scheme: Scheme, choices: Sequence[_Choice]) -> Iterator[tuple[Scheme, _Choice]]:
+    def _with_a_known_net(self, scheme: Scheme, choices: Sequence[Choice]) -> Iterator[tuple[Scheme, Choice]]:
         """Yield the choices whose net leads from one figure to another. Only the likeliest are tried without that."""
         amounts = [_effect(movement, sign) for movement, sign in zip(self._movements, scheme.signs, strict=True)]
         net = sum((amount for amount, likely in zip(amounts, self._likely, strict=True) if likely), ZERO)
@@ -223,7 +211,7 @@ class Search:
         return {change: cost for cost, change in sorted(pairs, reverse=True)}
 
     def _schemes_by_links(self) -> list[Scheme]:
-        first = _Choice(0, frozenset())
+        first = AS_IT_LOOKS
         links = [
             max(self._links(Account(self._entries(scheme, first), order)) for order in self._orders)
             for scheme in self._schemes[:40]
@@ -244,31 +232,20 @@ class Search:
                 if values[0] - _effect(ordered[0], first) in self._ends["opening"]:
                     yield Scheme(RARE, [signs.get(movement, first) for movement in self._movements])
 
-    def _choices(self) -> Iterator[_Choice]:
+    def _choices(self) -> Iterator[Choice]:
         """Yield the sets of doubtful rows to turn, the cheapest first. The rows of a section may be turned together."""
-        costs = [abs(cost_of(each.likelihood) - cost_of(1 - each.likelihood)) for each in self._movements]
+        costs = [cost_of_turning(each.likelihood) for each in self._movements]
         is_open = [each.likelihood < (SURE if each.balance else 1) for each in self._movements]
         alone = [at for at, movement in enumerate(self._movements) if is_open[at] and movement not in self._plain_rows]
-        moves = [(costs[at], frozenset({at})) for at in alone]
+        moves = [Choice(costs[at], frozenset({at})) for at in alone]
         sections = [list(own) for _, own in groupby(range(len(costs)), lambda at: self._movements[at].section)]
         annexes = [range(own[0], len(costs)) for own in sections[1:][-MOST_ANNEXES:-1]]
         for indexes in (*sections, *annexes):
             for likely in (True, False):
                 own = [at for at in indexes if self._likely[at] == likely and is_open[at]]
                 if len(own) > 1:
-                    moves.append((sum(costs[at] for at in own) / len(own) + UNUSUAL, frozenset(own)))
-        moves = sorted(moves, key=lambda move: move[0])[:14]
-        queue: list[tuple[float, int, tuple[int, ...]]] = [(0, 0, ())]
-        seen = set()
-        while queue and len(seen) < MOST_CHOICES:
-            cost, start, taken = heapq.heappop(queue)
-            turned = frozenset(at for move in taken for at in moves[move][1])
-            if turned not in seen:
-                seen.add(turned)
-                yield _Choice(cost, turned)
-            for move in range(start, len(moves)):
-                if cost + moves[move][0] < LARGEST_BUDGET:
-                    heapq.heappush(queue, (cost + moves[move][0], move + 1, (*taken, move)))
+                    moves.append(Choice(sum(costs[at] for at in own) / len(own) + UNUSUAL, frozenset(own)))
+        return cheapest_choices(moves, MOST_CHOICES, LARGEST_BUDGET)
 
     @cached_property
     def _plain_rows(self) -> set[Movement]:
@@ -285,7 +262,7 @@ class Search:
             {"unbooked", "balance", "carried"}
         )
 
-    def _entries(self, scheme: Scheme, choice: _Choice) -> list[Entry]:
+    def _entries(self, scheme: Scheme, choice: Choice) -> list[Entry]:
         return [
             Entry(movement, _effect(movement, sign))
             for at, (movement, sign) in enumerate(zip(self._movements, scheme.signs, strict=True))

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from ..evidence.accounts import kind_of_account
 from ..evidence.claims import gather_claims
-from ..evidence.clues import Clue, objection
+from ..evidence.clues import Clue
 from ..evidence.currency import currency_clues, possible_currencies
 from ..evidence.places import Places
 from ..evidence.signs import sign_clues, weigh_signs
-from ..judgement.currency import scale_question, settle_currency
+from ..judgement.currency import other_currency, scale_question, settle_currency, symbol_clues, with_symbols_first
 from ..judgement.habits import notation_for
-from ..judgement.judged import Judged, judged_field, judged_place
+from ..judgement.judged import Judged, judged_field, judged_place, with_fields
 from ..judgement.questions import Answers, Question
 from ..judgement.sheet import Sheet
 from ..judgement.trees import Models, model
@@ -27,7 +27,7 @@ from ..template.names import LEADING_COLUMNS
 from ..validators.checks import Check
 from ..validators.records import Finding, Rules
 from .accounts import find_accounts, likely_movements
-from .layouts import LayoutMaker, with_fields
+from .layouts import LayoutMaker
 from .period import EARLY_DAYS, LATE_DAYS, USUAL_SPAN
 from .pins import Pins
 from .proofs import CLEAR_LEAD
@@ -85,11 +85,7 @@ class StatementReader:
         clues = (currency_clues(layout, parse(layout, judged.template), judged.template) for layout in judged.layouts)
         own = sorted(zip(judged.roles.accounts, clues, strict=True), key=lambda pair: pair[0].lines.start)
         first = next((each for roles, each in own if each), [])
-        printed = self._symbol_clues(own[0][0])
-        codes = possible_currencies(printed)
-        currency = settle_currency(
-            [*printed, *(each for each in first if each.codes & codes or not codes)], self._answers
-        )
+        currency = settle_currency(with_symbols_first(self._symbol_clues(own[0][0]), first), self._answers)
         judged.questions.extend(filter(None, [currency.question]))
         if skipped := self._sheet.skipped[:NAMED_LINES]:
             judged.reasons["Not rows"] = ", ".join(repr(line.text) for line in skipped) + ", as you said"
@@ -104,10 +100,7 @@ class StatementReader:
         ).judged()
 
     def _symbol_clues(self, own: AccountRoles) -> list[Clue]:
-        """Return a clue for the currency beside the account's first row that has one, even in a column of its own."""
-        figures = [row.figure for row in own.rows if currencies_of(row.figure.symbol)][:1]
-        cells = (self._sheet.cell(figure)._replace(text=figure.symbol) for figure in figures)
-        return [Clue(cell, "shows the currency of a row", codes=frozenset(currencies_of(cell.text))) for cell in cells]
+        return symbol_clues(self._sheet, [row.figure for row in own.rows])
 
     def _with_signs(self) -> _Trial:
         """Return the reading as a holder's account or as a card's, whichever the evidence is for."""
@@ -185,18 +178,9 @@ class StatementReader:
         # A dollar sign leaves open which dollar is meant, so a later document may still say that.
         is_open = any(len(currencies_of(sign)) > 1 for sign in template.notation.numbers.printed_symbols)
         if len(judged.layouts) < 2 and (not is_open or "currency" in template.confirmed):
-            clues = self._symbol_clues(judged.roles.accounts[0])
-            against = [
-                replace(clue, weight=-1) for clue in clues if template.currency and template.currency not in clue.codes
-            ]
-            fault = objection(
-                Check.OTHER_CURRENCY,
-                against,
-                f"and the template says {template.currency}. Learn a template from this file",
-                "currency",
-            )
+            faults = other_currency(self._symbol_clues(judged.roles.accounts[0]), template)
             return judged._replace(
-                layouts=[replace(each, disputes=[*each.disputes, *filter(None, [fault])]) for each in judged.layouts]
+                layouts=[replace(each, disputes=[*each.disputes, *faults]) for each in judged.layouts]
             )
         if all(field.name != "currency" for field in template.fields):
             template = replace(template, fields=(*template.fields, judged_field("statement", "currency")))

@@ -10,20 +10,20 @@ from ..judgement.date_reading import DateReading, settle_dates
 from ..judgement.names import Spot
 from ..judgement.pieces import Piece
 from ..judgement.questions import Answers, Question
+from ..judgement.scores import Scores
 from ..judgement.sheet import Sheet
 from ..judgement.trees import Models
 from ..notation.dates import PrintedDate
+from ..tables.columns import SortedText, sort_text
+from ..tables.movements import Movement
+from ..tables.row_text import TableText, TextLine
 from ..validators.period import days_from
 from .account_numbers import account_numbers, lines_above
 from .claims import CHECKED_ROLES, Explained, disputed, explain, opening_of, unseen_rows
-from .columns import SortedText, sort_text
-from .movements import Movement
 from .period import USUAL_SPAN, Period, PeriodFinder, lone_year
 from .pins import Pins
 from .proofs import Account
 from .row_dates import RowDate, date_rows
-from .row_text import TableText, TextLine
-from .scores import Scores
 
 FINGERPRINT_LENGTH = 8
 
@@ -58,6 +58,17 @@ class Roles:
     disputed: Sequence[tuple[Piece, str]]
     """These figures look like a balance or a total, each with that role, and the rows do not bear them out."""
     questions: list[Question]
+
+    def is_apart_in_time(self, own: AccountRoles) -> bool:
+        """Return whether a further account has no number, and lies more than a year from the first one."""
+
+        def years(account: AccountRoles) -> set[int]:
+            pieces = (self.dates[row].date for row in account.rows)
+            days = [self.reading.date(piece) for piece in pieces if piece and piece.formats]
+            return {day.year for day in (*days, account.period and account.period.end) if day}
+
+        first, later = years(self.accounts[0]), years(own)
+        return own.number is None and min((abs(one - other) for one in first for other in later), default=0) > 1
 
 
 def cells_of(row: Movement, dates: Mapping[Movement, RowDate]) -> list[Piece]:

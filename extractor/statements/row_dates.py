@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ..judgement.pieces import Piece
 from ..judgement.sheet import Sheet
+from ..tables.headers import overlap, span_of
+from ..tables.movements import Movement
 from ..template.labels import squeeze
-from .headers import overlap, span_of
-from .movements import Movement
 
 LEAD_LINES = 8
 """The date of a section's first row is at most this many lines above its amount."""

@@ -13,9 +13,9 @@ from ..judgement.alignment import TEXT_EDGES, columns_of
 from ..judgement.pieces import Piece
 from ..judgement.sheet import Sheet
 from ..notation.signs import side_of_mark
+from ..tables.headers import side_named, span_of
+from ..tables.movements import LIKELY, Movement, Section
 from ..template.labels import squeeze
-from .headers import side_named, span_of
-from .movements import LIKELY, Movement, Section
 from .pins import Pins
 
 MOST_SCHEMES = 200

@@ -7,11 +7,10 @@ from decimal import Decimal
 from itertools import accumulate, combinations, pairwise, product
 from typing import Literal, NamedTuple
 
-from ..judgement.looks import is_amount
 from ..judgement.pieces import Piece
-from ..judgement.sheet import Sheet
+from ..judgement.sheet import Sheet, is_amount
+from ..tables.movements import Movement
 from ..validators.records import ZERO
-from .movements import Movement
 
 MOST_BOUNDS = 60
 """With more sections than this, only the sums of single ones and those from the first row on are tried."""

@@ -1,22 +1,30 @@
-"""Tell by its arithmetic whether an unread table is a document's, and not a tariff, a reminder or a restatement."""
+"""Tell by its arithmetic whether an unread table is a document's, and not a tariff, a reminder or a restatement.
 
-from collections.abc import Sequence
+No model is asked, so that what a stored template reconciles never depends on one.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
+from itertools import accumulate, combinations, pairwise, permutations, product
 
+from ..judgement.pieces import Piece
+from ..judgement.sheet import Sheet, has_letters, is_amount
 from ..layout.lines import Line, text_of
 from ..pipeline import Reading
-from ..relations.chains import Roles, roles_of
-from ..relations.dated_tables import DatedTable, TableLine, find_dated_tables
-from ..relations.invoices import find_invoice
-from ..relations.pieces import CutLine, Piece, amount_style, cut_lines
-from ..vocabulary.meanings import Vocabulary, language_of, words_of
+from ..validators.records import ZERO
+from ..vocabulary.meanings import words_of
 from ..vocabulary.phrases import has_phrase
 
+ROW_LINES = 6
+"""A row's amount is within this many lines of its date, and the next row within this many of that."""
+MOST_GROUPS = 4
+MOST_ITEMS = 60
 SURE_LINKS = 2
 """This many steps of a running balance do not hold by chance."""
-TITLE_LINES = 2
-"""A table's title is among this many lines above its header."""
+TITLE_LINES = 3
+"""A table's title is among this many lines above its first row."""
 TITLE_WORDS = 5
 """A phrase of more words is a sentence, and no title."""
 
@@ -44,57 +52,79 @@ class Neighbour:
         return {_digits(cell.text) for cell in cells}
 
 
+Row = list[Piece]
+"""A row is known by its amounts, from left to right."""
+
+
 def shows_document(lines: Sequence[Line], neighbour: Neighbour) -> bool:
     """Return whether the lines hold the rows of a statement or of an invoice."""
-    language = language_of((line.text for line in lines), None)
-    languages = tuple(dict.fromkeys((language, "en")))
-    cut = cut_lines(lines, amount_style(lines), languages)
-    tables = [table for table in find_dated_tables(cut) if not _is_side_table(table, cut)]
-    return any(_is_statement(table, cut, neighbour, languages) for table in tables) or _is_invoice(cut, neighbour)
+    sheet = Sheet([lines])
+    return any(_is_statement(sheet, rows, neighbour) for rows in _dated_tables(sheet)) or _is_invoice(sheet, neighbour)
 
 
-def _is_side_table(table: DatedTable, lines: Sequence[CutLine]) -> bool:
-    """Return whether the title says that the table books nothing, as pending payments and reward points do not."""
-    top = (table.header or table.blocks[0].rows)[0].at
-    above = [line.line for line in lines[max(top - TITLE_LINES, 0) : top] if not line.money]
-    return any(_has_title(line, "unbooked", "side_table") for line in above)
+def _amounts(sheet: Sheet, at: int) -> Row:
+    line = sheet.pieces[at]
+    return [each for each in line if is_amount(sheet, each) and each.ends_phrase and not (each.formats and each is line[0])]
 
 
-def _is_statement(
-    table: DatedTable, lines: Sequence[CutLine], neighbour: Neighbour, languages: tuple[str, ...]
-) -> bool:
-    rows = [line for line in table.lines if line.dates]
-    if not any(row.line.texts for row in rows):
+def _dated_tables(sheet: Sheet) -> Iterator[list[Row]]:
+    """Yield each run of dated rows, unless its title says that it books nothing, as pending payments do not."""
+    dated = [at for at, line in enumerate(sheet.pieces) if any(each.formats and each.starts_phrase for each in line[:2])]
+    tables: list[tuple[bool, list[Row]]] = []
+    last = -ROW_LINES - 1
+    for start, following in pairwise([*dated, len(sheet.lines)]):
+        own = range(start, min(following, start + ROW_LINES))
+        row = next(filter(None, (_amounts(sheet, at) for at in own)), None)
+        if row and any(has_letters(piece) for at in range(start, row[0].at + 1) for piece in sheet.pieces[at]):
+            above = [sheet.lines[at] for at in range(max(start - TITLE_LINES, last + 1, 0), start) if not _amounts(sheet, at)]
+            is_aside = any(_has_title(line, "unbooked", "side_table") for line in above)
+            if is_aside or start - last > ROW_LINES or any(len(line.phrases) > 2 for line in above):
+                tables.append((is_aside, []))
+            tables[-1][1].append(row)
+            last = row[0].at
+    return (rows for is_aside, rows in tables if not is_aside)
+
+
+def _is_statement(sheet: Sheet, rows: Sequence[Row], neighbour: Neighbour) -> bool:
+    for ordered in (rows, rows[::-1]):
+        steps = (abs(_value(new[-1]) - _value(old[-1])) in _sizes(new[:-1]) for old, new in pairwise(ordered))
+        if sum(steps) >= SURE_LINKS:
+            return not neighbour.prints(ordered[-1][-1].size)
+    own = [figure for row in rows for figure in row]
+    figures = _sizes([each for at in range(len(sheet.lines)) for each in _amounts(sheet, at) if each not in own])
+    closings, nets = {each for each in figures if not neighbour.prints(each)}, _nets(sheet, own)
+    if any(map(neighbour.prints, nets)) and not closings:
         return False
-    readings = roles_of(table)
-    if readings and readings[0].links[0] >= SURE_LINKS:
-        balances = [balance for row in table.lines if (balance := readings[0].balance_of(row)) is not None]
-        return not neighbour.prints(balances[0 if readings[0].newest_first else -1])
-    own = {piece for row in rows for piece in row.money.values()}
-    figures = {piece.size for line in lines for piece in line.money if piece not in own}
-    closings = {figure for figure in figures if not neighbour.prints(figure)}
-    nets = {net for roles in readings if (net := _net(rows, roles))}
-    if any(neighbour.prints(net) for net in nets) and not closings:
-        return False
-    if any(
-        abs(net + sign * opening) in closings - {0} for net in nets for opening in figures - {0} for sign in (1, -1)
-    ):
-        return len(rows) > 1 or _has_own_balance(lines, neighbour, languages)
-    restated = any(map(neighbour.prints, nets)) or all(neighbour.prints(piece.size) for piece in own)
+    if any(abs(net + sign * opening) in closings for net in nets for opening in figures for sign in (1, -1)):
+        return len(rows) > 1 or _has_own_balance(sheet, neighbour)
+    restated = any(map(neighbour.prints, nets)) or all(neighbour.prints(figure.size) for figure in own)
     if restated or len(rows) < 2 or neighbour.shares_lines:
         return False
-    front = [line.line for line in lines[: rows[0].line.at] if not neighbour.has_in_front(line.line)]
-    return any(_has_title(line, "statement_title") for line in front) or _has_own_balance(lines, neighbour, languages)
+    front = [line for line in sheet.lines[: own[0].at] if not neighbour.has_in_front(line)]
+    return any(_has_title(line, "statement_title") for line in front) or _has_own_balance(sheet, neighbour)
 
 
-def _net(rows: Sequence[TableLine], roles: Roles) -> Decimal:
-    return sum(filter(None, map(roles.amount, rows)), Decimal(0))
+def _value(figure: Piece) -> Decimal:
+    return -figure.size if figure.has_minus or figure.side < 0 else figure.size
 
 
-def _has_own_balance(lines: Sequence[CutLine], neighbour: Neighbour, languages: tuple[str, ...]) -> bool:
+def _sizes(figures: Sequence[Piece]) -> set[Decimal]:
+    return {figure.size for figure in figures} - {ZERO}
+
+
+def _nets(sheet: Sheet, figures: Sequence[Piece]) -> set[Decimal]:
+    """Return how far the rows may move a balance: by one of their columns, or by one less another."""
+    columns: dict[int, Decimal] = defaultdict(Decimal)
+    for figure in figures:
+        columns[sheet.column_of[figure]] += _value(figure)
+    sums = list(columns.values())[:MOST_GROUPS]
+    return {*map(abs, sums), *(abs(abs(one) - abs(other)) for one, other in combinations(sums, 2))} - {ZERO}
+
+
+def _has_own_balance(sheet: Sheet, neighbour: Neighbour) -> bool:
     """Return whether a figure is labelled as an opening, closing or carried balance, and is not the neighbour's."""
-    meaning = Vocabulary(languages).meaning
-    labelled = ((meaning(line.texts[0].text), line.money[-1]) for line in lines if line.texts and line.money)
+    figures = (figure for at in range(len(sheet.lines)) for figure in _amounts(sheet, at)[-1:])
+    labelled = ((sheet.meaning(sheet.label_before(figure)), figure) for figure in figures)
     return any(
         (label.has("carried") or (label.has("balance") and label.has("start", "end")))
         and not label.has("aside", "lookalike")
@@ -103,21 +133,26 @@ def _has_own_balance(lines: Sequence[CutLine], neighbour: Neighbour, languages: 
     )
 
 
-def _is_invoice(lines: Sequence[CutLine], neighbour: Neighbour) -> bool:
-    """Any summary adds up. An invoice also has its title, or rows that are quantity x price."""
-    titled = not neighbour.shares_lines and any(_has_title(line.line, "invoice_title") for line in lines)
-    if not titled and sum(sum(bool(piece.number) for piece in line.pieces) > 2 for line in lines if line.money) < 1:
-        return False
-    invoice = find_invoice(lines)
-    if invoice is None or any(neighbour.prints(each) for each in (invoice.run.total, *_totals(invoice.roles))):
-        return False
-    if invoice.chain:
-        return titled or (invoice.has_product and (invoice.has_tax or not neighbour.shares_lines))
-    return titled and invoice.has_product
+def _is_invoice(sheet: Sheet, neighbour: Neighbour) -> bool:
+    """Any summary adds up. An invoice also has its title, or items that are quantity x price."""
+    is_titled = not neighbour.shares_lines and any(_has_title(line, "invoice_title") for line in sheet.lines)
+    column = [figure for at in range(len(sheet.lines)) for figure in _amounts(sheet, at)[-1:]]
+    for start, first in enumerate(column):
+        if not (is_titled or _is_product(sheet, first)):
+            continue
+        for end, whole in enumerate(accumulate(map(_value, column[start : start + MOST_ITEMS])), start + 1):
+            below = [figure.size for figure in column[end : end + ROW_LINES]]
+            totals = [total for tax, total in product(below, below) if tax and abs(whole) + tax == total]
+            if (abs(whole) in below[:1] or totals) and not any(map(neighbour.prints, (abs(whole), *totals))):
+                has_products = 2 * sum(_is_product(sheet, each) for each in column[start:end]) > end - start
+                if whole and (is_titled or (has_products and (totals or not neighbour.shares_lines))):
+                    return True
+    return False
 
 
-def _totals(roles: dict[str, list[Piece]]) -> list[Decimal]:
-    return [figure.size for figure in roles.get("total", ())]
+def _is_product(sheet: Sheet, amount: Piece) -> bool:
+    others = [piece.size for piece in sheet.pieces[amount.at] if piece.size and piece is not amount]
+    return any(round(quantity * price, sheet.style.decimals) == amount.size for quantity, price in permutations(others, 2))
 
 
 def _has_title(line: Line, *topics: str) -> bool:

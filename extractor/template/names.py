@@ -32,6 +32,9 @@ FIELDS: dict[Kind, dict[str, Type]] = {
         "rounding": "amount",
         "total": "amount",
         "paid": "amount",
+        "withheld": "amount",
+        "brought_forward": "amount",
+        "due_rounding": "amount",
         "amount_due": "amount",
     },
     "table": _ANY_KIND,
@@ -77,7 +80,7 @@ RESERVED_COLUMNS: dict[Kind, frozenset[str]] = {
 
 TAX_TYPES: dict[str, Type] = {"rate": "percent", "base": "amount", "amount": "amount"}
 BALANCE_FIELDS = ("opening_balance", "closing_balance")
-MAGNITUDES = {"money_in": 1, "money_out": -1, "discount": 1, "paid": 1}
+MAGNITUDES = {"money_in": 1, "money_out": -1, "discount": 1, "paid": 1, "withheld": 1}
 """Publishers print these fields with or without a minus, so each takes the sign that is given here."""
 
 

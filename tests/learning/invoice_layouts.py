@@ -33,6 +33,9 @@ class Invoice:
     total: Decimal
     number: str
     date: str
+    texts: list[str]
+    sums: list
+    """These are the lines under the items, each as its label and its amount."""
 
 
 class InvoiceLayout:
@@ -114,7 +117,9 @@ class InvoiceLayout:
         pages[-1] += ["", *grid, *self._block(sums, width), "", "", "Thank you for your order."]
         texts = ["\n".join(page) for page in pages]
         texts = [disguise(text, self.seed) for text in texts] if disguised else texts
-        return Invoice(texts, amounts, net, tax, total, number, f"2025-03-{day}")
+        return Invoice(
+            texts, amounts, net, tax, total, number, f"2025-03-{day}", [item["description"] for item in items], sums
+        )
 
     def _item(self, dice, at):
         quantity = dice.choice([1, 1, 1, 2, 3, 5, 12])

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..judgement.looks import is_amount
 from ..judgement.pieces import Piece
-from ..judgement.sheet import Sheet, has_letters
+from ..judgement.sheet import Sheet, has_letters, is_amount
 from ..layout.lines import text_of
 
 HEADING_WORDS = 7

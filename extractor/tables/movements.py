@@ -8,9 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
-from ..judgement.looks import is_amount
 from ..judgement.pieces import Piece
-from ..judgement.sheet import Sheet, has_letters
+from ..judgement.sheet import Sheet, has_letters, is_amount
 from ..judgement.trees import Odds
 from .headers import Header, Span, find_header, side_named, span_of
 
@@ -74,6 +73,13 @@ def find_movements(sheet: Sheet, likelihoods: Mapping[Piece, float], odds: Mappi
     _attach_figures(sheet, movements, odds)
     _divide(sheet, movements)
     _attach_fees(sheet, movements, odds)
+    return movements
+
+
+def in_sections(sheet: Sheet, figures: Sequence[Piece]) -> list[Movement]:
+    """Return a movement for each of these figures, which are surely rows and have no balance or fee."""
+    movements = [Movement(figure, 1, sheet.column_of[figure], place) for place, figure in enumerate(figures)]
+    _divide(sheet, movements)
     return movements
 
 
@@ -212,7 +218,8 @@ def _attach_fees(sheet: Sheet, movements: Sequence[Movement], odds: Mapping[Piec
         for piece in movement.beside(sheet):
             if piece.number and piece.size and piece.is_alone and piece not in (movement.figure, movement.balance):
                 heading = header and header.over((piece.x0, piece.x1))
-                if odds[piece]["fee"] > 0.1 or (heading and "fee" in sheet.tags(heading.text)):
+                is_smaller = piece.size < movement.figure.size
+                if (odds[piece]["fee"] > 0.1 and is_smaller) or (heading and "fee" in sheet.tags(heading.text)):
                     movement.fee = movement.fee or piece
 
 

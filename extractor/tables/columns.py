@@ -12,6 +12,7 @@ from ..judgement.sheet import Sheet
 from ..notation.numbers import BLANKS
 from ..template.labels import squeeze
 from ..template.names import COLUMNS, RESERVED_COLUMNS
+from ..validators.records import Kind
 from ..vocabulary.meanings import words_of
 from .headers import Header, Heading, Span, overlap, span_of
 from .movements import Movement
@@ -32,8 +33,8 @@ class TextColumn(NamedTuple):
 
 
 class SortedText(NamedTuple):
-    cells: Mapping[Movement, Mapping[str, list[Chunk]]]
-    columns: Mapping[Header | None, list[TextColumn]]
+    cells: dict[Movement, dict[str, list[Chunk]]]
+    columns: dict[Header | None, list[TextColumn]]
     """Each table, known by its header, has these columns of text."""
 
 
@@ -42,6 +43,7 @@ def sort_text(
     texts: Mapping[Movement, Sequence[Piece]],
     roles: Mapping[Movement, Sequence[Piece]],
     names: Mapping[str, str],
+    kind: Kind = "statement",
 ) -> SortedText:
     """`roles` are each row's dates and figures, and `names` are the template's columns by their squeezed headings."""
     tables: dict[tuple[str, ...], list[Movement]] = defaultdict(list)
@@ -52,19 +54,19 @@ def sort_text(
     for rows in tables.values():
         chunks = {row: [chunk for chunk in _chunks(texts[row]) if not _is_filler(chunk)] for row in rows}
         headings = _headings_of(sheet, chunks, roles)
-        named = _names(sheet, headings, names)
+        named = _names(sheet, headings, names, kind)
         spans: dict[tuple[Header | None, str], list[Piece]] = defaultdict(list)
         for row, own in chunks.items():
             for chunk in own:
                 heading = headings[chunk]
                 name = NOTE if heading == NOTE else named[heading.text if isinstance(heading, Heading) else ""]
-                found.cells[row][name].append(chunk)  # type: ignore[index]
+                found.cells[row][name].append(chunk)
                 spans[row.section.header, name] += chunk
         for (header, name), pieces in spans.items():
             own_heading = next(
                 (each for each in (header.headings if header else ()) if named.get(each.text) == name), None
             )
-            found.columns.setdefault(header, []).append(TextColumn(name, own_heading, span_of(pieces)))  # type: ignore[attr-defined]
+            found.columns.setdefault(header, []).append(TextColumn(name, own_heading, span_of(pieces)))
     return found
 
 
@@ -150,7 +152,9 @@ def _heading(
     return next((heading for heading in (*before[-1:], *after[:1]) if heading in free), None)
 
 
-def _names(sheet: Sheet, headings: Mapping[Chunk, Heading | str | None], pinned: Mapping[str, str]) -> dict[str, str]:
+def _names(
+    sheet: Sheet, headings: Mapping[Chunk, Heading | str | None], pinned: Mapping[str, str], kind: Kind
+) -> dict[str, str]:
     """Return the name of the column under each heading. The one with most words, or so headed, is the description."""
     letters: Counter[str] = Counter()
     for chunk, heading in headings.items():
@@ -160,21 +164,23 @@ def _names(sheet: Sheet, headings: Mapping[Chunk, Heading | str | None], pinned:
     names = {
         text: name
         for text, name in names.items()
-        if name == "description" or name not in (*COLUMNS["statement"], "other_date")
+        if name == "description" or name not in (*COLUMNS[kind], "other_date")
     }
     if "description" not in names.values() and (free := [text for text in letters if text not in names]):
         main = max(free, key=lambda text: letters[text] * (4 if sheet.meaning(text).has("description") else 1))
         names[main] = "description"
     for text in letters:
-        names[text] = names.get(text) or next(name for name in _name_choices(sheet, text) if name not in names.values())
+        names[text] = names.get(text) or next(
+            name for name in _name_choices(sheet, text, kind) if name not in names.values()
+        )
     return names | {"": "description"}
 
 
-def _name_choices(sheet: Sheet, heading: str) -> Iterator[str]:
+def _name_choices(sheet: Sheet, heading: str, kind: Kind) -> Iterator[str]:
     if sheet.meaning(heading).unknown < 2 and "fee" in sheet.tags(heading):
         return chain(["fee"], (f"fee_{number}" for number in count(2)))
     words = [word for word in words_of(heading) if word.isascii()][:NAME_WORDS]
     name = "_".join(words) or ("reference" if sheet.meaning(heading).has("reference") else "text")
-    if name in RESERVED_COLUMNS["statement"] or name in COLUMNS["statement"] or name in (NOTE, "other_date", "fee"):
+    if name in RESERVED_COLUMNS[kind] or name in COLUMNS[kind] or name in (NOTE, "other_date", "fee"):
         name = f"row_{name}"
     return chain([name], (f"{name}_{number}" for number in count(2)))

@@ -1,0 +1,1 @@
+"""Give the figures and the words of an invoice their roles."""

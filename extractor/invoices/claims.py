@@ -1,0 +1,112 @@
+"""Hold a proved invoice to the rest of its figures. One that looks like a sum or a tax must be explained."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import accumulate, combinations, product
+
+from ..judgement.pieces import Piece
+from ..judgement.scores import Scores, is_slip
+from ..judgement.sheet import Sheet, is_amount
+from ..validators.checks import Check
+from ..validators.records import ZERO, Finding
+from .figures import is_in_another_currency, tags_of, value_of
+from .invoice import Invoice
+
+SURE, PLAUSIBLE = 0.93, 0.4
+"""An unexplained figure fails the invoice if it looks this surely like a checked one, or plausibly so and is only a
+slip of the pen away from one."""
+MOST_RUNS = 60
+"""With more items than this, only runs that begin with the first one are summed."""
+MOST_TAXED = 12
+_CLAIMS = {
+    "subtotal": (Check.SUBTOTAL, "a sum of items"),
+    "tax": (Check.TAX, "a tax"),
+    "total": (Check.TOTAL, "a total"),
+    "due": (Check.AMOUNT_DUE, "the amount due"),
+    "row": (Check.UNEXPLAINED_LINE, "an item"),
+}
+_ASIDE = frozenset({"late", "arrears", "tendered", "change", "to_date", "aside", "instalment", "paid", "start"})
+
+
+def explained_sizes(sheet: Sheet, invoice: Invoice) -> set[Decimal]:
+    """Return the sizes of the reading's figures, of the steps between them, and of the sums of its items."""
+    terms = sorted(invoice.terms.each, key=lambda term: (term.figure.at, term.figure.x0))
+    lines = [line for line in invoice.tax.lines if line.base]
+    values = [
+        *accumulate((term.value for term in terms), initial=invoice.subtotal),
+        *(term.value for term in (*terms, *invoice.settlements.each)),
+        *(invoice.amount, invoice.net, invoice.tax.size, invoice.due.size if invoice.due else ZERO, ZERO),
+        *(line.figure.size for line in invoice.tax.lines),
+        *(line.base.size + tax for line in lines if line.base for tax in (ZERO, line.figure.size)),
+        abs(invoice.net) - sum(line.base.size for line in lines if line.base),
+        *_sums_of_items(sheet, invoice),
+    ]
+    return set(map(abs, values))
+
+
+def _sums_of_items(sheet: Sheet, invoice: Invoice) -> Iterator[Decimal]:
+    """Yield the sum of each run of items, of those with each sign, and of each other column of their lines."""
+    running = list(accumulate(invoice.items.values(), initial=ZERO))
+    yield from running if len(running) > MOST_RUNS else (end - start for start, end in combinations(running, 2))
+    yield from (sum((each for each in invoice.items.values() if each * side > 0), ZERO) for side in (1, -1))
+    columns: dict[int, Decimal] = defaultdict(Decimal)
+    for piece in (piece for figure in invoice.items for piece in sheet.pieces[figure.at] if piece.number):
+        columns[sheet.column_of[piece]] += value_of(piece)
+        yield piece.size
+    yield from columns.values()
+
+
+def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding]:
+    """Yield a failure for each printed figure that speaks against a reading whose total holds."""
+    if not invoice.is_tax_possible and (rate := (line := invoice.tax.lines[0]).rate):
+        message = f"{line.figure.text!r} is not {rate.size}% of the items, or of any of them"
+        yield Finding.of(Check.TAX_AT_RATE, False, message, printed=line.figure.size, cell=sheet.cell(line.figure))
+    if invoice.rival:
+        message = f"the figures add up in two ways, which differ in what {invoice.rival.text!r} is"
+        yield Finding.of(Check.UNEXPLAINED_LINE, False, message, cell=sheet.cell(invoice.rival))
+    expected = {abs(each) for each in (invoice.subtotal, invoice.net, invoice.amount, invoice.tax.size)}
+    loose = _unexplained(sheet, invoice)
+    has_settlements = any(scores.final[each]["after"] > PLAUSIBLE for each in loose)
+    for figure in loose:
+        odds = scores.by_looks[figure]
+        role = max(_CLAIMS, key=odds.__getitem__)
+        likelihood = sum(odds[each] for each in _CLAIMS if each != "row")
+        is_sure = min(odds[role], scores.final[figure][role] * 2) > SURE and not (role == "due" and has_settlements)
+        if is_sure or (likelihood > PLAUSIBLE and any(is_slip(figure.size, size, 1) for size in expected)):
+            check, what = _CLAIMS[role]
+            message = f"{figure.text!r} is printed as {what}, and the other figures do not bear that out"
+            nearest = min(expected, key=lambda size: abs(size - figure.size))
+            yield Finding.of(check, False, message, printed=figure.size, computed=nearest, cell=sheet.cell(figure))
+
+
+def _unexplained(sheet: Sheet, invoice: Invoice) -> list[Piece]:
+    assert invoice.total
+    known, lines = explained_sizes(sheet, invoice), {figure.at for figure in invoice.items}
+    steps = [line.figure.size for line in invoice.tax.lines]
+    steps += [term.figure.size for term in (*invoice.terms.each, *invoice.settlements.each)]
+    known |= {abs(size + sign * step) for size, step, sign in product(known, steps, (1, -1))}
+    known |= _sums_of_some(invoice)
+    outside = (each for each in sheet.figures if each.at not in lines and is_amount(sheet, each))
+    loose = [each for each in outside if each.size not in known and tags_of(sheet, each).isdisjoint(_ASIDE)]
+    loose = [each for each in loose if not is_in_another_currency(sheet, each, invoice.total)]
+    return [each for each in loose if not _is_part_of_a_sum(sheet, each, known)]
+
+
+def _sums_of_some(invoice: Invoice) -> set[Decimal]:
+    """Return the sums that the items of one rate or one kind may have, if there are few enough to tell by that."""
+    sums = {ZERO}
+    for value in invoice.items.values() if len(invoice.items) <= MOST_TAXED else ():
+        sums |= {each + value for each in sums}
+    return set(map(abs, sums))
+
+
+def _is_part_of_a_sum(sheet: Sheet, figure: Piece, known: set[Decimal]) -> bool:
+    """Return whether a figure and its neighbours in its column break down one that is explained."""
+    column = sheet.figure_columns[sheet.column_of[figure]]
+    index = column.index(figure)
+    ends = product(
+        range(max(index - MOST_TAXED, 0), index + 1), range(index + 1, min(index + MOST_TAXED, len(column)) + 1)
+    )
+    runs = (column[start:end] for start, end in ends if end - start > 1)
+    return any(abs(sum(map(value_of, run))) in known and all(each.size not in known for each in run) for run in runs)

@@ -1,0 +1,215 @@
+"""Search for the items, the terms and the total under which an invoice's printed figures hold exactly.
+
+Each freedom has a cost, which is minus the logarithm of its likelihood, and so has each figure that stays unexplained.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property
+from itertools import groupby
+
+from ..judgement.pieces import Piece
+from ..judgement.questions import Hints
+from ..judgement.scores import Choice, Scores, cheapest_choices, cost_of, cost_of_turning
+from ..judgement.sheet import Sheet
+from ..validators.records import ZERO
+from .claims import explained_sizes
+from .figures import tags_of, value_of
+from .invoice import Invoice
+from .taxes import TaxReader
+from .terms import BUDGET, Terms, after_the_total, before_the_total
+
+DOUBTFUL, LIKELY, SURE = 0.004, 0.5, 0.97
+MOST_CHOICES, MOST_TOTALS, MOST_READINGS = 80, 8, 16
+CLEAR_LEAD = 1.0
+"""A second reading that also holds makes the invoice a question, unless it costs this much more."""
+TOGETHER = 0.5
+"""This is the further cost of turning a whole column or page at once."""
+UNEXPLAINED = 3.0
+"""A figure that no reading explains costs at most this much."""
+GROSS_BESIDE_NET = 1.5
+"""Where items print their amount both without tax and with it, the former is taken."""
+
+
+class Search:
+    """`may_be_item` are the figures that the template allows as an item's amount."""
+
+    def __init__(self, sheet: Sheet, scores: Scores, hints: Hints, may_be_item: Sequence[Piece]) -> None:
+        self._sheet, self._scores, self._hints = sheet, scores, hints
+        self._likelihoods = self._item_likelihoods(may_be_item)
+        self._candidates = list(self._likelihoods)
+
+    def proved(self) -> Invoice | None:
+        """Return the likeliest reading that holds, if there is one."""
+        readings = sorted(self._readings(), key=lambda each: each.cost)[:MOST_READINGS]
+        found = sorted(map(self._completed, readings), key=lambda each: each.cost)
+        if self._hints.total is not None:
+            found = [
+                each
+                for each in found
+                if self._hints.total in (each.total and each.total.size, each.due and each.due.size)
+            ]
+        found = [replace(each, cost=each.cost + GROSS_BESIDE_NET * _has_net_twin(each, found)) for each in found]
+        if not found:
+            return None
+        best, *others = sorted(found, key=lambda each: each.cost)
+        rivals = (_difference(best, other) for other in others if other.cost < best.cost + CLEAR_LEAD)
+        return replace(best, rival=next(filter(None, rivals), None))
+
+    def likeliest(self) -> Invoice:
+        """Return the reading that the page most looks like. The checks then say where it fails."""
+        items = self._items(frozenset())
+        total = next((each for each in self._totals if each not in items), None)
+        if total is None:
+            return Invoice(items)
+        gap = value_of(total) - sum(items.values())
+        likely = (each[0] for each in self._before.values() if all(term.cost < 1 for term in each[0].each))
+        apart = (each for each in likely if all(term.figure not in (*items, total) for term in each.each))
+        terms = min(apart, key=lambda each: abs(gap - sum(term.value for term in each.each)))
+        return replace(self._completed(Invoice(items, total, terms)), cost=math.inf)
+
+    def _item_likelihoods(self, figures: Sequence[Piece]) -> dict[Piece, float]:
+        """Return the figures that may be items. Only one on each line is a likely one."""
+        found = {figure: min(self._scores.final[figure]["row"], 0.999) for figure in figures}
+        for size in self._hints.rows:
+            same = [figure for figure in figures if figure.size == size]
+            found |= dict.fromkeys(sorted(same, key=found.__getitem__)[-1:], 1.0)
+        for _, group in groupby(figures, lambda figure: figure.at):
+            best, *others = sorted(group, key=lambda each: (found[each], each.x0), reverse=True)
+            whole = min(sum(found[each] for each in (best, *others)), max(found[best], 0.999))
+            found |= {best: whole} | {each: min(found[each], 0.4) for each in others}
+        return {figure: each for figure, each in found.items() if each > (DOUBTFUL if figure.size else LIKELY)}
+
+    def _items(self, turned: frozenset[int]) -> dict[Piece, Decimal]:
+        figures = (
+            each for at, each in enumerate(self._candidates) if (self._likelihoods[each] > LIKELY) != (at in turned)
+        )
+        return {figure: value_of(figure) for figure in figures}
+
+    def _moves(self) -> Iterator[Choice]:
+        """Yield each doubtful item, each page of items, and each other column that the items' amounts may be in."""
+        looks, indexes = self._scores.by_looks, {figure: at for at, figure in enumerate(self._candidates)}
+        costs = {figure: cost_of_turning(each) for figure, each in self._likelihoods.items()}
+        likely = {each.at: each for each in self._candidates if self._likelihoods[each] > LIKELY}
+        groups: dict[object, list[Piece]] = defaultdict(list)
+        for figure, likelihood in self._likelihoods.items():
+            if figure.at in likely and likely[figure.at] is not figure:
+                if figure.size != likely[figure.at].size:
+                    cost = cost_of(likelihood) - cost_of(self._scores.final[likely[figure.at]]["row"])
+                    yield Choice(max(cost, 0), frozenset({indexes[figure], indexes[likely[figure.at]]}))
+                    groups["beside", self._sheet.column_of[figure]].append(figure)
+            elif likelihood < 1:
+                if figure.size and min(likelihood, looks[figure]["row"]) < SURE:
+                    yield Choice(costs[figure], frozenset({indexes[figure]}))
+                groups[figure.page, self._sheet.column_of[figure], likelihood > LIKELY].append(figure)
+        for figures in (each for each in groups.values() if len(each) > 1):
+            turned = {indexes[each] for figure in figures for each in (figure, likely.get(figure.at, figure))}
+            yield Choice(sum(map(costs.__getitem__, figures)) / len(figures) + TOGETHER, frozenset(turned))
+
+    def _readings(self) -> Iterator[Invoice]:
+        for choice in cheapest_choices(list(self._moves()), MOST_CHOICES, BUDGET):
+            printed = self._items(choice.turned)
+            if len({figure.at for figure in printed}) < len(printed) or not any(printed.values()):
+                continue
+            for items in _with_either_discount(self._sheet, printed):
+                whole = sum(items.values(), ZERO)
+                for total in (each for each in self._totals if each not in items):
+                    cost = choice.cost + self._cost_as_total(total)
+                    for terms in self._before.get(value_of(total) - whole, ())[:4]:
+                        is_apart = all(term.figure is not total and term.figure not in items for term in terms.each)
+                        if is_apart and cost + terms.cost < BUDGET and _has_sound_tax(terms, value_of(total)):
+                            yield Invoice(items, total, terms, cost=cost + terms.cost)
+
+    @cached_property
+    def _before(self) -> dict[Decimal, Sequence[Terms]]:
+        return dict(before_the_total(self._sheet, self._scores))
+
+    @cached_property
+    def _after(self) -> dict[Decimal, Sequence[Terms]]:
+        return dict(after_the_total(self._sheet, self._scores))
+
+    def _cost_as_total(self, figure: Piece) -> float:
+        """Where nothing comes between them, the amount due is the total, and so is the subtotal."""
+        odds = self._scores.final[figure]
+        return (
+            0
+            if figure.size == self._hints.total
+            else cost_of(odds["total"] + 0.4 * odds["due"] + 0.05 * odds["subtotal"])
+        )
+
+    @cached_property
+    def _totals(self) -> list[Piece]:
+        """Return the likeliest print of each value that the total may have."""
+        found: dict[Decimal, Piece] = {}
+        for figure in sorted(self._sheet.figures, key=self._cost_as_total):
+            if figure.size and self._cost_as_total(figure) < BUDGET - 2:
+                found.setdefault(value_of(figure), figure)
+        return list(found.values())[:MOST_TOTALS]
+
+    def _completed(self, invoice: Invoice) -> Invoice:
+        """Return the reading with its tax and its amount due, and with the cost of what it leaves unexplained."""
+        assert invoice.total
+        lines = {figure.at for figure in invoice.items}
+        loose = [figure for figure in self._sheet.figures if figure.at not in lines]
+        parts = [*invoice.items.values(), *(term.value for term in invoice.terms.each if term.name != "tax")]
+        reader = TaxReader(self._sheet, self._scores, loose, parts, invoice.total)
+        added = [term.figure for term in invoice.terms.named("tax")]
+        tax = reader.added(added) if added else reader.included()
+        invoice = replace(invoice, tax=tax, tolerance=reader.tolerance, is_tax_possible=reader.is_possible(tax))
+        invoice = self._with_amount_due(invoice, loose)
+        known = explained_sizes(self._sheet, invoice)
+        costs: dict[Decimal, float] = {}
+        for figure in (each for each in loose if each.size not in known):
+            odds = self._scores.final[figure]
+            costs[figure.size] = max(
+                costs.get(figure.size, 0), cost_of(odds["other"] + odds["row"] + 0.5 * odds["after"])
+            )
+        return replace(invoice, cost=invoice.cost + sum(min(cost, UNEXPLAINED) for cost in costs.values()))
+
+    def _with_amount_due(self, invoice: Invoice, loose: Sequence[Piece]) -> Invoice:
+        used, found = {invoice.total, *(term.figure for term in invoice.terms.each)}, []
+        for figure in (each for each in loose if each not in used):
+            odds = self._scores.final[figure]
+            cost = cost_of(odds["due"] + 0.2 * odds["total"] * (figure.size != abs(invoice.amount)))
+            for terms in self._after.get(value_of(figure) - invoice.amount, ())[:4] if cost < BUDGET / 2 else ():
+                is_apart = all(term.figure not in (*used, figure, *invoice.items) for term in terms.each)
+                if is_apart and (terms.each or odds["due"] > LIKELY or "due" in tags_of(self._sheet, figure)):
+                    # Terms that explain figures are preferred to a mere repeat of the total.
+                    found.append((cost + terms.cost - 2 * bool(terms.each), figure, terms))
+        cost, due, terms = min(found, key=lambda each: each[0], default=(math.inf, None, Terms()))
+        return replace(invoice, due=due, settlements=terms) if cost < BUDGET / 2 else invoice
+
+
+def _with_either_discount(sheet: Sheet, items: dict[Piece, Decimal]) -> Iterator[dict[Piece, Decimal]]:
+    """Yield the items as they are printed, and with a minus on those that are named as discounts and print none."""
+    yield items
+    named = [each for each, value in items.items() if value > 0 and "discount" in sheet.tags(sheet.label_before(each))]
+    if 0 < len(named) < len(items):
+        yield items | {figure: -figure.size for figure in named}
+
+
+def _has_sound_tax(terms: Terms, total: Decimal) -> bool:
+    """Tax goes the way of the total, and is the smaller part of it."""
+    return all(term.value * total > 0 for term in terms.named("tax")) and 2 * abs(terms.total("tax")) < abs(total)
+
+
+def _has_net_twin(invoice: Invoice, others: Sequence[Invoice]) -> bool:
+    """Return whether another reading comes to the same total from the same lines, by adding tax to their amounts."""
+    lines = [figure.at for figure in invoice.items]
+    twins = (each for each in others if each.amount == invoice.amount and [figure.at for figure in each.items] == lines)
+    return not invoice.terms.named("tax") and any(each.terms.named("tax") for each in twins)
+
+
+def _difference(one: Invoice, other: Invoice) -> Piece | None:
+    """Return a figure at which two readings differ in their total or their items."""
+    if one.amount != other.amount:
+        return other.total
+    first, second = (
+        [*each.items.values(), *(term.value for term in each.terms.each if term.name != "tax")] for each in (one, other)
+    )
+    if sorted(filter(None, first)) == sorted(filter(None, second)) or other.items.keys() <= one.items.keys():
+        return None
+    return next((figure for figure in other.items if figure.size not in map(abs, one.items.values())), None)

@@ -1,0 +1,188 @@
+"""Read the invoices of a file whose template leaves their figures unsaid, or that has no template yet."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from ..evidence.claims import gather_claims
+from ..evidence.currency import currency_clues
+from ..judgement.currency import other_currency, scale_question, settle_currency, symbol_clues, with_symbols_first
+from ..judgement.habits import notation_for
+from ..judgement.judged import Judged, judged_field, with_fields
+from ..judgement.names import front_lines
+from ..judgement.pieces import Piece
+from ..judgement.questions import Answers
+from ..judgement.sheet import Sheet, has_letters
+from ..judgement.trees import Models, model
+from ..layout.arrange import Layout, field_cells
+from ..notation.types import Notation
+from ..parsing.record import parse
+from ..template.labels import NO_LABEL, squeeze
+from ..template.model import Field, Table, Template
+from ..template.names import FIELDS, LEADING_COLUMNS, unit_column
+from .cells import read_items
+from .identity import find_dates, find_number, find_supplier, number_likelihoods
+from .layouts import InvoiceRoles, LayoutMaker
+from .proofs import Search
+from .scores import score_figures
+
+_SUMMED = (
+    "discount",
+    "freight",
+    "adjustment",
+    "after_tax",
+    "rounding",
+    "paid",
+    "withheld",
+    "brought_forward",
+    "due_rounding",
+)
+"""Each of these fields is the sum of all its lines."""
+HEADER_LINES = 60
+
+
+class InvoiceReader:
+    def __init__(self, sheet: Sheet, template: Template, answers: Answers, models: Models = model) -> None:
+        self._sheet, self._template, self._answers, self._models = sheet, template, answers, models
+        columns = [column for table in template.tables for column in table.columns]
+        self._names = {squeeze(text): each.name for each in columns for text in each.headings if isinstance(text, str)}
+        self.roles = self._invoices()
+
+    def under_template(self) -> Judged:
+        """Return the reading in which the template's currency, labels and order of dates stand."""
+        judged = self._judged(self._template)
+        layouts = [
+            replace(
+                layout,
+                disputes=[*layout.disputes, *other_currency(symbol_clues(each.sheet, each.figures()), self._template)],
+            )
+            for layout, each in zip(judged.layouts, self.roles, strict=True)
+        ]
+        return judged._replace(layouts=layouts)
+
+    def afresh(self) -> Judged:
+        """Return the reading of a new series, with the currency that the page or the user gives."""
+        judged, first = self._judged(self._template), self.roles[0]
+        layout = judged.layouts[0]
+        record = parse(layout, judged.template)
+        clues = with_symbols_first(
+            symbol_clues(first.sheet, first.figures()), currency_clues(layout, record, judged.template)
+        )
+        currency = settle_currency(clues, self._answers)
+        question = currency.question
+        if not (currency.value or question) and judged.is_proved:
+            question = scale_question(gather_claims(layout, record, judged.template), self._answers)
+        return judged._replace(
+            template=replace(judged.template, currency=currency.value),
+            questions=[*judged.questions, *filter(None, [question])],
+            reasons={"Currency": f"{currency.value}, {currency.reason}"} if currency.value else {},
+        )
+
+    def _invoices(self) -> list[InvoiceRoles]:
+        """Return the file's invoices. A new one begins on a page that has another number, and a mere copy is none."""
+        sheet = self._sheet
+        pages = sheet.page_numbers
+        if len(pages) == 1:
+            return [self._read(sheet)]
+        bounds = [*self._starts(), pages[-1] + 1]
+        parts = [sheet.part(range(first, end)) for first, end in pairwise(bounds)] if len(bounds) > 2 else []
+        apart = [self._read(_without_copies(part)) for part in parts]
+        if apart and all(each.invoice.is_proved for each in apart):
+            return apart
+        whole = self._read(_without_copies(sheet))
+        is_lossy = sum(each.invoice.total is not None and bool(each.invoice.items) for each in apart) == len(apart) > 1
+        return apart if is_lossy and any(each.invoice.is_proved for each in apart) else [whole]
+
+    def _starts(self) -> Iterator[int]:
+        last = None
+        yield self._sheet.page_numbers[0]
+        for page in self._sheet.page_numbers:
+            part = self._sheet.part([page])
+            number = find_number(number_likelihoods(part, range(min(len(part.lines), HEADER_LINES)), self._models))
+            if number and last and number.text not in last and last not in number.text:
+                yield page
+            last = number.text if number else last
+
+    def _read(self, sheet: Sheet) -> InvoiceRoles:
+        models, scores = self._models, score_figures(sheet, self._models)
+        search = Search(
+            sheet, scores, self._answers.hints, [each for each in sheet.figures if self._may_be_item(sheet, each)]
+        )
+        invoice = search.proved() or search.likeliest()
+        items = read_items(sheet, scores, invoice, self._names, models)
+        front = front_lines(sheet, {figure.at for figure in invoice.items})
+        number = find_number(number_likelihoods(sheet, front, models))
+        dates = find_dates(sheet, front, self._answers, models)
+        return InvoiceRoles(sheet, scores, invoice, items, number, find_supplier(sheet, front, models), dates)
+
+    def _may_be_item(self, sheet: Sheet, figure: Piece) -> bool:
+        """Return whether a figure is not under a heading that the template has for a column of other numbers."""
+        above = (piece for piece in sheet.above(figure, HEADER_LINES) if has_letters(piece)) if self._names else ()
+        name = next(filter(None, (self._names.get(squeeze(piece.text)) for piece in above)), "amount")
+        return (
+            name in ("amount", "description") or figure is [each for each in sheet.pieces[figure.at] if each.number][-1]
+        )
+
+    def _judged(self, stored: Template) -> Judged:
+        template = replace(stored, notation=self._notation(), languages=stored.languages or self._sheet.languages)
+        layouts = [self._labelled(LayoutMaker(each, template.notation).layout(), template) for each in self.roles]
+        template = self._with_tables(template, layouts)
+        questions = [question for each in self.roles for question in each.dates.questions]
+        is_proved = all(each.invoice.is_proved for each in self.roles)
+        return Judged(
+            self._sheet, template, [with_fields(each, template, {}) for each in layouts], is_proved, questions
+        )
+
+    def _notation(self) -> Notation:
+        figures = [figure for each in self.roles for figure in each.figures()]
+        prices = (each for roles in self.roles for column in roles.items.typed.values() for each in column.values())
+        figures += [
+            each.pieces[0] for each in prices if each.pieces[0].number and not each.size % 1 and each.pieces[0].symbol
+        ]
+        formats = [each.dates.reading.format_of(piece) for each in self.roles for piece in each.dates.pieces.values()]
+        known = self._template.notation if self._template.tables else None
+        return notation_for(self._sheet.style, figures, formats, self.roles[0].dates.reading, True, known)
+
+    def _labelled(self, layout: Layout, template: Template) -> Layout:
+        """Return the layout with what the template's own labels find, and with the supplier's name as it keeps it."""
+        fields = dict(layout.fields)
+        for field in self._template.fields:
+            places = field_cells(field, layout.prose, template, max(layout.pages))
+            places = [place for place in places if template.notation.accepts(field.type, place[1].text)]
+            if places and FIELDS["invoice"].get(field.name) != "amount":
+                fields[field.name] = places
+            elif field.name == "supplier" and _stands(field, layout):
+                fields["supplier"] = ()
+        return replace(layout, fields=fields)
+
+    def _with_tables(self, template: Template, layouts: Sequence[Layout]) -> Template:
+        """Return the template with the fields, the table and the rules that the layouts were made with."""
+        own = {field.name: field for field in template.fields if FIELDS["invoice"].get(field.name) != "amount"}
+        names = dict.fromkeys(name for layout in layouts for name in (*layout.fields, "total"))
+        fields = {name: replace(judged_field("invoice", name), sum=name in _SUMMED) for name in names} | own
+        found = {each.name: each for layout in layouts for item in layout.items for each in item.table.columns}
+        kept = [column.name for table in template.tables for column in table.columns if not column.ignore]
+        rules = replace(
+            template.rules,
+            columns=tuple(dict.fromkeys([*LEADING_COLUMNS["invoice"], *kept, *found, unit_column("quantity")])),
+            gross=self.roles[0].invoice.tax.is_included,
+            tax_tolerance=max(each.invoice.tolerance for each in self.roles),
+        )
+        table = Table("rows", tuple(found.values()), NO_LABEL, NO_LABEL, NO_LABEL, {})
+        return replace(template, fields=tuple(fields.values()), tables=(table,), rules=rules)
+
+
+def _stands(supplier: Field, layout: Layout) -> bool:
+    """Return whether the template's name for the supplier stands. An optional one gives way to another's."""
+    kept = [squeeze(locator.constant) for locator in supplier.locators if locator.constant]
+    printed = [squeeze(cell.text) for _, cell in layout.fields.get("supplier", ())]
+    return bool(kept) and (not supplier.optional or any(kept[0] in each or each in kept[0] for each in printed))
+
+
+def _without_copies(sheet: Sheet) -> Sheet:
+    """Return the sheet without the pages that print all of it again, as a duplicate or a customer's copy does."""
+    pages = [[each.size for each in own] for _, own in groupby(sheet.figures, lambda figure: figure.page)]
+    for count in range(1, len(pages) // 2 + 1):
+        if len(pages) == len(sheet.page_numbers) and pages == pages[:count] * (len(pages) // count):
+            return sheet.part(sheet.page_numbers[:count])
+    return sheet

@@ -1,0 +1,110 @@
+"""Find the figures that may lead from one sum to the next, and all the sums that a few of them make."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from ..judgement.pieces import Piece
+from ..judgement.scores import Scores, cost_of
+from ..judgement.sheet import Sheet
+from ..validators.records import ZERO
+from .figures import label_of, tags_of, value_of
+
+LEAST_LIKELY = 0.015
+MOST_TERMS, MOST_AT_ONCE, MOST_SUMS = 13, 7, 3000
+"""These bound the search. Among enough sums, one would fit an invoice that does not add up."""
+BUDGET = 8.0
+AGAINST_ITS_SIGN = 2.0
+LATE_TERM = 1.0
+"""This is the cost of a term that usually follows the total, such as rounding, where it comes before it."""
+_SETTLEMENTS = frozenset({"paid", "payment", "arrears", "tendered", "change", "balance", "carried", "late"})
+"""A figure with one of these labels is no part of an invoice's own total."""
+_LOWERING = frozenset({"discount", "withheld", "paid", "payment"})
+
+
+class Term(NamedTuple):
+    figure: Piece
+    value: Decimal
+    name: str
+    """This is the field that it adds to, such as `tax` or `paid`."""
+    cost: float
+
+
+class Terms(NamedTuple):
+    cost: float = 0
+    each: tuple[Term, ...] = ()
+
+    def named(self, *names: str) -> list[Term]:
+        return [term for term in self.each if term.name in names]
+
+    def total(self, *names: str) -> Decimal:
+        return sum((term.value for term in self.named(*names)), ZERO)
+
+
+Sums = Mapping[Decimal, Sequence[Terms]]
+"""Each sum maps to the terms that make it, the cheapest first."""
+
+
+def before_the_total(sheet: Sheet, scores: Scores) -> Sums:
+    """Return the sums of the allowances, charges and taxes that may lead from the items to the total."""
+    found = {}
+    for figure in sheet.figures:
+        odds, tags = scores.final[figure], tags_of(sheet, figure)
+        is_late = not tags.isdisjoint({"rounding", "withheld"})
+        late = odds["after"] * (1 if is_late else 0.1 * tags.isdisjoint(_SETTLEMENTS))
+        likelihood = odds["adjustment"] + odds["tax"] + late + 0.1 * odds["row"] * ("discount" in tags)
+        if figure.size and likelihood > LEAST_LIKELY:
+            name = _name_before(tags, odds["tax"] > max(odds["adjustment"], odds["row"], late))
+            found[figure] = name, cost_of(likelihood) + LATE_TERM * is_late
+    return _sums(sheet, found)
+
+
+def _name_before(tags: frozenset[str], is_tax: bool) -> str:
+    if "withheld" in tags:
+        return "after_tax"
+    if is_tax:
+        return "tax"
+    return next((name for name in ("rounding", "discount", "freight") if name in tags), "adjustment")
+
+
+def after_the_total(sheet: Sheet, scores: Scores) -> Sums:
+    """Return the sums of what may have been paid, withheld, rounded or brought forward."""
+    found = {}
+    for figure in sheet.figures:
+        odds, tags = scores.final[figure], tags_of(sheet, figure)
+        likelihood = odds["after"] + 0.3 * odds["adjustment"] + 0.1 * (not tags.isdisjoint(_SETTLEMENTS))
+        if figure.size and likelihood > LEAST_LIKELY:
+            name = "withheld" if "withheld" in tags else "due_rounding" if "rounding" in tags else "paid"
+            found[figure] = "brought_forward" if tags & {"arrears", "carried"} else name, cost_of(likelihood)
+    return _sums(sheet, found)
+
+
+def _sums(sheet: Sheet, candidates: Mapping[Piece, tuple[str, float]]) -> Sums:
+    # Two taxes may be of one size, but a figure that is printed twice under one label counts once.
+    distinct: dict[tuple[Decimal, str], Piece] = {}
+    for figure in sorted(candidates, key=lambda each: candidates[each][1]):
+        if sum(size == figure.size for size, _ in distinct) < 2:
+            distinct.setdefault((figure.size, label_of(sheet, figure)), figure)
+    reached = [(ZERO, Terms())]
+    for figure in list(distinct.values())[:MOST_TERMS]:
+        for term, earlier in [(term, list(reached)) for term in _signed(sheet, figure, *candidates[figure])]:
+            reached += [
+                (total + term.value, Terms(terms.cost + term.cost, (*terms.each, term)))
+                for total, terms in earlier
+                if terms.cost + term.cost < BUDGET and len(terms.each) < MOST_AT_ONCE
+            ]
+        reached = sorted(reached, key=lambda pair: pair[1].cost)[:MOST_SUMS]
+    found = defaultdict(list)
+    for total, terms in reached:
+        found[total].append(terms)
+    return found
+
+
+def _signed(sheet: Sheet, figure: Piece, name: str, cost: float) -> Iterator[Term]:
+    """Yield the term with each sign. A discount or a payment lowers the sum, whether or not it prints a minus."""
+    lowers = name == "paid" or not tags_of(sheet, figure).isdisjoint(_LOWERING)
+    usual = -figure.size if lowers and name != "brought_forward" else value_of(figure)
+    cost += 0.05  # Of two chains, the shorter one is taken.
+    yield Term(figure, usual, name, cost)
+    yield Term(figure, -usual, name, cost + AGAINST_ITS_SIGN * (1 if usual == value_of(figure) else 0.5))
