@@ -24,6 +24,7 @@ from .template.library import Library
 FilePath = str | os.PathLike[str]
 Figure = str | Decimal | int
 LearnedKind = Literal["statement", "invoice"]
+InvoiceType = Literal["invoice", "credit_note", "receipt", "other"]
 DateOrder = Literal["day-first", "month-first"]
 Signs = Literal["holder", "card"]
 BookingDate = Literal["first", "second"]
@@ -88,6 +89,7 @@ def learn(
     total: Figure | None = None,
     supplier: str | None = None,
     year: int | None = None,
+    type: InvoiceType | None = None,
     passwords: str | Sequence[str] = (),
     reader: Reader = "pdfium",
     ocr: Ocr = "auto",
@@ -116,6 +118,7 @@ def learn(
         "calendar": _choice("calendar", calendar, Calendar),
         "year": year,
         "supplier": supplier,
+        "type": _choice("type", type, InvoiceType),
     }
     hints = TypedHints(*(None if figure is None else str(figure) for figure in (opening, closing, total)))
     with _worded_for_python():

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from .errors import ProofsumError
 from .invoices.reading import InvoiceReader
@@ -35,7 +35,10 @@ RulesOn = Callable[[Page], Sequence[Box]]
 def judge(pages: Pages, template: Template, rules_on: RulesOn) -> Judged:
     """Return the reading under a stored template. A question that it cannot answer fails the document."""
     skip = Label([wording for table in template.tables for wording in table.skip.wordings])
-    sheet = Sheet(_in_order(pages), template.languages, style_of(template.notation.numbers), rules_on, skip)
+    style = style_of(template.notation.numbers)
+    # The teacher may have had no amount with thousands.
+    style = style._replace(spaced=style.spaced or find_style(_first_lines(pages), style.decimals).spaced)
+    sheet = Sheet(_in_order(pages), template.languages, style, rules_on, skip)
     hints = Hints(*(_labelled_size(sheet, template, name) for name in ("opening_balance", "closing_balance", "total")))
     reader = InvoiceReader if template.kind == "invoice" else StatementReader
     judged = reader(sheet, template, replace(answers_of(template), hints=hints)).under_template()
@@ -58,7 +61,7 @@ def _labelled_size(sheet: Sheet, template: Template, name: str) -> Decimal | Non
 
 def sheet_of(pages: Pages, answers: Answers, rules_on: RulesOn = lambda page: ()) -> Sheet:
     """Return the sheet of a document that has no template."""
-    first = [line for page in pages for line in page][:LINES_FOR_LANGUAGE]
+    first = _first_lines(pages)
     style = find_style(first, likely_decimals(first, answers))
     languages = [month_language(answers.locale)] if answers.locale else []
     return Sheet(_in_order(pages), languages, style, rules_on, _label_of_lines(pages, answers.hints.no_rows))
@@ -79,6 +82,10 @@ def judge_afresh(sheet: Sheet, kind: Kind, answers: Answers) -> Judged:
     """Return the reading of a document that has no template, with the questions that it leaves open."""
     reader = InvoiceReader if kind == "invoice" else StatementReader
     return reader(sheet, empty_template(kind), answers).afresh()
+
+
+def _first_lines(pages: Pages) -> list[Line]:
+    return list(islice((line for page in pages for line in page), LINES_FOR_LANGUAGE))
 
 
 def _in_order(pages: Pages) -> Pages:

@@ -53,7 +53,8 @@ def fit_invoices(folders):
         [*drawn(folders), *random_invoices()], invoice_labels.label_figures
     ):
         truth, front = example.truth, front_lines(sheet, {figure.at for figure in items})
-        figures.append((example, sheet, roles))
+        if "after_total" in truth:  # Other truth files do not list each line of the totals.
+            figures.append((example, sheet, roles))
         text.add(example.layout, *invoice_labels.label_text(sheet, truth, roles, items))
         if "customer" in truth:
             names.add(example.layout, *label_names(sheet, truth, {figure.at for figure in items}))

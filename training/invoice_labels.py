@@ -50,19 +50,22 @@ def label_figures(sheet, truth):
     loose = [
         each
         for each in sheet.figures
-        if each.at not in lines and not each.text.isdigit() or _is_whole(sheet, each, lines)
+        if (each.at not in lines and not each.text.isdigit()) or _is_whole(sheet, each, lines)
     ]
     roles = dict.fromkeys(sheet.figures, "other") | dict.fromkeys(items, "row")
     for figure in loose:
         own, tags = sizes.get(figure.size, ()), tags_of(sheet, figure)
         is_in_table = min(lines) < figure.at < max(lines) and len(own) == 1 and own[0] == "subtotal"
         if not figure.size:
-            is_tax = "tax" in tags and not tags & {"total", "net", "subtotal"} or tags >= {"tax", "total"}
+            is_tax = ("tax" in tags and not tags & {"total", "net", "subtotal"}) or tags >= {"tax", "total"}
             roles[figure] = (
                 "tax" if is_tax and "tax" in own else "due" if "due" in own and tags & {"due", "balance"} else "other"
             )
         elif own and (figure.ends_phrase or not is_in_table):
             roles[figure] = _by_label(own, tags)
+    taxed = [each for each in loose if roles[each] == "other" and each.size and "tax" in tags_of(sheet, each)]
+    for pair in combinations(taxed, 2):  # The truth may give two halves of one rate as one tax.
+        roles |= dict.fromkeys(pair, "tax") if "tax" in sizes.get(pair[0].size + pair[1].size, ()) else {}
     # Where the subtotal is the total and no word says which, the first print is the former.
     same = [
         each for each in loose if roles[each] == "total" and each.at > max(lines) and "subtotal" in sizes[each.size]
@@ -142,8 +145,9 @@ def label_dates(sheet, truth, lines):
         if len(own) > 1:
             own = ["due_date" if tags & {"due", "due_date_label"} else "date"]
         is_another = tags & {"order", "period", "paid", "quoted"} or features["dates before"] + features["dates after"]
-        if not own or not is_another or "invoice" in tags or "due" in tags:
-            pairs.append((features, next(iter(own), "other")))
+        pairs.append((features, next(iter(own), "other"), bool(own and is_another and not tags & {"invoice", "due"})))
+    plain = {role for _, role, is_another in pairs if not is_another}
+    pairs = [(features, role) for features, role, is_another in pairs if not (is_another and role in plain)]
     return [features for features, _ in pairs], [role for _, role in pairs]
 
 

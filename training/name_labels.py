@@ -16,7 +16,9 @@ def label_names(sheet, truth, row_lines):
         whole = [role for role, name in names.items() if name and name in text]
         is_part = any(len(text) > 3 and text in name for name in names.values())
         is_name = whole and (
-            whole[-1] == "customer" or len(text) <= len(names["issuer"]) + 4 or features["ends in legal form"]
+            whole[-1] == "customer"
+            or len(text) <= len(names["issuer"]) + 4
+            or (features["ends in legal form"] and text.startswith(names["issuer"]))
         )
         if is_name or not is_part:
             things.append(features)

@@ -138,10 +138,8 @@ def _label_account(sheet, account, truth, loose, roles):
         ):
             found[figure] = "total"
     for figure, role in found.items():
-        if (
-            figure.at not in lines
-            or sheet.label_before(figure)
-            and figure.x0 > max(each.movement.figure.x1 for each in account.entries) + 80
+        if figure.at not in lines or (
+            sheet.label_before(figure) and figure.x0 > max(each.movement.figure.x1 for each in account.entries) + 80
         ):
             roles.setdefault(figure, role)
 
@@ -179,10 +177,8 @@ def label_account_numbers(sheet, truth, rows):
     pairs = []
     for spot, own in features.items():
         digits = re.sub(r"\D", "", spot.text)
-        if (
-            digits in wanted
-            and not spot.text.split()[0].isalpha()
-            or any(squeeze(spot.text) == squeeze(each) for each in numbers)
+        if (digits in wanted and not spot.text.split()[0].isalpha()) or any(
+            squeeze(spot.text) == squeeze(each) for each in numbers
         ):
             pairs.append((own, "own"))
         elif len(digits) < 6 or not any(digits in each or each[-7:] in digits for each in wanted if len(each) > 5):

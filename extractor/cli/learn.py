@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -62,6 +63,10 @@ def learn(
     year: Annotated[
         int | None, typer.Option(metavar="YYYY", help="The year of the newest row, where no year is printed.")
     ] = None,
+    type: Annotated[
+        Literal["invoice", "credit_note", "receipt", "other"] | None,
+        typer.Option(help="What the document is, where no title says so."),
+    ] = None,
     supplier: Annotated[
         str | None, typer.Option(metavar="NAME", help="Who issues these invoices, where the page has only a logo.")
     ] = None,
@@ -102,11 +107,12 @@ def learn(
         "calendar": calendar,
         "year": year,
         "supplier": supplier,
+        "type": type,
     }
     hints = TypedHints(opening, closing, total, rows or (), [money_out] if money_out else (), no_rows or ())
     items = expand(inputs)
     bar = ProgressBar(len(STEPS) * len(items))
-    lesson = lesson_from(locale, said, bar, hints)
+    lesson = replace(lesson_from(locale, said, bar, hints), asks_for_blanks=True)
     if output:
         if output.suffix.lower() != ".json":
             raise ProofsumError(f"a template's file must end in .json. Use -o {shell_path(f'{output}.json')}.")
@@ -172,6 +178,8 @@ def _ask(question: "Question") -> str:
     from ..learning.answers import with_answers
 
     say(question.doubt[0].upper() + question.doubt[1:])
+    if question.topic == "supplier":
+        return str(typer.prompt("Who issued it", err=True))
     values = {str(number): value for number, value in enumerate(question.answers, 1)}
     for number, meaning in enumerate(question.answers.values(), 1):
         say(f"  {number}  {meaning}")

@@ -74,9 +74,14 @@ def _without_template(source: Source, options: Options, pages: Sequence[Page], i
         template, layout = lay_out_xml(Printout(lines, invoice), [line for page in lines for line in page])
         return Reading(pages, lines, template, [layout])
     reading, total, printout = None, abs(invoice.figures["total"]), Printout(lines, invoice)
-    stated = {"supplier_tax_id": invoice.supplier_tax_id, "type": invoice.type or (invoice.figures["total"] < 0 and CREDIT_NOTE)}
+    stated = {
+        "supplier_tax_id": invoice.supplier_tax_id,
+        "type": invoice.type or (invoice.figures["total"] < 0 and CREDIT_NOTE),
+    }
     fields = {name: {"value": text} for name, text in stated.items() if text} | printout.supplier_field
-    template = build(TEMPLATE_NAME, {"kind": "invoice", "judgement": "always", "currency": invoice.currency, "fields": fields})
+    template = build(
+        TEMPLATE_NAME, {"kind": "invoice", "judgement": "always", "currency": invoice.currency, "fields": fields}
+    )
     # A total that is not printed is no hint, and the page's own reading is needed to dispute it.
     hints = Hints(total=total if printout.place_of(total) else None)
     for order in ("day-first", "month-first"):
@@ -109,7 +114,10 @@ def _cross_checked(reading: Reading, invoice: XmlInvoice) -> Reading:
     # The template's own cell is the one that a correction can name.
     disputes = [replace(each, cell=record.field_cells.get(each.field or "", each.cell)) for each in printout.disputes]
     return replace(
-        reading, layouts=[replace(own, disputes=[*own.disputes, *disputes]) if each is own else each for each in reading.layouts]
+        reading,
+        layouts=[
+            replace(own, disputes=[*own.disputes, *disputes]) if each is own else each for each in reading.layouts
+        ],
     )
 
 

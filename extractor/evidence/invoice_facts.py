@@ -64,7 +64,12 @@ def _is_debited(iban: Cell, lines: Sequence[Line]) -> bool:
     """Return whether an IBAN stands in or just under a sentence about a direct debit, and so is the customer's."""
     left, top, right, bottom = iban.box
     near = (line for line in lines if line.page.number == iban.page and top - 1.5 * (bottom - top) <= line.top < bottom)
-    phrases = (each for line in near for each in line.phrases if line.bottom > top + 1 or (each[0].x0 < right and left < each[-1].x1))
+    phrases = (
+        each
+        for line in near
+        for each in line.phrases
+        if line.bottom > top + 1 or (each[0].x0 < right and left < each[-1].x1)
+    )
     return any(has_phrase(text_of(phrase), "direct_debit") for phrase in phrases)
 
 
@@ -72,8 +77,14 @@ def _supplier(parties: Parties, record: Record, template: Template) -> Claim | N
     """A name that the template keeps as optional gives way to one that the page prints."""
     if cell := record.field_cells.get("supplier"):
         is_judged = template.judgement != "never"
-        return Claim("supplier", cell.text, "page", [Clue(cell, "stands as a supplier's name does", 1)]) if is_judged else None
-    is_optional = template.judgement == "never" and all(each.optional for each in template.fields if each.name == "supplier")
+        return (
+            Claim("supplier", cell.text, "page", [Clue(cell, "stands as a supplier's name does", 1)])
+            if is_judged
+            else None
+        )
+    is_optional = template.judgement == "never" and all(
+        each.optional for each in template.fields if each.name == "supplier"
+    )
     if clues := parties.supplier() if is_optional else []:
         return Claim("supplier", clues[0].cell.text, "page", clues)
     return Claim("supplier", str(record.fields["supplier"]), "template") if "supplier" in record.fields else None
@@ -84,15 +95,29 @@ def _type(places: Places, record: Record, template: Template) -> Claim | None:
     if "type" in record.fields and not all(field.optional for field in template.fields if field.name == "type"):
         return None
     usual = statistics.median([word.size for line in places.lines for word in line.words] or [0])
-    titles = [(line, phrase, found) for line in places.front for phrase in line.phrases if (found := _titled(phrase, usual))]
+    titles = [
+        (line, phrase, found) for line in places.front for phrase in line.phrases if (found := _titled(phrase, usual))
+    ]
     # "Invoice" is also the heading of the column in which a credit note names what it corrects.
-    title = max(titles, key=lambda each: (round(each[1][0].size), each[2] not in (INVOICE, RECEIPT, OTHER), each[2] == INVOICE), default=None)
+    title = max(
+        titles,
+        key=lambda each: (round(each[1][0].size), each[2] not in (INVOICE, RECEIPT, OTHER), each[2] == INVOICE),
+        default=None,
+    )
     total, cell = record.number("total"), record.field_cells.get("total")
     if total and total < 0 and cell and not (title and title[2] not in (INVOICE, RECEIPT)):
         return Claim("type", CREDIT_NOTE, "page", [Clue(cell, "is a total below zero", 1)])
+    if title and title[2] == CREDIT_NOTE and (replaces := _replacement(places)):
+        return Claim("type", INVOICE, "page", [Clue(replaces, "says that it takes an earlier invoice's place", 1)])
     if title:
         return Claim("type", title[2], "page", [Clue(title[0].cell(title[1]), "is the title", 1)])
     return Claim("type", str(record.fields.get("type", INVOICE)), "template")
+
+
+def _replacement(places: Places) -> Cell | None:
+    """Return a sentence by which a corrected invoice replaces another. Its whole total is then owed."""
+    lines = (line for line in places.front if has_phrase(line.text, "replacement"))
+    return next((line.cell() for line in lines if places.meaning(line.text).has("invoice")), None)
 
 
 def _titled(phrase: Phrase, usual_size: float) -> str | None:
@@ -103,11 +128,14 @@ def _titled(phrase: Phrase, usual_size: float) -> str | None:
         return None
     if has_phrase(text, "pro_forma_title") and not has_phrase(text, "quotation") and ":" not in text:
         return PRO_FORMA
-    if is_phrase(text, "credit_note_title") or is_phrase(text, "credit_note_number"):
+    is_large = phrase[0].size >= LARGE * usual_size
+    text = re.sub(r" ?[(（].*| [-–] .*", "", text)  # It may be marked as a copy.
+    is_credit = has_phrase(text, "credit_note_title") if is_large else is_phrase(text, "credit_note_title")
+    if is_credit or is_phrase(text, "credit_note_number"):
         return CREDIT_NOTE
     # The number of an order or a delivery note is only quoted, unless it is in a title's large type.
     is_other = is_phrase(text, "other_title") or is_phrase(text, "supplier_statement_title")
-    if is_other and phrase[0].size >= LARGE * usual_size:
+    if is_other and is_large:
         return OTHER
     return RECEIPT if is_phrase(text, "receipt_title") else INVOICE if is_phrase(text, "invoice_title") else None
 

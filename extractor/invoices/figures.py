@@ -6,7 +6,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from ..judgement.pieces import Piece
-from ..judgement.sheet import Sheet
+from ..judgement.sheet import Sheet, has_letters
 from ..layout.lines import text_of, words_between
 from ..notation.currencies import currencies_in
 from ..notation.lexer import Number, lex
@@ -14,6 +14,7 @@ from ..validators.records import Cell
 
 HUNDRED = Decimal(100)
 HIGHEST_RATE = 35
+GRID_LINES = 4
 MOST_NUMBERS = 9
 """Products are looked for among at most this many numbers."""
 
@@ -37,7 +38,9 @@ def unit_of(sheet: Sheet) -> Decimal:
 
 
 def label_of(sheet: Sheet, figure: Piece) -> str:
-    return sheet.label_before(figure) or sheet.label_above(figure)
+    """Return the words before a figure, or else the heading over it, which in a grid may be some lines up."""
+    heading = (piece.text for piece in sheet.above(figure, GRID_LINES) if has_letters(piece))
+    return sheet.label_before(figure) or sheet.label_above(figure) or next(heading, "")
 
 
 def tags_of(sheet: Sheet, figure: Piece) -> frozenset[str]:

@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from ..judgement.date_reading import DateReading, settle_dates
@@ -20,6 +20,7 @@ SURE_ENOUGH, LEAD = 0.5, 0.3
 """A value is taken if it is this likely, and so much likelier than any other."""
 LONGER = 0.15
 """A longer text that holds the likeliest one is taken in its place from this likelihood on."""
+USUAL_TERMS = (7, 10, 14, 15, 21, 28, 30, 45, 60)
 LONGEST_TERM = 190
 """In days, from an invoice's date to its due date."""
 
@@ -66,10 +67,10 @@ def find_supplier(sheet: Sheet, lines: Sequence[int], models: Models) -> Spot | 
     features = name_features(sheet, lines)
     odds = dict(zip(features, models("invoice-names").odds(list(features.values())), strict=True))
 
-    def key(spot: Spot) -> Hashable:
+    def key(spot: Spot) -> str:
         return next(iter(own_words(sheet, spot.text)), squeeze(spot.text))
 
-    weights: dict[Hashable, dict[str, float]] = {}
+    weights: dict[str, dict[str, float]] = {}
     for spot, each in odds.items():
         own = weights.setdefault(key(spot), {"issuer": 0, "customer": 0})
         own |= {role: max(own[role], each[role]) for role in own}
@@ -78,7 +79,11 @@ def find_supplier(sheet: Sheet, lines: Sequence[int], models: Models) -> Spot | 
         for spot, each in odds.items()
         if weights[key(spot)]["customer"] < each["issuer"] and not sheet.meaning(spot.text).exact
     }
-    return _longest(_clear_winner(likelihoods, lambda one, other: key(one) == key(other)), likelihoods)
+    best = _clear_winner(likelihoods, lambda one, other: key(one) in squeeze(other.text) or _holds(one, other))
+    fuller = {
+        spot: each for spot, each in likelihoods.items() if each > SURE_ENOUGH or features[spot]["has legal form"]
+    }
+    return _longest(best, {spot: each for spot, each in fuller.items() if best and key(spot) == key(best)})
 
 
 def full_dates(sheet: Sheet, lines: Sequence[int]) -> list[Piece]:
@@ -135,9 +140,14 @@ def _among_dates(day: datetime.date | None, counts: Counter[datetime.date]) -> F
         "earlier dates": sum(gap < 0 for gap in gaps),
         "later dates": sum(gap > 0 for gap in gaps),
         "days to latest": min(max(gaps), 400),
-        "begins usual term": any(gap in (7, 10, 14, 15, 21, 28, 30, 45, 60) for gap in gaps),
-        "ends usual term": any(-gap in (7, 10, 14, 15, 21, 28, 30, 45, 60) for gap in gaps),
+        "begins usual term": any(gap in USUAL_TERMS for gap in gaps),
+        "ends usual term": any(-gap in USUAL_TERMS for gap in gaps),
     }
+
+
+def _is_printed(sheet: Sheet, lines: Sequence[int], days: int) -> bool:
+    """Return whether a text names this number, as terms such as "Net 30" do."""
+    return any(str(days) in piece.text.split() for at in lines for piece in sheet.pieces[at] if has_letters(piece))
 
 
 def find_dates(sheet: Sheet, lines: Sequence[int], answers: Answers, models: Models) -> Dates:
@@ -152,7 +162,10 @@ def find_dates(sheet: Sheet, lines: Sequence[int], answers: Answers, models: Mod
 
     def is_in_order(reading: DateReading) -> float:
         days = [reading.date(piece) for piece in found.values()]
-        return len(days) < 2 or bool(days[0] and days[1] and 0 <= (days[1] - days[0]).days <= LONGEST_TERM)
+        if len(days) < 2:
+            return 1
+        term = (days[1] - days[0]).days if days[0] and days[1] else -1
+        return (0 <= term <= LONGEST_TERM) + (term in USUAL_TERMS and _is_printed(sheet, lines, term))
 
     reading, questions = settle_dates(sheet, list(found.values()), answers, is_in_order)
     if not is_in_order(reading):

@@ -22,7 +22,7 @@ from .invoice import Invoice
 from .taxes import TaxReader
 from .terms import BUDGET, Terms, after_the_total, before_the_total
 
-DOUBTFUL, LIKELY, SURE = 0.004, 0.5, 0.97
+DOUBTFUL, PLAUSIBLE, LIKELY, SURE = 0.004, 0.1, 0.5, 0.97
 MOST_CHOICES, MOST_TOTALS, MOST_READINGS = 80, 8, 16
 CLEAR_LEAD = 1.0
 """A second reading that also holds makes the invoice a question, unless it costs this much more."""
@@ -109,12 +109,17 @@ class Search:
             turned = {indexes[each] for figure in figures for each in (figure, likely.get(figure.at, figure))}
             yield Choice(sum(map(costs.__getitem__, figures)) / len(figures) + TOGETHER, frozenset(turned))
 
+    def _is_plausible(self, item: Piece) -> bool:
+        return bool(item.size) and self._likelihoods[item] > PLAUSIBLE
+
     def _readings(self) -> Iterator[Invoice]:
         for choice in cheapest_choices(list(self._moves()), MOST_CHOICES, BUDGET):
             printed = self._items(choice.turned)
-            if len({figure.at for figure in printed}) < len(printed) or not any(printed.values()):
+            if len({figure.at for figure in printed}) < len(printed) or not any(
+                self._is_plausible(each) for each in printed
+            ):
                 continue
-            for items in _with_either_discount(self._sheet, printed):
+            for items in _with_likely_signs(self._sheet, printed):
                 whole = sum(items.values(), ZERO)
                 for total in (each for each in self._totals if each not in items):
                     cost = choice.cost + self._cost_as_total(total)
@@ -183,12 +188,14 @@ class Search:
         return replace(invoice, due=due, settlements=terms) if cost < BUDGET / 2 else invoice
 
 
-def _with_either_discount(sheet: Sheet, items: dict[Piece, Decimal]) -> Iterator[dict[Piece, Decimal]]:
-    """Yield the items as they are printed, and with a minus on those that are named as discounts and print none."""
+def _with_likely_signs(sheet: Sheet, items: dict[Piece, Decimal]) -> Iterator[dict[Piece, Decimal]]:
+    """Yield the items as they are printed, with a minus on named discounts, and without a dash that only ends a text."""
     yield items
     named = [each for each, value in items.items() if value > 0 and "discount" in sheet.tags(sheet.label_before(each))]
     if 0 < len(named) < len(items):
         yield items | {figure: -figure.size for figure in named}
+    if dashed := [each for each in items if each.text.startswith("- ") and not each.starts_phrase]:
+        yield items | {figure: figure.size for figure in dashed}
 
 
 def _has_sound_tax(terms: Terms, total: Decimal) -> bool:

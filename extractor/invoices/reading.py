@@ -6,7 +6,16 @@ from itertools import groupby, pairwise
 
 from ..evidence.claims import gather_claims
 from ..evidence.currency import currency_clues
-from ..judgement.currency import other_currency, scale_question, settle_currency, symbol_clues, with_symbols_first
+from ..judgement.currency import (
+    is_left_open,
+    other_currency,
+    scale_question,
+    settle_currency,
+    symbol_clues,
+    with_currency_field,
+    with_own_currency,
+    with_symbols_first,
+)
 from ..judgement.habits import notation_for
 from ..judgement.judged import Judged, judged_field, with_fields
 from ..judgement.names import front_lines
@@ -21,6 +30,7 @@ from ..template.labels import NO_LABEL, squeeze
 from ..template.model import Field, Table, Template
 from ..template.names import FIELDS, LEADING_COLUMNS, unit_column
 from .cells import read_items
+from .claims import disputes
 from .identity import find_dates, find_number, find_supplier, number_likelihoods
 from .layouts import InvoiceRoles, LayoutMaker
 from .proofs import Search
@@ -50,15 +60,15 @@ class InvoiceReader:
 
     def under_template(self) -> Judged:
         """Return the reading in which the template's currency, labels and order of dates stand."""
-        judged = self._judged(self._template)
-        layouts = [
-            replace(
-                layout,
-                disputes=[*layout.disputes, *other_currency(symbol_clues(each.sheet, each.figures()), self._template)],
-            )
-            for layout, each in zip(judged.layouts, self.roles, strict=True)
-        ]
-        return judged._replace(layouts=layouts)
+        judged, stored = self._judged(self._template), self._template
+        template, layouts = with_currency_field(judged.template), []
+        for layout, each in zip(judged.layouts, self.roles, strict=True):
+            layout, symbols = with_fields(layout, template, {}), symbol_clues(each.sheet, each.figures())
+            if stored.currency is None or is_left_open(stored):
+                layout = with_own_currency(layout, template, symbols, None, is_free=stored.currency is None)
+            faults = [] if layout.fields["currency"] else other_currency(symbols, template)
+            layouts.append(replace(layout, disputes=[*layout.disputes, *faults]))
+        return judged._replace(template=template, layouts=layouts)
 
     def afresh(self) -> Judged:
         """Return the reading of a new series, with the currency that the page or the user gives."""
@@ -84,14 +94,15 @@ class InvoiceReader:
         pages = sheet.page_numbers
         if len(pages) == 1:
             return [self._read(sheet)]
-        bounds = [*self._starts(), pages[-1] + 1]
-        parts = [sheet.part(range(first, end)) for first, end in pairwise(bounds)] if len(bounds) > 2 else []
-        apart = [self._read(_without_copies(part)) for part in parts]
-        if apart and all(each.invoice.is_proved for each in apart):
-            return apart
         whole = self._read(_without_copies(sheet))
-        is_lossy = sum(each.invoice.total is not None and bool(each.invoice.items) for each in apart) == len(apart) > 1
-        return apart if is_lossy and any(each.invoice.is_proved for each in apart) else [whole]
+        bounds = [*self._starts(), pages[-1] + 1]
+        if len(bounds) == 2 or (
+            whole.invoice.is_proved and not any(disputes(whole.sheet, whole.scores, whole.invoice))
+        ):
+            return [whole]
+        apart = [self._read(_without_copies(sheet.part(range(first, end)))) for first, end in pairwise(bounds)]
+        is_each_one = all(each.number and each.invoice.total and each.invoice.items for each in apart)
+        return apart if is_each_one and any(each.invoice.is_proved for each in apart) else [whole]
 
     def _starts(self) -> Iterator[int]:
         last = None

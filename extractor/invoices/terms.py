@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from ..judgement.pieces import Piece
 from ..judgement.scores import Scores, cost_of
-from ..judgement.sheet import Sheet
+from ..judgement.sheet import Sheet, is_amount
 from ..validators.records import ZERO
 from .figures import label_of, tags_of, value_of
 
 LEAST_LIKELY = 0.015
+NAMED = 0.25
+"""A figure whose label names a tax, a discount or a charge is at least this likely to be one."""
 MOST_TERMS, MOST_AT_ONCE, MOST_SUMS = 13, 7, 3000
 """These bound the search. Among enough sums, one would fit an invoice that does not add up."""
 BUDGET = 8.0
@@ -53,19 +55,23 @@ def before_the_total(sheet: Sheet, scores: Scores) -> Sums:
         odds, tags = scores.final[figure], tags_of(sheet, figure)
         is_late = not tags.isdisjoint({"rounding", "withheld"})
         late = odds["after"] * (1 if is_late else 0.1 * tags.isdisjoint(_SETTLEMENTS))
-        likelihood = odds["adjustment"] + odds["tax"] + late + 0.1 * odds["row"] * ("discount" in tags)
+        named = _name_by_label(tags) if is_amount(sheet, figure) and odds["total"] + odds["subtotal"] < 0.9 else None
+        likelihood = max(odds["adjustment"] + odds["tax"] + late, NAMED * (named is not None and odds["row"] < 0.9))
         if figure.size and likelihood > LEAST_LIKELY:
-            name = _name_before(tags, odds["tax"] > max(odds["adjustment"], odds["row"], late))
+            is_tax = odds["tax"] > max(odds["adjustment"], odds["row"], late) * (1 if named is None else 20)
+            name = "tax" if is_tax and named != "after_tax" else named or "adjustment"
             found[figure] = name, cost_of(likelihood) + LATE_TERM * is_late
     return _sums(sheet, found)
 
 
-def _name_before(tags: frozenset[str], is_tax: bool) -> str:
+def _name_by_label(tags: frozenset[str]) -> str | None:
+    """Return the field that a label names, if that may come before the total."""
     if "withheld" in tags:
         return "after_tax"
-    if is_tax:
+    if "tax" in tags and tags.isdisjoint({"net", "gross", "subtotal", "discount"}):
         return "tax"
-    return next((name for name in ("rounding", "discount", "freight") if name in tags), "adjustment")
+    named = next((name for name in ("rounding", "discount", "freight") if name in tags), None)
+    return named or ("adjustment" if "surcharge" in tags else None)
 
 
 def after_the_total(sheet: Sheet, scores: Scores) -> Sums:

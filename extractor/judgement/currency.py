@@ -5,12 +5,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..evidence.clues import Claim, Clue, objection
-from ..evidence.currency import possible_currencies
+from ..evidence.currency import currency_clues, possible_currencies
+from ..layout.arrange import Layout
 from ..layout.lines import Line
 from ..notation.currencies import commonest_first, currencies_in, currencies_of, decimals_of, local_currencies
+from ..parsing.record import parse
 from ..template.model import Template
 from ..validators.checks import Check
 from ..validators.records import Finding
+from .judged import judged_field, judged_place, with_fields
 from .pieces import MOST_DECIMALS, Piece
 from .questions import Answers, Question
 from .sheet import Sheet
@@ -66,6 +69,33 @@ def other_currency(symbols: Sequence[Clue], template: Template) -> list[Finding]
     ]
     remedy = f"and the template says {template.currency}. Learn a template from this file"
     return list(filter(None, [objection(Check.OTHER_CURRENCY, against, remedy, "currency")]))
+
+
+def is_left_open(template: Template) -> bool:
+    """Return whether a later document may still name the currency, since a dollar sign does not say which is meant."""
+    is_shared = any(len(currencies_of(sign)) > 1 for sign in template.notation.numbers.printed_symbols)
+    return is_shared and "currency" not in template.confirmed
+
+
+def with_own_currency(
+    layout: Layout, template: Template, symbols: Sequence[Clue], locale: str | None, is_free: bool
+) -> Layout:
+    """Return the layout with the currency that it names. Unless `is_free`, the template's sign must allow that one."""
+    clues = [clue for clue in symbols if len(clue.codes) == 1] or currency_clues(
+        layout, parse(layout, template), template
+    )
+    codes = possible_currencies(clues)
+    codes = codes if len(codes) < 2 else codes & local_currencies(locale)
+    is_allowed = is_free or any(codes < set(currencies_of(sign)) for sign in template.notation.numbers.printed_symbols)
+    if len(codes) == 1 and is_allowed and template.currency not in possible_currencies(clues):
+        return with_fields(layout, template, {"currency": judged_place(clues[0].cell._replace(text=min(codes)))})
+    return layout
+
+
+def with_currency_field(template: Template) -> Template:
+    if any(field.name == "currency" for field in template.fields):
+        return template
+    return replace(template, fields=(*template.fields, judged_field(template.kind, "currency")))
 
 
 def scale_question(claims: Sequence[Claim], answers: Answers) -> Question | None:

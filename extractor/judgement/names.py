@@ -92,10 +92,7 @@ def stacked(sheet: Sheet, at: int, phrase: Phrase, step: int, gap: float = BLOCK
 def name_features(sheet: Sheet, lines: Sequence[int]) -> dict[Spot, Features]:
     spots = [spot for at in lines for phrase in sheet.lines[at].phrases for spot in _spots(at, phrase)]
     context = _Context(sheet, lines, spots)
-    return {
-        spot: {**_own(sheet, spot), **_around(sheet, spot), **context.of(spot)}
-        for spot in spots
-    }
+    return {spot: {**_own(sheet, spot), **_around(sheet, spot), **context.of(spot)} for spot in spots}
 
 
 def _spots(at: int, phrase: Phrase) -> Iterator[Spot]:

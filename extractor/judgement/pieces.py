@@ -18,6 +18,8 @@ MOST_DECIMALS = 3
 CURRENCY_DECIMALS = 2
 """Most currencies have this many decimals."""
 
+_TAX_CODE = re.compile(r"(?<=[.,]\d\d-)[A-Z]$|(?<=[.,]\d\d)[ABEFNXZ*#]$|(?<=\d)[※軽内外非]$|^[*※](?=[¥\d][\d,]*$)")
+"""A till prints such a mark against an amount, to name its rate of tax."""
 _TWO_DECIMALS = re.compile(r"([.,])\d\d$")
 _GROUPS_ONLY = re.compile(r"[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*")
 _THREE_DECIMALS = re.compile(r"(?:0|\d{4,}|\d+[.' ]\d{3}(?=,)|\d+[,' ]\d{3}(?=\.))([.,])\d{3}")
@@ -146,14 +148,16 @@ def _cut_phrase(line: Line, at: int, phrase: Phrase, style: Style, languages: tu
         yield Piece(at, line.page.number, phrase, text, phrase[0].x0, phrase[-1].x1, True, True)
         return
 
+    plain = _TAX_CODE.sub(" ", text)
+
     def piece(start: int, end: int) -> Piece:
         words = phrase if end - start == len(text) else tuple(words_between(phrase, start, end))
-        starts, ends = not text[:start].strip(" *"), not text[end:].strip(" *.")
+        starts, ends = not plain[:start].strip(" *"), not plain[end:].strip(" *.")
         own, spaced = text[start:end].strip(), not start or " " in text[start - 1 : start + 1]
         return Piece(at, line.page.number, words, own, words[0].x0, words[-1].x1, starts, ends, spaced)
 
     spans: dict[tuple[int, int], Piece] = {}
-    for token in lex(text, languages, style.spaced):
+    for token in lex(plain, languages, style.spaced):
         found = spans.get(token[:2]) or piece(token.start, token.end)
         if isinstance(token, Date):
             spans[token[:2]] = replace(found, formats=token.formats)

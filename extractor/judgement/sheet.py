@@ -178,7 +178,7 @@ def _label(pieces: Sequence[Piece]) -> list[Piece]:
     """Return the texts of the first phrase with letters among these pieces, which lead away from a figure."""
     found: list[Piece] = []
     for piece in pieces:
-        if found and (piece.number and not piece.text.isdigit() or _is_far(found[-1], piece)):
+        if found and ((piece.number and not piece.text.isdigit()) or _is_far(found[-1], piece)):
             break
         if has_letters(piece):
             found.append(piece)

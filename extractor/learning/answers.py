@@ -15,6 +15,18 @@ from ..notation.locales import normal_locale
 from ..template.labels import squeeze
 
 YEARS = range(1985, 2056)
+WHICH_SUPPLIER = Question("supplier", "no name on the page is surely the supplier's.", {"NAME": ""}, is_open_ended=True)
+WHICH_TYPE = Question(
+    "type",
+    "no title, number or tax shows what this document is.",
+    {
+        "invoice": "an invoice, whose total is owed",
+        "credit_note": "a credit note, whose total is given back",
+        "receipt": "a receipt for a purchase",
+        "other": "no purchase, such as a quote or an order",
+    },
+)
+
 Ask = Callable[[Question], str]
 
 
@@ -31,7 +43,11 @@ class TypedHints(NamedTuple):
 
 def stop(question: Question) -> str:
     """Raise the question as an error, where there is nobody to ask."""
-    more = " These are the likeliest answers, and others are allowed." if question.is_open_ended else ""
+    more = (
+        " These are the likeliest answers, and others are allowed."
+        if question.is_open_ended and len(question.answers) > 1
+        else ""
+    )
     raise OpenQuestionError(question.doubt + more, question.topic, question.answers)
 
 

@@ -20,6 +20,9 @@ LABELS_WITH_NAME = 2
 """This many labels tell a series from its publisher's other documents."""
 SURE_ENOUGH, MAY_BE_PRIVATE = 0.4, 0.4
 """A name is the publisher's, and its words may be the customer's, from these likelihoods on."""
+SOME_HEADINGS = 3
+LAYOUT_LABELS = 7
+"""With this many labels and headings in common, two invoices come from one program."""
 MOST_PLACES = 6
 FEWEST_PLACES = 2
 ADDRESS_LINES = 4
@@ -93,9 +96,12 @@ def identify_supplier_by(judged: Judged, notes: Json, supplier: str | None, text
     own = next((str(each) for each in marks if each and text.shows(label(str(each)))), None)
     if own is None:
         return identify_by(judged, notes, None, text)
-    # A heading keeps a supplier's template from the statements and invoices that only mention it.
-    headings = (column["heading"] for column in notes.get("columns", {}).values())
-    return {"all": [own, *sorted((each for each in headings if text.shows(label(each))), key=len)[-1:]]}
+    # A heading keeps a supplier's template from the statements that only mention it. Any one will do.
+    headings = [column["heading"] for column in notes.get("columns", {}).values()]
+    headings = sorted((each for each in headings if text.shows(label(each))), key=len, reverse=True)
+    labels = dict.fromkeys([*headings, *(each for each in _other_labels(judged) if text.shows(label(each)))])
+    shared = {"layout": list(labels)} if len(labels) >= LAYOUT_LABELS and supplier else {}
+    return {"all": [own, *[headings[:SOME_HEADINGS]] * bool(headings)]} | shared
 
 
 def _own_title(judged: Judged, text: DocumentText) -> str | None:

@@ -27,7 +27,12 @@ class StatementEvidence:
     def __init__(self, judged: Judged) -> None:
         records = [parse(layout, judged.template) for layout in judged.layouts]
         self.rows = sum(len(record.rows) for record in records)
-        self.is_proved = judged.is_proved
+        dated = sum(
+            "date" in row.cells and not row.cells["date"].text.isdigit() for each in records for row in each.rows
+        )
+        self.is_proved = judged.is_proved and (
+            dated > 0 or not self.rows or all(row.date for each in records for row in each.rows)
+        )
         sheet = judged.sheet
         labels = (
             label
@@ -73,7 +78,9 @@ class InvoiceEvidence:
         meanings = (sheet.meaning(piece.text) for line in sheet.pieces[:TITLE_LINES] for piece in line if piece.is_text)
         is_titled = any(each.has("invoice") and each.within("invoice", "number", "tax", "date") for each in meanings)
         factors = ((row.number("quantity") or 0, row.number("unit_price") or 0, row.amount or 0) for row in record.rows)
-        products = sum(0 < abs(amount) > 100 * abs(abs(count * price) - abs(amount)) for count, price, amount in factors)
+        products = sum(
+            0 < abs(amount) > 100 * abs(abs(count * price) - abs(amount)) for count, price, amount in factors
+        )
         self.has_product = 2 * products > self.rows
         self.has_tax = self.is_proved and any(tax.rate or tax.amount for tax in record.taxes)
         is_dated = sum(bool(sheet.pieces[at][0].formats) for at in _lines_of(judged)) > max(self.rows / 2, 2)

@@ -29,8 +29,6 @@ def notes_on_invoice(judged: Judged, answers: Answers, supplier: str | None) -> 
     layout, fields = judged.layouts[0], Json()
     if supplier:
         fields["supplier"] = {"value": supplier, "optional": True}
-    if answers.type:
-        fields["type"] = {"value": answers.type, "optional": True}
     for _, cell in layout.fields.get("total", ()) if answers.hints.total is not None else ():
         fields |= _without_blanks({"total": place_of(judged.sheet, judged.template, layout, "total", [cell], {}, True)})
     headers = [entry for entry in layout.entries if entry.role == "header"]
@@ -55,7 +53,12 @@ def _habits(judged: Judged, answers: Answers) -> Json:
     notation, numbers = judged.template.notation, judged.template.notation.numbers
     names_months = any("MMM" in form for form in notation.dates.formats)
     languages = [each for each in judged.sheet.languages if names_months or each == judged.sheet.language]
-    forms = {"like": numbers.like, "negative": numbers.negative, "positive": numbers.positive, "symbols": numbers.printed_symbols}
+    forms = {
+        "like": numbers.like,
+        "negative": numbers.negative,
+        "positive": numbers.positive,
+        "symbols": numbers.printed_symbols,
+    }
     return {
         "format": 1,
         "kind": judged.template.kind,

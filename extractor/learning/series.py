@@ -65,13 +65,13 @@ def with_layout(template: Json, new: Json) -> Json:
     return template | {"layouts": [*template.get("layouts", ()), layout]}
 
 
-def with_supplier(template: Json, field: Json) -> Json:
-    """Return the template with this `supplier` in each of its layouts, which no other supplier may then share."""
-    named = template | {"fields": template.get("fields", {}) | {"supplier": field}}
+def with_constants(template: Json, fields: Json) -> Json:
+    """Return the template with these fields in each of its layouts, which no other supplier may then share."""
+    named = template | {"fields": template.get("fields", {}) | fields}
     if "identify" in template:
         named["identify"] = {key: labels for key, labels in template["identify"].items() if key != "layout"}
     if "layouts" in template:
-        named["layouts"] = [with_supplier(layout, field) for layout in template["layouts"]]
+        named["layouts"] = [with_constants(layout, fields) for layout in template["layouts"]]
     return named
 
 

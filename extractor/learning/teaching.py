@@ -17,9 +17,9 @@ from ..reading.page import Page
 from ..reading.source import Source
 from ..template.build import Json, build
 from ..template.library import Library, TemplateFile
-from .answers import Ask, TypedHints, checked_hints, fit_hints, stop, with_answers
+from .answers import WHICH_SUPPLIER, WHICH_TYPE, Ask, TypedHints, checked_hints, fit_hints, stop, with_answers
 from .drafts import Draft, draft_of
-from .series import difference, find_relatives, name_for, with_layout, with_supplier
+from .series import difference, find_relatives, name_for, with_constants, with_layout
 from .writing import tidied, written
 
 STEPS = ("Reading", "Finding the sums in", "Checking")
@@ -68,6 +68,8 @@ class Lesson:
     hints: TypedHints = TypedHints()
     """These are about the first file."""
     ask: Ask = stop
+    asks_for_blanks: bool = False
+    """If this is true, an invoice's supplier and type are asked for where the page shows none, and not left blank."""
 
 
 @dataclass(eq=False)
@@ -120,24 +122,37 @@ def teach(
         left.append(each)
     proved = all([teacher.learn_from(each, lesson.ask) for each in left])  # noqa: C419 (every file teaches)
     result = teacher.series or teacher.drafts[0]
-    if supplier := lesson.answers.supplier:
-        result = _with_supplier(result, supplier, teacher.documents(inputs[0], result))
+    first = teacher.documents(inputs[0], result)
+    answers = _with_blanks_filled(lesson, first[0]) if proved and first and not result.is_unchanged else lesson.answers
+    if answers.supplier or answers.type:
+        result = _with_constants(result, answers, first)
     documents = [document for each in inputs for document in teacher.documents(each, result)]
     return replace(result, documents=documents, proved=proved and all(each.reconciled for each in _own(documents)))
 
 
-def _with_supplier(learned: Learned, name: str, documents: Sequence[Document]) -> Learned:
-    """Let the template keep the supplier's name, and claim no other supplier's invoices by their layout alone.
+def _with_blanks_filled(lesson: Lesson, invoice: Document) -> Answers:
+    answers = lesson.answers
+    if lesson.asks_for_blanks and invoice.kind == "invoice":
+        if not (answers.supplier or invoice.supplier):
+            answers = with_answers(answers, {"supplier": lesson.ask(WHICH_SUPPLIER)})
+        is_shown = any(claim.name in ("type", "kind") and claim.source == "page" for claim in invoice.claims)
+        if not (answers.type or is_shown or invoice.number):
+            answers = with_answers(answers, {"type": lesson.ask(WHICH_TYPE)})
+    return answers
 
-    Where the user's name fills a gap, and corrects nothing, it gives way on an invoice that prints one.
-    """
+
+def _with_constants(learned: Learned, answers: Answers, documents: Sequence[Document]) -> Learned:
+    """Let the template keep the supplier's name and the type. Where one only fills a gap, a page that prints it wins."""
     if learned.template["kind"] != "invoice":
-        raise ProofsumError("--supplier is for invoices, and this is a statement. Leave it out.")
-    is_printed = any(claim.name == "supplier" and claim.source == "page" for each in documents for claim in each.claims)
-    template = with_supplier(learned.template, {"value": name} | ({} if is_printed else {"optional": True}))
+        raise ProofsumError("--supplier and --type are for invoices, and this is a statement. Leave them out.")
+    printed = {claim.name for each in documents for claim in each.claims if claim.source == "page"}
+    said = {name: text for name, text in (("supplier", answers.supplier), ("type", answers.type)) if text}
+    fields = {name: {"value": text} | ({} if name in printed else {"optional": True}) for name, text in said.items()}
+    template = with_constants(learned.template, fields)
     if learned.origin and template != learned.origin.data:
         template = _next_version(template, learned.origin)
-    return replace(learned, template=template, conclusions={**learned.conclusions, "Supplier": f"{name}, as you said"})
+    conclusions = {name.capitalize(): f"{text}, as you said" for name, text in said.items()}
+    return replace(learned, template=template, conclusions={**learned.conclusions, **conclusions})
 
 
 @contextmanager
@@ -221,7 +236,8 @@ class _Teacher:
         with suppress(InputError):
             if library:
                 name = choose_template(file.pages, replace(file.options, template=None), library).name
-                return _saved(library.files[name])
+                # Another supplier's template reads the same layout, but keeps none of this one's answers.
+                return None if library.files[name].misfit(identifying_text(file.pages)) else _saved(library.files[name])
         return None
 
     def _relatives(self, file: _Input) -> list[Learned]:

@@ -9,17 +9,25 @@ from typing import NamedTuple
 from ..evidence.accounts import kind_of_account
 from ..evidence.claims import gather_claims
 from ..evidence.clues import Clue
-from ..evidence.currency import currency_clues, possible_currencies
+from ..evidence.currency import currency_clues
 from ..evidence.places import Places
 from ..evidence.signs import sign_clues, weigh_signs
-from ..judgement.currency import other_currency, scale_question, settle_currency, symbol_clues, with_symbols_first
+from ..judgement.currency import (
+    is_left_open,
+    other_currency,
+    scale_question,
+    settle_currency,
+    symbol_clues,
+    with_currency_field,
+    with_own_currency,
+    with_symbols_first,
+)
 from ..judgement.habits import notation_for
-from ..judgement.judged import Judged, judged_field, judged_place, with_fields
+from ..judgement.judged import Judged, judged_field, with_fields
 from ..judgement.questions import Answers, Question
 from ..judgement.sheet import Sheet
 from ..judgement.trees import Models, model
 from ..layout.arrange import Layout, field_cells
-from ..notation.currencies import currencies_of, local_currencies
 from ..parsing.record import parse
 from ..template.labels import NO_LABEL, squeeze
 from ..template.model import Table, Template
@@ -175,30 +183,18 @@ class StatementReader:
     def _with_own_currencies(self, judged: _Trial) -> _Trial:
         """Let each of several accounts be in the currency that it names itself."""
         template = judged.template
-        # A dollar sign leaves open which dollar is meant, so a later document may still say that.
-        is_open = any(len(currencies_of(sign)) > 1 for sign in template.notation.numbers.printed_symbols)
-        if len(judged.layouts) < 2 and (not is_open or "currency" in template.confirmed):
+        if len(judged.layouts) < 2 and not is_left_open(template):
             faults = other_currency(self._symbol_clues(judged.roles.accounts[0]), template)
             return judged._replace(
                 layouts=[replace(each, disputes=[*each.disputes, *faults]) for each in judged.layouts]
             )
-        if all(field.name != "currency" for field in template.fields):
-            template = replace(template, fields=(*template.fields, judged_field("statement", "currency")))
-        layouts = []
-        for layout, own in zip(judged.layouts, judged.roles.accounts, strict=True):
-            layout = with_fields(layout, template, {})
-            clues = [clue for clue in self._symbol_clues(own) if len(clue.codes) == 1]
-            clues = clues or currency_clues(layout, parse(layout, template), template)
-            codes = possible_currencies(clues)
-            codes = codes if len(codes) < 2 else codes & {*local_currencies(self._answers.locale)}
-            is_allowed = len(judged.layouts) > 1 or any(
-                codes < set(currencies_of(sign)) for sign in template.notation.numbers.printed_symbols
+        template, is_free = with_currency_field(template), len(judged.layouts) > 1
+        layouts = [
+            with_own_currency(
+                with_fields(layout, template, {}), template, self._symbol_clues(own), self._answers.locale, is_free
             )
-            if len(codes) == 1 and is_allowed and template.currency not in possible_currencies(clues):
-                layout = with_fields(
-                    layout, template, {"currency": judged_place(clues[0].cell._replace(text=min(codes)))}
-                )
-            layouts.append(layout)
+            for layout, own in zip(judged.layouts, judged.roles.accounts, strict=True)
+        ]
         return judged._replace(template=template, layouts=layouts)
 
 

@@ -64,19 +64,25 @@ def shows_document(lines: Sequence[Line], neighbour: Neighbour) -> bool:
 
 def _amounts(sheet: Sheet, at: int) -> Row:
     line = sheet.pieces[at]
-    return [each for each in line if is_amount(sheet, each) and each.ends_phrase and not (each.formats and each is line[0])]
+    return [
+        each for each in line if is_amount(sheet, each) and each.ends_phrase and not (each.formats and each is line[0])
+    ]
 
 
 def _dated_tables(sheet: Sheet) -> Iterator[list[Row]]:
     """Yield each run of dated rows, unless its title says that it books nothing, as pending payments do not."""
-    dated = [at for at, line in enumerate(sheet.pieces) if any(each.formats and each.starts_phrase for each in line[:2])]
+    dated = [
+        at for at, line in enumerate(sheet.pieces) if any(each.formats and each.starts_phrase for each in line[:2])
+    ]
     tables: list[tuple[bool, list[Row]]] = []
     last = -ROW_LINES - 1
     for start, following in pairwise([*dated, len(sheet.lines)]):
         own = range(start, min(following, start + ROW_LINES))
         row = next(filter(None, (_amounts(sheet, at) for at in own)), None)
         if row and any(has_letters(piece) for at in range(start, row[0].at + 1) for piece in sheet.pieces[at]):
-            above = [sheet.lines[at] for at in range(max(start - TITLE_LINES, last + 1, 0), start) if not _amounts(sheet, at)]
+            above = [
+                sheet.lines[at] for at in range(max(start - TITLE_LINES, last + 1, 0), start) if not _amounts(sheet, at)
+            ]
             is_aside = any(_has_title(line, "unbooked", "side_table") for line in above)
             if is_aside or start - last > ROW_LINES or any(len(line.phrases) > 2 for line in above):
                 tables.append((is_aside, []))
@@ -152,7 +158,9 @@ def _is_invoice(sheet: Sheet, neighbour: Neighbour) -> bool:
 
 def _is_product(sheet: Sheet, amount: Piece) -> bool:
     others = [piece.size for piece in sheet.pieces[amount.at] if piece.size and piece is not amount]
-    return any(round(quantity * price, sheet.style.decimals) == amount.size for quantity, price in permutations(others, 2))
+    return any(
+        round(quantity * price, sheet.style.decimals) == amount.size for quantity, price in permutations(others, 2)
+    )
 
 
 def _has_title(line: Line, *topics: str) -> bool:

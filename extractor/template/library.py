@@ -10,6 +10,7 @@ from itertools import product
 from pathlib import Path
 
 from ..errors import InputError, NoTemplateError, TemplateError
+from ..notation.dates import DateFormat
 from .build import Json, as_layout, as_list, build, suggest
 from .files import SHIPPED, from_mapping, listing, peek, read_json, user_folder
 from .labels import Label, Regex, squeeze
@@ -118,6 +119,8 @@ class TemplateFile:
     def template_for(self, text: DocumentText) -> Template:
         """Return the first of the template's layouts that fits the text, with the others that fit as its further ones."""
         layouts = (self.template, *self.template.other_layouts)
+        if self.template.judgement != "never" and self.misfit(text):
+            return _for_another_supplier(self.template)
         if len(layouts) == 1:
             return self.template
         fitting = [each for each, data in zip(layouts, self._layouts, strict=True) if not self._misfit(data, text)]
@@ -261,6 +264,13 @@ class Library:
                 in_python=f'the templates {names} all match. Name one with `template`, or narrow their "identify".',
             )
         return fitting[0]
+
+
+def _for_another_supplier(template: Template) -> Template:
+    """Return what a layout shows without what is its first supplier's own: the name, the currency and the dates."""
+    fields = tuple(field for field in template.fields if not any(locator.constant for locator in field.locators))
+    notation = replace(template.notation, dates=DateFormat(languages=template.languages))
+    return replace(template, fields=fields, currency=None, notation=notation, confirmed=frozenset(), other_layouts=())
 
 
 def _label(spec: object) -> Label:
