@@ -7,7 +7,7 @@ from ..batch.job import error_result
 from ..batch.runner import Outcome, Runner
 from ..errors import NoTemplateError, ProofsumError
 from ..formats.verdict import shell_path
-from ..learning.saving import learn_what_is_missing
+from ..learning.saving import is_settled, learn_what_is_missing
 from .learn import lesson_from
 from .progress import ProgressBar
 from .terminal import say
@@ -39,7 +39,7 @@ class LearningRun:
         if any(document.is_xml for document in result.documents):
             return False
         # Corrections are made for the reading as it is, so another reading would not fit them.
-        return not job.corrections and not all(document.reconciled for document in result.documents)
+        return not job.corrections and not all(map(is_settled, result.documents))
 
     def _learned(self, outcome: Outcome, is_stale: bool) -> Outcome:
         """Return the outcome after learning from its input. A stale one may have been read with older templates."""

@@ -24,6 +24,8 @@ from .places import LABEL_WORDS, Places
 from .supplier import LARGE, Parties
 
 INVOICE, CREDIT_NOTE, RECEIPT, PRO_FORMA, OTHER = "invoice", "credit_note", "receipt", "pro_forma", "other"
+_TYPE_CODE = re.compile(r"^[A-Z]{2}\d\d (?:- )?")
+"""An electronic invoice's courtesy copy prints the code of its type before its title."""
 _AFTER_TITLE = re.compile(r"(?i)(?:\s+(?:n[or°º]\b\.?|#))?\s*\S*\d.*")
 
 
@@ -122,7 +124,7 @@ def _replacement(places: Places) -> Cell | None:
 
 def _titled(phrase: Phrase, usual_size: float) -> str | None:
     """Return the type of which the phrase is the title. A title may be spaced out, and may end in the number."""
-    text = _AFTER_TITLE.sub("", text_of(phrase))
+    text = _AFTER_TITLE.sub("", _TYPE_CODE.sub("", text_of(phrase)))
     text = text.replace(" ", "") if all(len(word) == 1 for word in text.split()) else text
     if len(text.split()) > LABEL_WORDS // 2:
         return None

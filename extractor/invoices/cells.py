@@ -158,11 +158,12 @@ def wrong_products(sheet: Sheet, items: Items) -> Iterator[Finding]:
 def _may_differ(sheet: Sheet, items: Items, row: Movement) -> bool:
     """Return whether the item prints anything that may change its amount, such as a discount, a tax or a span of days."""
     pieces = [piece for chunks in items.text.cells[row].values() for chunk in chunks for piece in chunk]
-    factors = {items.typed[name][row].size for name in ("quantity", "unit_price")}
     lines = {row.at, *(piece.at for piece in pieces)}
     numbers = others_on([each for at in lines for each in numbers_on(sheet, at)], row.figure)
+    for name in ("quantity", "unit_price"):
+        numbers = others_on(numbers, items.typed[name][row].pieces[0])
     whole = items.typed["quantity"][row].size * items.typed["unit_price"][row].size
-    for size in {each.size for each in numbers if each.size and each.size not in factors}:
+    for size in {each.size for each in numbers if each.size}:
         changes = (size, size * items.typed["quantity"][row].size, whole * size / 100, row.figure.size * size / 100)
         if any(
             abs(abs(whole - row.figure.size) - each) <= whole / 200 for each in (*changes, abs(whole * size - whole))

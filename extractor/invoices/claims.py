@@ -26,7 +26,9 @@ _CLAIMS = {
     "due": (Check.AMOUNT_DUE, "the amount due"),
     "row": (Check.UNEXPLAINED_LINE, "an item"),
 }
-_ASIDE = frozenset({"late", "arrears", "tendered", "change", "to_date", "aside", "instalment", "paid", "start"})
+_ASIDE = frozenset(
+    {"late", "arrears", "tendered", "change", "to_date", "aside", "instalment", "paid", "payment", "start"}
+)
 
 
 def explained_sizes(sheet: Sheet, invoice: Invoice) -> set[Decimal]:
@@ -67,17 +69,19 @@ def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding
         yield Finding.of(Check.UNEXPLAINED_LINE, False, message, cell=sheet.cell(invoice.rival))
     expected = {abs(each) for each in (invoice.subtotal, invoice.net, invoice.amount, invoice.tax.size)}
     loose = _unexplained(sheet, invoice)
-    has_settlements = any(scores.final[each]["after"] > PLAUSIBLE for each in loose)
     for figure in loose:
         odds = scores.by_looks[figure]
         role = max(_CLAIMS, key=odds.__getitem__)
         likelihood = sum(odds[each] for each in _CLAIMS if each != "row")
-        is_sure = min(odds[role], scores.final[figure][role] * 2) > SURE and not (role == "due" and has_settlements)
-        if is_sure or (likelihood > PLAUSIBLE and any(is_slip(figure.size, size, 1) for size in expected)):
+        is_sure = min(odds[role], scores.final[figure][role] * 2) > SURE
+        is_near = likelihood > PLAUSIBLE and any(is_slip(figure.size, size, 1) for size in expected)
+        if is_sure or is_near:
             check, what = _CLAIMS[role]
             message = f"{figure.text!r} is printed as {what}, and the other figures do not bear that out"
             nearest = min(expected, key=lambda size: abs(size - figure.size))
-            yield Finding.of(check, False, message, printed=figure.size, computed=nearest, cell=sheet.cell(figure))
+            # What was paid is often not printed, and the amount due is then left blank.
+            details = {"printed": figure.size, "computed": nearest, "warning": role == "due" and not is_near}
+            yield Finding.of(check, False, message, cell=sheet.cell(figure), **details)
 
 
 def _unexplained(sheet: Sheet, invoice: Invoice) -> list[Piece]:

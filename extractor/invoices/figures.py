@@ -77,9 +77,12 @@ def _size(number: Number, decimal_mark: str) -> Decimal | None:
 
 def others_on(numbers: Sequence[Printed], figure: Piece) -> list[Printed]:
     """Return the numbers without the figure itself."""
-    return [
-        each for each in numbers if each.size != figure.size or figure.overlap(each.cell.box[0], each.cell.box[2]) <= 0
-    ]
+    return [each for each in numbers if not _is_at(each.cell, figure)]
+
+
+def _is_at(cell: Cell, piece: Piece) -> bool:
+    left, top, right, bottom = cell.box
+    return piece.overlap(left, right) > 0 and top < piece.middle < bottom
 
 
 def is_product(amount: Decimal, quantity: Decimal, price: Decimal, unit: Decimal) -> bool:

@@ -3,10 +3,12 @@
 import datetime
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
+from ..evidence.supplier import LEGAL_FORM
 from ..judgement.date_reading import DateReading, settle_dates
-from ..judgement.identifiers import identifier_features
+from ..judgement.identifiers import identifier_features, is_labelled_as_number, labels_of
 from ..judgement.looks import FAR, tagged
 from ..judgement.names import Spot, name_features, own_words
 from ..judgement.pieces import Piece
@@ -16,8 +18,13 @@ from ..judgement.trees import Features, Models
 from ..template.labels import squeeze
 
 DATE_ROLES = ("other", "date", "due_date")
-SURE_ENOUGH, LEAD = 0.5, 0.3
-"""A value is taken if it is this likely, and so much likelier than any other."""
+SURE_ENOUGH, LEAD = 0.35, 5
+"""A value is taken if it is this likely, and its odds are this many times any other's."""
+SURE_OF_NAME = 0.7
+TILL_WIDTH = 330
+"""In points. A narrower page is a till's, which names no customer."""
+NAMED, BARE = 12, 4
+"""A label such as "invoice date", or just "date", makes a value this many times as likely."""
 LONGER = 0.15
 """A longer text that holds the likeliest one is taken in its place from this likelihood on."""
 USUAL_TERMS = (7, 10, 14, 15, 21, 28, 30, 45, 60)
@@ -34,12 +41,14 @@ class Dates(NamedTuple):
     questions: list[Question]
 
 
-def _clear_winner(likelihoods: Mapping[_T, float], is_same: Callable[[_T, _T], bool]) -> _T | None:
+def _clear_winner(
+    likelihoods: Mapping[_T, float], is_same: Callable[[_T, _T], bool], least: float = SURE_ENOUGH
+) -> _T | None:
     best = max(likelihoods, key=likelihoods.__getitem__, default=None)
     if best is None:
         return None
     rival = max((each for other, each in likelihoods.items() if not is_same(best, other)), default=0)
-    return best if likelihoods[best] >= max(SURE_ENOUGH, rival + LEAD) else None
+    return best if likelihoods[best] >= max(least, _weighed(rival, LEAD)) else None
 
 
 def _holds(one: Spot, other: Spot) -> bool:
@@ -54,7 +63,42 @@ def _longest(best: Spot | None, likelihoods: Mapping[Spot, float]) -> Spot | Non
 def number_likelihoods(sheet: Sheet, lines: Sequence[int], models: Models) -> dict[Spot, float]:
     features = identifier_features(sheet, lines)
     odds = models("invoice-number").odds(list(features.values()))
-    return {spot: each["own"] for spot, each in zip(features, odds, strict=True)}
+    pairs = zip(features, odds, strict=True)
+    return {spot: _weighed(each["own"], _weight_of_number(sheet, spot)) for spot, each in pairs}
+
+
+def _weighed(likelihood: float, factor: float) -> float:
+    """Return the likelihood with its odds multiplied by the factor."""
+    return likelihood * factor / (likelihood * factor + 1 - likelihood)
+
+
+def _weight_of_number(sheet: Sheet, spot: Spot) -> float:
+    """Return how much likelier a label such as "invoice number", or just "number", makes a spot the invoice's own."""
+    before, above = labels_of(sheet, spot)
+    label = before if spot.start or sheet.meaning(before).exact else above
+    meaning = sheet.meaning(label)
+    is_numbered = meaning.has("number") or any(sign in label for sign in "#№º°")
+    is_plain = meaning.within("invoice", "number", "tax") and not any(map(str.isdigit, label))
+    return (
+        1 if not (is_plain and is_numbered) else NAMED if meaning.has("invoice") else 1 if meaning.has("tax") else BARE
+    )
+
+
+def _weight_of_label(sheet: Sheet, date: Piece) -> float:
+    """Return how much likelier a date's label makes it the invoice's own than the model alone would."""
+    label = _label_before(sheet, date) or sheet.label_above(date)
+    meaning = sheet.meaning(label)
+    if meaning.has("date") and meaning.within("date", "invoice", "statement", "tax"):
+        return NAMED if meaning.has("invoice", "statement") else BARE
+    is_another = "print_date" in sheet.tags(label) or (meaning.has("order") and not meaning.has("invoice"))
+    return 1 / BARE if is_another else 1
+
+
+def _label_before(sheet: Sheet, date: Piece) -> str:
+    """Return the words that stand just before a date. Those of an earlier date on its line are no part of them."""
+    line = sheet.pieces[date.at]
+    own = takewhile(lambda piece: not piece.formats, reversed(line[: line.index(date)]))
+    return next((piece.text for piece in own if has_letters(piece)), "")
 
 
 def find_number(likelihoods: Mapping[Spot, float]) -> Spot | None:
@@ -62,33 +106,52 @@ def find_number(likelihoods: Mapping[Spot, float]) -> Spot | None:
     return _longest(best, {spot: each for spot, each in likelihoods.items() if best and spot.phrase == best.phrase})
 
 
-def find_supplier(sheet: Sheet, lines: Sequence[int], models: Models) -> Spot | None:
-    """Return the supplier's name. One that shares a word with the customer's is never taken."""
+def _key(sheet: Sheet, name: Spot) -> str:
+    return next(iter(own_words(sheet, name.text)), squeeze(name.text))
+
+
+class Names(NamedTuple):
+    suppliers: dict[Spot, float]
+    """These may be the supplier's. A name that begins like a likelier customer's is not among them."""
+    is_borne_out: dict[Spot, bool]
+    """Beside its place, something shows whose a name is: another is the customer's, or it is printed again."""
+
+
+def find_names(sheet: Sheet, lines: Sequence[int], models: Models) -> Names:
     features = name_features(sheet, lines)
     odds = dict(zip(features, models("invoice-names").odds(list(features.values())), strict=True))
-
-    def key(spot: Spot) -> str:
-        return next(iter(own_words(sheet, spot.text)), squeeze(spot.text))
-
-    weights: dict[str, dict[str, float]] = {}
+    customers: dict[str, float] = {}
     for spot, each in odds.items():
-        own = weights.setdefault(key(spot), {"issuer": 0, "customer": 0})
-        own |= {role: max(own[role], each[role]) for role in own}
-    likelihoods = {
-        spot: each["issuer"]
-        for spot, each in odds.items()
-        if weights[key(spot)]["customer"] < each["issuer"] and not sheet.meaning(spot.text).exact
-    }
-    best = _clear_winner(likelihoods, lambda one, other: key(one) in squeeze(other.text) or _holds(one, other))
-    fuller = {
-        spot: each for spot, each in likelihoods.items() if each > SURE_ENOUGH or features[spot]["has legal form"]
-    }
-    return _longest(best, {spot: each for spot, each in fuller.items() if best and key(spot) == key(best)})
+        customers[_key(sheet, spot)] = max(customers.get(_key(sheet, spot), 0), each["customer"])
+    own = {spot: each["issuer"] for spot, each in odds.items() if not sheet.meaning(spot.text).exact}
+    own = {spot: each for spot, each in own.items() if customers[_key(sheet, spot)] < max(each, SURE_ENOUGH)}
+    is_clear = max(customers.values(), default=0) > SURE_ENOUGH or sheet.lines[0].page.width < TILL_WIDTH
+    signs = ("key in domain", "key in foot", "before: seller", "above: seller", "under: tax_id_label", "contacts below")
+    return Names(own, {spot: is_clear or any(map(features[spot].get, signs)) for spot in own})
+
+
+def find_supplier(sheet: Sheet, names: Names) -> Spot | None:
+    """Return the supplier's name, with its legal form if the page prints that anywhere."""
+
+    def is_same(one: Spot, other: Spot) -> bool:
+        return _holds(one, other) or _holds(other, one) or _key(sheet, one) == _key(sheet, other)
+
+    best = _clear_winner(names.suppliers, is_same, SURE_OF_NAME)
+    if best is None or not names.is_borne_out[best]:
+        return None
+    if any(each > SURE_ENOUGH and not is_same(best, spot) for spot, each in names.suppliers.items()):
+        return None
+    alike = {spot: each for spot, each in names.suppliers.items() if _key(sheet, spot) == _key(sheet, best)}
+    return _longest(
+        best, {spot: each for spot, each in alike.items() if each > SURE_OF_NAME or LEGAL_FORM.search(spot.text)}
+    )
 
 
 def full_dates(sheet: Sheet, lines: Sequence[int]) -> list[Piece]:
     """Return the dates with a year on these lines."""
-    pieces = (piece for at in lines for piece in sheet.pieces[at] if piece.formats)
+    pieces = (
+        piece for at in lines for piece in sheet.pieces[at] if piece.formats and not is_labelled_as_number(sheet, piece)
+    )
     return [piece for piece in pieces if "Y" in piece.formats[0] or "ERA" in piece.formats[0]]
 
 
@@ -104,7 +167,7 @@ def date_features(sheet: Sheet, dates: Sequence[Piece], answers: Answers) -> lis
 
 def _date_looks(sheet: Sheet, piece: Piece) -> Features:
     line, page = sheet.pieces[piece.at], sheet.lines[piece.at].page
-    index, before = line.index(piece), sheet.label_before(piece)
+    index, before = line.index(piece), _label_before(sheet, piece)
     previous = next((each for each in reversed(line[:index]) if has_letters(each)), None)
     return {
         **tagged("before", sheet, " ".join(before.split()[-4:])),
@@ -156,7 +219,11 @@ def find_dates(sheet: Sheet, lines: Sequence[int], answers: Answers, models: Mod
     usual, _ = settle_dates(sheet, dates, answers, lambda reading: 0)
     found = {}
     for name in DATE_ROLES[1:]:
-        likelihoods = {piece: each[name] for piece, each in zip(dates, odds, strict=True)}
+        pairs = zip(dates, odds, strict=True)
+        likelihoods = {
+            piece: _weighed(each[name], _weight_of_label(sheet, piece) if name == "date" else 1)
+            for piece, each in pairs
+        }
         if best := _clear_winner(likelihoods, lambda one, other: usual.date(one) == usual.date(other)):
             found[name] = best
 

@@ -21,7 +21,7 @@ from ..validators.records import Cell
 from .cells import Items, wrong_products
 from .claims import disputes
 from .figures import tags_of, value_of
-from .identity import Dates
+from .identity import Dates, Names, find_supplier
 from .invoice import Invoice
 from .taxes import TaxLine
 from .terms import Term
@@ -38,7 +38,7 @@ class InvoiceRoles(NamedTuple):
     invoice: Invoice
     items: Items
     number: Spot | None
-    supplier: Spot | None
+    names: Names
     dates: Dates
 
     def sums(self) -> dict[str, tuple[Piece, Decimal]]:
@@ -108,7 +108,7 @@ class LayoutMaker:
 
     def _fields(self) -> Places:
         roles, sheet, fields = self._roles, self._sheet, Places()
-        for name, spot in (("supplier", roles.supplier), ("number", roles.number)):
+        for name, spot in (("supplier", find_supplier(sheet, roles.names)), ("number", roles.number)):
             fields |= {name: judged_place(spot.cell(sheet))} if spot else {}
         for name, piece in roles.dates.pieces.items():
             has_two_readings = len(self._notation.dates.readings(piece.text)) > 1

@@ -9,15 +9,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from ..judgement.pieces import Piece
 from ..judgement.questions import Hints
 from ..judgement.scores import Choice, Scores, cheapest_choices, cost_of, cost_of_turning
-from ..judgement.sheet import Sheet
+from ..judgement.sheet import Sheet, is_amount
 from ..validators.records import ZERO
 from .claims import explained_sizes
-from .figures import tags_of, value_of
+from .figures import numbers_on, others_on, products, tags_of, unit_of, value_of
 from .invoice import Invoice
 from .taxes import TaxReader
 from .terms import BUDGET, Terms, after_the_total, before_the_total
@@ -32,6 +32,11 @@ UNEXPLAINED = 3.0
 """A figure that no reading explains costs at most this much."""
 GROSS_BESIDE_NET = 1.5
 """Where items print their amount both without tax and with it, the former is taken."""
+NAMED_SUM = 0.6
+"""A figure that is named as a sum, and is that of the figures above it, is at most this likely to be an item."""
+ASTRAY = 1.5
+"""This is the further cost of an item outside the column of the sure ones."""
+_SUMS = frozenset({"total", "subtotal", "carried"})
 
 
 class Search:
@@ -52,11 +57,13 @@ class Search:
                 for each in found
                 if self._hints.total in (each.total and each.total.size, each.due and each.due.size)
             ]
-        found = [replace(each, cost=each.cost + GROSS_BESIDE_NET * _has_net_twin(each, found)) for each in found]
+        found = [
+            replace(each, cost=each.cost + GROSS_BESIDE_NET * _has_net_twin(self._sheet, each, found)) for each in found
+        ]
         if not found:
             return None
         best, *others = sorted(found, key=lambda each: each.cost)
-        rivals = (_difference(best, other) for other in others if other.cost < best.cost + CLEAR_LEAD)
+        rivals = (self._difference(best, other) for other in others if other.cost < best.cost + CLEAR_LEAD)
         return replace(best, rival=next(filter(None, rivals), None))
 
     def likeliest(self) -> Invoice:
@@ -71,9 +78,17 @@ class Search:
         terms = min(apart, key=lambda each: abs(gap - sum(term.value for term in each.each)))
         return replace(self._completed(Invoice(items, total, terms)), cost=math.inf)
 
+    def _difference(self, best: Invoice, other: Invoice) -> Piece | None:
+        """Return a total that the best reading does not explain, or a likely item that it does without."""
+        if best.amount != other.amount:
+            return None if abs(other.amount) in explained_sizes(self._sheet, best) else other.total
+        used = {*map(abs, best.items.values()), *(term.figure.size for term in best.terms.each)}
+        lacking = (figure for figure in other.items if figure.size and figure.size not in used)
+        return next((figure for figure in lacking if self._likelihoods[figure] > LIKELY), None)
+
     def _item_likelihoods(self, figures: Sequence[Piece]) -> dict[Piece, float]:
         """Return the figures that may be items. Only one on each line is a likely one."""
-        found = {figure: min(self._scores.final[figure]["row"], 0.999) for figure in figures}
+        found = {figure: min(self._as_item(figure), 0.999) for figure in figures}
         for size in self._hints.rows:
             same = [figure for figure in figures if figure.size == size]
             found |= dict.fromkeys(sorted(same, key=found.__getitem__)[-1:], 1.0)
@@ -82,6 +97,21 @@ class Search:
             whole = min(sum(found[each] for each in (best, *others)), max(found[best], 0.999))
             found |= {best: whole} | {each: min(found[each], 0.4) for each in others}
         return {figure: each for figure, each in found.items() if each > (DOUBTFUL if figure.size else LIKELY)}
+
+    def _as_item(self, figure: Piece) -> float:
+        """A lone item looks much like a subtotal, so a product and a label that names no sum keep a figure in play."""
+        sheet, odds = self._sheet, self._scores.final[figure]
+        label = sheet.label_before(figure)
+        tags = sheet.tags(label)
+        if "arrears" in tags or sheet.meaning(label).within("tax"):
+            return min(odds["row"], PLAUSIBLE if odds["row"] < LIKELY else NAMED_SUM)
+        if tags & _SUMS and _sums_those_above(sheet, figure):
+            return min(odds["row"], NAMED_SUM)
+        ways = _ways_of(sheet, figure)
+        is_unnamed = bool(label) and tags.isdisjoint({*_SUMS, "tax", "due", "paid", "balance"})
+        floor = 0.3 * is_unnamed * (odds["subtotal"] + odds["total"])
+        floor = max(floor, 0.4 * ("plain" in ways), 0.15 * bool(ways)) * is_amount(sheet, figure)
+        return max(odds["row"], floor)
 
     def _items(self, turned: frozenset[int]) -> dict[Piece, Decimal]:
         figures = (
@@ -98,7 +128,7 @@ class Search:
         for figure, likelihood in self._likelihoods.items():
             if figure.at in likely and likely[figure.at] is not figure:
                 if figure.size != likely[figure.at].size:
-                    cost = cost_of(likelihood) - cost_of(self._scores.final[likely[figure.at]]["row"])
+                    cost = cost_of(likelihood) - cost_of(self._as_item(likely[figure.at]))
                     yield Choice(max(cost, 0), frozenset({indexes[figure], indexes[likely[figure.at]]}))
                     groups["beside", self._sheet.column_of[figure]].append(figure)
             elif likelihood < 1:
@@ -108,6 +138,15 @@ class Search:
         for figures in (each for each in groups.values() if len(each) > 1):
             turned = {indexes[each] for figure in figures for each in (figure, likely.get(figure.at, figure))}
             yield Choice(sum(map(costs.__getitem__, figures)) / len(figures) + TOGETHER, frozenset(turned))
+
+    def _is_astray(self, item: Piece) -> bool:
+        sure = self._sure_items
+        is_apart = all(each.at != item.at and each.overlap(item.x0, item.x1) < 0 for each in sure)
+        return bool(sure) and is_apart and self._likelihoods[item] < 0.8
+
+    @cached_property
+    def _sure_items(self) -> list[Piece]:
+        return [figure for figure, likelihood in self._likelihoods.items() if likelihood > 0.9]
 
     def _is_plausible(self, item: Piece) -> bool:
         return bool(item.size) and self._likelihoods[item] > PLAUSIBLE
@@ -122,7 +161,7 @@ class Search:
             for items in _with_likely_signs(self._sheet, printed):
                 whole = sum(items.values(), ZERO)
                 for total in (each for each in self._totals if each not in items):
-                    cost = choice.cost + self._cost_as_total(total)
+                    cost = choice.cost + self._cost_as_total(total) + ASTRAY * sum(map(self._is_astray, items))
                     for terms in self._before.get(value_of(total) - whole, ())[:4]:
                         is_apart = all(term.figure is not total and term.figure not in items for term in terms.each)
                         if is_apart and cost + terms.cost < BUDGET and _has_sound_tax(terms, value_of(total)):
@@ -164,7 +203,7 @@ class Search:
         added = [term.figure for term in invoice.terms.named("tax")]
         tax = reader.added(added) if added else reader.included()
         invoice = replace(invoice, tax=tax, tolerance=reader.tolerance, is_tax_possible=reader.is_possible(tax))
-        invoice = self._with_amount_due(invoice, loose)
+        invoice = _before_rounding(invoice, loose) or self._with_amount_due(invoice, loose)
         known = explained_sizes(self._sheet, invoice)
         costs: dict[Decimal, float] = {}
         for figure in (each for each in loose if each.size not in known):
@@ -188,6 +227,24 @@ class Search:
         return replace(invoice, due=due, settlements=terms) if cost < BUDGET / 2 else invoice
 
 
+def _before_rounding(invoice: Invoice, loose: Sequence[Piece]) -> Invoice | None:
+    """Return the reading with the total before it was rounded, if that is printed. The rounded one is what is due."""
+    rounding = invoice.terms.named("rounding")
+    above = [each for each in loose if rounding and each.at < rounding[0].figure.at]
+    total = next((each for each in above[-1:] if value_of(each) == invoice.amount - rounding[0].value), None)
+    if total is None or len(rounding) > 1:
+        return None
+    terms = invoice.terms._replace(each=tuple(term for term in invoice.terms.each if term not in rounding))
+    settlements = Terms(0, (rounding[0]._replace(name="due_rounding"),))
+    return replace(invoice, total=total, terms=terms, due=invoice.total, settlements=settlements)
+
+
+def _sums_those_above(sheet: Sheet, figure: Piece) -> bool:
+    column = sheet.figure_columns[sheet.column_of[figure]]
+    above = map(value_of, reversed(column[: column.index(figure)]))
+    return value_of(figure) in list(accumulate(above))[1:]
+
+
 def _with_likely_signs(sheet: Sheet, items: dict[Piece, Decimal]) -> Iterator[dict[Piece, Decimal]]:
     """Yield the items as they are printed, with a minus on named discounts, and without a dash that only ends a text."""
     yield items
@@ -203,20 +260,19 @@ def _has_sound_tax(terms: Terms, total: Decimal) -> bool:
     return all(term.value * total > 0 for term in terms.named("tax")) and 2 * abs(terms.total("tax")) < abs(total)
 
 
-def _has_net_twin(invoice: Invoice, others: Sequence[Invoice]) -> bool:
+def _has_net_twin(sheet: Sheet, invoice: Invoice, others: Sequence[Invoice]) -> bool:
     """Return whether another reading comes to the same total from the same lines, by adding tax to their amounts."""
     lines = [figure.at for figure in invoice.items]
     twins = (each for each in others if each.amount == invoice.amount and [figure.at for figure in each.items] == lines)
-    return not invoice.terms.named("tax") and any(each.terms.named("tax") for each in twins)
-
-
-def _difference(one: Invoice, other: Invoice) -> Piece | None:
-    """Return a figure at which two readings differ in their total or their items."""
-    if one.amount != other.amount:
-        return other.total
-    first, second = (
-        [*each.items.values(), *(term.value for term in each.terms.each if term.name != "tax")] for each in (one, other)
+    net = (each for each in twins if each.terms.named("tax"))
+    return not invoice.terms.named("tax") and any(
+        _count_products(sheet, each) >= _count_products(sheet, invoice) for each in net
     )
-    if sorted(filter(None, first)) == sorted(filter(None, second)) or other.items.keys() <= one.items.keys():
-        return None
-    return next((figure for figure in other.items if figure.size not in map(abs, one.items.values())), None)
+
+
+def _ways_of(sheet: Sheet, figure: Piece) -> set[str]:
+    return set(products(figure.size, others_on(numbers_on(sheet, figure.at), figure), unit_of(sheet)))
+
+
+def _count_products(sheet: Sheet, invoice: Invoice) -> int:
+    return sum("plain" in _ways_of(sheet, figure) for figure in invoice.items)

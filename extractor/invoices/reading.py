@@ -27,11 +27,13 @@ from ..layout.arrange import Layout, field_cells
 from ..notation.types import Notation
 from ..parsing.record import parse
 from ..template.labels import NO_LABEL, squeeze
-from ..template.model import Field, Table, Template
+from ..template.model import Table, Template
 from ..template.names import FIELDS, LEADING_COLUMNS, unit_column
+from ..validators.checks import Check
+from ..validators.records import Finding
 from .cells import read_items
 from .claims import disputes
-from .identity import find_dates, find_number, find_supplier, number_likelihoods
+from .identity import find_dates, find_names, find_number, number_likelihoods
 from .layouts import InvoiceRoles, LayoutMaker
 from .proofs import Search
 from .scores import score_figures
@@ -97,7 +99,8 @@ class InvoiceReader:
         whole = self._read(_without_copies(sheet))
         bounds = [*self._starts(), pages[-1] + 1]
         if len(bounds) == 2 or (
-            whole.invoice.is_proved and not any(disputes(whole.sheet, whole.scores, whole.invoice))
+            whole.invoice.is_proved
+            and not any(each.fails for each in disputes(whole.sheet, whole.scores, whole.invoice))
         ):
             return [whole]
         apart = [self._read(_without_copies(sheet.part(range(first, end)))) for first, end in pairwise(bounds)]
@@ -124,7 +127,15 @@ class InvoiceReader:
         front = front_lines(sheet, {figure.at for figure in invoice.items})
         number = find_number(number_likelihoods(sheet, front, models))
         dates = find_dates(sheet, front, self._answers, models)
-        return InvoiceRoles(sheet, scores, invoice, items, number, find_supplier(sheet, front, models), dates)
+        return InvoiceRoles(
+            sheet,
+            scores,
+            invoice,
+            items,
+            number,
+            find_names(sheet, front, models),
+            dates,
+        )
 
     def _may_be_item(self, sheet: Sheet, figure: Piece) -> bool:
         """Return whether a figure is not under a heading that the template has for a column of other numbers."""
@@ -136,7 +147,10 @@ class InvoiceReader:
 
     def _judged(self, stored: Template) -> Judged:
         template = replace(stored, notation=self._notation(), languages=stored.languages or self._sheet.languages)
-        layouts = [self._labelled(LayoutMaker(each, template.notation).layout(), template) for each in self.roles]
+        layouts = [
+            self._with_supplier(self._labelled(LayoutMaker(each, template.notation).layout(), template), each)
+            for each in self.roles
+        ]
         template = self._with_tables(template, layouts)
         questions = [question for each in self.roles for question in each.dates.questions]
         is_proved = all(each.invoice.is_proved for each in self.roles)
@@ -155,16 +169,29 @@ class InvoiceReader:
         return notation_for(self._sheet.style, figures, formats, self.roles[0].dates.reading, True, known)
 
     def _labelled(self, layout: Layout, template: Template) -> Layout:
-        """Return the layout with what the template's own labels find, and with the supplier's name as it keeps it."""
+        """Return the layout with what the template's own labels find."""
         fields = dict(layout.fields)
         for field in self._template.fields:
             places = field_cells(field, layout.prose, template, max(layout.pages))
             places = [place for place in places if template.notation.accepts(field.type, place[1].text)]
             if places and FIELDS["invoice"].get(field.name) != "amount":
                 fields[field.name] = places
-            elif field.name == "supplier" and _stands(field, layout):
-                fields["supplier"] = ()
         return replace(layout, fields=fields)
+
+    def _with_supplier(self, layout: Layout, roles: InvoiceRoles) -> Layout:
+        """Return the layout with the supplier's name as the template keeps it. An optional one gives way to another's."""
+        field = next((each for each in self._template.fields if each.name == "supplier"), None)
+        kept = field and next((locator.constant for locator in field.locators if locator.constant), None)
+        if not (field and kept):
+            return layout
+        if not field.optional or any(squeeze(kept) in squeeze(spot.text) for spot in roles.names.suppliers):
+            return replace(layout, fields={**layout.fields, "supplier": ()})
+        line = next((line for line in layout.front if squeeze(kept) in line.squeezed), None)
+        if line and layout.fields.get("supplier"):
+            message = f"the template is for invoices from {kept}, who is the customer here. Learn one from this file"
+            fault = Finding.of(Check.MISSING_FIELD, False, message, cell=line.cell(), field="supplier")
+            return replace(layout, disputes=[*layout.disputes, fault])
+        return layout
 
     def _with_tables(self, template: Template, layouts: Sequence[Layout]) -> Template:
         """Return the template with the fields, the table and the rules that the layouts were made with."""
@@ -181,13 +208,6 @@ class InvoiceReader:
         )
         table = Table("rows", tuple(found.values()), NO_LABEL, NO_LABEL, NO_LABEL, {})
         return replace(template, fields=tuple(fields.values()), tables=(table,), rules=rules)
-
-
-def _stands(supplier: Field, layout: Layout) -> bool:
-    """Return whether the template's name for the supplier stands. An optional one gives way to another's."""
-    kept = [squeeze(locator.constant) for locator in supplier.locators if locator.constant]
-    printed = [squeeze(cell.text) for _, cell in layout.fields.get("supplier", ())]
-    return bool(kept) and (not supplier.optional or any(kept[0] in each or each in kept[0] for each in printed))
 
 
 def _without_copies(sheet: Sheet) -> Sheet:

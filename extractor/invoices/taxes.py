@@ -89,7 +89,11 @@ class TaxReader:
         return has_discount or any(abs(abs(base) * share - line.figure.size) <= self.tolerance for base in bases)
 
     def _odds(self, figure: Piece) -> float:
-        return self._scores.final[figure]["tax"]
+        """A label that names a charge or a discount outweighs a figure's look, and one that names a tax adds to it."""
+        odds, tags = self._scores.final[figure], tags_of(self._sheet, figure)
+        if "tax" not in tags:
+            return odds["tax"] * tags.isdisjoint({"surcharge", "freight", "discount"})
+        return max(odds["tax"], PLAUSIBLE * 2 * odds["other"])
 
     def _likeliest(self, size: Decimal) -> Piece | None:
         """Return the print of a tax. One beside its rate comes first."""

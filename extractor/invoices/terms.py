@@ -14,6 +14,7 @@ from .figures import label_of, tags_of, value_of
 LEAST_LIKELY = 0.015
 NAMED = 0.25
 """A figure whose label names a tax, a discount or a charge is at least this likely to be one."""
+UNNAMED = 0.4
 MOST_TERMS, MOST_AT_ONCE, MOST_SUMS = 13, 7, 3000
 """These bound the search. Among enough sums, one would fit an invoice that does not add up."""
 BUDGET = 8.0
@@ -50,16 +51,19 @@ Sums = Mapping[Decimal, Sequence[Terms]]
 
 def before_the_total(sheet: Sheet, scores: Scores) -> Sums:
     """Return the sums of the allowances, charges and taxes that may lead from the items to the total."""
-    found = {}
+    found, knows_words = {}, any("total" in tags_of(sheet, figure) for figure in sheet.figures)
     for figure in sheet.figures:
         odds, tags = scores.final[figure], tags_of(sheet, figure)
         is_late = not tags.isdisjoint({"rounding", "withheld"})
         late = odds["after"] * (1 if is_late else 0.1 * tags.isdisjoint(_SETTLEMENTS))
-        named = _name_by_label(tags) if is_amount(sheet, figure) and odds["total"] + odds["subtotal"] < 0.9 else None
-        likelihood = max(odds["adjustment"] + odds["tax"] + late, NAMED * (named is not None and odds["row"] < 0.9))
+        named = _name_by_label(tags)
+        is_named = named and is_amount(sheet, figure) and max(odds["total"] + odds["subtotal"], odds["row"]) < 0.9
+        likelihood = max(odds["adjustment"] + odds["tax"] + late, NAMED * bool(is_named))
+        # Beside a total that is labelled in known words, a term with no known label and no rate may be an item.
+        is_unnamed = knows_words and not tags and "%" not in sheet.lines[figure.at].text and sheet.label_before(figure)
+        likelihood *= UNNAMED if is_unnamed else "arrears" not in tags
         if figure.size and likelihood > LEAST_LIKELY:
-            is_tax = odds["tax"] > max(odds["adjustment"], odds["row"], late) * (1 if named is None else 20)
-            name = "tax" if is_tax and named != "after_tax" else named or "adjustment"
+            name = named or ("tax" if odds["tax"] > max(odds["adjustment"], odds["row"], late) else "adjustment")
             found[figure] = name, cost_of(likelihood) + LATE_TERM * is_late
     return _sums(sheet, found)
 
@@ -80,7 +84,7 @@ def after_the_total(sheet: Sheet, scores: Scores) -> Sums:
     for figure in sheet.figures:
         odds, tags = scores.final[figure], tags_of(sheet, figure)
         likelihood = odds["after"] + 0.3 * odds["adjustment"] + 0.1 * (not tags.isdisjoint(_SETTLEMENTS))
-        if figure.size and likelihood > LEAST_LIKELY:
+        if figure.size and likelihood > LEAST_LIKELY and "change" not in tags:
             name = "withheld" if "withheld" in tags else "due_rounding" if "rounding" in tags else "paid"
             found[figure] = "brought_forward" if tags & {"arrears", "carried"} else name, cost_of(likelihood)
     return _sums(sheet, found)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from ..layout.lines import Phrase, text_of
 from .looks import FAR, tagged
 from .names import Spot, label_of
+from .pieces import Piece
 from .sheet import Sheet
 from .trees import Features
 
@@ -14,7 +15,7 @@ ROLES = ("other", "own")
 _GROUP = r"(?:[A-Za-z0-9*•]*[\d*•][A-Za-z0-9*•]*|[Xx]{2,}|[A-Z]{1,5}(?=[-/_.][A-Z]*\d|[-/][A-Z]+[-/]\d))"
 _IDENTIFIER = re.compile(
     rf"(?<![^\W_])(?:[A-Z]{{2}}\d\d(?: ?[A-Z\d]{{4}}){{2,7}}(?: ?[A-Z]{{0,2}}\d[A-Z\d]{{0,2}})?\b|{_GROUP}(?:(?:[-/._]| / | - | )(?:{_GROUP}|(?<=[-/])[A-Z]{{1,5}}\b))*)".replace(
-        r"[^\W_]", "[A-Za-z0-9]"
+        r"[^\W_]", "[A-Za-z0-9_]"
     )
 )
 _SERIES = re.compile(r"(?:^|[ :#])((?:[A-Z]{1,4} )+)$")
@@ -42,7 +43,9 @@ def _spots(sheet: Sheet, at: int, phrase: Phrase) -> Iterator[Spot]:
     """Yield each identifier whole, and also without its last word and with the letters of a series before it."""
     text = text_of(phrase)
     taken = [
-        piece.text for piece in sheet.pieces[at] if piece.formats and len(piece.text) > 7 and not piece.text.isdigit()
+        piece.text
+        for piece in sheet.pieces[at]
+        if piece.formats and len(piece.text) > 7 and not is_labelled_as_number(sheet, piece)
     ]
     for date in taken:
         text = text.replace(date, "\0" * len(date))
@@ -54,18 +57,30 @@ def _spots(sheet: Sheet, at: int, phrase: Phrase) -> Iterator[Spot]:
                 yield Spot(at, phrase, start - len(series[1].split()[-1]) - 1, end)
 
 
+def is_labelled_as_number(sheet: Sheet, piece: Piece) -> bool:
+    """Return whether what looks like a date, such as 2/11/2023, stands just after or under the label of a number."""
+    line = sheet.pieces[piece.at]
+    before = line[line.index(piece) - 1].text if piece is not line[0] else sheet.label_above(piece)
+    meaning = sheet.meaning(before)
+    return meaning.has("number") and meaning.within("number", "invoice", "tax") and not any(map(str.isdigit, before))
+
+
+def labels_of(sheet: Sheet, spot: Spot) -> tuple[str, str]:
+    """Return the words that lead up to a spot, and those over it."""
+    piece = next((each for each in sheet.pieces[spot.at] if each.x1 > spot.phrase[0].x0), None)
+    has_own_label = any(map(str.isalpha, spot.before)) and len(spot.before) > 4
+    return label_of(sheet, spot), sheet.label_above(piece) if piece and not has_own_label else ""
+
+
 def _features(sheet: Sheet, spot: Spot) -> Features:
     text, line, whole = spot.text, sheet.lines[spot.at], text_of(spot.phrase)
-    piece = next((each for each in sheet.pieces[spot.at] if each.x1 > spot.phrase[0].x0), None)
-    label, word = label_of(sheet, spot), spot.phrase[0]
+    (label, above), word = labels_of(sheet, spot), spot.phrase[0]
     is_own_label = any(map(str.isalpha, spot.before))
     earlier = line.phrases[: line.phrases.index(spot.phrase)]
     first_word = text.split()[0]
     return {
         **tagged("before", sheet, label),
-        **tagged(
-            "above", sheet, sheet.label_above(piece) if piece and not (is_own_label and len(spot.before) > 4) else ""
-        ),
+        **tagged("above", sheet, above),
         **tagged("first word", sheet, first_word if first_word.isalpha() else ""),
         "label is in phrase": is_own_label,
         "label has colon": label.endswith((":", "：")),

@@ -29,7 +29,7 @@ class Judged(NamedTuple):
     @property
     def is_disputed(self) -> bool:
         """Return whether a printed figure speaks against the reading, even if the balances hold."""
-        return any(layout.disputes for layout in self.layouts)
+        return any(each.fails for layout in self.layouts for each in layout.disputes)
 
 
 def judged_place(cell: Cell, negate: bool = False) -> list[tuple[Locator, Cell]]:

@@ -45,7 +45,7 @@ def figure_looks(sheet: Sheet) -> dict[Piece, Features]:
     usual = _usual_indent(lines)
     found = {}
     for column in sheet.figure_columns:
-        whole = _shares("column", column, lines) | {"column length": len(column) / len(sheet.figures)}
+        whole = _shares(sheet, "column", column, lines) | {"column length": len(column) / len(sheet.figures)}
         over: Features = {}
         for index, figure in enumerate(column):
             if index == 0 or not _runs_on(sheet, lines, column[index - 1], figure):
@@ -114,7 +114,7 @@ def _own(sheet: Sheet, figure: Piece) -> Features:
         "has code": len(figure.symbol) == 3,
         "has usual decimals": is_amount(sheet, figure),
         "currency has decimals": sheet.style.decimals > 0,
-        "is digits only": digits.isdigit(),
+        "is digits only": digits.isdigit() and figure not in sheet.short_amounts,
         "ungrouped digits": len(re.split(r"\D", digits)[0]),
         "is zero": not figure.size,
         "may be date": bool(figure.formats),
@@ -189,7 +189,7 @@ def _lines_to_date(lines: Sequence[LineLook], indexes: range) -> int:
 def _of_neighbours(sheet: Sheet, lines: Sequence[LineLook], column: Sequence[Piece], index: int) -> Features:
     figure = column[index]
     near = [each for each in column[max(index - WINDOW, 0) : index + WINDOW + 1] if abs(each.at - figure.at) < 25]
-    features = _shares("near", near, lines) | {"near count": len(near)}
+    features = _shares(sheet, "near", near, lines) | {"near count": len(near)}
     features["size among near"] = math.log((float(figure.size) + 1) / (mean(float(each.size) for each in near) + 1))
     features["currency like near"] = mean(each.symbol == figure.symbol for each in near)
     for name, at in (("previous", index - 1), ("next", index + 1)):
@@ -209,7 +209,7 @@ def _of_neighbours(sheet: Sheet, lines: Sequence[LineLook], column: Sequence[Pie
     return features
 
 
-def _shares(prefix: str, figures: Sequence[Piece], lines: Sequence[LineLook]) -> Features:
+def _shares(sheet: Sheet, prefix: str, figures: Sequence[Piece], lines: Sequence[LineLook]) -> Features:
     sizes = [math.log(float(figure.size) + 1) for figure in figures]
     return {
         f"{prefix} dated": mean(lines[figure.at].is_dated for figure in figures),
@@ -218,7 +218,9 @@ def _shares(prefix: str, figures: Sequence[Piece], lines: Sequence[LineLook]) ->
         f"{prefix} alone": mean(figure.is_alone for figure in figures),
         f"{prefix} signed": mean(figure.sign_form != "bare" for figure in figures),
         f"{prefix} zeros": mean(not figure.size for figure in figures),
-        f"{prefix} digits only": mean(figure.text.isdigit() for figure in figures),
+        f"{prefix} digits only": mean(
+            figure.text.isdigit() and figure not in sheet.short_amounts for figure in figures
+        ),
         f"{prefix} may be dates": mean(bool(figure.formats) for figure in figures),
         f"{prefix} unsteadiness": mean(abs(one - other) for one, other in zip(sizes, sizes[1:], strict=False)),
     }

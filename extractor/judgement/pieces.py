@@ -120,7 +120,7 @@ def find_style(lines: Sequence[Line], decimals: int | None = None) -> Style:
     fraction = "," if mark == "." else "."
     if not places and decimals is None and marks[fraction, MOST_DECIMALS] * 8 > count:
         mark, places = fraction, MOST_DECIMALS  # 1,204.500 shows that 12.910 has three decimals too.
-    elif not places and marks[mark, CURRENCY_DECIMALS] * 2 > count:
+    elif not places and marks[mark, CURRENCY_DECIMALS] * (4 if decimals else 2) > count:
         places = CURRENCY_DECIMALS
     return Style(mark, places, grouping[" "] * 2 >= max(grouping.values(), default=0))
 
@@ -133,8 +133,18 @@ def _digit_runs(lines: Sequence[Line]) -> Iterator[str]:
             tokens = lex(text, ())
             last = tokens[-1:] if len(tokens) < 2 or tokens[-2].start != tokens[-1].start else ()
             for token in last:
-                if isinstance(token, Number) and token.symbol != "%" and len(text) - token.end < 5:
+                if (
+                    isinstance(token, Number)
+                    and token.symbol != "%"
+                    and len(text) - token.end < 5
+                    and not _is_in_triples(token)
+                ):
                     yield token.digits
+
+
+def _is_in_triples(number: Number) -> bool:
+    """Return whether a number is written like 123 456 789, as registration and telephone numbers are."""
+    return number.digits.count(" ") > 1 and number.digits.replace(" ", "").isdigit() and not number.symbol
 
 
 def cut(line: Line, at: int, style: Style, languages: tuple[str, ...]) -> list[Piece]:

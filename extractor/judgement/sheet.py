@@ -22,6 +22,8 @@ LINES_FOR_LANGUAGE = 300
 """This many first lines show a document's language and its style of amounts."""
 LABEL_WORDS = 12
 """A longer text is a sentence, and its words say little about a figure beside it."""
+SHORT_REACH = 8
+"""In lines."""
 _NO_MEANING = Meaning(frozenset(), 1, ())
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -89,6 +91,20 @@ class Sheet:
     @cached_property
     def column_of(self) -> dict[Piece, int]:
         return {piece: index for index, column in enumerate(self.figure_columns) for piece in column}
+
+    @cached_property
+    def short_amounts(self) -> set[Piece]:
+        """Return the figures with fewer decimals that have a currency, or stand flush over or under an amount."""
+        found = set()
+        for column in self.figure_columns:
+            usual = [each for each in column if each.is_alone and (each.symbol or _has_usual_decimals(self, each))]
+            for figure in (each for each in column if each.is_alone and not _has_usual_decimals(self, each)):
+                is_flush = any(
+                    abs(each.x1 - figure.x1) < 1 and abs(each.at - figure.at) <= SHORT_REACH for each in usual
+                )
+                if figure.symbol or (is_flush and len(figure.text) < len("1000000")):
+                    found.add(figure)
+        return found
 
     @cached_property
     def date_columns(self) -> list[list[Piece]]:
@@ -166,8 +182,12 @@ def wording(line: Line) -> str:
 
 
 def is_amount(sheet: Sheet, piece: Piece) -> bool:
-    """Return whether the piece is a figure with the document's own number of decimals."""
-    return piece.number is not None and -int(piece.size.as_tuple().exponent) == sheet.style.decimals
+    """Return whether the piece is a figure with the usual decimals, or one whose zeros were left off."""
+    return piece.number is not None and (_has_usual_decimals(sheet, piece) or piece in sheet.short_amounts)
+
+
+def _has_usual_decimals(sheet: Sheet, figure: Piece) -> bool:
+    return -int(figure.size.as_tuple().exponent) == sheet.style.decimals
 
 
 def has_letters(piece: Piece) -> bool:

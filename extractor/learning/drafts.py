@@ -10,11 +10,13 @@ from ..judgement.sheet import Sheet
 from ..judging import Pages, RulesOn, judge_afresh, sheet_of
 from ..pipeline import identifying_text
 from ..template.build import Json
+from .answers import WHICH_SUPPLIER, WHICH_TYPE
 from .identity import find_publisher, identify_by, identify_supplier_by
 from .kind import WHICH_KIND, InvoiceEvidence, StatementEvidence, kind_of
 from .notes import notes_on_invoice, notes_on_statement
 from .writing import tidied
 
+_TYPES = frozenset({"invoice", "invoice_title", "credit_note_title", "receipt_title", "other_title", "tendered"})
 _NO_ROWS = {
     "statement": "found no table of dated rows with amounts to learn from. Learn from a month that has transactions.",
     "invoice": "found no table of rows with amounts to learn from. Check that it is the right file.",
@@ -27,6 +29,8 @@ class Draft(NamedTuple):
     is_proved: bool
     questions: Sequence[Question]
     conclusions: Mapping[str, str]
+    blanks: Sequence[Question] = ()
+    """Without an answer to these, the template still reads the file, and leaves a field blank."""
 
 
 def draft_of(pages: Pages, answers: Answers, rules_on: RulesOn) -> Draft:
@@ -35,8 +39,11 @@ def draft_of(pages: Pages, answers: Answers, rules_on: RulesOn) -> Draft:
     kind, text = judged.template.kind, identifying_text(pages)
     if not judged.is_proved and not any(item.role is None for layout in judged.layouts for item in layout.items):
         raise InputError(_NO_ROWS[kind])
+    blanks: list[Question] = []
     if kind == "invoice":
         publisher = next((cell.text for _, cell in judged.layouts[0].fields.get("supplier", ())), None)
+        blanks = _blanks(judged, answers, publisher)
+        publisher = publisher or answers.supplier
         notes = notes_on_invoice(judged, answers, publisher)
         identify = identify_supplier_by(judged, notes, publisher, text)
     else:
@@ -45,7 +52,17 @@ def draft_of(pages: Pages, answers: Answers, rules_on: RulesOn) -> Draft:
     template = tidied(notes | {"version": 1, "title": f"{publisher or 'Learned'} {kind}", "identify": identify})
     if is_kind_open:
         return Draft(template, publisher, True, [WHICH_KIND, *judged.questions], judged.reasons)
-    return Draft(template, publisher, judged.is_proved and not judged.is_disputed, judged.questions, judged.reasons)
+    return Draft(
+        template, publisher, judged.is_proved and not judged.is_disputed, judged.questions, judged.reasons, blanks
+    )
+
+
+def _blanks(judged: Judged, answers: Answers, supplier: str | None) -> list[Question]:
+    """Return the questions about an invoice's supplier and type, which may also stay unanswered."""
+    sheet, fields = judged.sheet, judged.layouts[0].fields
+    has_title = any(sheet.line_tags(at) & _TYPES for at in range(len(sheet.lines)))
+    is_typed = answers.type or has_title or fields.get("number") or fields.get("tax")
+    return [*([] if supplier or answers.supplier else [WHICH_SUPPLIER]), *([] if is_typed else [WHICH_TYPE])]
 
 
 def _judged(sheet: Sheet, answers: Answers) -> tuple[Judged, bool]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from ..evidence.invoice_facts import invoice_facts
+from ..invoices.identity import find_names
 from ..judgement.judged import Judged
 from ..judgement.names import Spot, front_lines, name_features, own_words
 from ..judgement.pieces import Piece
@@ -20,6 +21,7 @@ LABELS_WITH_NAME = 2
 """This many labels tell a series from its publisher's other documents."""
 SURE_ENOUGH, MAY_BE_PRIVATE = 0.4, 0.4
 """A name is the publisher's, and its words may be the customer's, from these likelihoods on."""
+MAY_BE_A_NAME = 0.15
 SOME_HEADINGS = 3
 LAYOUT_LABELS = 7
 """With this many labels and headings in common, two invoices come from one program."""
@@ -33,9 +35,7 @@ TELLING_LABELS, TELLING_LETTERS = 3, 56
 def find_publisher(judged: Judged, models: Models = model) -> str | None:
     """Return the issuer's name, or None if nothing is surely that. A name with a word of the customer's never is."""
     sheet = judged.sheet
-    prose = {(line.page.number, line.top) for layout in judged.layouts for line in layout.prose}
-    rows = {at for at, line in enumerate(sheet.lines) if (line.page.number, line.top) not in prose}
-    features = name_features(sheet, front_lines(sheet, rows))
+    features = name_features(sheet, front_lines(sheet, _lines_of_rows(judged)))
     odds = dict(zip(features, models("statement-names").odds(list(features.values())), strict=True))
     private = {
         word for spot, each in odds.items() if each["customer"] > MAY_BE_PRIVATE for word in own_words(sheet, spot.text)
@@ -52,6 +52,11 @@ def find_publisher(judged: Judged, models: Models = model) -> str | None:
     ]
     best = max(names, key=lambda spot: odds[spot]["issuer"] - len(spot.text) / 200, default=None)
     return best and best.text
+
+
+def _lines_of_rows(judged: Judged) -> set[int]:
+    prose = {(line.page.number, line.top) for layout in judged.layouts for line in layout.prose}
+    return {at for at, line in enumerate(judged.sheet.lines) if (line.page.number, line.top) not in prose}
 
 
 def _may_be_holder(sheet: Sheet, name: Spot, features: Mapping[Spot, Features]) -> bool:
@@ -92,14 +97,23 @@ def identify_supplier_by(judged: Judged, notes: Json, supplier: str | None, text
     """Return an invoice's `identify`: the supplier's name, or else its tax ID or account, or else the layout."""
     layout = judged.layouts[0]
     facts = invoice_facts(layout, parse(layout, judged.template), judged.template).fields
-    marks = (supplier, facts.get("supplier_tax_id"), facts.get("iban"))
+    names = find_names(judged.sheet, front_lines(judged.sheet, _lines_of_rows(judged)), model).suppliers
+    likely = sorted((spot for spot in names if names[spot] > MAY_BE_A_NAME), key=names.__getitem__, reverse=True)
+    marks = (supplier, facts.get("supplier_tax_id"), facts.get("iban"), *(spot.text for spot in likely))
     own = next((str(each) for each in marks if each and text.shows(label(str(each)))), None)
     if own is None:
         return identify_by(judged, notes, None, text)
     # A heading keeps a supplier's template from the statements that only mention it. Any one will do.
     headings = [column["heading"] for column in notes.get("columns", {}).values()]
     headings = sorted((each for each in headings if text.shows(label(each))), key=len, reverse=True)
-    labels = dict.fromkeys([*headings, *(each for each in _other_labels(judged) if text.shows(label(each)))])
+    front = (
+        piece.text.strip(" :")
+        for line in judged.sheet.pieces[: len(layout.front)]
+        for piece in line[:-1]
+        if piece.is_text
+    )
+    known = (each for each in front if judged.sheet.meaning(each).exact and not any(map(str.isdigit, each)))
+    labels = dict.fromkeys([*headings, *(each for each in known if text.shows(label(each)))])
     shared = {"layout": list(labels)} if len(labels) >= LAYOUT_LABELS and supplier else {}
     return {"all": [own, *[headings[:SOME_HEADINGS]] * bool(headings)]} | shared
 

@@ -76,7 +76,9 @@ class InvoiceEvidence:
         record, sheet = parse(judged.layouts[0], judged.template), judged.sheet
         self.rows, self.is_proved = len(record.rows), judged.is_proved
         meanings = (sheet.meaning(piece.text) for line in sheet.pieces[:TITLE_LINES] for piece in line if piece.is_text)
-        is_titled = any(each.has("invoice") and each.within("invoice", "number", "tax", "date") for each in meanings)
+        self.is_titled = any(
+            each.has("invoice") and each.within("invoice", "number", "tax", "date") for each in meanings
+        )
         factors = ((row.number("quantity") or 0, row.number("unit_price") or 0, row.amount or 0) for row in record.rows)
         products = sum(
             0 < abs(amount) > 100 * abs(abs(count * price) - abs(amount)) for count, price, amount in factors
@@ -84,7 +86,9 @@ class InvoiceEvidence:
         self.has_product = 2 * products > self.rows
         self.has_tax = self.is_proved and any(tax.rate or tax.amount for tax in record.taxes)
         is_dated = sum(bool(sheet.pieces[at][0].formats) for at in _lines_of(judged)) > max(self.rows / 2, 2)
-        self.weight = 2 * is_titled + 4 * self.has_product + 3 * self.has_tax + 2 * (self.is_proved and not is_dated)
+        self.weight = (
+            2 * self.is_titled + 4 * self.has_product + 3 * self.has_tax + 2 * (self.is_proved and not is_dated)
+        )
 
 
 def _lines_of(judged: Judged) -> list[int]:
@@ -101,5 +105,5 @@ def kind_of(statement: StatementEvidence, invoice: InvoiceEvidence) -> Kind | No
     if abs(lead) >= CLEAR_LEAD or invoice.has_tax:
         return "statement" if lead > 0 and not invoice.has_tax else "invoice"
     if statement.is_proved and statement.rows:
-        return None if invoice.is_proved or lead < 0 else "statement"
+        return None if invoice.is_proved or invoice.is_titled or lead < 0 else "statement"
     return "invoice" if invoice.is_proved or (invoice.rows and (lead < 0 or not statement.rows)) else "statement"

@@ -73,6 +73,11 @@ def until_saved(learn_and_save: Callable[[], _T]) -> _T:
     return learn_and_save()
 
 
+def is_settled(document: Document) -> bool:
+    """Return whether learning could add nothing. An invoice that another supplier's template read may lack a currency."""
+    return document.reconciled and (document.kind != "invoice" or document.currency is not None)
+
+
 def learn_what_is_missing(
     source: Source, options: Options, documents: Sequence[Document], lesson: Lesson, folder: Path | None = None
 ) -> Iterator[tuple[Learned, Path]]:
@@ -82,7 +87,7 @@ def learn_what_is_missing(
     """
     is_unread = [bool(document.error and document.pages) for document in documents]
     others = [document for document, unread in zip(documents, is_unread, strict=True) if not unread]
-    if not all(document.reconciled for document in others):
+    if not all(map(is_settled, others)):
         learned = yield from _learn(source, options, lesson, folder)
         is_unread = [bool(document.error) for document in learned.documents]
     for pages in unread_pages(source, options, Library(options.folders)) if any(is_unread) else ():

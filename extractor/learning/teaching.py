@@ -17,7 +17,7 @@ from ..reading.page import Page
 from ..reading.source import Source
 from ..template.build import Json, build
 from ..template.library import Library, TemplateFile
-from .answers import WHICH_SUPPLIER, WHICH_TYPE, Ask, TypedHints, checked_hints, fit_hints, stop, with_answers
+from .answers import Ask, TypedHints, checked_hints, fit_hints, stop, with_answers
 from .drafts import Draft, draft_of
 from .series import difference, find_relatives, name_for, with_constants, with_layout
 from .writing import tidied, written
@@ -111,7 +111,7 @@ def teach(
             inputs.append(_Input(source, options, only or read(source, options), bool(only)))
     if any(lesson.hints):
         inputs[0].hints = checked_hints(lesson.hints, sheet_of(inputs[0].pages, lesson.answers), sources[0][0].name)
-    teacher = _Teacher(lesson.answers, library, name, afresh, progress)
+    teacher = _Teacher(lesson, library, name, afresh, progress)
     teacher.series = extending and _saved(extending)
     left = []
     for each in inputs:
@@ -122,23 +122,10 @@ def teach(
         left.append(each)
     proved = all([teacher.learn_from(each, lesson.ask) for each in left])  # noqa: C419 (every file teaches)
     result = teacher.series or teacher.drafts[0]
-    first = teacher.documents(inputs[0], result)
-    answers = _with_blanks_filled(lesson, first[0]) if proved and first and not result.is_unchanged else lesson.answers
-    if answers.supplier or answers.type:
-        result = _with_constants(result, answers, first)
+    if teacher.answers.supplier or teacher.answers.type:
+        result = _with_constants(result, teacher.answers, teacher.documents(inputs[0], result))
     documents = [document for each in inputs for document in teacher.documents(each, result)]
     return replace(result, documents=documents, proved=proved and all(each.reconciled for each in _own(documents)))
-
-
-def _with_blanks_filled(lesson: Lesson, invoice: Document) -> Answers:
-    answers = lesson.answers
-    if lesson.asks_for_blanks and invoice.kind == "invoice":
-        if not (answers.supplier or invoice.supplier):
-            answers = with_answers(answers, {"supplier": lesson.ask(WHICH_SUPPLIER)})
-        is_shown = any(claim.name in ("type", "kind") and claim.source == "page" for claim in invoice.claims)
-        if not (answers.type or is_shown or invoice.number):
-            answers = with_answers(answers, {"type": lesson.ask(WHICH_TYPE)})
-    return answers
 
 
 def _with_constants(learned: Learned, answers: Answers, documents: Sequence[Document]) -> Learned:
@@ -170,8 +157,9 @@ def _own(documents: Sequence[Document]) -> list[Document]:
 
 
 class _Teacher:
-    def __init__(self, answers: Answers, library: Library | None, name: str | None, afresh: bool, progress: Progress):
-        self._answers, self._library, self._name = answers, library, name
+    def __init__(self, lesson: Lesson, library: Library | None, name: str | None, afresh: bool, progress: Progress):
+        self.answers, self._library, self._name = lesson.answers, library, name
+        self._asks_for_blanks = lesson.asks_for_blanks
         self._afresh, self._progress = afresh, progress
         self.series: Learned | None = None
         """This is the template as far as the files have proved it."""
@@ -224,7 +212,7 @@ class _Teacher:
     def _reads(self, file: _Input, learned: Learned) -> bool:
         """Return whether the template reconciles the file, and agrees with all that the user has said."""
         kept = answers_of(build(learned.name, learned.added or learned.template))
-        pairs = ((getattr(self._answers, topic), getattr(kept, topic)) for topic in _KEPT_ANSWERS)
+        pairs = ((getattr(self.answers, topic), getattr(kept, topic)) for topic in _KEPT_ANSWERS)
         if any(said and own and said != own and own != "year-first" for said, own in pairs):
             return False
         documents = _own(self.documents(file, learned))
@@ -242,7 +230,7 @@ class _Teacher:
 
     def _relatives(self, file: _Input) -> list[Learned]:
         found = map(_saved, find_relatives(self._library, identifying_text(file.pages)) if self._library else ())
-        return [each for each in found if self._afresh or self._answers.kind in (None, each.template["kind"])]
+        return [each for each in found if self._afresh or self.answers.kind in (None, each.template["kind"])]
 
     def _draft(self, file: _Input, ask: Ask, relatives: Sequence[Learned]) -> Learned:
         """Return the file's own template. What the page leaves open is taken from its relatives', or else asked."""
@@ -250,16 +238,17 @@ class _Teacher:
         kept = [answers_of(build(each.name, each.template)) for each in relatives]
         while True:
             with _naming(file.source):
-                answers = replace(self._answers, hints=file.hints)
+                answers = replace(self.answers, hints=file.hints)
                 draft = draft_of(file.pages, answers, rules_finder(file.source, file.options))
             learned = self._named(draft)
             # No answer would mend a reading that does not add up.
-            if not draft.questions or not (draft.is_proved or self._reads(file, learned)):
+            questions = [*draft.questions, *(draft.blanks if self._asks_for_blanks and not relatives else ())]
+            if not questions or not (draft.is_proved or self._reads(file, learned)):
                 return learned
-            question = draft.questions[0]
+            question = questions[0]
             said = {getattr(each, question.topic) for each in kept}
             answer = said.pop() if len(said) == 1 else None
-            self._answers = with_answers(self._answers, {question.topic: answer or ask(question)})
+            self.answers = with_answers(self.answers, {question.topic: answer or ask(question)})
 
     def _named(self, draft: Draft) -> Learned:
         name = self._name or name_for(draft.template, draft.publisher, self._library.files if self._library else ())

@@ -89,7 +89,7 @@ _DATES = [
         r"(?P<year>(?:19|20|25)\d\d)(?P<mark>[./-])(?P<month>[01]?\d)(?P=mark)(?P<day>[0-3]?\d)",
         r"(?:(?:(?P<year>\d{4})|(?P<era>(?:令和|平成) ?(?:\d\d?|元))) ?[年년] ?)?"
         r"(?P<month>[01]?\d) ?[月월] ?(?P<day>[0-3]?\d) ?[日일]",
-        rf"(?<!\w){_WEEKDAY}{_DAY}(?:\.? ?|[-/]| de | of ){_NAME}(?:(?:,? ?|[-/]| de | '){_YEAR})?",
+        rf"(?<!\w){_WEEKDAY}{_DAY}(?:\.? ?|[-/]| (?i:de|of) ){_NAME}(?:(?:,? ?|[-/]| (?i:de) | '){_YEAR})?",
         rf"(?<!\w){_WEEKDAY}{_NAME}[ -]?{_DAY}(?:(?: ?, ?| |-|/)(?P<year>(?:19|20)\d\d|(?<=[/-])\d\d))?",
         rf"(?<!\w){_DAY}, {_NAME},? (?P<year>(?:19|20)\d\d)",
         r"(?P<first>[0-3]?\d)\. (?P<second>[01]?\d)\. (?P<year>(?:19|20)\d\d)",
@@ -255,6 +255,6 @@ def _formats(match: re.Match[str]) -> tuple[str, ...]:
         if all(0 < int(text) <= _HIGHEST[order[name]] for name, text in parts.items() if order[name] in _HIGHEST):
             form, at = "", match.start()
             for name in sorted(parts, key=match.start):
-                form, at = f"{form}{match.string[at : match.start(name)]}{order[name]}", match.end(name)
+                form, at = f"{form}{match.string[at : match.start(name)].lower()}{order[name]}", match.end(name)
             formats.append(form + match.string[at : match.end()])
     return tuple(formats)

@@ -30,7 +30,7 @@ def likely_movements(sheet: Sheet, scores: Scores, hints: Hints) -> list[Movemen
     likelihoods = {figure: min(scores.final[figure]["row"], 0.9999) for figure in sheet.figures}
     likelihoods |= dict.fromkeys(_like_their_neighbours(sheet, likelihoods), LIKE_A_ROW)
     likelihoods |= dict.fromkeys(_with_a_balance(sheet, scores, likelihoods), LIKE_A_ROW)
-    likelihoods |= {each: min(likelihoods[each], PLAUSIBLE) for each in sheet.figures if _names_an_end(sheet, each)}
+    likelihoods |= {each: 0 for each in sheet.figures if _names_an_end(sheet, each)}
     for figures in _grid_lines(sheet):
         likelihoods |= dict.fromkeys(figures, statistics.fmean(map(likelihoods.__getitem__, figures)) ** 0.8)
     for size in hints.rows | hints.money_out:
