@@ -11,12 +11,13 @@ from .invoices.reading import InvoiceReader
 from .judgement.currency import likely_decimals
 from .judgement.habits import answers_of, style_of
 from .judgement.judged import Judged
-from .judgement.pieces import find_style
+from .judgement.pieces import CURRENCY_DECIMALS, Style, find_style
 from .judgement.questions import Answers, Hints
 from .judgement.sheet import LINES_FOR_LANGUAGE, Sheet
 from .layout.arrange import field_cells
 from .layout.furniture import page_number
 from .layout.lines import Line, text_of
+from .notation.currencies import decimals_of
 from .notation.locales import month_language
 from .reading.page import Page
 from .statements.reading import StatementReader
@@ -35,10 +36,7 @@ RulesOn = Callable[[Page], Sequence[Box]]
 def judge(pages: Pages, template: Template, rules_on: RulesOn) -> Judged:
     """Return the reading under a stored template. A question that it cannot answer fails the document."""
     skip = Label([wording for table in template.tables for wording in table.skip.wordings])
-    style = style_of(template.notation.numbers)
-    # The teacher may have had no amount with thousands.
-    style = style._replace(spaced=style.spaced or find_style(_first_lines(pages), style.decimals).spaced)
-    sheet = Sheet(_in_order(pages), template.languages, style, rules_on, skip)
+    sheet = Sheet(_in_order(pages), template.languages, _style_under(template, pages), rules_on, skip)
     hints = Hints(*(_labelled_size(sheet, template, name) for name in ("opening_balance", "closing_balance", "total")))
     reader = InvoiceReader if template.kind == "invoice" else StatementReader
     judged = reader(sheet, template, replace(answers_of(template), hints=hints)).under_template()
@@ -48,6 +46,15 @@ def judge(pages: Pages, template: Template, rules_on: RulesOn) -> Judged:
         if each.topic != "booking_date"
     ]
     return judged._replace(layouts=[replace(each, disputes=[*each.disputes, *doubts]) for each in judged.layouts])
+
+
+def _style_under(template: Template, pages: Pages) -> Style:
+    """Return how the pages write money. The teacher may have had no thousands, and a supplier's invoice no cents."""
+    kept = style_of(template.notation.numbers)
+    own = find_style(_first_lines(pages), decimals_of(template.currency) if template.currency else kept.decimals)
+    if template.kind == "invoice" and own.decimals == CURRENCY_DECIMALS:
+        return own._replace(spaced=own.spaced or kept.spaced)
+    return kept._replace(spaced=own.spaced or kept.spaced)
 
 
 def _labelled_size(sheet: Sheet, template: Template, name: str) -> Decimal | None:

@@ -16,6 +16,7 @@ from .invoice import Invoice
 SURE, PLAUSIBLE = 0.93, 0.4
 """An unexplained figure fails the invoice if it looks this surely like a checked one, or plausibly so and is only a
 slip of the pen away from one."""
+LIKELY = 0.6
 MOST_RUNS = 60
 """With more items than this, only runs that begin with the first one are summed."""
 MOST_TAXED = 12
@@ -68,13 +69,14 @@ def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding
         message = f"the figures add up in two ways, which differ in what {invoice.rival.text!r} is"
         yield Finding.of(Check.UNEXPLAINED_LINE, False, message, cell=sheet.cell(invoice.rival))
     expected = {abs(each) for each in (invoice.subtotal, invoice.net, invoice.amount, invoice.tax.size)}
-    loose = _unexplained(sheet, invoice)
+    loose = list(dict.fromkeys([*_unexplained(sheet, scores, invoice), *_likelier_totals(sheet, scores, invoice)]))
     for figure in loose:
         odds = scores.by_looks[figure]
         role = max(_CLAIMS, key=odds.__getitem__)
         likelihood = sum(odds[each] for each in _CLAIMS if each != "row")
         is_sure = min(odds[role], scores.final[figure][role] * 2) > SURE
         is_near = likelihood > PLAUSIBLE and any(is_slip(figure.size, size, 1) for size in expected)
+        is_sure |= figure in _likelier_totals(sheet, scores, invoice)
         if is_sure or is_near:
             check, what = _CLAIMS[role]
             message = f"{figure.text!r} is printed as {what}, and the other figures do not bear that out"
@@ -84,13 +86,26 @@ def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding
             yield Finding.of(check, False, message, cell=sheet.cell(figure), **details)
 
 
-def _unexplained(sheet: Sheet, invoice: Invoice) -> list[Piece]:
+def _likelier_totals(sheet: Sheet, scores: Scores, invoice: Invoice) -> list[Piece]:
+    """Return a figure that looks like the total and is none of the reading's, where the reading's own does not."""
+    own = [scores.final[each] for each in sheet.figures if each.size == abs(invoice.amount)]
+    if max(odds["total"] + odds["due"] for odds in own) > LIKELY:
+        return []
+    known = explained_sizes(sheet, invoice)
+    return [each for each in sheet.figures if scores.final[each]["total"] > LIKELY and each.size not in known][:1]
+
+
+def _unexplained(sheet: Sheet, scores: Scores, invoice: Invoice) -> list[Piece]:
     assert invoice.total
     known, lines = explained_sizes(sheet, invoice), {figure.at for figure in invoice.items}
     steps = [line.figure.size for line in invoice.tax.lines]
     steps += [term.figure.size for term in (*invoice.terms.each, *invoice.settlements.each)]
     known |= {abs(size + sign * step) for size, step, sign in product(known, steps, (1, -1))}
     known |= _sums_of_some(invoice)
+    taxes = {ZERO, invoice.tax.size, *(line.figure.size for line in invoice.tax.lines)}
+    # A tax's base stands beside it, in a table of the rates.
+    rated = (each for each in sheet.figures if each.size in taxes and scores.final[each]["tax"] > LIKELY)
+    lines |= {each.at for each in rated if sum(bool(piece.number) for piece in sheet.pieces[each.at]) > 1}
     outside = (each for each in sheet.figures if each.at not in lines and is_amount(sheet, each))
     loose = [each for each in outside if each.size not in known and tags_of(sheet, each).isdisjoint(_ASIDE)]
     loose = [each for each in loose if not is_in_another_currency(sheet, each, invoice.total)]

@@ -1,6 +1,7 @@
 """Find what no sum proves: an invoice's number, its dates and its supplier. A doubtful one is left blank."""
 
 import datetime
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
@@ -15,12 +16,16 @@ from ..judgement.pieces import Piece
 from ..judgement.questions import Answers, Question
 from ..judgement.sheet import Sheet, has_letters
 from ..judgement.trees import Features, Models
+from ..layout.lines import text_of
 from ..template.labels import squeeze
+from ..vocabulary.phrases import is_phrase
 
 DATE_ROLES = ("other", "date", "due_date")
 SURE_ENOUGH, LEAD = 0.35, 5
 """A value is taken if it is this likely, and its odds are this many times any other's."""
 SURE_OF_NAME = 0.7
+PARTY_LINES, PARTY_INDENT = 4, 130
+"""A heading such as Seller is at most this many lines above its name, and this many points to the left."""
 TILL_WIDTH = 330
 """In points. A narrower page is a till's, which names no customer."""
 NAMED, BARE = 12, 4
@@ -84,10 +89,12 @@ def _weight_of_number(sheet: Sheet, spot: Spot) -> float:
     )
 
 
-def _weight_of_label(sheet: Sheet, date: Piece) -> float:
-    """Return how much likelier a date's label makes it the invoice's own than the model alone would."""
+def _weight_of_label(sheet: Sheet, date: Piece, name: str) -> float:
+    """Return how much likelier a date's label makes it this field's than the model alone would."""
     label = _label_before(sheet, date) or sheet.label_above(date)
     meaning = sheet.meaning(label)
+    if name == "due_date":
+        return NAMED if is_phrase(label, "due_date_label") else 1
     if meaning.has("date") and meaning.within("date", "invoice", "statement", "tax"):
         return NAMED if meaning.has("invoice", "statement") else BARE
     is_another = "print_date" in sheet.tags(label) or (meaning.has("order") and not meaning.has("invoice"))
@@ -120,14 +127,38 @@ class Names(NamedTuple):
 def find_names(sheet: Sheet, lines: Sequence[int], models: Models) -> Names:
     features = name_features(sheet, lines)
     odds = dict(zip(features, models("invoice-names").odds(list(features.values())), strict=True))
+    parties = {spot: _party_over(sheet, spot) for spot, each in odds.items() if each["other"] < 0.99}
+    for spot, party in parties.items():
+        named = odds[spot]["issuer"] + odds[spot]["customer"]
+        if party:
+            odds[spot] = {"issuer": named * (party == "seller"), "customer": named * (party == "buyer")}
     customers: dict[str, float] = {}
     for spot, each in odds.items():
         customers[_key(sheet, spot)] = max(customers.get(_key(sheet, spot), 0), each["customer"])
     own = {spot: each["issuer"] for spot, each in odds.items() if not sheet.meaning(spot.text).exact}
     own = {spot: each for spot, each in own.items() if customers[_key(sheet, spot)] < max(each, SURE_ENOUGH)}
     is_clear = max(customers.values(), default=0) > SURE_ENOUGH or sheet.lines[0].page.width < TILL_WIDTH
-    signs = ("key in domain", "key in foot", "before: seller", "above: seller", "under: tax_id_label", "contacts below")
-    return Names(own, {spot: is_clear or any(map(features[spot].get, signs)) for spot in own})
+    signs = ("key in domain", "key in foot", "under: tax_id_label", "contacts below")
+    return Names(
+        own, {spot: is_clear or bool(parties.get(spot)) or any(map(features[spot].get, signs)) for spot in own}
+    )
+
+
+def _party_over(sheet: Sheet, name: Spot) -> str | None:
+    """Return "seller" or "buyer" if the nearest heading of the block in which a name stands says just that."""
+    left, lowest = name.phrase[0].x0, sheet.lines[name.at]
+    for at in range(name.at, max(name.at - PARTY_LINES, 0) - 1, -1):
+        line = sheet.lines[at]
+        phrases = [each for each in line.phrases if left - PARTY_INDENT < each[0].x0 < left + sheet.height]
+        if line.page is not lowest.page or lowest.top - line.bottom > 2 * sheet.height:
+            break
+        for phrase in reversed(phrases):
+            label = name.before if phrase is name.phrase else text_of(phrase)
+            label = re.split(r"[:/(]", label)[0]
+            if party := next((each for each in ("seller", "buyer") if is_phrase(label, each)), None):
+                return party
+        lowest = line if phrases else lowest
+    return None
 
 
 def find_supplier(sheet: Sheet, names: Names) -> Spot | None:
@@ -220,10 +251,7 @@ def find_dates(sheet: Sheet, lines: Sequence[int], answers: Answers, models: Mod
     found = {}
     for name in DATE_ROLES[1:]:
         pairs = zip(dates, odds, strict=True)
-        likelihoods = {
-            piece: _weighed(each[name], _weight_of_label(sheet, piece) if name == "date" else 1)
-            for piece, each in pairs
-        }
+        likelihoods = {piece: _weighed(each[name], _weight_of_label(sheet, piece, name)) for piece, each in pairs}
         if best := _clear_winner(likelihoods, lambda one, other: usual.date(one) == usual.date(other)):
             found[name] = best
 
@@ -235,6 +263,9 @@ def find_dates(sheet: Sheet, lines: Sequence[int], answers: Answers, models: Mod
         return (0 <= term <= LONGEST_TERM) + (term in USUAL_TERMS and _is_printed(sheet, lines, term))
 
     reading, questions = settle_dates(sheet, list(found.values()), answers, is_in_order)
+    if questions and "due_date" in found and not settle_dates(sheet, [*found.values()][:-1], answers, is_in_order)[1]:
+        questions = []  # The due date is secondary, so it raises no question of its own.
+        del found["due_date"]
     if not is_in_order(reading):
         del found["due_date"]
     return Dates(reading, {name: piece for name, piece in found.items() if reading.date(piece)}, questions)

@@ -105,7 +105,7 @@ class Search:
         tags = sheet.tags(label)
         if "arrears" in tags or sheet.meaning(label).within("tax"):
             return min(odds["row"], PLAUSIBLE if odds["row"] < LIKELY else NAMED_SUM)
-        if tags & _SUMS and _sums_those_above(sheet, figure):
+        if sheet.line_tags(figure.at) & _SUMS and _sums_those_above(sheet, figure):
             return min(odds["row"], NAMED_SUM)
         ways = _ways_of(sheet, figure)
         is_unnamed = bool(label) and tags.isdisjoint({*_SUMS, "tax", "due", "paid", "balance"})

@@ -187,8 +187,13 @@ class InvoiceReader:
         if not field.optional or any(squeeze(kept) in squeeze(spot.text) for spot in roles.names.suppliers):
             return replace(layout, fields={**layout.fields, "supplier": ()})
         line = next((line for line in layout.front if squeeze(kept) in line.squeezed), None)
-        if line and layout.fields.get("supplier"):
-            message = f"the template is for invoices from {kept}, who is the customer here. Learn one from this file"
+        # Another supplier's invoice can be read only if it needs none of the answers that the template keeps.
+        is_dated_plainly = all(len(piece.formats) == 1 for piece in roles.dates.pieces.values())
+        is_plain = is_dated_plainly and any(len(clue.codes) == 1 for clue in symbol_clues(roles.sheet, roles.figures()))
+        if line and not (is_plain and layout.fields.get("supplier")):
+            message = (
+                f"the template is for invoices from {kept}, who is not the supplier here. Learn one from this file"
+            )
             fault = Finding.of(Check.MISSING_FIELD, False, message, cell=line.cell(), field="supplier")
             return replace(layout, disputes=[*layout.disputes, fault])
         return layout

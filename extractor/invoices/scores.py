@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from itertools import combinations_with_replacement, groupby
+from itertools import combinations_with_replacement, groupby, permutations
 
 from ..judgement.context import Found, first_looks, mark_column_sums, mark_line_sums, mark_neighbours, mark_repeats
 from ..judgement.looks import FAR, figure_looks, mean, tagged
@@ -11,7 +11,7 @@ from ..judgement.scores import Scores
 from ..judgement.sheet import Sheet, has_letters, is_amount
 from ..judgement.trees import Features, Models, Odds, model
 from ..validators.records import ZERO
-from .figures import HIGHEST_RATE, HUNDRED, Printed, numbers_on, others_on, products, unit_of, value_of
+from .figures import HIGHEST_RATE, HUNDRED, MOST_NUMBERS, Printed, numbers_on, others_on, products, unit_of, value_of
 
 ROLES = ("other", "row", "subtotal", "adjustment", "tax", "total", "after", "due")
 """A subtotal is any sum before tax, such as the net. What is paid, withheld or brought forward comes after the total."""
@@ -55,12 +55,16 @@ def _on_its_line(sheet: Sheet, figure: Piece, numbers: Sequence[Sequence[Printed
     own, unit, line = others_on(numbers[figure.at], figure), unit_of(sheet), sheet.pieces[figure.at]
     ways = set(products(figure.size, own, unit)) if is_amount(sheet, figure) else set()
     near = [each for at in (figure.at - 1, figure.at + 1) if 0 <= at < len(numbers) for each in numbers[at]]
+    sizes = [each.size for each in own if each.size][-MOST_NUMBERS:]
+    rated = [(size, rate) for size, rate in permutations(sizes, 2) if 1 < rate <= HIGHEST_RATE and figure.size > 1]
     first = next(filter(has_letters, line), None)
     return {
         **{f"product {way}": 1 for way in ways},
         **tagged("line", sheet, first.text if first else ""),
         "is a product": bool(ways),
         "is a product of lines near": not ways and len(own) < 2 and "plain" in products(figure.size, near, unit),
+        "is a rate of one beside": any(abs(base * rate / HUNDRED - figure.size) <= unit for base, rate in rated),
+        "is a base of one beside": any(abs(figure.size * rate / HUNDRED - tax) <= unit for tax, rate in rated),
         "numbers beside": len(own),
         "rates beside": sum(each.is_percent for each in own),
         "equals one before": any(each.size == figure.size and each.cell.box[0] < figure.x0 for each in own),

@@ -70,7 +70,7 @@ class TaxReader:
         size = sum((figure.size for figure in lines), ZERO)
         tax = Tax(size, self._likeliest(size), [self._line(each, is_included=True) for each in lines], True)
         has_net = any(each.size == self._total.size - size for each in self._figures)
-        is_sure = all(line.is_proved or self._odds(line.figure) > SURE for line in tax.lines)
+        is_sure = all(line.is_proved or self._is_sure(line.figure) for line in tax.lines)
         return tax if (has_net or is_sure) and size * HUNDRED <= self._total.size * HIGHEST_RATE else Tax()
 
     def is_possible(self, tax: Tax) -> bool:
@@ -94,6 +94,9 @@ class TaxReader:
         if "tax" not in tags:
             return odds["tax"] * tags.isdisjoint({"surcharge", "freight", "discount"})
         return max(odds["tax"], PLAUSIBLE * 2 * odds["other"])
+
+    def _is_sure(self, figure: Piece) -> bool:
+        return self._odds(figure) > (LIKELY if tags_of(self._sheet, figure) >= {"tax", "gross"} else SURE)
 
     def _likeliest(self, size: Decimal) -> Piece | None:
         """Return the print of a tax. One beside its rate comes first."""

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import dropwhile
 from typing import NamedTuple
 
 from ..judgement.pieces import Piece
@@ -14,7 +15,7 @@ from .figures import label_of, tags_of, value_of
 LEAST_LIKELY = 0.015
 NAMED = 0.25
 """A figure whose label names a tax, a discount or a charge is at least this likely to be one."""
-UNNAMED = 0.4
+UNNAMED, BETWEEN = 0.4, 0.15
 MOST_TERMS, MOST_AT_ONCE, MOST_SUMS = 13, 7, 3000
 """These bound the search. Among enough sums, one would fit an invoice that does not add up."""
 BUDGET = 8.0
@@ -52,13 +53,14 @@ Sums = Mapping[Decimal, Sequence[Terms]]
 def before_the_total(sheet: Sheet, scores: Scores) -> Sums:
     """Return the sums of the allowances, charges and taxes that may lead from the items to the total."""
     found, knows_words = {}, any("total" in tags_of(sheet, figure) for figure in sheet.figures)
+    between = _between_sums(sheet, scores)
     for figure in sheet.figures:
         odds, tags = scores.final[figure], tags_of(sheet, figure)
         is_late = not tags.isdisjoint({"rounding", "withheld"})
         late = odds["after"] * (1 if is_late else 0.1 * tags.isdisjoint(_SETTLEMENTS))
         named = _name_by_label(tags)
         is_named = named and is_amount(sheet, figure) and max(odds["total"] + odds["subtotal"], odds["row"]) < 0.9
-        likelihood = max(odds["adjustment"] + odds["tax"] + late, NAMED * bool(is_named))
+        likelihood = max(odds["adjustment"] + odds["tax"] + late, NAMED * bool(is_named), BETWEEN * (figure in between))
         # Beside a total that is labelled in known words, a term with no known label and no rate may be an item.
         is_unnamed = knows_words and not tags and "%" not in sheet.lines[figure.at].text and sheet.label_before(figure)
         likelihood *= UNNAMED if is_unnamed else "arrears" not in tags
@@ -68,6 +70,16 @@ def before_the_total(sheet: Sheet, scores: Scores) -> Sums:
     return _sums(sheet, found)
 
 
+def _between_sums(sheet: Sheet, scores: Scores) -> set[Piece]:
+    """Return the amounts that are printed on the way from a subtotal to the likeliest total, and are neither."""
+    odds, figures = scores.final, sheet.figures
+    end = max(range(len(figures)), key=lambda at: odds[figures[at]]["total"], default=0)
+    before = figures[max(end - MOST_AT_ONCE, 0) : end]
+    after_a_sum = dropwhile(lambda each: odds[each]["subtotal"] + odds[each]["total"] < 0.5, before)
+    plain = (each for each in after_a_sum if odds[each]["subtotal"] + odds[each]["total"] + odds[each]["row"] < 0.5)
+    return {each for each in plain if is_amount(sheet, each) and tags_of(sheet, each).isdisjoint(_SETTLEMENTS)}
+
+
 def _name_by_label(tags: frozenset[str]) -> str | None:
     """Return the field that a label names, if that may come before the total."""
     if "withheld" in tags:
@@ -75,7 +87,7 @@ def _name_by_label(tags: frozenset[str]) -> str | None:
     if "tax" in tags and tags.isdisjoint({"net", "gross", "subtotal", "discount"}):
         return "tax"
     named = next((name for name in ("rounding", "discount", "freight") if name in tags), None)
-    return named or ("adjustment" if "surcharge" in tags else None)
+    return named or (None if tags.isdisjoint({"surcharge", "fee"}) else "adjustment")
 
 
 def after_the_total(sheet: Sheet, scores: Scores) -> Sums:

@@ -114,7 +114,11 @@ def _votes(sheet: Sheet, reading: DateReading, own: Sequence[Piece]) -> float:
 
 def _usual_order(locale: str | None, own: Sequence[Piece]) -> DateOrder | None:
     if locale is None:  # No country writes month.day.year.
-        return "day-first" if all(re.match(r"\d+\. ?\d+\.", piece.text) for piece in own) else None
+        return (
+            "day-first"
+            if all(re.match(r"\d+\. ?\d+\.", piece.text) for piece in own if order_of(piece.formats[0]))
+            else None
+        )
     pattern = date_parts(locale)
     has_year = any("Y" in piece.formats[0] for piece in own)
     if pattern[0] == "y" and has_year:

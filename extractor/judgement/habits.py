@@ -44,6 +44,7 @@ def notation_for(
 ) -> Notation:
     """Return a notation that reads these figures and formats. It keeps all that a `known` one says."""
     numbers = known.numbers if known else NumberFormat((), (), ("1", "+1"))
+    like = numbers.like if numbers.decimal_mark == style.decimal_mark else ()
     forms = [
         form
         for form in dict.fromkeys(("-1", *(each.number.form for each in figures if each.number)))
@@ -53,7 +54,7 @@ def notation_for(
     symbols = (figure.number.symbol for figure in figures if figure.number and figure.number.symbol)
     return Notation(
         NumberFormat(
-            _each_once(numbers.like, _examples(style, figures)),
+            _each_once(like, _examples(style, figures)),
             _each_once(numbers.negative, _unlike(negative)),
             _each_once(numbers.positive, _unlike([form for form in forms if form not in negative])),
             _each_once(numbers.printed_symbols, symbols),

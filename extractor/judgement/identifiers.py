@@ -12,12 +12,13 @@ from .sheet import Sheet
 from .trees import Features
 
 ROLES = ("other", "own")
-_GROUP = r"(?:[A-Za-z0-9*•]*[\d*•][A-Za-z0-9*•]*|[Xx]{2,}|[A-Z]{1,5}(?=[-/_.][A-Z]*\d|[-/][A-Z]+[-/]\d))"
+_GROUP = r"(?:[A-Za-z0-9*•]*[\d*•][A-Za-z0-9*•]*|[Xx]{2,}|[A-Z]{1,8}(?=[-/_.][A-Z]*\d|[-/][A-Z]+[-/]\d))"
 _IDENTIFIER = re.compile(
     rf"(?<![^\W_])(?:[A-Z]{{2}}\d\d(?: ?[A-Z\d]{{4}}){{2,7}}(?: ?[A-Z]{{0,2}}\d[A-Z\d]{{0,2}})?\b|{_GROUP}(?:(?:[-/._]| / | - | )(?:{_GROUP}|(?<=[-/])[A-Z]{{1,5}}\b))*)".replace(
         r"[^\W_]", "[A-Za-z0-9_]"
     )
 )
+_PREFIX = re.compile(r"(?<![^ #:])[A-Za-z]{1,4}[-/]$")
 _SERIES = re.compile(r"(?:^|[ :#])((?:[A-Z]{1,4} )+)$")
 
 
@@ -51,6 +52,8 @@ def _spots(sheet: Sheet, at: int, phrase: Phrase) -> Iterator[Spot]:
         text = text.replace(date, "\0" * len(date))
     for found in _IDENTIFIER.finditer(text):
         start, end = found.span()
+        start = prefix.start() if (prefix := _PREFIX.search(text, 0, start)) else start
+        end += text[end:] == "-"
         if any(map(str.isdigit, found[0])) and not re.match(r"[,%]\d?", text[end : end + 2].replace(", ", "")):
             yield Spot(at, phrase, start, end)
             if series := _SERIES.search(text, 0, start):

@@ -14,6 +14,8 @@ from ..validators.records import Cell
 
 LONGEST_WHOLE = 10
 """A number with no decimals and no grouping is a reference if it has more digits than this."""
+SURE_GROUPING = 10
+"""The thousands of an amount with cents count this many times as much as those of a number such as 12,000."""
 MOST_DECIMALS = 3
 CURRENCY_DECIMALS = 2
 """Most currencies have this many decimals."""
@@ -109,7 +111,7 @@ def find_style(lines: Sequence[Line], decimals: int | None = None) -> Style:
     for digits in _digit_runs(lines):
         if found := _TWO_DECIMALS.search(digits):
             marks[found[1], CURRENCY_DECIMALS] += 1
-            grouping.update(set(re.findall("[.,' ]", digits[: found.start()])))
+            grouping.update(dict.fromkeys(re.findall("[.,' ]", digits[: found.start()]), SURE_GROUPING))
         elif found := _THREE_DECIMALS.fullmatch(digits):
             marks[found[1], MOST_DECIMALS] += 1
         elif found := _GROUPS_ONLY.fullmatch(digits):
