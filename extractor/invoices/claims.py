@@ -76,6 +76,8 @@ def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding
         likelihood = sum(odds[each] for each in _CLAIMS if each != "row")
         is_sure = min(odds[role], scores.final[figure][role] * 2) > SURE
         is_near = likelihood > PLAUSIBLE and any(is_slip(figure.size, size, 1) for size in expected)
+        # The base of a discount looks like a subtotal too, but stands outside the items' column.
+        is_sure &= role != "subtotal" or any(figure.overlap(item.x0, item.x1) > 0 for item in invoice.items)
         is_sure |= figure in _likelier_totals(sheet, scores, invoice)
         if is_sure or is_near:
             check, what = _CLAIMS[role]

@@ -95,6 +95,9 @@ def products(amount: Decimal, numbers: Sequence[Printed], unit: Decimal) -> Iter
     """Yield each way in which the amount is a quantity times a price among these numbers."""
     sizes = [each.size for each in numbers if each.size and not each.is_percent][-MOST_NUMBERS:]
     rates = [each.size for each in numbers if 0 < each.size < HUNDRED][-MOST_NUMBERS:]
+    percents = [each.size for each in numbers if each.is_percent and each.size]
+    if any(abs(price - price * rate / HUNDRED - amount) <= unit for price in sizes for rate in percents):
+        yield "less a rate"
     for quantity, price in permutations(sizes, 2):
         if is_product(amount, quantity, price, unit):
             yield "of one" if 1 in (quantity, price) else "plain"

@@ -4,11 +4,12 @@ import datetime
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 from ..evidence.supplier import LEGAL_FORM
-from ..judgement.date_reading import DateReading, settle_dates
+from ..judgement.date_reading import DateReading, order_of, settle_dates
 from ..judgement.identifiers import identifier_features, is_labelled_as_number, labels_of
 from ..judgement.looks import FAR, tagged
 from ..judgement.names import Spot, name_features, own_words
@@ -26,6 +27,7 @@ SURE_ENOUGH, LEAD = 0.35, 5
 SURE_OF_NAME = 0.7
 PARTY_LINES, PARTY_INDENT = 4, 130
 """A heading such as Seller is at most this many lines above its name, and this many points to the left."""
+SENTENCE_WORDS = 6
 TILL_WIDTH = 330
 """In points. A narrower page is a till's, which names no customer."""
 NAMED, BARE = 12, 4
@@ -69,7 +71,7 @@ def number_likelihoods(sheet: Sheet, lines: Sequence[int], models: Models) -> di
     features = identifier_features(sheet, lines)
     odds = models("invoice-number").odds(list(features.values()))
     pairs = zip(features, odds, strict=True)
-    return {spot: _weighed(each["own"], _weight_of_number(sheet, spot)) for spot, each in pairs}
+    return {spot: _with_its_label(sheet, spot, each["own"]) for spot, each in pairs}
 
 
 def _weighed(likelihood: float, factor: float) -> float:
@@ -77,16 +79,20 @@ def _weighed(likelihood: float, factor: float) -> float:
     return likelihood * factor / (likelihood * factor + 1 - likelihood)
 
 
-def _weight_of_number(sheet: Sheet, spot: Spot) -> float:
-    """Return how much likelier a label such as "invoice number", or just "number", makes a spot the invoice's own."""
+def _with_its_label(sheet: Sheet, spot: Spot, likelihood: float) -> float:
+    """Return a number's likelihood once a label such as "invoice number", "invoice" or just "number" is weighed."""
     before, above = labels_of(sheet, spot)
     label = before if spot.start or sheet.meaning(before).exact else above
     meaning = sheet.meaning(label)
+    if any(map(str.isdigit, label)) or not meaning.within("invoice", "number", "tax"):
+        last = sheet.meaning(spot.before.rpartition(" ")[2])
+        if spot.before.endswith("("):  # It is a remark, such as the code of the document's type.
+            return _weighed(likelihood, 1 / NAMED)
+        return _weighed(likelihood, BARE if last.within("invoice") and not meaning.has("quoted") else 1)
     is_numbered = meaning.has("number") or any(sign in label for sign in "#№º°")
-    is_plain = meaning.within("invoice", "number", "tax") and not any(map(str.isdigit, label))
-    return (
-        1 if not (is_plain and is_numbered) else NAMED if meaning.has("invoice") else 1 if meaning.has("tax") else BARE
-    )
+    if is_numbered and meaning.has("invoice"):
+        return _weighed(max(likelihood, LONGER), NAMED)
+    return _weighed(likelihood, BARE if meaning.has("invoice") or not meaning.has("tax") else 1)
 
 
 def _weight_of_label(sheet: Sheet, date: Piece, name: str) -> float:
@@ -98,7 +104,8 @@ def _weight_of_label(sheet: Sheet, date: Piece, name: str) -> float:
     if meaning.has("date") and meaning.within("date", "invoice", "statement", "tax"):
         return NAMED if meaning.has("invoice", "statement") else BARE
     is_another = "print_date" in sheet.tags(label) or (meaning.has("order") and not meaning.has("invoice"))
-    return 1 / BARE if is_another else 1
+    is_in_sentence = label.count(" ") > SENTENCE_WORDS and not meaning.has("invoice", "date")
+    return 1 / NAMED if is_another else 1 / BARE if is_in_sentence else 1
 
 
 def _label_before(sheet: Sheet, date: Piece) -> str:
@@ -146,7 +153,9 @@ def find_names(sheet: Sheet, lines: Sequence[int], models: Models) -> Names:
 
 def _party_over(sheet: Sheet, name: Spot) -> str | None:
     """Return "seller" or "buyer" if the nearest heading of the block in which a name stands says just that."""
-    left, lowest = name.phrase[0].x0, sheet.lines[name.at]
+    lowest = sheet.lines[name.at]
+    before = lowest.phrases[: lowest.phrases.index(name.phrase)][-1:]
+    left = next((each[0].x0 for each in before if each[-1].text.endswith(":")), name.phrase[0].x0)
     for at in range(name.at, max(name.at - PARTY_LINES, 0) - 1, -1):
         line = sheet.lines[at]
         phrases = [each for each in line.phrases if left - PARTY_INDENT < each[0].x0 < left + sheet.height]
@@ -170,7 +179,9 @@ def find_supplier(sheet: Sheet, names: Names) -> Spot | None:
     best = _clear_winner(names.suppliers, is_same, SURE_OF_NAME)
     if best is None or not names.is_borne_out[best]:
         return None
-    if any(each > SURE_ENOUGH and not is_same(best, spot) for spot, each in names.suppliers.items()):
+    # A trade name and a legal one may stand together, and only the user can say which the books have.
+    rivals = {spot: each for spot, each in names.suppliers.items() if not is_same(best, spot)}
+    if any(each > (LONGER if spot.at == best.at + 1 else SURE_ENOUGH) for spot, each in rivals.items()):
         return None
     alike = {spot: each for spot, each in names.suppliers.items() if _key(sheet, spot) == _key(sheet, best)}
     return _longest(
@@ -244,8 +255,16 @@ def _is_printed(sheet: Sheet, lines: Sequence[int], days: int) -> bool:
     return any(str(days) in piece.text.split() for at in lines for piece in sheet.pieces[at] if has_letters(piece))
 
 
+def _with_the_pages_order(dates: Sequence[Piece], answers: Answers) -> Answers:
+    """A supplier may print its dates the other way round for another country, as a day above 12 then shows."""
+    proofs = (piece.formats[0] for piece in dates if len(piece.formats) == 1 and "YYYY" in piece.formats[0])
+    orders = set(filter(None, map(order_of, proofs)))
+    return replace(answers, dates=orders.pop()) if answers.dates and len(orders) == 1 else answers
+
+
 def find_dates(sheet: Sheet, lines: Sequence[int], answers: Answers, models: Models) -> Dates:
     dates = full_dates(sheet, lines)
+    answers = _with_the_pages_order(dates, answers)
     odds = models("invoice-dates").odds(date_features(sheet, dates, answers))
     usual, _ = settle_dates(sheet, dates, answers, lambda reading: 0)
     found = {}

@@ -9,20 +9,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
-from itertools import accumulate, groupby
 
 from ..judgement.pieces import Piece
 from ..judgement.questions import Hints
 from ..judgement.scores import Choice, Scores, cheapest_choices, cost_of, cost_of_turning
-from ..judgement.sheet import Sheet, is_amount
+from ..judgement.sheet import Sheet
 from ..validators.records import ZERO
+from .candidates import LIKELY, PLAUSIBLE, item_likelihoods, ways_of
 from .claims import explained_sizes
-from .figures import numbers_on, others_on, products, tags_of, unit_of, value_of
+from .figures import tags_of, value_of
 from .invoice import Invoice
+from .meanings import before_rounding, with_tax_after_the_net, with_terms_as_items
 from .taxes import TaxReader
 from .terms import BUDGET, Terms, after_the_total, before_the_total
 
-DOUBTFUL, PLAUSIBLE, LIKELY, SURE = 0.004, 0.1, 0.5, 0.97
+SURE = 0.97
 MOST_CHOICES, MOST_TOTALS, MOST_READINGS = 80, 8, 16
 CLEAR_LEAD = 1.0
 """A second reading that also holds makes the invoice a question, unless it costs this much more."""
@@ -32,11 +33,8 @@ UNEXPLAINED = 3.0
 """A figure that no reading explains costs at most this much."""
 GROSS_BESIDE_NET = 1.5
 """Where items print their amount both without tax and with it, the former is taken."""
-NAMED_SUM = 0.6
-"""A figure that is named as a sum, and is that of the figures above it, is at most this likely to be an item."""
 ASTRAY = 1.5
 """This is the further cost of an item outside the column of the sure ones."""
-_SUMS = frozenset({"total", "subtotal", "carried"})
 
 
 class Search:
@@ -44,7 +42,7 @@ class Search:
 
     def __init__(self, sheet: Sheet, scores: Scores, hints: Hints, may_be_item: Sequence[Piece]) -> None:
         self._sheet, self._scores, self._hints = sheet, scores, hints
-        self._likelihoods = self._item_likelihoods(may_be_item)
+        self._likelihoods = item_likelihoods(sheet, scores, hints, may_be_item)
         self._candidates = list(self._likelihoods)
 
     def proved(self) -> Invoice | None:
@@ -83,35 +81,11 @@ class Search:
         if best.amount != other.amount:
             return None if abs(other.amount) in explained_sizes(self._sheet, best) else other.total
         used = {*map(abs, best.items.values()), *(term.figure.size for term in best.terms.each)}
-        lacking = (figure for figure in other.items if figure.size and figure.size not in used)
+        lines = {figure.at for figure in best.items}
+        lacking = (
+            figure for figure in other.items if figure.size and figure.size not in used and figure.at not in lines
+        )
         return next((figure for figure in lacking if self._likelihoods[figure] > LIKELY), None)
-
-    def _item_likelihoods(self, figures: Sequence[Piece]) -> dict[Piece, float]:
-        """Return the figures that may be items. Only one on each line is a likely one."""
-        found = {figure: min(self._as_item(figure), 0.999) for figure in figures}
-        for size in self._hints.rows:
-            same = [figure for figure in figures if figure.size == size]
-            found |= dict.fromkeys(sorted(same, key=found.__getitem__)[-1:], 1.0)
-        for _, group in groupby(figures, lambda figure: figure.at):
-            best, *others = sorted(group, key=lambda each: (found[each], each.x0), reverse=True)
-            whole = min(sum(found[each] for each in (best, *others)), max(found[best], 0.999))
-            found |= {best: whole} | {each: min(found[each], 0.4) for each in others}
-        return {figure: each for figure, each in found.items() if each > (DOUBTFUL if figure.size else LIKELY)}
-
-    def _as_item(self, figure: Piece) -> float:
-        """A lone item looks much like a subtotal, so a product and a label that names no sum keep a figure in play."""
-        sheet, odds = self._sheet, self._scores.final[figure]
-        label = sheet.label_before(figure)
-        tags = sheet.tags(label)
-        if "arrears" in tags or sheet.meaning(label).within("tax"):
-            return min(odds["row"], PLAUSIBLE if odds["row"] < LIKELY else NAMED_SUM)
-        if sheet.line_tags(figure.at) & _SUMS and _sums_those_above(sheet, figure):
-            return min(odds["row"], NAMED_SUM)
-        ways = _ways_of(sheet, figure)
-        is_unnamed = bool(label) and tags.isdisjoint({*_SUMS, "tax", "due", "paid", "balance"})
-        floor = 0.3 * is_unnamed * (odds["subtotal"] + odds["total"])
-        floor = max(floor, 0.4 * ("plain" in ways), 0.15 * bool(ways)) * is_amount(sheet, figure)
-        return max(odds["row"], floor)
 
     def _items(self, turned: frozenset[int]) -> dict[Piece, Decimal]:
         figures = (
@@ -128,7 +102,7 @@ class Search:
         for figure, likelihood in self._likelihoods.items():
             if figure.at in likely and likely[figure.at] is not figure:
                 if figure.size != likely[figure.at].size:
-                    cost = cost_of(likelihood) - cost_of(self._as_item(likely[figure.at]))
+                    cost = cost_of(likelihood) - cost_of(max(self._scores.final[likely[figure.at]]["row"], PLAUSIBLE))
                     yield Choice(max(cost, 0), frozenset({indexes[figure], indexes[likely[figure.at]]}))
                     groups["beside", self._sheet.column_of[figure]].append(figure)
             elif likelihood < 1:
@@ -195,6 +169,9 @@ class Search:
 
     def _completed(self, invoice: Invoice) -> Invoice:
         """Return the reading with its tax and its amount due, and with the cost of what it leaves unexplained."""
+        if invoice.items:
+            invoice = with_tax_after_the_net(self._sheet, self._scores, invoice)
+            invoice = with_terms_as_items(self._sheet, self._scores, invoice)
         assert invoice.total
         lines = {figure.at for figure in invoice.items}
         loose = [figure for figure in self._sheet.figures if figure.at not in lines]
@@ -203,7 +180,7 @@ class Search:
         added = [term.figure for term in invoice.terms.named("tax")]
         tax = reader.added(added) if added else reader.included()
         invoice = replace(invoice, tax=tax, tolerance=reader.tolerance, is_tax_possible=reader.is_possible(tax))
-        invoice = _before_rounding(invoice, loose) or self._with_amount_due(invoice, loose)
+        invoice = before_rounding(invoice, loose) or self._with_amount_due(invoice, loose)
         known = explained_sizes(self._sheet, invoice)
         costs: dict[Decimal, float] = {}
         for figure in (each for each in loose if each.size not in known):
@@ -225,24 +202,6 @@ class Search:
                     found.append((cost + terms.cost - 2 * bool(terms.each), figure, terms))
         cost, due, terms = min(found, key=lambda each: each[0], default=(math.inf, None, Terms()))
         return replace(invoice, due=due, settlements=terms) if cost < BUDGET / 2 else invoice
-
-
-def _before_rounding(invoice: Invoice, loose: Sequence[Piece]) -> Invoice | None:
-    """Return the reading with the total before it was rounded, if that is printed. The rounded one is what is due."""
-    rounding = invoice.terms.named("rounding")
-    above = [each for each in loose if rounding and each.at < rounding[0].figure.at]
-    total = next((each for each in above[-1:] if value_of(each) == invoice.amount - rounding[0].value), None)
-    if total is None or len(rounding) > 1:
-        return None
-    terms = invoice.terms._replace(each=tuple(term for term in invoice.terms.each if term not in rounding))
-    settlements = Terms(0, (rounding[0]._replace(name="due_rounding"),))
-    return replace(invoice, total=total, terms=terms, due=invoice.total, settlements=settlements)
-
-
-def _sums_those_above(sheet: Sheet, figure: Piece) -> bool:
-    column = sheet.figure_columns[sheet.column_of[figure]]
-    above = map(value_of, reversed(column[: column.index(figure)]))
-    return value_of(figure) in list(accumulate(above))[1:]
 
 
 def _with_likely_signs(sheet: Sheet, items: dict[Piece, Decimal]) -> Iterator[dict[Piece, Decimal]]:
@@ -270,9 +229,5 @@ def _has_net_twin(sheet: Sheet, invoice: Invoice, others: Sequence[Invoice]) -> 
     )
 
 
-def _ways_of(sheet: Sheet, figure: Piece) -> set[str]:
-    return set(products(figure.size, others_on(numbers_on(sheet, figure.at), figure), unit_of(sheet)))
-
-
 def _count_products(sheet: Sheet, invoice: Invoice) -> int:
-    return sum("plain" in _ways_of(sheet, figure) for figure in invoice.items)
+    return sum("plain" in ways_of(sheet, figure) for figure in invoice.items)

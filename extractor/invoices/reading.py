@@ -17,11 +17,11 @@ from ..judgement.currency import (
     with_symbols_first,
 )
 from ..judgement.habits import notation_for
-from ..judgement.judged import Judged, judged_field, with_fields
+from ..judgement.judged import Judged, judged_field, judged_place, with_fields
 from ..judgement.names import front_lines
 from ..judgement.pieces import Piece
 from ..judgement.questions import Answers
-from ..judgement.sheet import Sheet, has_letters
+from ..judgement.sheet import Sheet
 from ..judgement.trees import Models, model
 from ..layout.arrange import Layout, field_cells
 from ..notation.types import Notation
@@ -119,9 +119,7 @@ class InvoiceReader:
 
     def _read(self, sheet: Sheet) -> InvoiceRoles:
         models, scores = self._models, score_figures(sheet, self._models)
-        search = Search(
-            sheet, scores, self._answers.hints, [each for each in sheet.figures if self._may_be_item(sheet, each)]
-        )
+        search = Search(sheet, scores, self._answers.hints, self._may_be_items(sheet))
         invoice = search.proved() or search.likeliest()
         items = read_items(sheet, scores, invoice, self._names, models)
         front = front_lines(sheet, {figure.at for figure in invoice.items})
@@ -137,13 +135,18 @@ class InvoiceReader:
             dates,
         )
 
-    def _may_be_item(self, sheet: Sheet, figure: Piece) -> bool:
-        """Return whether a figure is not under a heading that the template has for a column of other numbers."""
-        above = (piece for piece in sheet.above(figure, HEADER_LINES) if has_letters(piece)) if self._names else ()
-        name = next(filter(None, (self._names.get(squeeze(piece.text)) for piece in above)), "amount")
-        return (
-            name in ("amount", "description") or figure is [each for each in sheet.pieces[figure.at] if each.number][-1]
-        )
+    def _may_be_items(self, sheet: Sheet) -> list[Piece]:
+        """Return the figures, without those that stand under the template's heading for the quantity or the price."""
+        figures, others = [], list[Piece]()
+        for line in sheet.pieces:
+            named = {piece: name for piece in line if (name := self._names.get(squeeze(piece.text)))}
+            if len(named) == len(line) > 2 and "amount" in named.values():
+                others = [piece for piece, name in named.items() if name in ("quantity", "unit_price")]
+            own = [piece for piece in line if piece.number]
+            figures += [
+                each for each in own if each is own[-1] or all(each.overlap(one.x0, one.x1) < 0 for one in others)
+            ]
+        return figures
 
     def _judged(self, stored: Template) -> Judged:
         template = replace(stored, notation=self._notation(), languages=stored.languages or self._sheet.languages)
@@ -184,8 +187,10 @@ class InvoiceReader:
         kept = field and next((locator.constant for locator in field.locators if locator.constant), None)
         if not (field and kept):
             return layout
-        if not field.optional or any(squeeze(kept) in squeeze(spot.text) for spot in roles.names.suppliers):
-            return replace(layout, fields={**layout.fields, "supplier": ()})
+        printed = [spot.cell(roles.sheet) for spot in roles.names.suppliers if squeeze(kept) in squeeze(spot.text)]
+        if printed or not field.optional:
+            places = [place for cell in printed[:1] for place in judged_place(cell._replace(text=kept))]
+            return replace(layout, fields={**layout.fields, "supplier": places})
         line = next((line for line in layout.front if squeeze(kept) in line.squeezed), None)
         # Another supplier's invoice can be read only if it needs none of the answers that the template keeps.
         is_dated_plainly = all(len(piece.formats) == 1 for piece in roles.dates.pieces.values())

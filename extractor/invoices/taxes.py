@@ -93,6 +93,8 @@ class TaxReader:
         odds, tags = self._scores.final[figure], tags_of(self._sheet, figure)
         if "tax" not in tags:
             return odds["tax"] * tags.isdisjoint({"surcharge", "freight", "discount"})
+        if "gross" in tags and "total" not in tags and 2 * figure.size < self._total.size:
+            return odds["tax"] + odds["adjustment"] + odds["other"] * LIKELY
         return max(odds["tax"], PLAUSIBLE * 2 * odds["other"])
 
     def _is_sure(self, figure: Piece) -> bool:

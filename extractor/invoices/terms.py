@@ -15,7 +15,7 @@ from .figures import label_of, tags_of, value_of
 LEAST_LIKELY = 0.015
 NAMED = 0.25
 """A figure whose label names a tax, a discount or a charge is at least this likely to be one."""
-UNNAMED, BETWEEN = 0.4, 0.15
+UNNAMED, BETWEEN = 0.4, 0.3
 MOST_TERMS, MOST_AT_ONCE, MOST_SUMS = 13, 7, 3000
 """These bound the search. Among enough sums, one would fit an invoice that does not add up."""
 BUDGET = 8.0

@@ -99,11 +99,12 @@ def _lines_of(judged: Judged) -> list[int]:
 def kind_of(statement: StatementEvidence, invoice: InvoiceEvidence) -> Kind | None:
     """Return the file's kind, or None if only the user can say."""
     # An invoice's list of payments leads from its total to its amount due, just as a statement's rows would.
-    if statement.is_sure and not (invoice.has_tax and invoice.weight >= BEYOND_DOUBT):
+    if invoice.has_tax and (invoice.is_titled or invoice.has_product):
+        return "invoice"
+    if statement.is_sure:
         return "statement"
-    lead = statement.weight - invoice.weight
-    if abs(lead) >= CLEAR_LEAD or invoice.has_tax:
-        return "statement" if lead > 0 and not invoice.has_tax else "invoice"
+    if abs(lead := statement.weight - invoice.weight) >= CLEAR_LEAD:
+        return "statement" if lead > 0 else "invoice"
     if statement.is_proved and statement.rows:
         return None if invoice.is_proved or invoice.is_titled or lead < 0 else "statement"
     return "invoice" if invoice.is_proved or (invoice.rows and (lead < 0 or not statement.rows)) else "statement"

@@ -28,7 +28,7 @@ def notes_on_invoice(judged: Judged, answers: Answers, supplier: str | None) -> 
     """Return the template for a supplier's invoices, without what identifies it. Their figures are always judged."""
     layout, fields = judged.layouts[0], Json()
     if supplier:
-        fields["supplier"] = {"value": supplier, "optional": True}
+        fields["supplier"] = {"value": supplier} | ({} if supplier == answers.supplier else {"optional": True})
     for _, cell in layout.fields.get("total", ()) if answers.hints.total is not None else ():
         fields |= _without_blanks({"total": place_of(judged.sheet, judged.template, layout, "total", [cell], {}, True)})
     headers = [entry for entry in layout.entries if entry.role == "header"]

@@ -115,6 +115,8 @@ def _amounts(numbers: Json) -> str:
 
 
 def _place(place: Json) -> str:
+    if "value" in place:
+        return f'is "{place["value"]}"'
     if "from" in place:
         return f"from the table's {place['from'].replace('_', ' ')}"
     direction = next((key for key in ("right_of", "left_of", "below", "near") if key in place), None)

@@ -132,9 +132,15 @@ def _with_constants(learned: Learned, answers: Answers, documents: Sequence[Docu
     """Let the template keep the supplier's name and the type. Where one only fills a gap, a page that prints it wins."""
     if learned.template["kind"] != "invoice":
         raise ProofsumError("--supplier and --type are for invoices, and this is a statement. Leave them out.")
-    printed = {claim.name for each in documents for claim in each.claims if claim.source == "page"}
+    claims = {claim.name: claim.value for each in documents for claim in each.claims if claim.source == "page"}
+    if answers.type and claims.get("type", answers.type) != answers.type:
+        raise ProofsumError(f"--type is {answers.type}, but the page's title says {claims['type']}. Leave it out.")
+    is_printed = "supplier" in claims or answers.supplier in learned.template.get("identify", {}).get("all", ())
     said = {name: text for name, text in (("supplier", answers.supplier), ("type", answers.type)) if text}
-    fields = {name: {"value": text} | ({} if name in printed else {"optional": True}) for name, text in said.items()}
+    fields = {
+        name: {"value": text} | ({} if name == "supplier" and is_printed else {"optional": True})
+        for name, text in said.items()
+    }
     template = with_constants(learned.template, fields)
     if learned.origin and template != learned.origin.data:
         template = _next_version(template, learned.origin)

@@ -92,6 +92,7 @@ _DATES = [
         rf"(?<!\w){_WEEKDAY}{_DAY}(?:\.? ?|[-/]| (?i:de|of) ){_NAME}(?:(?:,? ?|[-/]| (?i:de) | '){_YEAR})?",
         rf"(?<!\w){_WEEKDAY}{_NAME}[ -]?{_DAY}(?:(?: ?, ?| |-|/)(?P<year>(?:19|20)\d\d|(?<=[/-])\d\d))?",
         rf"(?<!\w){_DAY}, {_NAME},? (?P<year>(?:19|20)\d\d)",
+        r"(?P<year>(?:19|20)\d\d)\. (?P<month>[01]?\d)\. (?P<day>[0-3]?\d)",
         r"(?P<first>[0-3]?\d)\. (?P<second>[01]?\d)\. (?P<year>(?:19|20)\d\d)",
         r"(?P<first>[0-3]?\d)(?P<mark>[./-])(?P<second>[0-3]?\d)(?:(?P=mark)(?P<year>(?:19|20|25)?\d\d)|\.(?!\d))?",
     )

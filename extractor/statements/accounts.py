@@ -30,7 +30,7 @@ def likely_movements(sheet: Sheet, scores: Scores, hints: Hints) -> list[Movemen
     likelihoods = {figure: min(scores.final[figure]["row"], 0.9999) for figure in sheet.figures}
     likelihoods |= dict.fromkeys(_like_their_neighbours(sheet, likelihoods), LIKE_A_ROW)
     likelihoods |= dict.fromkeys(_with_a_balance(sheet, scores, likelihoods), LIKE_A_ROW)
-    likelihoods |= {each: 0 for each in sheet.figures if _names_an_end(sheet, each)}
+    likelihoods |= dict.fromkeys(_named_ends(sheet, likelihoods), 0)
     for figures in _grid_lines(sheet):
         likelihoods |= dict.fromkeys(figures, statistics.fmean(map(likelihoods.__getitem__, figures)) ** 0.8)
     for size in hints.rows | hints.money_out:
@@ -41,6 +41,15 @@ def likely_movements(sheet: Sheet, scores: Scores, hints: Hints) -> list[Movemen
     zeros = {figure.at: figure for figure in kept if not figure.size and figure.at not in lines}
     kept = {figure: each for figure, each in kept.items() if figure.size or zeros.get(figure.at) is figure}
     return find_movements(sheet, kept, scores.final)
+
+
+def _named_ends(sheet: Sheet, likelihoods: Mapping[Piece, float]) -> Iterator[Piece]:
+    """Yield the figures that are named as an opening or closing balance. Between dated rows, that is a shop's name."""
+    rows = [figure for figure in sheet.figures if likelihoods[figure] > LIKELY and sheet.pieces[figure.at][0].formats]
+    for figure in (each for each in sheet.figures if _names_an_end(sheet, each)):
+        sides = {row.at < figure.at for row in rows if 0 < abs(row.at - figure.at) <= NEXT_LINES}
+        if not (sheet.pieces[figure.at][0].formats and (len(sides) > 1 or likelihoods[figure] > SURE)):
+            yield figure
 
 
 def _names_an_end(sheet: Sheet, figure: Piece) -> bool:

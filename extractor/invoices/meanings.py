@@ -1,0 +1,60 @@
+"""Settle what the terms of a proved sum are. The sum is the same whichever they are, and the books are not."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..judgement.pieces import Piece
+from ..judgement.scores import Scores
+from ..judgement.sheet import Sheet
+from .figures import tags_of, value_of
+from .invoice import Invoice
+from .terms import Terms
+
+LIKELY, SURE = 0.5, 0.8
+
+
+def with_terms_as_items(sheet: Sheet, scores: Scores, invoice: Invoice) -> Invoice:
+    """Return the reading in which a term is an item if it stands in the items' column, before any sum of them."""
+    last = max(invoice.items, key=lambda figure: figure.at)
+    used = {term.figure for term in invoice.terms.each}
+    sums = (each for each in sheet.figures if each.at > last.at and each not in used)
+    end = next((each.at for each in sums if scores.final[each]["subtotal"] + scores.final[each]["total"] > LIKELY), 0)
+    lines = {figure.at for figure in invoice.items}
+    moved = [
+        term
+        for term in invoice.terms.named("adjustment")
+        if min(lines) - 3 <= term.figure.at < end
+        and term.figure.at not in lines
+        and abs(term.figure.x1 - last.x1) < last.height
+        and "%" not in sheet.lines[term.figure.at].text
+    ]
+    items = {**invoice.items, **{term.figure: term.value for term in moved}}
+    terms = invoice.terms._replace(each=tuple(term for term in invoice.terms.each if term not in moved))
+    return replace(invoice, items=dict(sorted(items.items(), key=lambda pair: pair[0].at)), terms=terms)
+
+
+def with_tax_after_the_net(sheet: Sheet, scores: Scores, invoice: Invoice) -> Invoice:
+    """Return the reading in which a supposed tax is a charge if the printed net includes it."""
+    taxes = invoice.terms.named("tax")
+    nets = {value_of(each) for each in sheet.figures if scores.final[each]["subtotal"] > SURE}
+    net = invoice.amount - invoice.terms.total("tax")
+    unnamed = (
+        term for term in sorted(taxes, key=lambda term: term.figure.at) if "tax" not in tags_of(sheet, term.figure)
+    )
+    charge = next((term for term in unnamed if net + term.value in nets and net not in nets), None)
+    if charge is None or len(taxes) < 2:
+        return invoice
+    terms = (term._replace(name="adjustment") if term is charge else term for term in invoice.terms.each)
+    return replace(invoice, terms=invoice.terms._replace(each=tuple(terms)))
+
+
+def before_rounding(invoice: Invoice, loose: Sequence[Piece]) -> Invoice | None:
+    """Return the reading with the total before it was rounded, if that is printed. The rounded one is what is due."""
+    rounding = invoice.terms.named("rounding")
+    above = [each for each in loose if rounding and each.at < rounding[0].figure.at]
+    total = next((each for each in reversed(above) if value_of(each) == invoice.amount - rounding[0].value), None)
+    if total is None or len(rounding) > 1:
+        return None
+    terms = invoice.terms._replace(each=tuple(term for term in invoice.terms.each if term not in rounding))
+    settlements = Terms(0, (rounding[0]._replace(name="due_rounding"),))
+    return replace(invoice, total=total, terms=terms, due=invoice.total, settlements=settlements)
