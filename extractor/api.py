@@ -120,7 +120,8 @@ def learn(
         "supplier": supplier,
         "type": _choice("type", type, InvoiceType),
     }
-    hints = TypedHints(*(None if figure is None else str(figure) for figure in (opening, closing, total)))
+    opening, closing, total = (None if figure is None else str(figure) for figure in (opening, closing, total))
+    hints = TypedHints(opening, closing, total)
     with _worded_for_python():
         options = _reading_options(passwords, reader, ocr, language)
         lesson = Lesson(with_answers(Answers(checked_locale(locale)), said), hints)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from itertools import islice, pairwise
 
 from .errors import ProofsumError
@@ -37,7 +38,8 @@ def judge(pages: Pages, template: Template, rules_on: RulesOn) -> Judged:
     """Return the reading under a stored template. A question that it cannot answer fails the document."""
     skip = Label([wording for table in template.tables for wording in table.skip.wordings])
     sheet = Sheet(_in_order(pages), template.languages, _style_under(template, pages), rules_on, skip)
-    hints = Hints(*(_labelled_size(sheet, template, name) for name in ("opening_balance", "closing_balance", "total")))
+    size_of = partial(_labelled_size, sheet, template)
+    hints = Hints(size_of("opening_balance"), size_of("closing_balance"), size_of("total"))
     reader = InvoiceReader if template.kind == "invoice" else StatementReader
     judged = reader(sheet, template, replace(answers_of(template), hints=hints)).under_template()
     doubts = [

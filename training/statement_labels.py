@@ -6,9 +6,9 @@ from decimal import Decimal
 from itertools import combinations, groupby
 
 from proofsum.judgement.identifiers import identifier_features
+from proofsum.statements.account import Account
 from proofsum.statements.account_numbers import lines_above
 from proofsum.statements.claims import explain
-from proofsum.statements.proofs import Account
 from proofsum.statements.roles import cells_of, closed_lines, in_money_columns
 from proofsum.statements.row_dates import date_rows
 from proofsum.statements.totals import Entry

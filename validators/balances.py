@@ -52,7 +52,7 @@ def printed_balances(record: Record) -> list[tuple[int | None, Decimal | None, C
 
 
 def oldest_rows(record: Record) -> list[int]:
-    """Return the rows of the oldest day up to the first printed balance, if no opening balance lets a sum reach them."""
+    """Return the rows of the oldest day up to the first printed balance, unless an opening balance proves them."""
     steps = printed_balances(record)
     first = next((at for at, (_, balance, _) in enumerate(steps) if balance is not None), None)
     rows = [] if first is None else [index for index, _, _ in steps[: first + 1] if index is not None]

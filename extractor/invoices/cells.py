@@ -156,7 +156,7 @@ def wrong_products(sheet: Sheet, items: Items) -> Iterator[Finding]:
 
 
 def _may_differ(sheet: Sheet, items: Items, row: Movement) -> bool:
-    """Return whether the item prints anything that may change its amount, such as a discount, a tax or a span of days."""
+    """Return whether the item prints anything that may change its amount, such as a discount or a span of days."""
     pieces = [piece for chunks in items.text.cells[row].values() for chunk in chunks for piece in chunk]
     lines = {row.at, *(piece.at for piece in pieces)}
     numbers = others_on([each for at in lines for each in numbers_on(sheet, at)], row.figure)

@@ -84,8 +84,9 @@ def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding
             message = f"{figure.text!r} is printed as {what}, and the other figures do not bear that out"
             nearest = min(expected, key=lambda size: abs(size - figure.size))
             # What was paid is often not printed, and the amount due is then left blank.
-            details = {"printed": figure.size, "computed": nearest, "warning": role == "due" and not is_near}
-            yield Finding.of(check, False, message, cell=sheet.cell(figure), **details)
+            is_mild = role == "due" and not is_near
+            cell = sheet.cell(figure)
+            yield Finding.of(check, False, message, cell=cell, printed=figure.size, computed=nearest, warning=is_mild)
 
 
 def _likelier_totals(sheet: Sheet, scores: Scores, invoice: Invoice) -> list[Piece]:

@@ -205,7 +205,7 @@ class Search:
 
 
 def _with_likely_signs(sheet: Sheet, items: dict[Piece, Decimal]) -> Iterator[dict[Piece, Decimal]]:
-    """Yield the items as they are printed, with a minus on named discounts, and without a dash that only ends a text."""
+    """Yield the items as printed, with a minus on named discounts, and without a dash that only ends a text."""
     yield items
     named = [each for each, value in items.items() if value > 0 and "discount" in sheet.tags(sheet.label_before(each))]
     if 0 < len(named) < len(items):

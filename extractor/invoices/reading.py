@@ -182,7 +182,7 @@ class InvoiceReader:
         return replace(layout, fields=fields)
 
     def _with_supplier(self, layout: Layout, roles: InvoiceRoles) -> Layout:
-        """Return the layout with the supplier's name as the template keeps it. An optional one gives way to another's."""
+        """Return the layout with the supplier's name from the template. An optional one gives way to another's."""
         field = next((each for each in self._template.fields if each.name == "supplier"), None)
         kept = field and next((locator.constant for locator in field.locators if locator.constant), None)
         if not (field and kept):

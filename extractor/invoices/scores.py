@@ -14,7 +14,7 @@ from ..validators.records import ZERO
 from .figures import HIGHEST_RATE, HUNDRED, MOST_NUMBERS, Printed, numbers_on, others_on, products, unit_of, value_of
 
 ROLES = ("other", "row", "subtotal", "adjustment", "tax", "total", "after", "due")
-"""A subtotal is any sum before tax, such as the net. What is paid, withheld or brought forward comes after the total."""
+"""A subtotal is any sum before tax, such as the net. What is paid, withheld or brought forward follows the total."""
 LIKELY = 0.5
 MOST_SUMS = 40
 """Sums are looked for among at most this many different figures."""
@@ -89,7 +89,7 @@ def context_features(sheet: Sheet, first: Mapping[Piece, Odds]) -> Found:
         best = max(sheet.figures, key=lambda each: first[each][role])
         for figure in sheet.figures:
             found[figure][f"lines after likeliest {role}"] = max(min(figure.at - best.at, 12), -12)
-            found[figure][f"share of likeliest {role}"] = float(min(figure.size / best.size, 3)) if best.size else -1
+            found[figure][f"share of likeliest {role}"] = min(float(figure.size / best.size), 3) if best.size else -1
     return found
 
 
@@ -112,5 +112,5 @@ def _mark_sums(sheet: Sheet, rows: Sequence[Piece], first: Mapping[Piece, Odds],
                     marks[size][f"is {name} of another"] = marks[base][f"has {name}"] = 1
     for figure in sheet.figures:
         found[figure] |= marks.get(figure.size, {})
-        found[figure]["share of the rows' sum"] = float(min(figure.size / items, 3)) if items else -1
+        found[figure]["share of the rows' sum"] = min(float(figure.size / items), 3) if items else -1
         found[figure] |= {"is the rows' sum": figure.size == items, "likely rows": min(len(rows), 5)}

@@ -142,7 +142,7 @@ class TaxReader:
             for base in sorted(others if rate.is_percent else beside, key=lambda each: abs(each.at - figure.at)):
                 if abs(base.size * rate.size / HUNDRED - figure.size) <= self.tolerance:
                     return TaxLine(figure, rate, base, True)
-            wholes = [(abs(sum(self._parts)), is_included), *((each.size, True) for each in beside)]
+            wholes = [(abs(sum(self._parts, Decimal(0))), is_included), *((each.size, True) for each in beside)]
             if any(self._fits(whole, rate.size, figure.size, has_it) for whole, has_it in wholes):
                 return TaxLine(figure, rate, None, True)
         is_a_base = len(beside) == len(rates) == 1 and not is_included and "total" not in tags_of(self._sheet, figure)

@@ -63,7 +63,7 @@ def order_of(form: str) -> DateOrder | None:
 def settle_dates(
     sheet: Sheet, own: Sequence[Piece], answers: Answers, fit: Callable[[DateReading], float]
 ) -> tuple[DateReading, list[Question]]:
-    """Return how the document's `own` dates are read. `fit` says how well a reading agrees with the rest of the page."""
+    """Return how the document's `own` dates are read. `fit` says how well a reading fits the rest of the page."""
     choices = [DateReading(sheet.languages, order) for order in _possible_orders(own, answers)]
     calendars = [_calendar(sheet, reading, own, answers) for reading in choices]
     choices = [reading._replace(calendar=calendar) for reading, (calendar, _) in zip(choices, calendars, strict=True)]
@@ -75,7 +75,7 @@ def settle_dates(
     usual = _usual_order(answers.locale, own)
     if differing is None or any(reading.order == usual for reading in choices):
         return next((reading for reading in choices if reading.order == usual), choices[0]), questions
-    meanings = {reading.order: f"it is {_in_words(reading.printed(differing))}" for reading in choices}
+    meanings: dict[str, str] = {reading.order: f"it is {_in_words(reading.printed(differing))}" for reading in choices}
     doubt = f"no date shows whether {differing.text} has the day or the month first."
     return choices[0], [Question("dates", doubt, meanings), *questions]
 

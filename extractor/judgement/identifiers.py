@@ -13,11 +13,9 @@ from .trees import Features
 
 ROLES = ("other", "own")
 _GROUP = r"(?:[A-Za-z0-9*•]*[\d*•][A-Za-z0-9*•]*|[Xx]{2,}|[A-Z]{1,8}(?=[-/_.][A-Z]*\d|[-/][A-Z]+[-/]\d))"
-_IDENTIFIER = re.compile(
-    rf"(?<![^\W_])(?:[A-Z]{{2}}\d\d(?: ?[A-Z\d]{{4}}){{2,7}}(?: ?[A-Z]{{0,2}}\d[A-Z\d]{{0,2}})?\b|{_GROUP}(?:(?:[-/._]| / | - | )(?:{_GROUP}|(?<=[-/])[A-Z]{{1,5}}\b))*)".replace(
-        r"[^\W_]", "[A-Za-z0-9_]"
-    )
-)
+_IBAN = r"[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z]{0,2}\d[A-Z\d]{0,2})?\b"
+_FURTHER_GROUP = rf"(?:[-/._]| / | - | )(?:{_GROUP}|(?<=[-/])[A-Z]{{1,5}}\b)"
+_IDENTIFIER = re.compile(rf"(?<![A-Za-z0-9_])(?:{_IBAN}|{_GROUP}(?:{_FURTHER_GROUP})*)")
 _PREFIX = re.compile(r"(?<![^ #:])[A-Za-z]{1,4}[-/]$")
 _SERIES = re.compile(r"(?:^|[ :#])((?:[A-Z]{1,4} )+)$")
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from .pieces import Piece
@@ -19,7 +20,7 @@ TITLE_LINES = 4
 """A section's title is among this many lines above its headings or its first figure."""
 
 
-_NAMED_FIGURES = {
+_NAMED_FIGURES: dict[str, Sequence[Sequence[str]]] = {
     "opening": [("balance",), ("start",)],
     "closing": [("balance",), ("end",)],
     "any balance": [("balance", "carried")],
@@ -222,7 +223,7 @@ def _shares(sheet: Sheet, prefix: str, figures: Sequence[Piece], lines: Sequence
             figure.text.isdigit() and figure not in sheet.short_amounts for figure in figures
         ),
         f"{prefix} may be dates": mean(bool(figure.formats) for figure in figures),
-        f"{prefix} unsteadiness": mean(abs(one - other) for one, other in zip(sizes, sizes[1:], strict=False)),
+        f"{prefix} unsteadiness": mean(abs(one - other) for one, other in pairwise(sizes)),
     }
 
 

@@ -25,10 +25,12 @@ _SEPARATOR = re.compile(
     r" [-–—·|•/*] |[:：;] ?|[|•·] ?|, (?!(?:Inc|LLC|Ltd|L\.?L|S\.?\s?[ALC]|N\.A|Lda|a\.s|s\.r|spol|P\.C)\b)"
 )
 _PROPER_START = re.compile(
-    r"(?:©|\(c\))? ?(?:20\d\d )?((?:[A-ZÀ-ÞĀ-ŽА-Я&][\w&'’.-]*(?: (?:of|de|del|do|du|la|and|&|und))? ?){1,6})(?<! )(?= [a-zà-ÿа-я(\d])"
+    r"(?:©|\(c\))? ?(?:20\d\d )?((?:[A-ZÀ-ÞĀ-ŽА-Я&][\w&'’.-]*(?: (?:of|de|del|do|du|la|and|&|und))? ?){1,6})"
+    r"(?<! )(?= [a-zà-ÿа-я(\d])"
 )
 _POSTCODE = re.compile(
-    r"(?<![\d.,/-])\d{4,6}(?:-\d{3,4})?(?![\d.,/-])|\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{1,2}\d?\b|\b\d{2,3}[- ]\d{2,4} [A-Z]"
+    r"(?<![\d.,/-])\d{4,6}(?:-\d{3,4})?(?![\d.,/-])"
+    r"|\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{1,2}\d?\b|\b\d{2,3}[- ]\d{2,4} [A-Z]"
 )
 _CONTACT = re.compile(r"www\.|@|\.(?:com|example)\b|(?i:\b(?:tel|phone|fax|t[eé]l))|\+\d\d")
 _DOMAIN = re.compile(r"(?:www\.|@|\b)([a-z][a-z0-9-]{3,})\.(?:com|example|co|org|net|[a-z]{2})\b", re.IGNORECASE)

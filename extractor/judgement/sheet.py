@@ -153,7 +153,8 @@ class Sheet:
 
     def label_above(self, piece: Piece) -> str:
         """Return the text that stands directly over a piece, which may be stacked over lines."""
-        stack, lower = [], piece
+        stack: list[str] = []
+        lower = piece
         for upper in self.above(piece, 4):
             if upper.number or lower.words[0].top - upper.words[0].bottom > (0.6 if stack else 2) * piece.height:
                 break

@@ -43,7 +43,8 @@ class Model:
             )
         scores = self._value.take(nodes).reshape(len(values), -1, len(self.roles)).sum(axis=1, dtype=np.float64)
         weights: NDArray[np.float64] = np.exp(scores - scores.max(axis=1, keepdims=True))
-        return weights / weights.sum(axis=1, keepdims=True)
+        weights /= weights.sum(axis=1, keepdims=True)
+        return weights
 
 
 def matrix(things: Sequence[Features], columns: Mapping[str, int]) -> NDArray[np.float32]:

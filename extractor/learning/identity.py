@@ -167,7 +167,7 @@ def _other_labels(judged: Judged) -> Iterator[str]:
                 yield quote.removesuffix(ELLIPSIS)
     for name in ("opening_balance", "closing_balance"):
         for _, cell in layout.fields.get(name, ()):
-            piece = next((each for each in sheet.figures if sheet.cell(each) == cell), None)
-            quote = piece and (sheet.label_before(piece) or sheet.label_above(piece))
-            if quote and not sheet.meaning(quote).entries and not any(map(str.isdigit, quote)):
-                yield quote
+            figure = next((each for each in sheet.figures if sheet.cell(each) == cell), None)
+            label = (sheet.label_before(figure) or sheet.label_above(figure)) if figure else ""
+            if label and not sheet.meaning(label).entries and not any(map(str.isdigit, label)):
+                yield label

@@ -3,7 +3,7 @@
 from ..judgement.judged import Judged
 from ..judgement.questions import Question
 from ..parsing.record import parse
-from ..validators.records import Cell, Kind, Record
+from ..validators.records import Cell, Kind, Record, Row
 
 CLEAR_LEAD = 2
 """One kind of document is taken without asking if its evidence outweighs the other's by this much."""
@@ -42,6 +42,7 @@ class StatementEvidence:
         )
         meanings = map(sheet.meaning, labels)
         names_opening = any(each.has("balance") and each.has("start") and not each.has("aside") for each in meanings)
+        self.is_an_empty_month = self.is_proved and names_opening and not self.rows
         self.weight = 3 * names_opening + max(map(self._weight_of, records), default=0)
 
     def _weight_of(self, record: Record) -> int:
@@ -79,16 +80,20 @@ class InvoiceEvidence:
         self.is_titled = any(
             each.has("invoice") and each.within("invoice", "number", "tax", "date") for each in meanings
         )
-        factors = ((row.number("quantity") or 0, row.number("unit_price") or 0, row.amount or 0) for row in record.rows)
-        products = sum(
-            0 < abs(amount) > 100 * abs(abs(count * price) - abs(amount)) for count, price, amount in factors
-        )
-        self.has_product = 2 * products > self.rows
+        self.has_product = 2 * sum(map(_is_a_product, record.rows)) > self.rows
         self.has_tax = self.is_proved and any(tax.rate or tax.amount for tax in record.taxes)
         is_dated = sum(bool(sheet.pieces[at][0].formats) for at in _lines_of(judged)) > max(self.rows / 2, 2)
         self.weight = (
             2 * self.is_titled + 4 * self.has_product + 3 * self.has_tax + 2 * (self.is_proved and not is_dated)
         )
+
+
+def _is_a_product(row: Row) -> bool:
+    """Return whether a row's quantity times its price is its amount, to within one part in a hundred."""
+    quantity, price = row.number("quantity"), row.number("unit_price")
+    if not (quantity and price and row.amount):
+        return False
+    return 100 * abs(abs(quantity * price) - abs(row.amount)) < abs(row.amount)
 
 
 def _lines_of(judged: Judged) -> list[int]:
@@ -101,7 +106,7 @@ def kind_of(statement: StatementEvidence, invoice: InvoiceEvidence) -> Kind | No
     # An invoice's list of payments leads from its total to its amount due, just as a statement's rows would.
     if invoice.has_tax and (invoice.is_titled or invoice.has_product):
         return "invoice"
-    if statement.is_sure:
+    if statement.is_sure or (statement.is_an_empty_month and not (invoice.is_titled or invoice.has_product)):
         return "statement"
     if abs(lead := statement.weight - invoice.weight) >= CLEAR_LEAD:
         return "statement" if lead > 0 else "invoice"

@@ -74,7 +74,7 @@ def until_saved(learn_and_save: Callable[[], _T]) -> _T:
 
 
 def is_settled(document: Document) -> bool:
-    """Return whether learning could add nothing. An invoice that another supplier's template read may lack a currency."""
+    """Return whether learning could add nothing. An invoice read by another's template may lack a currency."""
     return document.reconciled and (document.kind != "invoice" or document.currency is not None)
 
 

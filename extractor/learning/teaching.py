@@ -64,8 +64,8 @@ class Learned:
 class Lesson:
     """A lesson is what the user says about the files, and whom to ask for the rest."""
 
-    answers: Answers = Answers()
-    hints: TypedHints = TypedHints()
+    answers: Answers = field(default_factory=Answers)
+    hints: TypedHints = field(default_factory=TypedHints)
     """These are about the first file."""
     ask: Ask = stop
     asks_for_blanks: bool = False
@@ -79,7 +79,7 @@ class _Input:
     read: Sequence[Page]
     is_part: bool = False
     """If this is true, the pages are one stretch of the file, and its other documents do not count."""
-    hints: Hints = Hints()
+    hints: Hints = field(default_factory=Hints)
     last_read: tuple[str, Json, list[Document]] | None = None
 
     @cached_property
@@ -112,7 +112,7 @@ def teach(
     if any(lesson.hints):
         inputs[0].hints = checked_hints(lesson.hints, sheet_of(inputs[0].pages, lesson.answers), sources[0][0].name)
     teacher = _Teacher(lesson, library, name, afresh, progress)
-    teacher.series = extending and _saved(extending)
+    teacher.series = _saved(extending) if extending else None
     left = []
     for each in inputs:
         # A later file may settle a question, or teach what a month without rows cannot.
@@ -129,7 +129,7 @@ def teach(
 
 
 def _with_constants(learned: Learned, answers: Answers, documents: Sequence[Document]) -> Learned:
-    """Let the template keep the supplier's name and the type. Where one only fills a gap, a page that prints it wins."""
+    """Keep the supplier's name and the type. Where one only fills a gap, a page that prints it wins."""
     if learned.template["kind"] != "invoice":
         raise ProofsumError("--supplier and --type are for invoices, and this is a statement. Leave them out.")
     claims = {claim.name: claim.value for each in documents for claim in each.claims if claim.source == "page"}

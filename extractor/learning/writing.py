@@ -7,9 +7,9 @@ from ..template.build import Json
 
 WIDTH = 116
 _ORDER = (
-    "format", "version", "draft", "kind", "title", "notes", "judgement", "currency", "language", "card", "order", "gross",
-    "identify", "numbers", "dates", "calendar", "dating", "years", "confirmed", "rounding", "page", "split", "fields", "taxes",
-    "columns", "tables", "checks", "layouts",
+    "format", "version", "draft", "kind", "title", "notes", "judgement", "currency", "language", "card", "order",
+    "gross", "identify", "numbers", "dates", "calendar", "dating", "years", "confirmed", "rounding", "page", "split",
+    "fields", "taxes", "columns", "tables", "checks", "layouts",
 )  # fmt: skip
 _LISTS = (
     "all",

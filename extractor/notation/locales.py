@@ -1,4 +1,4 @@
-"""A locale names a language and a country. Any pair may be given, such as English in Egypt, which Babel does not list."""
+"""A locale names a language and a country. Any pair may be given, even one that Babel does not list."""
 
 import re
 

@@ -11,8 +11,9 @@ from ..judgement.scores import Scores
 from ..judgement.sheet import Sheet, is_amount, wording
 from ..notation.currencies import currencies_of
 from ..tables.movements import LIKELY, PLAUSIBLE, Movement, Section, find_movements, names_a_sum, setting_of
+from .account import Account
 from .pins import Pins
-from .proofs import Account, Search
+from .proofs import Search
 from .signs import RARE
 from .totals import Sums
 
@@ -201,25 +202,35 @@ def _left_out(sheet: Sheet, movements: Sequence[Movement], accounts: Sequence[Ac
     found = []
     for section, own in groupby(movements, lambda movement: movement.section):
         rows = [movement for movement in own if movement.likelihood > LIKELY]
-        if section in kept or not rows or not _title_tags(sheet, section).isdisjoint(_NOT_BOOKED):
+        if section in kept or not rows or _is_not_booked(sheet, section):
             continue
         is_recap = all(row.figure.size in sizes for row in rows)
         is_sure = len(rows) > 1 and statistics.fmean(row.likelihood for row in rows) > SURE
+        is_sure = is_sure or _moves_a_balance(sheet, rows)
         found += rows if any(row.balance for row in rows) or (is_sure and not is_recap) else []
     return found
 
 
-def _title_tags(sheet: Sheet, section: Section) -> set[str]:
-    return {tag for at in section.titles for tag in sheet.tags(sheet.pieces[at][0].text)}
+def _is_not_booked(sheet: Sheet, section: Section) -> bool:
+    return any(not sheet.tags(sheet.pieces[at][0].text).isdisjoint(_NOT_BOOKED) for at in section.titles)
+
+
+def _moves_a_balance(sheet: Sheet, rows: Sequence[Movement]) -> bool:
+    """Return whether the rows lead from a figure just above them to one just below, whatever those look like."""
+    net = abs(sum(-row.figure.size if row.figure.has_minus else row.figure.size for row in rows))
+    above = [each.size for each in sheet.figures if 0 < rows[0].at - each.at <= NEXT_LINES and each.size]
+    below = [each.size for each in sheet.figures if 0 < each.at - rows[-1].at <= NEXT_LINES and each.size]
+    return len(rows) > 1 and any(abs(last - first) == net != 0 for first in above for last in below)
 
 
 def _without_cancelling_sections(sheet: Sheet, account: Account) -> list[Account]:
-    """No sum sees a titled section whose rows cancel and print no balance. They may be pending, or another account's."""
+    """No sum sees a titled section whose rows cancel and print no balance. They may be pending or another's."""
     sections = [list(own) for _, own in groupby(account.entries, lambda entry: entry.movement.section)]
     unseen = [
         own
-        for own in sections[1:]
+        for own in sections
         if own[0].movement.section.titles
+        and (own is not sections[0] or _is_not_booked(sheet, own[0].movement.section))
         and not sum(entry.amount for entry in own)
         and any(entry.amount for entry in own)
         and not any(entry.movement.balance for entry in own)
@@ -227,7 +238,7 @@ def _without_cancelling_sections(sheet: Sheet, account: Account) -> list[Account
     if not unseen or account.totals or not account.is_proved:
         return [account]
     booked = [entry for own in sections if own not in unseen for entry in own]
-    doubtful = [own for own in unseen if _title_tags(sheet, own[0].movement.section).isdisjoint(_NOT_BOOKED)]
+    doubtful = [own for own in unseen if not _is_not_booked(sheet, own[0].movement.section)]
     sums = Sums(sheet, account.entries)
     sides = {abs(sums.running[side][-1]) for side in ("in", "out")}
     if sides & {figure.size for figure in sheet.figures} - {abs(entry.amount) for entry in account.entries}:
@@ -263,7 +274,7 @@ def _parts(
 
 
 def _longest(parts: Iterator[tuple[int, Account | None]]) -> tuple[int, Account] | None:
-    """Return the first part that is an account, as far as its balances run on. A page's last one may look like its end."""
+    """Return the first part that is an account, as far as its balances run on. A page's last may look final."""
     found, misses = None, 0
     for end, account in parts:
         if (

@@ -1,17 +1,17 @@
 """Hold a proved statement to the rest of its figures. One that looks like a balance or a total must be explained."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from ..judgement.pieces import Piece
 from ..judgement.scores import Scores, is_slip
 from ..judgement.sheet import Sheet, is_amount
-from ..tables.movements import setting_of
+from ..tables.movements import names_a_sum, setting_of
 from ..validators.records import ZERO
-from .proofs import Account, balance_value
+from .account import Account, balance_value
 from .totals import LONGEST_SUMMARY, Sums, Total, summary_terms
 
 SURE, PLAUSIBLE = 0.9, 0.25
@@ -43,7 +43,7 @@ class Explained(NamedTuple):
 
     @property
     def figures(self) -> list[Piece]:
-        return [*self.others, *(each.figure for each in (*self.carried, *self.totals))]
+        return [*self.others, *(each.figure for each in self.carried), *(each.figure for each in self.totals)]
 
 
 def opening_of(account: Account, card: bool) -> Decimal | None:
@@ -114,6 +114,7 @@ def disputed(
         elif lacking := next(filter(None, (_misprinted_end(sheet, each, figure) for each in accounts)), None):
             found.append((figure, lacking))
     found += [] if len(accounts) > 1 else _ends_done_without(sheet, scores, figures, accounts[0], expected)
+    found += [(figure, "row") for each in accounts for figure in _rows_beyond(sheet, each, figures)]
     return found + [(figure, "total") for each in accounts for figure in _raised_alike(each, figures)]
 
 
@@ -131,13 +132,32 @@ def _ends_done_without(
     ]
 
 
+def _rows_beyond(sheet: Sheet, account: Account, figures: Sequence[Piece]) -> Iterator[Piece]:
+    """Yield a figure in the rows' column that leads on from an unnamed end to a further balance."""
+    rows = [entry.movement.figure for entry in account.entries]
+    for role in ("opening", "closing"):
+        end = getattr(account, role)
+        if not (rows and end) or _is_named(sheet, end.figure, role):
+            continue
+        way = -1 if (role == "opening") != account.newest_first else 1
+        edge = rows[0 if way < 0 else -1]
+        if not 0 < (end.figure.at - edge.at) * way <= TABLE_REACH:
+            continue
+        near = (each for each in figures if 0 < (each.at - end.figure.at) * way <= 2 * TABLE_REACH)
+        beyond = [each for each in near if each.size and each.overlap(edge.x0, edge.x1) > 0][::way]
+        for row, balance in pairwise(beyond[:2]):
+            starts_like_a_row = sheet.pieces[row.at][0].text[0].isdigit() and not names_a_sum(sheet, row)
+            if starts_like_a_row and row.size in (abs(end.figure.size - balance.size), end.figure.size + balance.size):
+                yield row
+
+
 def _is_named(sheet: Sheet, figure: Piece, role: str) -> bool:
     meaning = sheet.meaning(sheet.label_before(figure) or sheet.label_above(figure))
     return meaning.has("start" if role == "opening" else "end") and meaning.has("balance") and not meaning.has("aside")
 
 
 def _is_a_days_balance(sheet: Sheet, figure: Piece) -> bool:
-    """Return whether a figure stands in a grid of dates and balances, which follows the days and not the printed order."""
+    """Return whether a figure stands in a grid of dates and balances, which keeps an order of its own."""
     line = sheet.pieces[figure.at]
     return (
         line[0] is not figure and bool(line[line.index(figure) - 1].formats) and not any(each.is_text for each in line)
@@ -229,7 +249,7 @@ def _is_its_own(sheet: Sheet, account: Account, figure: Piece, role: str) -> boo
 
 
 def _broken_summary(sheet: Sheet, account: Account) -> list[Piece]:
-    """Return the figures between an opening and a closing balance in a summary, if they do not lead from one to the other."""
+    """Return the figures between a summary's two balances, if they do not lead from one to the other."""
     net = abs(sum((entry.amount for entry in account.entries), ZERO))
     rows = {entry.movement.at for entry in account.entries}
     if not (account.opening and account.closing):

@@ -1,4 +1,4 @@
-"""Put a statement's roles into the records that the later stages read: a layout for each account, and their template."""
+"""Put a statement's roles into the records that the later stages read: a layout for each account."""
 
 import datetime
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,7 +21,7 @@ from ..template.labels import NO_LABEL
 from ..template.model import Column, Locator, Table, Template
 from ..validators.checks import Check
 from ..validators.records import Cell, FigureKind, Finding
-from .proofs import balance_value
+from .account import balance_value
 from .roles import AccountRoles, Roles, cells_of
 from .totals import Sums, Total
 
@@ -140,8 +140,8 @@ class LayoutMaker:
                     self._sheet.cell(balance.figure), self._is_turned(balance.figure, balance.value)
                 )
         for total in (*own.account.totals, *own.explained.totals):
-            if name := self._field_of(total):
-                fields.setdefault(name, judged_place(self._sheet.cell(total.figure)))
+            if side := self._field_of(total):
+                fields.setdefault(side, judged_place(self._sheet.cell(total.figure)))
         return fields
 
     def _is_turned(self, figure: Piece, value: Decimal) -> bool:
@@ -178,7 +178,8 @@ class LayoutMaker:
         own = amount - (fee or 0)
         name = ("debit" if own < 0 else "credit") if self._is_split else "amount"
         columns = [Column("date", "date", inherit=not date.is_own)]
-        cells, above = {}, {}
+        cells: dict[str, Cell] = {}
+        above: dict[str, Cell] = {}
         if date.date:
             (cells if date.is_own else above)["date"] = self._dated(
                 sheet.cell(date.date), self._own.days.get(date.date), date.date
@@ -256,14 +257,9 @@ class LayoutMaker:
         ]
         entries = row_entries(sheet, printed, self._roles.text, self._template.notation)
         figures: list[tuple[Role, Piece]] = [(item.role, pieces[0]) for item, pieces in items if item.role]
-        opening = self._own.account.opening
-        figures += (
-            [("carried", opening.figure)]
-            if opening
-            and self._sums.is_among_rows(opening.figure)
-            and "carried" in sheet.tags(sheet.label_before(opening.figure))
-            else []
-        )
+        for balance in filter(None, (self._own.account.opening, self._own.account.closing)):
+            if self._sums.is_among_rows(balance.figure) and "carried" in sheet.tags(sheet.label_before(balance.figure)):
+                figures.append(("carried", balance.figure))
         for role, figure in figures if rows else ():
             own_bands = Bands([Band(Column("balance", "amount"), figure.x0, figure.x1)], self._template.notation)
             entries.setdefault(

@@ -55,7 +55,8 @@ class Period(NamedTuple):
         """Return the dates of rows that run over a long time. From the newest one back, each lies before the next."""
         steps = [(one[1:] < other[1:]) - (one[1:] > other[1:]) for one, other in pairwise(rows)]
         is_newest_first = sum(steps) < 0
-        period, found = self, []
+        found: list[datetime.date | None] = []
+        period = self
         for printed in rows if is_newest_first else rows[::-1]:
             date, later = period.place(printed), next(filter(None, reversed(found)), None)
             # A long step back shows that the rows are not in order here, as after an old instalment.

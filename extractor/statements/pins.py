@@ -23,4 +23,4 @@ class Pins:
     """Of two dates, the one under this heading is the booking date."""
     last_days: Mapping[str, datetime.date] = field(default_factory=dict)
     """Where no year is printed, these are the newest rows' dates, by the fingerprint of the balance after each."""
-    hints: Hints = Hints()
+    hints: Hints = field(default_factory=Hints)

@@ -33,7 +33,7 @@ from ..template.labels import NO_LABEL, squeeze
 from ..template.model import Table, Template
 from ..template.names import LEADING_COLUMNS
 from ..validators.checks import Check
-from ..validators.records import Finding, Rules
+from ..validators.records import Cell, Finding, Rules
 from .accounts import find_accounts, likely_movements
 from .layouts import LayoutMaker
 from .period import EARLY_DAYS, LATE_DAYS, USUAL_SPAN
@@ -160,24 +160,13 @@ class StatementReader:
         for field in self._template.fields:
             places = field_cells(field, layout.prose, template, max(layout.pages, default=0))
             places = [place for place in places if template.notation.accepts(field.type, place[1].text)]
+            is_labelled = bool(places) and places[0][0].occurrence is None
             if field.name not in _JUDGED_FIELDS:
                 fields[field.name] = places or fields.get(field.name, ())
-            elif (
-                field.type == "amount"
-                and is_alone
-                and field.name in fields
-                and places
-                and places[0][0].occurrence is None
-            ):
-                sizes = [
-                    abs(template.notation.number("amount", cell.text) or 0)
-                    for _, cell in (*fields[field.name], *places)
-                ]
-                if sizes[0] not in sizes[1:]:
-                    message = f"the {field.name.replace('_', ' ')} is printed as {places[0][1].text!r}, and the rows do not lead to it"
-                    disputes.append(
-                        Finding.of(Check.FIELD_PRINTED_TWICE, False, message, cell=places[0][1], field=field.name)
-                    )
+            elif field.type == "amount" and is_alone and is_labelled and field.name in fields:
+                cells = [cell for _, cell in (*fields[field.name], *places)]
+                sizes = [abs(template.notation.number("amount", cell.text) or 0) for cell in cells]
+                disputes += [] if sizes[0] in sizes[1:] else [_not_borne_out(field.name, places[0][1])]
         return replace(layout, fields=fields, disputes=disputes)
 
     def _with_own_currencies(self, judged: _Trial) -> _Trial:
@@ -196,6 +185,11 @@ class StatementReader:
             for layout, own in zip(judged.layouts, judged.roles.accounts, strict=True)
         ]
         return judged._replace(template=template, layouts=layouts)
+
+
+def _not_borne_out(field: str, cell: Cell) -> Finding:
+    message = f"the {field.replace('_', ' ')} is printed as {cell.text!r}, and the rows do not lead to it"
+    return Finding.of(Check.FIELD_PRINTED_TWICE, False, message, cell=cell, field=field)
 
 
 def _because(judged: _Trial, reason: str) -> _Trial:
@@ -248,7 +242,8 @@ def _with_notation(template: Template, roles: Roles) -> Template:
     ]
     for own in roles.accounts:
         figures += [each.figure for each in (own.account.opening, own.account.closing) if each]
-        figures += [each.figure for each in (*own.account.totals, *own.explained.totals, *own.explained.carried)]
+        figures += [each.figure for each in (*own.account.totals, *own.explained.totals)]
+        figures += [each.figure for each in own.explained.carried]
     dates = [piece for each in roles.dates.values() for piece in (each.date, each.second) if piece and piece.formats]
     formats = [
         *map(roles.reading.format_of, dates),

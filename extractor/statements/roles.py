@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import pairwise
 
 from ..judgement.date_reading import DateReading, settle_dates
 from ..judgement.names import Spot
@@ -18,11 +19,11 @@ from ..tables.columns import SortedText, sort_text
 from ..tables.movements import Movement
 from ..tables.row_text import TableText, TextLine
 from ..validators.period import days_from
+from .account import Account
 from .account_numbers import account_numbers, lines_above
 from .claims import CHECKED_ROLES, Explained, disputed, explain, opening_of, unseen_rows
 from .period import USUAL_SPAN, Period, PeriodFinder, lone_year
 from .pins import Pins
-from .proofs import Account
 from .row_dates import RowDate, date_rows
 
 FINGERPRINT_LENGTH = 8
@@ -141,7 +142,7 @@ def _closes(account: Account) -> bool:
 
 
 def _extents(sheet: Sheet, accounts: Sequence[Account]) -> Iterator[range]:
-    """Yield each account's lines. The next one begins after its last row and any closing figure that follows closely."""
+    """Yield each account's lines. The next one begins after its last row and any closing figure close to it."""
     start = 0
     for account, following in zip(accounts, [*accounts[1:], None], strict=True):
         end = _end_of_last(sheet, account) if len(accounts) > 1 else len(sheet.lines)
@@ -236,7 +237,7 @@ def _period_from_years(
     )
     if start := min(dated, default=None) or (not own and opening and before):
         return Period(None, days_from(start, 300), {})
-    turns = (abs(one.month - other.month) > 6 for one, other in zip(printed, printed[1:], strict=False))
+    turns = (abs(one.month - other.month) > 6 for one, other in pairwise(printed))
     is_in_one_year = not any(turns)
     year = answers.year or (own and own.year) or (is_in_one_year and lone_year(sheet, roles.rows[0].at))
     newest = max(each[1:] for each in printed if is_in_one_year or each.month < 7)
@@ -261,29 +262,13 @@ def _numbered_days(
 
 def _booking_question(dates: Mapping[Movement, RowDate], reading: DateReading) -> Iterator[Question]:
     """Ask which of two dates is the booking date, unless only the first runs in order or they never differ."""
-    pairs = [
-        (reading.printed(one.date), reading.printed(one.second))
-        for one in dates.values()
-        if one.date and one.second and one.date.formats
-    ]
-    pairs = [pair for pair in pairs if all(pair)]
-    seconds = [(second.year or 0, *second[1:]) for _, second in pairs if second]
-    differing = next(
-        (each for each in dates.values() if each.date and each.second and each.date.text[:5] != each.second.text[:5]),
-        None,
-    )
+    pieces = [(each.date, each.second) for each in dates.values() if each.date and each.second]
+    printed = ((reading.printed(first), reading.printed(second)) for first, second in pieces if first.formats)
+    pairs = [(first, second) for first, second in printed if first and second]
+    seconds = [(second.year or 0, *second[1:]) for _, second in pairs]
     is_sorted = seconds in (sorted(seconds), sorted(seconds, reverse=True))
-    if (
-        differing
-        and differing.date
-        and differing.second
-        and is_sorted
-        and any(one[1:] != other[1:] for one, other in pairs)
-    ):  # type: ignore[index]
-        meanings = {
-            "first": f"the left one, {differing.date.text}",
-            "second": f"the right one, {differing.second.text}",
-        }
-        yield Question(
-            "booking_date", "the rows have two dates, and nothing says which is the day of booking.", meanings
-        )
+    differing = [(first.text, second.text) for first, second in pieces if first.text[:5] != second.text[:5]]
+    if differing and is_sorted and any(first[1:] != second[1:] for first, second in pairs):
+        meanings = {"first": f"the left one, {differing[0][0]}", "second": f"the right one, {differing[0][1]}"}
+        doubt = "the rows have two dates, and nothing says which is the day of booking."
+        yield Question("booking_date", doubt, meanings)

@@ -1,7 +1,7 @@
 """Give each row its date: the one on its line, or the one of its day, which may stand above, beside or below it."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -35,13 +35,13 @@ class Dating(NamedTuple):
 def date_rows(
     sheet: Sheet, rows: Sequence[Movement], taken: set[Piece], prefers: int | None, heading: str | None
 ) -> Dating:
-    """Date the rows. `taken` are figures with a role. Of two dates, `prefers` gives the index, or `heading` the name."""
+    """Date the rows. `taken` are figures with a role. Of two dates, `prefers` gives the index or `heading` the name."""
     sections = [list(own) for _, own in groupby(rows, lambda row: row.section)]
     reaches = [list(_dates_near(sheet, own, before, taken)) for before, own in pairwise([[], *sections])]
-    strength: Counter[int] = Counter()
+    strength: dict[int, float] = defaultdict(float)
     for own, reach in zip(sections, reaches, strict=True):
-        for column, dates in _by_column(sheet, reach).items():
-            strength[column] += _served(sheet, own, dates)
+        for column, pieces in _by_column(sheet, reach).items():
+            strength[column] += _served(sheet, own, pieces)
     found: dict[Movement, RowDate] = {}
     last: Piece | None = None
     is_open = False
@@ -97,7 +97,7 @@ def _served(sheet: Sheet, rows: Sequence[Movement], dates: Sequence[Piece]) -> f
 
 
 def _date_columns(
-    sheet: Sheet, rows: Sequence[Movement], reach: Sequence[Piece], strength: Counter[int]
+    sheet: Sheet, rows: Sequence[Movement], reach: Sequence[Piece], strength: Mapping[int, float]
 ) -> list[list[Piece]]:
     """Return a section's column of dates, or its two from left to right."""
     columns = _by_column(sheet, reach)
@@ -210,7 +210,8 @@ def _assign(rows: Sequence[Movement], dates: Sequence[Piece], earlier: Piece | N
     below = [next((date for date in dates if row.at < date.at < end), None) for row, end in _with_ends(rows)]
     if is_headless and all(below) and not any(date.at in lines for date in dates):
         return {row: RowDate(date) for row, date in zip(rows, below, strict=True)}
-    found, index = {}, 0
+    found: dict[Movement, RowDate] = {}
+    index = 0
     current = earlier
     previous: Movement | None = None
     under = sum(
@@ -262,7 +263,8 @@ def _first_of_stack(dates: Sequence[Piece]) -> Piece | None:
 
 def _centred(rows: Sequence[Movement], dates: Sequence[Piece]) -> dict[Movement, RowDate]:
     """Return the rows' dates if each date stands in the middle of its day's rows, and otherwise nothing."""
-    found, start = {}, 0
+    found: dict[Movement, RowDate] = {}
+    start = 0
     for date in dates:
         if start == len(rows):
             break

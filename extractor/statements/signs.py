@@ -1,6 +1,6 @@
 """List the ways in which a statement's rows may be signed, each with how unlikely it is.
 
-A sign belongs to a column, a mark or a section, and never to one row. So no single row can be turned to make a sum hold.
+A sign belongs to a column, a mark or a section, and never to one row. So no lone row can be turned to make a sum hold.
 """
 
 import math

@@ -97,7 +97,7 @@ def _is_filler(chunk: Chunk) -> bool:
 def _headings_of(
     sheet: Sheet, chunks: Mapping[Movement, Sequence[Chunk]], roles: Mapping[Movement, Sequence[Piece]]
 ) -> dict[Chunk, Heading | str | None]:
-    """Return the heading of each chunk's column. It is None for plain description, and NOTE under a date or a figure."""
+    """Return the heading of each chunk's column. It is None for description, and NOTE under a date or a figure."""
     owners = {chunk: row for row, own in chunks.items() for chunk in own}
     whole = {Piece(0, 0, chunk[0].words, "", *span_of(chunk), True, True): chunk for chunk in owners}
     used: dict[Header | None, set[Heading | None]] = defaultdict(set)

@@ -62,7 +62,7 @@ def side_named(sheet: Sheet, text: str) -> int:
 
 
 def find_header(sheet: Sheet, first: int, after: int, columns: Sequence[Span], lane: Span) -> Header | None:
-    """Return the header between line `after` and a row on line `first`. `columns` are the row's, with its amount's first."""
+    """Return the header between line `after` and a row on line `first`. `columns` begin with the amount's."""
     page = sheet.lines[first].page
     lines = [at for at in range(first - 1, max(after, first - 1 - REACH), -1) if sheet.lines[at].page is page]
     headers = [

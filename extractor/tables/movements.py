@@ -2,6 +2,7 @@
 
 import math
 import statistics
+import sys
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -136,12 +137,12 @@ def _start_of_later_lane(sheet: Sheet, movement: Movement, likely: Sequence[Move
 def _regions(lines: Sequence[int], likely: Sequence[Movement]) -> Iterator[tuple[int, int]]:
     """Yield the first and last line of each stretch that has a later lane."""
     first = lines[0]
-    for at, following in pairwise([*lines, math.inf]):
+    for at, following in pairwise([*lines, sys.maxsize]):
         if following - at > 3 * LANE_LINES:
             # The first lane is often longer by a row, and on its own baselines it may begin a line sooner.
             beyond = [each.at for each in likely if each.at == at + 1 or each.at == first - 1]
             yield min([first, *beyond]), max([at, *beyond])
-            first = int(min(following, 1e9))
+            first = following
 
 
 def _number_columns(sheet: Sheet, movements: Sequence[Movement]) -> None:
@@ -203,7 +204,7 @@ def _attach_figures(sheet: Sheet, movements: Sequence[Movement], odds: Mapping[P
             index = bisect_left(lines, figure.at)
             near = [each for each in by_line[max(index - 1, 0) : index + 1] if not each.balance]
             near = [each for each in near if each.figure.page == figure.page]
-            # A balance often stands on its row's last line, so the row above is preferred unless the other is far nearer.
+            # A balance often stands on its row's last line, so the row above wins unless the other is far nearer.
             near.sort(
                 key=lambda each: max(figure.middle - each.figure.middle, 4 * (each.figure.middle - figure.middle))
             )

@@ -86,6 +86,7 @@ class TableText:
 
     def _lines_between(self, above: Movement | None, below: Movement | None) -> Iterator[TextLine]:
         count = len(self._sheet.lines)
+        parts: list[tuple[Movement | None, Movement | None, range]]
         if above and below and above.at < below.at and above.lane == below.lane:
             parts = [(above, below, range(above.at + 1, below.at))]
         else:
@@ -106,7 +107,7 @@ class TableText:
         texts = [piece for pieces in self.own.values() for piece in pieces if piece.starts_phrase]
         loose = [line.pieces[0] for gap in self.gaps for line in gap]
         habits = self._habits()
-        aligned = {}
+        aligned: dict[Piece, Features] = {}
         own = set(texts)
         for column in columns_of([*texts, *loose], TEXT_EDGES, sheet.slack):
             on_rows = sum(piece in own for piece in column)
@@ -248,7 +249,7 @@ class TableText:
         return {row: sorted(pieces, key=lambda piece: piece.at) for row, pieces in texts.items()}, aside
 
     def _like_their_kind(self, odds: Sequence[Odds]) -> Iterator[Odds]:
-        """Move each line's odds towards those of the lines that are set just like it, since a table keeps its habits."""
+        """Move each line's odds towards those of the lines that are set like it, since a table keeps its habits."""
         kinds = []
         for gap in self.gaps:
             for _, lines in groupby(gap, lambda line: line[1:]):

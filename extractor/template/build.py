@@ -161,7 +161,7 @@ def _locator(spec: Json, negate: bool) -> Locator:
         occurrence=int(spec["occurrence"]) if "occurrence" in spec else None,
         page=spec.get("page"),
         pattern=_regex(spec["pattern"]) if "pattern" in spec else None,
-        negate=spec.get("negate", negate),
+        negate=bool(spec.get("negate", negate)),
         balance=spec.get("from"),
         alone=spec.get("alone", False),
         constant=spec.get("value"),
@@ -245,7 +245,7 @@ def _column(name: str, spec: Json, kind: Kind, card: bool) -> Column:
         tuple(spec["x"]) if "x" in spec else None,
         optional=spec.get("optional", False),
         inherit=spec.get("inherit", False),
-        negate=spec.get("negate", negate),
+        negate=bool(spec.get("negate", negate)),
         ignore=ignore,
         adds=spec.get("adds", False),
     )

@@ -117,7 +117,7 @@ class TemplateFile:
             return build(self.name, data)
 
     def template_for(self, text: DocumentText) -> Template:
-        """Return the first of the template's layouts that fits the text, with the others that fit as its further ones."""
+        """Return the first of the template's layouts that fits the text, followed by the others that fit."""
         layouts = (self.template, *self.template.other_layouts)
         if self.template.judgement != "never" and self.misfit(text):
             return _for_another_supplier(self.template)
