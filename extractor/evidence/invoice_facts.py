@@ -65,7 +65,7 @@ def invoice_facts(layout: Layout, record: Record, template: Template) -> Invoice
 def _is_debited(iban: Cell, lines: Sequence[Line]) -> bool:
     """Return whether an IBAN stands in or just under a sentence about a direct debit, and so is the customer's."""
     left, top, right, bottom = iban.box
-    near = (line for line in lines if line.page.number == iban.page and top - 1.5 * (bottom - top) <= line.top < bottom)
+    near = (line for line in lines if line.page.number == iban.page and top - 2 * (bottom - top) <= line.top < bottom)
     phrases = (
         each
         for line in near

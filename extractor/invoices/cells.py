@@ -138,8 +138,8 @@ def wrong_products(sheet: Sheet, items: Items) -> Iterator[Finding]:
     """Yield a failure for each item whose amount is not its quantity times its price, where nothing can say why."""
     quantities, prices = (items.typed.get(name, {}) for name in ("quantity", "unit_price"))
     both = [row for row in items.rows if row in quantities and row in prices and row.figure.size]
-    holding = _count_products(sheet, quantities, prices)
-    for row in both if 2 * holding >= len(both) or len(both) == 1 else ():
+    is_usual = 2 * _count_products(sheet, quantities, prices) >= len(both)
+    for row in both if is_usual or len(both) == 1 or not _has_a_further_factor(sheet, items, both) else ():
         quantity, price = quantities[row].size, prices[row].size
         # A price may be for ten, a hundred or a thousand, or be printed in cents.
         fits = (is_product(row.figure.size, quantity, price.scaleb(-places), unit_of(sheet)) for places in range(4))
@@ -153,6 +153,16 @@ def wrong_products(sheet: Sheet, items: Items) -> Iterator[Finding]:
                 cell=sheet.cell(row.figure),
                 row=row.place,
             )
+
+
+def _has_a_further_factor(sheet: Sheet, items: Items, rows: Sequence[Movement]) -> bool:
+    """Return whether something else may make the amounts: one ratio for all, or a number that no column explains."""
+    quantities, prices = items.typed["quantity"], items.typed["unit_price"]
+    wholes = {row: quantities[row].size * prices[row].size for row in rows}
+    ratios = {round(row.figure.size / whole, 2) for row, whole in wholes.items() if whole}
+    typed = {piece for pieces in cells_of(rows, items.typed).values() for piece in pieces}
+    others = (each for row in rows for each in _numerals(sheet, row) if each.pieces[0] not in typed)
+    return len(ratios) < len(rows) or any(others)
 
 
 def _may_differ(sheet: Sheet, items: Items, row: Movement) -> bool:

@@ -8,6 +8,7 @@ from itertools import accumulate, combinations, product
 from ..judgement.pieces import Piece
 from ..judgement.scores import Scores, is_slip
 from ..judgement.sheet import Sheet, is_amount
+from ..tables.headers import span_of
 from ..validators.checks import Check
 from ..validators.records import ZERO, Finding
 from .figures import is_in_another_currency, tags_of, value_of
@@ -68,6 +69,9 @@ def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding
     if invoice.rival:
         message = f"the figures add up in two ways, which differ in what {invoice.rival.text!r} is"
         yield Finding.of(Check.UNEXPLAINED_LINE, False, message, cell=sheet.cell(invoice.rival))
+    for figure in _wrongly_carried(sheet, invoice):
+        message = f"{figure.text!r} is carried over, and the items before it do not add up to it"
+        yield Finding.of(Check.CARRIED_FIGURE, False, message, printed=figure.size, cell=sheet.cell(figure))
     expected = {abs(each) for each in (invoice.subtotal, invoice.net, invoice.amount, invoice.tax.size)}
     loose = list(dict.fromkeys([*_unexplained(sheet, scores, invoice), *_likelier_totals(sheet, scores, invoice)]))
     for figure in loose:
@@ -79,14 +83,31 @@ def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding
         # The base of a discount looks like a subtotal too, but stands outside the items' column.
         is_sure &= role != "subtotal" or any(figure.overlap(item.x0, item.x1) > 0 for item in invoice.items)
         is_sure |= figure in _likelier_totals(sheet, scores, invoice)
-        if is_sure or is_near:
+        is_cut_short = role in ("total", "due") and _follows_an_added_tax(invoice, figure)
+        if is_sure or is_near or is_cut_short:
             check, what = _CLAIMS[role]
             message = f"{figure.text!r} is printed as {what}, and the other figures do not bear that out"
             nearest = min(expected, key=lambda size: abs(size - figure.size))
             # What was paid is often not printed, and the amount due is then left blank.
-            is_mild = role == "due" and not is_near
+            is_mild = role == "due" and not (is_near or is_cut_short)
             cell = sheet.cell(figure)
             yield Finding.of(check, False, message, cell=cell, printed=figure.size, computed=nearest, warning=is_mild)
+
+
+def _wrongly_carried(sheet: Sheet, invoice: Invoice) -> list[Piece]:
+    """Return the figures in the items' column that are named as carried over and are no sum of them."""
+    items = list(invoice.items)
+    among = (each for each in sheet.figures if items and items[0].at < each.at < items[-1].at and each not in items)
+    carried = [each for each in among if "carried" in tags_of(sheet, each) and each.overlap(*span_of(items)) > 0]
+    known = explained_sizes(sheet, invoice) if carried else set()
+    return [each for each in carried if is_amount(sheet, each) and each.size not in known]
+
+
+def _follows_an_added_tax(invoice: Invoice, figure: Piece) -> bool:
+    """Return whether a tax on the reading's whole total stands between that and this figure, as after a net."""
+    assert invoice.total
+    taxes = (line.figure for line in invoice.tax.lines if line.base and line.base.size == invoice.total.size)
+    return any(invoice.total.at < tax.at < figure.at for tax in taxes)
 
 
 def _likelier_totals(sheet: Sheet, scores: Scores, invoice: Invoice) -> list[Piece]:
@@ -111,8 +132,13 @@ def _unexplained(sheet: Sheet, scores: Scores, invoice: Invoice) -> list[Piece]:
     lines |= {each.at for each in rated if sum(bool(piece.number) for piece in sheet.pieces[each.at]) > 1}
     outside = (each for each in sheet.figures if each.at not in lines and is_amount(sheet, each))
     loose = [each for each in outside if each.size not in known and tags_of(sheet, each).isdisjoint(_ASIDE)]
+    loose = [each for each in loose if not _is_rounded_total(sheet, invoice, each)]
     loose = [each for each in loose if not is_in_another_currency(sheet, each, invoice.total)]
     return [each for each in loose if not _is_part_of_a_sum(sheet, each, known)]
+
+
+def _is_rounded_total(sheet: Sheet, invoice: Invoice, figure: Piece) -> bool:
+    return abs(figure.size - abs(invoice.amount)) < 1 and "rounding" in tags_of(sheet, figure)
 
 
 def _sums_of_some(invoice: Invoice) -> set[Decimal]:

@@ -15,6 +15,7 @@ LIKELY, SURE = 0.5, 0.8
 
 def with_terms_as_items(sheet: Sheet, scores: Scores, invoice: Invoice) -> Invoice:
     """Return the reading in which a term is an item if it stands in the items' column, before any sum of them."""
+    assert invoice.total
     last = max(invoice.items, key=lambda figure: figure.at)
     used = {term.figure for term in invoice.terms.each}
     sums = (each for each in sheet.figures if each.at > last.at and each not in used)
@@ -27,6 +28,7 @@ def with_terms_as_items(sheet: Sheet, scores: Scores, invoice: Invoice) -> Invoi
         and term.figure.at not in lines
         and abs(term.figure.x1 - last.x1) < last.height
         and "%" not in sheet.lines[term.figure.at].text
+        and (end < invoice.total.at or scores.final[term.figure]["adjustment"] < LIKELY)
     ]
     items = {**invoice.items, **{term.figure: term.value for term in moved}}
     terms = invoice.terms._replace(each=tuple(term for term in invoice.terms.each if term not in moved))

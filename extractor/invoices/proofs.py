@@ -55,9 +55,7 @@ class Search:
                 for each in found
                 if self._hints.total in (each.total and each.total.size, each.due and each.due.size)
             ]
-        found = [
-            replace(each, cost=each.cost + GROSS_BESIDE_NET * _has_net_twin(self._sheet, each, found)) for each in found
-        ]
+        found = [replace(each, cost=each.cost + _cost_as_gross(self._sheet, each, found)) for each in found]
         if not found:
             return None
         best, *others = sorted(found, key=lambda each: each.cost)
@@ -219,14 +217,27 @@ def _has_sound_tax(terms: Terms, total: Decimal) -> bool:
     return all(term.value * total > 0 for term in terms.named("tax")) and 2 * abs(terms.total("tax")) < abs(total)
 
 
-def _has_net_twin(sheet: Sheet, invoice: Invoice, others: Sequence[Invoice]) -> bool:
-    """Return whether another reading comes to the same total from the same lines, by adding tax to their amounts."""
+def _cost_as_gross(sheet: Sheet, invoice: Invoice, others: Sequence[Invoice]) -> float:
+    """Return the further cost of a reading whose total another reaches from the same lines, by adding tax."""
+    if invoice.terms.named("tax"):
+        return 0
     lines = [figure.at for figure in invoice.items]
-    twins = (each for each in others if each.amount == invoice.amount and [figure.at for figure in each.items] == lines)
-    net = (each for each in twins if each.terms.named("tax"))
-    return not invoice.terms.named("tax") and any(
-        _count_products(sheet, each) >= _count_products(sheet, invoice) for each in net
-    )
+    twins = [each for each in others if each.amount == invoice.amount and [figure.at for figure in each.items] == lines]
+    twins = [each for each in twins if _count_products(sheet, each) >= _count_products(sheet, invoice)]
+    if any(_prints_each_difference(sheet, invoice, each) for each in twins):
+        return BUDGET
+    return GROSS_BESIDE_NET * any(each.terms.named("tax") for each in twins)
+
+
+def _prints_each_difference(sheet: Sheet, gross: Invoice, net: Invoice) -> bool:
+    """Return whether each of several items prints its net, its tax and their sum."""
+    if any(term.name != "tax" and tags_of(sheet, term.figure) for term in net.terms.each):
+        return False
+    pairs = zip(gross.items, net.items, strict=True)
+    steps = [
+        (one.size - other.size, {each.size for each in sheet.pieces[one.at] if each.number}) for one, other in pairs
+    ]
+    return len(steps) > 1 and all(step > 0 and step in sizes for step, sizes in steps)
 
 
 def _count_products(sheet: Sheet, invoice: Invoice) -> int:

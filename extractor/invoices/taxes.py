@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from ..judgement.pieces import Piece
-from ..judgement.scores import Scores
+from ..judgement.scores import Scores, is_slip
 from ..judgement.sheet import Sheet
 from ..validators.records import ZERO
 from .figures import (
@@ -138,11 +138,13 @@ class TaxReader:
         numbers = others_on(numbers_on(self._sheet, figure.at), figure)
         others = [each for each in self._figures if each.size > figure.size]
         beside = [each for each in others if each.at == figure.at]
+        # A misprinted subtotal may give nearly the same tax, and is no base for that.
+        others = [each for each in others if each in beside or not is_slip(each.size, abs(sum(self._parts, ZERO)), 1)]
         for rate in (*rates, *(each for each in numbers if 0 < each.size <= HIGHEST_RATE)):
             for base in sorted(others if rate.is_percent else beside, key=lambda each: abs(each.at - figure.at)):
                 if abs(base.size * rate.size / HUNDRED - figure.size) <= self.tolerance:
                     return TaxLine(figure, rate, base, True)
-            wholes = [(abs(sum(self._parts, Decimal(0))), is_included), *((each.size, True) for each in beside)]
+            wholes = [(abs(sum(self._parts, ZERO)), is_included), *((each.size, True) for each in beside)]
             if any(self._fits(whole, rate.size, figure.size, has_it) for whole, has_it in wholes):
                 return TaxLine(figure, rate, None, True)
         is_a_base = len(beside) == len(rates) == 1 and not is_included and "total" not in tags_of(self._sheet, figure)

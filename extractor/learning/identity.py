@@ -1,5 +1,6 @@
 """Find the fixed words by which a series is known: its publisher's name, or else where its headings stand."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
@@ -93,6 +94,13 @@ def identify_by(judged: Judged, notes: Json, publisher: str | None, text: Docume
     return {"all": list(places), "at": places} if len(places) >= FEWEST_PLACES else {}
 
 
+def _number_series(judged: Judged) -> Iterator[Json]:
+    """Yield the shape of an invoice's number. Where no name is printed, it tells apart two users of one program."""
+    for _, cell in judged.layouts[0].fields.get("number", ())[:1]:
+        shape = re.sub(r"\d", r"\\d", re.escape(cell.text))
+        yield {"regex": rf"(?<![\w/-]){shape}(?![\w/-])"}
+
+
 def identify_supplier_by(judged: Judged, notes: Json, supplier: str | None, text: DocumentText) -> Json:
     """Return an invoice's `identify`: the supplier's name, or else its tax ID or account, or else the layout."""
     layout = judged.layouts[0]
@@ -102,7 +110,8 @@ def identify_supplier_by(judged: Judged, notes: Json, supplier: str | None, text
     marks = (supplier, facts.get("supplier_tax_id"), facts.get("iban"), *(spot.text for spot in likely))
     own = next((str(each) for each in marks if each and text.shows(label(str(each)))), None)
     if own is None:
-        return identify_by(judged, notes, None, text)
+        identify = identify_by(judged, notes, None, text)
+        return identify | {"all": [*identify["all"], *_number_series(judged)]} if identify and supplier else identify
     # A heading keeps a supplier's template from the statements that only mention it. Any one will do.
     headings = [column["heading"] for column in notes.get("columns", {}).values()]
     headings = sorted((each for each in headings if text.shows(label(each))), key=len, reverse=True)

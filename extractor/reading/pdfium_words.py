@@ -27,6 +27,8 @@ ANGLE_SAMPLES = 15
 """This many characters are sampled to find which way up a page's text is."""
 WIDEST_GLYPH = 1.05
 """A word that is wider than this many text heights for each character has a gap inside."""
+ASCENT = 0.8
+"""About this share of a font's height is above the baseline."""
 WORD = re.compile(r"[^\s\x00]+")
 
 text_object = untyped(raw.FPDFText_GetTextObject, ctypes.c_void_p)
@@ -111,8 +113,14 @@ class _Ruler:
         ):
             if y0 != top or y1 != bottom:  # A line's words share these numbers, which saves memory.
                 top, bottom, size = y0, y1, y1 - y0
-            if baseline is None or (baseline is not _IN_PIECES and size < MIN_TEXT_POINTS):
+            if baseline is None:
                 continue
+            if size < MIN_TEXT_POINTS and baseline is not _IN_PIECES:
+                # For /ActualText, PDFium gives the box of the ink, and a minus has next to no height.
+                size = self._font_height(start)
+                top, bottom = baseline - ASCENT * size, baseline + (1 - ASCENT) * size
+                if size < MIN_TEXT_POINTS:
+                    continue
             word = text[start:end]
             is_doubtful = baseline is _IN_PIECES or not 0 < x1 - x0 < WIDEST_GLYPH * size * (end - start)
             if is_doubtful and len(glyphs := _glyphs(text, start, end)) > 1:
@@ -126,6 +134,10 @@ class _Ruler:
                 word = tidy(word.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
             words.append(_new(Word, (intern(word), x0, top, x1, bottom, baseline, size, None)))
         return words
+
+    def _font_height(self, index: int) -> float:
+        _, _, c, d, _, _ = self._numbers(_matrix, [index], 6)
+        return float(raw.FPDFText_GetFontSize(self._handle, index)) * math.hypot(c, d)
 
     def _baselines(self, starts: Sequence[int], lasts: Sequence[int]) -> list[float | None]:
         """Return each word's baseline, None if it is not level, or _IN_PIECES if several objects draw it."""

@@ -55,9 +55,12 @@ def _named_ends(sheet: Sheet, likelihoods: Mapping[Piece, float]) -> Iterator[Pi
 
 def _names_an_end(sheet: Sheet, figure: Piece) -> bool:
     """Return whether a line begins with the name of an opening or a closing balance, and so with no row's text."""
-    first = next((piece for piece in sheet.pieces[figure.at] if piece.is_text), None)
+    line = sheet.pieces[figure.at]
+    first = next((piece for piece in line if piece.is_text), None)
     meaning = sheet.meaning(first.text if first else "")
-    return meaning.has("balance") and meaning.has("start", "end") and not meaning.unknown and not meaning.has("aside")
+    is_of_a_day = first is line[0] and any(piece.formats for piece in line[1:2])
+    is_an_end = meaning.has("start", "end") or is_of_a_day
+    return meaning.has("balance") and is_an_end and not meaning.unknown and not meaning.has("aside")
 
 
 def _like_their_neighbours(sheet: Sheet, likelihoods: Mapping[Piece, float]) -> Iterator[Piece]:

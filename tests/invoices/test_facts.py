@@ -82,8 +82,8 @@ def test_tax_id_and_iban_are_the_suppliers_and_their_check_digits_are_tested():
 def test_a_name_that_is_only_a_logo_is_given_once(cli, tmp_path):
     for name, top in (("a", f"Bill to:\n{BUYER}"), ("b", f"Bill to:\n{BUYER}"), ("c", f"{SELLER}\n\n\n{BUYER}")):
         (tmp_path / f"{name}.pdf").write_bytes(paper(invoice(top).replace("F-17", f"F-1{ord(name)}")))
-    assert cli("learn", "a.pdf").returncode == 0
-    assert "--supplier" in cli("extract", "a.pdf", "-f", "xero-bills").stderr
+    assert "--supplier" in cli("learn", "a.pdf").stderr
+    assert "--supplier" in cli("extract", "a.pdf", "--learn", "-f", "xero-bills").stderr
     assert cli("learn", "a.pdf", "--supplier", "Oakum & Sons").returncode == 0
     lines = cli("extract", "b.pdf", "c.pdf", "-f", "purchases").stdout.splitlines()
     assert [line.split(",")[0] for line in lines] == ["supplier", "Oakum & Sons", "Fernhollow Joinery"]

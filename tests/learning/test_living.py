@@ -100,7 +100,7 @@ def test_a_layout_is_known_on_another_suppliers_invoice(cli, tmp_path):
     page = invoice(TAXED).replace("Description  ", "Code  Article")
     page = page.replace("Oak shelf      ", "A-1   Oak shelf").replace("Bracket      ", "B-2   Bracket")
     write(tmp_path, ours=page, theirs=page.replace("Fernhollow Joinery", "Saltmarsh Ropes"))
-    cli("learn", "ours.pdf")
+    cli("learn", "ours.pdf", "--supplier", "Fernhollow Joinery Ltd")
     (path,) = tmp_path.rglob("*.json")
     template = json.loads(path.read_text())
     template["identify"]["layout"] = ["Article", "Unit price", "Total"]

@@ -349,3 +349,13 @@ def test_a_correction_may_supply_a_covered_figure(reader, tmp_path):
     path = tmp_path / "fixes.json"
     path.write_text(json.dumps({"format": 1, "sha256": hashlib.sha256(data).hexdigest(), "cells": cells}))
     assert rows(data, reader, corrections=path)[1] == ("2025-03-09", "Bakery", "-7.00")
+
+
+def test_a_minus_that_is_given_as_actual_text_is_read(reader):
+    def bakery(canvas):
+        put(canvas, BAKERY.replace("-", " "))
+        canvas._code.append("/Span <</ActualText (-)>> BDC")
+        put(canvas, "-", AMOUNT[0])
+        canvas._code.append("EMC")
+
+    assert rows(drawn(bakery, FIRST), reader) == ROWS
