@@ -28,11 +28,15 @@ def with_terms_as_items(sheet: Sheet, scores: Scores, invoice: Invoice) -> Invoi
         and term.figure.at not in lines
         and abs(term.figure.x1 - last.x1) < last.height
         and "%" not in sheet.lines[term.figure.at].text
-        and (end < invoice.total.at or scores.final[term.figure]["adjustment"] < LIKELY)
+        and (end < invoice.total.at or _looks_like_an_item(sheet, scores, term.figure))
     ]
     items = {**invoice.items, **{term.figure: term.value for term in moved}}
     terms = invoice.terms._replace(each=tuple(term for term in invoice.terms.each if term not in moved))
     return replace(invoice, items=dict(sorted(items.items(), key=lambda pair: pair[0].at)), terms=terms)
+
+
+def _looks_like_an_item(sheet: Sheet, scores: Scores, figure: Piece) -> bool:
+    return scores.final[figure]["adjustment"] < LIKELY or bool(sheet.pieces[figure.at][0].formats)
 
 
 def with_tax_after_the_net(sheet: Sheet, scores: Scores, invoice: Invoice) -> Invoice:

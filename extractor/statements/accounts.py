@@ -1,115 +1,25 @@
 """Find a statement's accounts: the runs of rows that printed figures prove, each by itself."""
 
 import statistics
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
 from ..judgement.pieces import Piece
-from ..judgement.questions import Hints
 from ..judgement.scores import Scores
-from ..judgement.sheet import Sheet, is_amount, wording
+from ..judgement.sheet import Sheet, wording
 from ..notation.currencies import currencies_of
-from ..tables.movements import LIKELY, PLAUSIBLE, Movement, Section, find_movements, names_a_sum, setting_of
+from ..tables.movements import LIKELY, PLAUSIBLE, Movement, Section
 from .account import Account
 from .pins import Pins
 from .proofs import Search
 from .signs import RARE
 from .totals import Sums
 
-DOUBTFUL = 0.004
-"""A figure that is less likely than this to be a row is never tried as one."""
 MOST_PARTS = 40
 NEXT_LINES, NEAR_LINES = 3, 10
-UNLIKELY, LIKE_A_ROW = 0.03, 0.6
 SURE = 0.9
 _NOT_BOOKED = ("unbooked", "side_table", "lookalike", "instalment")
-
-
-def likely_movements(sheet: Sheet, scores: Scores, hints: Hints) -> list[Movement]:
-    """Return the figures that may be rows. Those that the user has pointed at are certain, one way or the other."""
-    likelihoods = {figure: min(scores.final[figure]["row"], 0.9999) for figure in sheet.figures}
-    likelihoods |= dict.fromkeys(_like_their_neighbours(sheet, likelihoods), LIKE_A_ROW)
-    likelihoods |= dict.fromkeys(_with_a_balance(sheet, scores, likelihoods), LIKE_A_ROW)
-    likelihoods |= dict.fromkeys(_named_ends(sheet, likelihoods), 0)
-    for figures in _grid_lines(sheet):
-        likelihoods |= dict.fromkeys(figures, statistics.fmean(map(likelihoods.__getitem__, figures)) ** 0.8)
-    for size in hints.rows | hints.money_out:
-        same = [figure for figure in sheet.figures if figure.size == size]
-        likelihoods |= dict.fromkeys(sorted(same, key=likelihoods.__getitem__)[-1:], 1.0)
-    kept = {figure: each for figure, each in likelihoods.items() if each > (DOUBTFUL if figure.size else LIKELY)}
-    lines = {figure.at for figure, likelihood in kept.items() if figure.size and likelihood > LIKELY}
-    zeros = {figure.at: figure for figure in kept if not figure.size and figure.at not in lines}
-    kept = {figure: each for figure, each in kept.items() if figure.size or zeros.get(figure.at) is figure}
-    return find_movements(sheet, kept, scores.final)
-
-
-def _named_ends(sheet: Sheet, likelihoods: Mapping[Piece, float]) -> Iterator[Piece]:
-    """Yield the figures that are named as an opening or closing balance. Between dated rows, that is a shop's name."""
-    rows = [figure for figure in sheet.figures if likelihoods[figure] > LIKELY and sheet.pieces[figure.at][0].formats]
-    for figure in (each for each in sheet.figures if _names_an_end(sheet, each)):
-        sides = {row.at < figure.at for row in rows if 0 < abs(row.at - figure.at) <= NEXT_LINES}
-        if not (sheet.pieces[figure.at][0].formats and (len(sides) > 1 or likelihoods[figure] > SURE)):
-            yield figure
-
-
-def _names_an_end(sheet: Sheet, figure: Piece) -> bool:
-    """Return whether a line begins with the name of an opening or a closing balance, and so with no row's text."""
-    line = sheet.pieces[figure.at]
-    first = next((piece for piece in line if piece.is_text), None)
-    meaning = sheet.meaning(first.text if first else "")
-    is_of_a_day = first is line[0] and any(piece.formats for piece in line[1:2])
-    is_an_end = meaning.has("start", "end") or is_of_a_day
-    return meaning.has("balance") and is_an_end and not meaning.unknown and not meaning.has("aside")
-
-
-def _like_their_neighbours(sheet: Sheet, likelihoods: Mapping[Piece, float]) -> Iterator[Piece]:
-    """Yield the unlikely figures that stand between or next to likely rows, on lines that are set just like theirs."""
-    rows = [figure for figure in sheet.figures if likelihoods[figure] > LIKELY]
-    settings, lines = {setting_of(sheet, row) for row in rows} - {None}, {row.at for row in rows}
-    for figure in sheet.figures if rows else ():
-        is_between = rows[0].at < figure.at < rows[-1].at and likelihoods[figure] > UNLIKELY
-        is_next = rows[0].at - NEXT_LINES <= figure.at <= rows[-1].at + NEXT_LINES and likelihoods[figure] > PLAUSIBLE
-        if (is_between or is_next) and figure.at not in lines and figure.size and setting_of(sheet, figure) in settings:
-            yield figure
-
-
-def _with_a_balance(sheet: Sheet, scores: Scores, likelihoods: Mapping[Piece, float]) -> Iterator[Piece]:
-    """Yield the figures next to the rows that have an amount and a balance just where the rows have theirs."""
-
-    def columns(figure: Piece) -> tuple[int, int] | None:
-        last = next(piece for piece in reversed(sheet.pieces[figure.at]) if piece.number)
-        is_plain = figure.is_alone and 0 != figure.size != last.size and not names_a_sum(sheet, figure)
-        return (sheet.column_of[figure], sheet.column_of[last]) if is_plain else None
-
-    rows = [figure for figure in sheet.figures if likelihoods[figure] > LIKELY]
-    balanced = {piece.at for piece in sheet.figures if scores.final[piece]["balance"] > LIKELY}
-    usual = {columns(row) for row in rows if row.at in balanced} - {None}
-    near = {row.at + step for row in rows for step in (-3, -2, -1, 1, 2, 3)} - {row.at for row in rows}
-    for figure in sheet.figures:
-        is_a_total = scores.final[figure]["total"] > LIKELY
-        if (
-            figure.at in near
-            and columns(figure) in usual
-            and not is_a_total
-            and len([*filter(None, (each.size for each in sheet.pieces[figure.at] if each.is_alone))]) == 2
-        ):
-            yield figure
-
-
-def _grid_lines(sheet: Sheet) -> Iterator[list[Piece]]:
-    """Yield the amounts of each line of a grid, such as one of cheques. They are all rows, or none is."""
-    for line in sheet.pieces:
-        cells = [piece for piece in line if piece.is_alone and (piece.formats or is_amount(sheet, piece))]
-        kinds = [bool(piece.formats) for piece in cells]
-        is_wordless = all(sum(map(str.isalpha, piece.text)) < 3 for piece in line if piece.is_text)
-        if (
-            len(cells) > 3
-            and len(cells) % 2 == 0
-            and is_wordless
-            and all(one != other for one, other in pairwise(kinds))
-        ):
-            yield [piece for piece in cells if not piece.formats]
 
 
 def find_accounts(sheet: Sheet, scores: Scores, movements: Sequence[Movement], pins: Pins) -> list[Account]:

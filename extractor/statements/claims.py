@@ -106,6 +106,7 @@ def disputed(
         # An account with no rows prints its balance twice, and a figure that is printed twice is no misprint.
         is_sure = (
             likelihood > SURE
+            and not sheet.meaning(sheet.label_before(figure)).has("aside")
             and (repeats[figure.size] == 1 or any(_adjoins(each, figure, role) for each in accounts))
             and any(_is_its_own(sheet, each, figure, role) for each in accounts)
         )

@@ -12,6 +12,7 @@ from ..judgement.scores import Scores, cost_of
 from ..judgement.sheet import Sheet
 from ..tables.movements import LIKELY, PLAUSIBLE, Movement, setting_of
 from ..validators.records import ZERO
+from ..vocabulary.meanings import Meaning
 from .account import Account, Balance, balance_value
 from .pins import Pins
 from .signs import RARE, UNUSUAL, Scheme
@@ -165,11 +166,18 @@ class Ends:
             default=None,
         )
 
+    def _meaning(self, figure: Piece) -> Meaning:
+        return self._sheet.meaning(self._sheet.label_before(figure) or self._sheet.label_above(figure))
+
+    def _named_end(self, figure: Piece) -> str | None:
+        """In "Previous closing balance" the first word counts. What is due is due at the end."""
+        meaning = self._meaning(figure)
+        if meaning.has("start"):
+            return "opening"
+        return "closing" if meaning.has("end") or (meaning.has("due") and not meaning.unknown) else None
+
     def _cost_as(self, role: str, figure: Piece) -> float:
-        odds, sheet = self._scores.final[figure], self._sheet
-        meaning = sheet.meaning(sheet.label_before(figure) or sheet.label_above(figure))
-        # In "Previous closing balance" the first word counts.
-        named = "opening" if meaning.has("start") else "closing" if meaning.has("end") else None
+        odds, meaning, named = self._scores.final[figure], self._meaning(figure), self._named_end(figure)
         is_a_balance = meaning.has("balance", "due") and not meaning.has("aside")
         is_a_side = (
             meaning.has("in", "out", "payment") and meaning.unknown < 2 and not meaning.has("balance", "due", "carried")
@@ -187,6 +195,8 @@ class Ends:
             or self._pins.hints.closing
         ):
             return False
+        if self._named_end(opening.figure) == "closing" != self._named_end(closing.figure):
+            return True
         first, last = self._scores.final[opening.figure], self._scores.final[closing.figure]
         return first["opening"] * last["closing"] * 10 < first["closing"] * last["opening"]
 

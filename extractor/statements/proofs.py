@@ -213,7 +213,7 @@ class Search:
 
     def _prove(self, entries: Sequence[Entry], newest_first: bool, cost: float) -> Account | None:
         own = self._implied_openings(entries, newest_first)
-        if len({value for _, value in own}) > 1 or _share_a_line(entries) or _count_a_total(entries):
+        if len({value for _, value in own}) > 1 or _share_a_line(entries) or _count_a_total(self._sheet, entries):
             return None
         taken = {piece for movement, _ in entries for piece in (movement.figure, movement.fee, movement.balance)}
         carried = self._by_carried(entries, newest_first, taken)
@@ -259,7 +259,7 @@ class Search:
         """Return the account if every row is in one of its printed sums."""
         taken = {entry.movement.figure for entry in entries}
         likely = [each for each in self._figures if each not in taken and self._as_total(each) > 0.1]
-        if not likely or not entries or cost > BUDGET - RARE or _count_a_total(entries):
+        if not likely or not entries or cost > BUDGET - RARE or _count_a_total(self._sheet, entries):
             return None
         sums = Sums(self._sheet, entries)
         totals = sorted(filter(None, map(sums.total, likely)), key=lambda total: -len(total.rows))
@@ -284,9 +284,11 @@ def _share_a_line(entries: Sequence[Entry]) -> bool:
     return len({(each.movement.at, each.movement.lane) for each in entries}) < len(entries)
 
 
-def _count_a_total(entries: Sequence[Entry]) -> bool:
+def _count_a_total(sheet: Sheet, entries: Sequence[Entry]) -> bool:
     """Return whether a figure that does not look like a row is the sum of the likely rows of one side."""
-    doubtful = {abs(amount) for row, amount in entries if row.likelihood <= LIKELY}
+    doubtful = {
+        abs(amount) for row, amount in entries if row.likelihood <= LIKELY and not setting_of(sheet, row.figure)
+    }
     likely = [amount for row, amount in entries if row.likelihood > LIKELY] if doubtful else []
     sides = ([amount for amount in likely if amount * side > 0] for side in (1, -1))
     return any(len(amounts) > 1 and abs(sum(amounts)) in doubtful for amounts in sides)

@@ -34,7 +34,8 @@ from ..template.model import Table, Template
 from ..template.names import LEADING_COLUMNS
 from ..validators.checks import Check
 from ..validators.records import Cell, Finding, Rules
-from .accounts import find_accounts, likely_movements
+from .accounts import find_accounts
+from .candidates import likely_movements
 from .layouts import LayoutMaker
 from .period import EARLY_DAYS, LATE_DAYS, USUAL_SPAN
 from .pins import Pins

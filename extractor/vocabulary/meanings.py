@@ -75,16 +75,6 @@ class Vocabulary:
                 self._entries[key] = self._entries.get(key, frozenset()) | concepts
         self.meaning = lru_cache(maxsize=None)(self._meaning)
 
-    def expected(self, key: str) -> list[str]:
-        """Wordings that another month may print, in the first language."""
-        return list(read_language(self.languages[0])["expected"].get(key, ()))
-
-    def marks(self, side: str) -> set[str]:
-        """The letters that stand beside an amount for `debit` or `credit`, in capitals."""
-        return {
-            mark.upper() for language in self.languages for mark in read_language(language)["expected"][f"{side}_marks"]
-        }
-
     def _meaning(self, text: str) -> Meaning:
         words, at, unknown = words_of(text), 0, 0.0
         longest = LONGEST_ENTRY if all(len(word) > 1 or word.isascii() for word in words) else LONGEST_UNSPACED_ENTRY

@@ -88,6 +88,9 @@ def test_a_form_may_print_the_labels_of_its_totals_on_every_page():
 def test_a_label_may_be_a_compound_with_a_hyphen():
     page = invoice([("Summe", "100.00"), ("Umsatzsteuer 20%", "20.00"), ("Gesamtbetrag", "120.00")])
     page = page.replace("Invoice number", "Rechnungs-Nr.:").replace("Order number  ", "Kunden-Nr.:   ")
+    german = {"Invoice date": "Belegdatum  ", "Due date": "Zahlbar ", "Description": "Bezeichnung", "Amount": "Betrag"}
+    for english, label in german.items():
+        page = page.replace(english, label)
     assert learned(page.replace("7731", "77310"), locale="de_DE").documents[0].number == "F-2041"
 
 
