@@ -104,7 +104,9 @@ def _weight_of_label(sheet: Sheet, date: Piece, name: str) -> float:
     if meaning.has("date") and meaning.within("date", "invoice", "statement", "tax"):
         return NAMED if meaning.has("invoice", "statement") else BARE
     is_another = "print_date" in sheet.tags(label) or (meaning.has("order") and not meaning.has("invoice"))
-    is_in_sentence = label.count(" ") > SENTENCE_WORDS and not meaning.has("invoice", "date")
+    is_another |= label.count("(") > label.count(")")  # It is a remark.
+    sentence = label if date.ends_phrase else f"{label} {sheet.label_after(date)}"
+    is_in_sentence = sentence.count(" ") > SENTENCE_WORDS and not meaning.has("invoice", "date")
     return 1 / NAMED if is_another else 1 / BARE if is_in_sentence else 1
 
 

@@ -42,6 +42,9 @@ class StatementEvidence:
         )
         meanings = map(sheet.meaning, labels)
         names_opening = any(each.has("balance") and each.has("start") and not each.has("aside") for each in meanings)
+        self.has_running_balance = (
+            sum(bool(row.balance and row.date) for each in records for row in each.rows) > SURE_LINKS
+        )
         self.is_an_empty_month = self.is_proved and names_opening and not self.rows
         self.weight = 3 * names_opening + max(map(self._weight_of, records), default=0)
 
@@ -106,7 +109,8 @@ def kind_of(statement: StatementEvidence, invoice: InvoiceEvidence) -> Kind | No
     # An invoice's list of payments leads from its total to its amount due, just as a statement's rows would.
     if invoice.has_tax and (invoice.is_titled or invoice.has_product):
         return "invoice"
-    if statement.is_sure or (statement.is_an_empty_month and not (invoice.is_titled or invoice.has_product)):
+    is_like_a_statement = statement.is_an_empty_month or statement.has_running_balance
+    if statement.is_sure or (is_like_a_statement and not (invoice.is_titled or invoice.has_product)):
         return "statement"
     if abs(lead := statement.weight - invoice.weight) >= CLEAR_LEAD:
         return "statement" if lead > 0 else "invoice"

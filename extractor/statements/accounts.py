@@ -7,12 +7,12 @@ from itertools import groupby, pairwise
 
 from ..judgement.pieces import Piece
 from ..judgement.scores import Scores
-from ..judgement.sheet import Sheet, wording
+from ..judgement.sheet import Sheet, is_amount, wording
 from ..notation.currencies import currencies_of
 from ..tables.movements import LIKELY, PLAUSIBLE, Movement, Section
 from .account import Account
 from .pins import Pins
-from .proofs import Search
+from .proofs import CLEAR_LEAD, Search
 from .signs import RARE
 from .totals import Sums
 
@@ -82,9 +82,10 @@ def _divided(
     """Return the account that is proved and whatever it leaves out, or else the parts into which the rows fall."""
     others = list(_small_accounts(sheet, scores, movements, figures, pins, proved)) if proved else []
     left_out = _left_out(sheet, movements, [proved, *others]) if proved else []
-    if proved and not left_out:
+    is_doubtful = not proved or left_out or proved.cost > RARE
+    parts = _parts(sheet, scores, movements, figures, pins) if is_doubtful else []
+    if proved and not left_out and not (parts and sum(part.cost for part in parts) < proved.cost - CLEAR_LEAD):
         return [*_without_cancelling_sections(sheet, proved), *others]
-    parts = _parts(sheet, scores, movements, figures, pins)
     if proved and not (parts and all(part.is_proved for part in parts)):
         used = {balance.figure for balance in (proved.opening, proved.closing) if balance}
         rest = Search(sheet, scores, left_out, [each for each in figures if each not in used], pins)
@@ -125,7 +126,9 @@ def _left_out(sheet: Sheet, movements: Sequence[Movement], accounts: Sequence[Ac
 
 
 def _is_not_booked(sheet: Sheet, section: Section) -> bool:
-    return any(not sheet.tags(sheet.pieces[at][0].text).isdisjoint(_NOT_BOOKED) for at in section.titles)
+    """A line above the section's own title that gives an amount, such as an average balance, is no title of it."""
+    titles = [at for at in section.titles[:-1] if not any(is_amount(sheet, each) for each in sheet.pieces[at])]
+    return any(not sheet.tags(sheet.pieces[at][0].text).isdisjoint(_NOT_BOOKED) for at in titles + section.titles[-1:])
 
 
 def _moves_a_balance(sheet: Sheet, rows: Sequence[Movement]) -> bool:
@@ -143,7 +146,7 @@ def _without_cancelling_sections(sheet: Sheet, account: Account) -> list[Account
         own
         for own in sections
         if own[0].movement.section.titles
-        and (own is not sections[0] or _is_not_booked(sheet, own[0].movement.section))
+        and (own is not sections[0] or (len(sections) > 1 and _is_not_booked(sheet, own[0].movement.section)))
         and not sum(entry.amount for entry in own)
         and any(entry.amount for entry in own)
         and not any(entry.movement.balance for entry in own)

@@ -1,18 +1,18 @@
 """Say how likely each figure is to be a row, by its score and by what its line and its neighbours show."""
 
 import statistics
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from ..judgement.pieces import Piece
 from ..judgement.questions import Hints
 from ..judgement.scores import Scores
 from ..judgement.sheet import Sheet, is_amount
-from ..tables.movements import LIKELY, PLAUSIBLE, Movement, find_movements, names_a_sum, setting_of
+from ..tables.movements import LIKELY, Movement, find_movements, names_a_sum, setting_of
 
 DOUBTFUL = 0.004
 """A figure that is less likely than this to be a row is never tried as one."""
-NEXT_LINES = 3
+NEXT_LINES, LONGEST_ROW = 3, 10
 UNLIKELY, LIKE_A_ROW = 0.03, 0.6
 SURE = 0.9
 
@@ -28,7 +28,8 @@ def likely_movements(sheet: Sheet, scores: Scores, hints: Hints) -> list[Movemen
     likelihoods |= dict.fromkeys(_with_a_balance(sheet, scores, likelihoods), LIKE_A_ROW)
     likelihoods |= dict.fromkeys(_named_ends(sheet, likelihoods), 0)
     for figures in _grid_lines(sheet):
-        likelihoods |= dict.fromkeys(figures, statistics.fmean(map(likelihoods.__getitem__, figures)) ** 0.8)
+        shared = statistics.fmean(map(likelihoods.__getitem__, figures)) ** 0.8
+        likelihoods |= dict.fromkeys(figures, max(shared, LIKE_A_ROW * _are_numbered(sheet, figures)))
     for size in hints.rows | hints.money_out:
         same = [figure for figure in sheet.figures if figure.size == size]
         likelihoods |= dict.fromkeys(sorted(same, key=likelihoods.__getitem__)[-1:], 1.0)
@@ -64,14 +65,24 @@ def _names_an_end(sheet: Sheet, figure: Piece) -> bool:
 
 
 def _like_their_neighbours(sheet: Sheet, likelihoods: Mapping[Piece, float]) -> Iterator[Piece]:
-    """Yield the unlikely figures that stand between or next to likely rows, on lines that are set just like theirs."""
+    """Yield the unlikely figures that stand between or near likely rows, on lines that are set just like theirs."""
     rows = [figure for figure in sheet.figures if likelihoods[figure] > LIKELY]
-    settings, lines = {setting_of(sheet, row) for row in rows} - {None}, {row.at for row in rows}
+    settings, lines = {setting: row for row in rows if (setting := setting_of(sheet, row))}, {row.at for row in rows}
     for figure in sheet.figures if rows else ():
-        is_between = rows[0].at < figure.at < rows[-1].at and likelihoods[figure] > UNLIKELY
-        is_next = rows[0].at - NEXT_LINES <= figure.at <= rows[-1].at + NEXT_LINES and likelihoods[figure] > PLAUSIBLE
-        if (is_between or is_next) and figure.at not in lines and figure.size and setting_of(sheet, figure) in settings:
+        if figure.at in lines or not figure.size or likelihoods[figure] <= UNLIKELY:
+            continue
+        beyond = max(rows[0].at - figure.at, figure.at - rows[-1].at)
+        is_near = beyond <= 0 or (beyond <= LONGEST_ROW and not _is_headed_apart(sheet, figure, rows))
+        own = setting_of(sheet, figure) if is_near else None
+        if own and any(own[0] == dates and figure.overlap(row.x0, row.x1) > 0 for (dates, _), row in settings.items()):
             yield figure
+
+
+def _is_headed_apart(sheet: Sheet, figure: Piece, rows: Sequence[Piece]) -> bool:
+    """Return whether a title or a sum parts a figure from the nearest row. Either begins as far left as the dates."""
+    first, last = (figure.at, rows[0].at) if figure.at < rows[0].at else (rows[-1].at, figure.at)
+    edge = sheet.pieces[figure.at][0].x1
+    return any(line[0].is_text and line[0].x0 < edge for line in sheet.pieces[first + 1 : last] if line)
 
 
 def _with_a_balance(sheet: Sheet, scores: Scores, likelihoods: Mapping[Piece, float]) -> Iterator[Piece]:
@@ -99,14 +110,17 @@ def _with_a_balance(sheet: Sheet, scores: Scores, likelihoods: Mapping[Piece, fl
 
 def _grid_lines(sheet: Sheet) -> Iterator[list[Piece]]:
     """Yield the amounts of each line of a grid, such as one of cheques. They are all rows, or none is."""
+    is_in_grid = False
     for line in sheet.pieces:
         cells = [piece for piece in line if piece.is_alone and (piece.formats or is_amount(sheet, piece))]
-        kinds = [bool(piece.formats) for piece in cells]
+        alternate = all(bool(one.formats) != bool(other.formats) for one, other in pairwise(cells))
         is_wordless = all(sum(map(str.isalpha, piece.text)) < 3 for piece in line if piece.is_text)
-        if (
-            len(cells) > 3
-            and len(cells) % 2 == 0
-            and is_wordless
-            and all(one != other for one, other in pairwise(kinds))
-        ):
+        least = 2 if is_in_grid else 4  # The last line may be shorter.
+        if is_in_grid := len(cells) >= least and len(cells) % 2 == 0 and is_wordless and alternate:
             yield [piece for piece in cells if not piece.formats]
+
+
+def _are_numbered(sheet: Sheet, amounts: Sequence[Piece]) -> bool:
+    """Return whether each amount on a grid's line has a serial number, as a cheque has and a day's balance has not."""
+    others = (piece for piece in sheet.pieces[amounts[0].at] if not piece.formats and piece not in amounts)
+    return sum(any(map(str.isdigit, piece.text)) for piece in others) >= len(amounts)

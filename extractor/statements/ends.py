@@ -60,7 +60,7 @@ class Ends:
         is_sure = self._are_oldest_rows_sure(account, points, value)
         start = min(opening.cost if opening else math.inf, UNUSUAL if 0 in points else RARE if is_sure else math.inf)
         end = min(closing.cost if closing else math.inf, 0.3 if count in points else math.inf)
-        cost = account.cost + start + end
+        cost = account.cost + start + end + (RARE + UNUSUAL) * self._may_be_the_turnover(account)
         if cost > _budget(account, points):
             return None
         is_opening_borne_out = 0 in points or (is_sure and value)
@@ -121,11 +121,11 @@ class Ends:
         return {self._sheet.column_of[each.figure]: each.column for each in self._movements if each.likelihood > LIKELY}
 
     def _passes_over_an_end(self, account: Account, opening: Decimal) -> bool:
-        """Return whether the table begins or ends with a balance that this reading does without, and disagrees with."""
+        """Return whether the table begins or ends with a balance that is surer than this reading's, and differs."""
         lines = [entry.movement.at for entry in account.entries]
         closing = opening + sum(entry.amount for entry in account.entries)
         for role, found, value in (("opening", account.opening, opening), ("closing", account.closing, closing)):
-            if lines and not found:
+            if lines and not (found and found.cost < cost_of(0.1)):
                 is_above = (role == "opening") != account.newest_first
                 reach = (
                     range(min(lines) - END_LINES, min(lines)) if is_above else range(max(lines), max(lines) + END_LINES)
@@ -185,6 +185,12 @@ class Ends:
         other = "closing" if role == "opening" else "opening"
         cost = cost_of(0.3 * (is_a_balance and named == role) + odds[role] + 0.2 * odds["carried"] + 0.05 * odds[other])
         return cost + RARE * (is_a_side or (is_a_balance and named == other))
+
+    def _may_be_the_turnover(self, account: Account) -> bool:
+        """The sums of money in and out differ by as much as the balances do, so only a label tells them apart."""
+        ends = [each.figure for each in (account.opening, account.closing) if each]
+        sides = {abs(sum(amount for _, amount in account.entries if amount * side > 0)) for side in (1, -1)}
+        return len(ends) > 1 and {each.size for each in ends} == sides and not any(map(self._named_end, ends))
 
     def _are_exchanged(self, opening: Balance | None, closing: Balance | None) -> bool:
         """With its two balances exchanged, a card's statement would add up as a current account's."""

@@ -68,8 +68,9 @@ class Search:
             found.sort(key=lambda account: account.cost)
         if not found:
             return self._proved_by_totals()
-        best = found[0]
-        rivals = (_difference(best, other) for other in found[1:] if other.cost < best.cost + CLEAR_LEAD)
+        close = [each for each in found if each.cost < found[0].cost + CLEAR_LEAD]
+        best = max((each for each in close if _has_further_rows(each, found[0])), key=_count_rows, default=found[0])
+        rivals = (_difference(best, other) for other in close)
         return replace(best, rival=next(filter(None, rivals), None))
 
     def likeliest(self) -> Account:
@@ -302,6 +303,16 @@ def _share_off(account: Account) -> float:
     return float(abs(gap) / (sum(abs(entry.amount) for entry in account.entries) or Decimal(1))) * 10
 
 
+def _count_rows(account: Account) -> int:
+    return len(account.entries)
+
+
+def _has_further_rows(one: Account, other: Account) -> bool:
+    """Return whether a reading has all of another's rows, and likely ones besides. No sum sees rows that cancel."""
+    own, shared = ({entry for entry in account.entries if entry.amount} for account in (one, other))
+    return own > shared and all(row.likelihood > LIKELY for row, _ in own - shared)
+
+
 def _difference(one: Account, other: Account) -> Piece | None:
     """Return the first figure at which two readings differ. Readings that are mirror images do not count."""
     first, second = (
@@ -311,8 +322,6 @@ def _difference(one: Account, other: Account) -> Piece | None:
         return None
     if first and second and first.keys().isdisjoint(second):
         return None  # They are two accounts.
-    # No sum sees rows that cancel. If they look like rows, they are rows.
-    dropped = [row for row, _ in one.entries if row.figure in first.keys() - second.keys()]
-    if second.items() <= first.items() and all(row.likelihood > LIKELY for row in dropped):
+    if _has_further_rows(one, other):
         return None
     return next(figure for figure in (*first, *second) if first.get(figure) != second.get(figure))

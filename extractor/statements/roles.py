@@ -192,14 +192,17 @@ def _settle_period(
     pieces = list(dict.fromkeys(filter(None, (dates[row].date for row in roles.rows))))
     printed = {piece: date for piece in pieces if piece.formats and (date := reading.printed(piece))}
     ends = [balance and balance.figure for balance in (account.opening, account.closing)]
-    periods = (PeriodFinder(sheet, reading, each, ends).find(list(printed.values()), pins.card) for each in choices)
+    # Where rows print only the day's number, the opening balance's date shows the month.
+    opened = [each for each in choices[-1] if pieces and not printed and ends[0] and each.at == ends[0].at][:1]
+    known = [*printed.values(), *filter(None, map(reading.printed, opened))]
+    periods = (PeriodFinder(sheet, reading, each, ends).find(known, pins.card) for each in choices)
     roles.period = period = next(filter(None, periods), None)
     lacking = [piece for piece in pieces if not piece.formats or (piece in printed and printed[piece].year is None)]
     if not lacking:
         return []
     questions = []
     if period is None:
-        period = _period_from_years(sheet, roles, list(printed.values()), pins, answers)
+        period = _period_from_years(sheet, roles, known, pins, answers)
     if period is None:
         year = datetime.date.today().year
         years = {str(each): f"the newest row is in {each}" for each in (year, year - 1)}
@@ -209,7 +212,7 @@ def _settle_period(
         unsure = ((piece, day) for piece, day in placed if day and (not period.cells or (period.end - day).days > 150))
         roles.days = {piece: day for piece, day in unsure if printed[piece].year is None}
     if period:
-        roles.days |= _numbered_days(pieces, printed, period)
+        roles.days |= _numbered_days(pieces, printed, period, next(map(reading.date, opened), None))
     return questions
 
 
@@ -246,10 +249,10 @@ def _period_from_years(
 
 
 def _numbered_days(
-    pieces: Sequence[Piece], printed: Mapping[Piece, PrintedDate], period: Period
+    pieces: Sequence[Piece], printed: Mapping[Piece, PrintedDate], period: Period, opened: datetime.date | None
 ) -> dict[Piece, datetime.date]:
     """Date each bare day's number: it is the next such day after the date above it, or after the period's start."""
-    last = period.start or days_from(period.end, -USUAL_SPAN + 5)
+    last = period.start or opened or days_from(period.end, -USUAL_SPAN + 5)
     found = {}
     for piece in pieces:
         if piece in printed:

@@ -68,7 +68,9 @@ def _dates_near(
     first, section = rows[0], rows[0].section
     start = max(first.at - LEAD_LINES, 0)
     if section.has_own_header and section.header:
-        start = max(start, section.header.lines.stop)
+        title = max(section.header.lines.start - 1, 0)
+        is_under_a_day = sheet.pieces[title][0].formats and not any(each.formats for each in first.beside(sheet))
+        start = title if is_under_a_day else max(start, section.header.lines.stop)
     if before and before[-1].at < first.at:
         start = max(start, before[-1].at + 1)
     for at in range(start, min(rows[-1].at + 3, len(sheet.lines))):
@@ -190,6 +192,9 @@ def _with_day_numbers(sheet: Sheet, rows: Sequence[Movement], dates: list[Piece]
     """Add the bare numbers of days that begin rows, where the month is printed only once or only in the period."""
     starts = (next(iter(row.beside(sheet)), None) for row in rows)
     days = [each for each in starts if each and each not in taken and each.is_alone and _is_day(each)]
+    is_above = all(date.at < rows[0].at and sheet.pieces[date.at][0].is_text for date in dates)
+    if days and days[0].at == rows[0].at and is_above and all(date.x0 > days[0].x1 for date in dates):
+        return days  # The date in "Balance on 30 June" is the balance's own.
     if dates:
         span, lines = span_of(dates), {date.at for date in dates}
         days = [day for day in days if day.at not in lines and day.overlap(*span) > 0]
