@@ -1,5 +1,6 @@
 """Tell a statement from an invoice, by how its figures add up when it is read as each."""
 
+from ..invoices.figures import tags_of
 from ..judgement.judged import Judged
 from ..judgement.questions import Question
 from ..parsing.record import parse
@@ -84,7 +85,9 @@ class InvoiceEvidence:
             each.has("invoice") and each.within("invoice", "number", "tax", "date") for each in meanings
         )
         self.has_product = 2 * sum(map(_is_a_product, record.rows)) > self.rows
-        self.has_tax = self.is_proved and any(tax.rate or tax.amount for tax in record.taxes)
+        is_named = any("tax" in tags_of(sheet, figure) for figure in sheet.figures)
+        # An opening balance also leads from the rows to a last figure, but has no rate and is not called a tax.
+        self.has_tax = self.is_proved and any(tax.rate or (tax.amount and is_named) for tax in record.taxes)
         is_dated = sum(bool(sheet.pieces[at][0].formats) for at in _lines_of(judged)) > max(self.rows / 2, 2)
         self.weight = (
             2 * self.is_titled + 4 * self.has_product + 3 * self.has_tax + 2 * (self.is_proved and not is_dated)
