@@ -91,6 +91,7 @@ def disputed(
         figure for figure in figures if figure not in known and figure.size and not _sums_its_column(sheet, figure)
     ]
     loose = [figure for figure in loose if not _is_a_days_balance(sheet, figure)]
+    loose = [figure for figure in loose if not sheet.meaning(sheet.label_before(figure)).has("aside")]
     repeats = Counter(figure.size for figure in loose)
     broken = {figure for account in accounts for figure in _broken_summary(sheet, account)}
     # A balance less a part of it, such as a promotion's, differs from it by a figure that is printed too.
@@ -106,7 +107,6 @@ def disputed(
         # An account with no rows prints its balance twice, and a figure that is printed twice is no misprint.
         is_sure = (
             likelihood > SURE
-            and not sheet.meaning(sheet.label_before(figure)).has("aside")
             and (repeats[figure.size] == 1 or any(_adjoins(each, figure, role) for each in accounts))
             and any(_is_its_own(sheet, each, figure, role) for each in accounts)
         )

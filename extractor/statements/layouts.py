@@ -228,9 +228,7 @@ class LayoutMaker:
     def _is_readable(self, date: Piece) -> bool:
         """A second date is secondary, so one that cannot be placed is left blank and fails nothing."""
         printed, period = self._roles.reading.printed(date), self._own.period
-        has_year = bool(printed and printed.year) or bool(
-            period and period.cells and (period.end - (period.start or period.end)).days < 300
-        )
+        has_year = bool(printed and printed.year) or bool(period and period.cells and period.days < 300)
         return bool(
             printed
             and has_year

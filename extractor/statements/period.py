@@ -1,6 +1,7 @@
 """Find the period that holds a statement's rows, and with it the year of rows that print none."""
 
 import datetime
+import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -67,6 +68,10 @@ class Period(NamedTuple):
                 period = Period(None, days_from(date, ISSUED_WITHIN * 3), {})
         return found if is_newest_first else found[::-1]
 
+    @property
+    def days(self) -> int:
+        return (self.end - (self.start or self.end)).days
+
     def share_inside(self, rows: Sequence[PrintedDate], early: int = 0, late: int = 0) -> float:
         first = days_from(self.start or days_from(self.end, -USUAL_SPAN), -early)
         inside = [date is not None and first <= date <= days_from(self.end, late) for date in map(self.place, rows)]
@@ -81,23 +86,25 @@ class PeriodFinder:
     ) -> None:
         self._sheet, self._reading, self._dates, self._ends = sheet, reading, dates, ends
 
-    def find(self, rows: Sequence[PrintedDate], card: bool) -> Period | None:
+    def find(self, rows: Sequence[PrintedDate], card: bool, has_bare_days: bool = False) -> Period | None:
+        """Rows that print only the day's number can be placed only in a period of about a month."""
         rows = list(dict.fromkeys(rows))
         needs_year = any(row.year is None for row in rows)
         early = EARLY_DAYS[card]
 
         def rank(period: Period) -> tuple[bool, bool, float, int]:
-            share, days = period.share_inside(rows, early, LATE_DAYS), (period.end - (period.start or period.end)).days
+            share, days = period.share_inside(rows, early, LATE_DAYS), period.days
             return share == 1, period.is_labelled and days < 100, round(period.share_inside(rows), 1), -days
 
-        ranges = [each for each in self._ranges() if not needs_year or (each.end - each.start).days < LONGEST_PERIOD]  # type: ignore[operator]
+        longest = USUAL_SPAN if has_bare_days else LONGEST_PERIOD if needs_year else math.inf
+        ranges = [each for each in self._ranges() if each.days < longest]
         holding = [each for each in ranges if each.share_inside(rows, early, LATE_DAYS) >= MOST_INSIDE]
         holding = [each for each in holding if each.is_labelled or rank(each)[0] or needs_year]
         holding = [each for each in holding if each.share_inside(rows) or each.is_labelled]
         if holding:
             return max(holding, key=rank)
         labelled = [each for each in ranges if each.is_labelled]
-        return self._by_one_date(rows, needs_year) or next(iter(labelled), None)
+        return self._by_one_date(rows, needs_year or (has_bare_days and not rows)) or next(iter(labelled), None)
 
     def _ranges(self) -> Iterator[Period]:
         sheet = self._sheet

@@ -192,10 +192,11 @@ def _settle_period(
     pieces = list(dict.fromkeys(filter(None, (dates[row].date for row in roles.rows))))
     printed = {piece: date for piece in pieces if piece.formats and (date := reading.printed(piece))}
     ends = [balance and balance.figure for balance in (account.opening, account.closing)]
+    has_bare_days = bool(pieces) and not printed
     # Where rows print only the day's number, the opening balance's date shows the month.
-    opened = [each for each in choices[-1] if pieces and not printed and ends[0] and each.at == ends[0].at][:1]
+    opened = [each for each in choices[-1] if has_bare_days and ends[0] and each.at == ends[0].at][:1]
     known = [*printed.values(), *filter(None, map(reading.printed, opened))]
-    periods = (PeriodFinder(sheet, reading, each, ends).find(known, pins.card) for each in choices)
+    periods = (PeriodFinder(sheet, reading, each, ends).find(known, pins.card, has_bare_days) for each in choices)
     roles.period = period = next(filter(None, periods), None)
     lacking = [piece for piece in pieces if not piece.formats or (piece in printed and printed[piece].year is None)]
     if not lacking:

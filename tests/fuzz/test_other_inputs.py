@@ -82,13 +82,14 @@ def test_a_damaged_rules_file_gives_rules_that_have_a_match_or_an_error(edits):
 @examples(60)
 @given(
     st.dictionaries(
-        st.sampled_from(["opening", "closing", "total", "row", "no_row", "money_out"]),
+        st.sampled_from(["opening", "closing", "total", "rows", "no_rows", "money_out"]),
         st.sampled_from([*ODD, "100.00", "85.00", "80.00", "20.00", "5.00", "Bakery", "Date", "(", "5.00\n20.00"]),
         max_size=3,
     )
 )
 def test_no_hint_proves_other_rows_than_the_printed_ones(hints):
+    typed = {name: text if name in ("opening", "closing", "total") else [text] for name, text in hints.items()}
     with suppress(proofsum.ProofsumError):
-        taught = learned(month(ROWS), **hints)
+        taught = learned(month(ROWS), **typed)
         if taught.proved and "total" not in hints:
             assert [amount.lstrip("-") for amount in values(taught.documents[0], "amount")] == ["20.00", "5.00"]

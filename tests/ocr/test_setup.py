@@ -113,7 +113,7 @@ def test_a_picture_with_no_words_is_an_error():
 def test_ctrl_c_removes_the_pictures(scratch):
     command = [sys.executable, "-m", "proofsum", "check", SAMPLES / "scanned/2025-04.pdf"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        while not any(scratch.glob("*/*.png")):
+        while not any(scratch.rglob("*.png")):
             assert process.poll() is None
             time.sleep(0.02)
         process.send_signal(signal.SIGINT)
