@@ -48,13 +48,13 @@ def _is_a_dated_amount(sheet: Sheet, figure: Piece, likelihood: float) -> bool:
 def _named_ends(sheet: Sheet, likelihoods: Mapping[Piece, float]) -> Iterator[Piece]:
     """Yield the figures that are named as an opening or closing balance. Between dated rows, that is a shop's name."""
     rows = [figure for figure in sheet.figures if likelihoods[figure] > LIKELY and sheet.pieces[figure.at][0].formats]
-    for figure in (each for each in sheet.figures if _names_an_end(sheet, each)):
+    for figure in (each for each in sheet.figures if names_an_end(sheet, each)):
         sides = {row.at < figure.at for row in rows if 0 < abs(row.at - figure.at) <= NEXT_LINES}
         if not (sheet.pieces[figure.at][0].formats and (len(sides) > 1 or likelihoods[figure] > SURE)):
             yield figure
 
 
-def _names_an_end(sheet: Sheet, figure: Piece) -> bool:
+def names_an_end(sheet: Sheet, figure: Piece) -> bool:
     """Return whether a line begins with the name of an opening or a closing balance, and so with no row's text."""
     line = sheet.pieces[figure.at]
     first = next((piece for piece in line if piece.is_text), None)

@@ -21,6 +21,7 @@ from ..tables.row_text import TableText, TextLine
 from ..validators.period import days_from
 from .account import Account
 from .account_numbers import account_numbers, lines_above
+from .candidates import names_an_end
 from .claims import CHECKED_ROLES, Explained, disputed, explain, opening_of, unseen_rows
 from .period import USUAL_SPAN, Period, PeriodFinder, lone_year
 from .pins import Pins
@@ -110,6 +111,7 @@ def gather_roles(
     dating = date_rows(sheet, rows, own | ends, prefers, pins.date_heading)
     cells = {row: cells_of(row, dating.rows) for row in rows}
     likely = [each for each in loose if sum(scores.final[each][role] for role in CHECKED_ROLES) > 0.6]
+    likely += [each for each in loose if names_an_end(sheet, each)]
     checked = [*ends, *in_money_columns(sheet, rows, likely)]
     table = TableText(sheet, rows, cells, closed_lines(rows, checked))
     texts, aside = table.shared_out(models("statement-text").odds(table.features() if rows else []))

@@ -117,7 +117,9 @@ def _headings_of(
             if _is_note(chunk, row, roles[row]) and (not is_wordy or _TIME.fullmatch(chunk[0].text)):
                 found[chunk] = NOTE
             elif header := row.section.header:
-                found[chunk] = _heading(sheet, header, used[header], usual, span_of(column), chunk)
+                heading = _heading(sheet, header, used[header], usual, span_of(column), chunk)
+                is_a_later_date = len(chunk) == 1 and chunk[0].formats and chunk[0].x0 > row.figure.x1
+                found[chunk] = heading or (NOTE if is_a_later_date else None)
             else:
                 found[chunk] = None
     return found

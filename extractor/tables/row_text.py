@@ -281,6 +281,13 @@ class TableText:
             return False
         return any(abs(piece.x0 - line.pieces[0].x0) < 1 for piece in self.own[row])
 
+    def _wordless_neighbour(self, line: TextLine) -> Movement | None:
+        """Return the row next to a line, if it alone of the two has no words on its own line. Its text is centred."""
+        if not (line.above and line.below) or line.at in self._closed:
+            return None
+        wordless = [row for row in (line.above, line.below) if not any(map(has_letters, self.own[row]))]
+        return wordless[0] if len(wordless) == 1 and abs(wordless[0].at - line.at) == 1 else None
+
     def _owners(self, lines: Sequence[TextLine], odds: Sequence[Odds]) -> Iterator[Movement | None]:
         """The row above has its lines before the row below has any, so only the place of that change is chosen."""
 
@@ -288,6 +295,8 @@ class TableText:
             row = getattr(line, side)
             if self._begins_row_below(line):
                 return (0, row) if side == "below" else (math.log(1e-9), None)
+            if owner := self._wordless_neighbour(line):
+                return (0, row) if row is owner else (math.log(1e-9), None)
             is_own = row and line.at not in self._closed and scores[side] > scores["none"]
             return (math.log(scores[side]), row) if is_own else (math.log(scores["none"] + 1e-9), None)
 

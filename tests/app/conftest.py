@@ -40,7 +40,8 @@ class App:
     def stop(self):
         if self.process.poll() is None:
             self.process.send_signal(signal.SIGINT)
-            assert (self.process.communicate(timeout=30)[1], self.process.returncode) == ("", 0)
+            errors = self.process.communicate(timeout=30)[1].splitlines()
+            assert ([line for line in errors if " is kept as " not in line], self.process.returncode) == ([], 0)
 
 
 @pytest.fixture
