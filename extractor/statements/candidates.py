@@ -42,7 +42,7 @@ def likely_movements(sheet: Sheet, scores: Scores, hints: Hints) -> list[Movemen
 
 def _is_a_dated_amount(sheet: Sheet, figure: Piece, likelihood: float) -> bool:
     """A table of one or two rows gives the model little to go by."""
-    return likelihood > UNLIKELY and setting_of(sheet, figure) is not None
+    return likelihood > DOUBTFUL and setting_of(sheet, figure) is not None
 
 
 def _named_ends(sheet: Sheet, likelihoods: Mapping[Piece, float]) -> Iterator[Piece]:

@@ -260,8 +260,10 @@ class Search:
         """Return the account if every row is in one of its printed sums."""
         taken = {entry.movement.figure for entry in entries}
         likely = [each for each in self._figures if each not in taken and self._as_total(each) > 0.1]
-        if not likely or not entries or cost > BUDGET - RARE or _count_a_total(self._sheet, entries):
+        if not likely or not entries or cost > BUDGET - RARE:
             return None
+        if any(row.likelihood <= LIKELY and not setting_of(self._sheet, row.figure) for row, _ in entries):
+            return None  # A total may include the opening balance, which is no row for that.
         sums = Sums(self._sheet, entries)
         totals = sorted(filter(None, map(sums.total, likely)), key=lambda total: -len(total.rows))
         uncovered, used = set(range(len(entries))), []

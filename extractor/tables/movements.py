@@ -326,13 +326,9 @@ def _new_section(sheet: Sheet, previous: Movement | None, first_rows: Sequence[M
             names = [piece.text for piece in pieces[: 2 if is_header else 1] if piece.x1 < first.figure.x0 - 100]
             sides = [side_named(sheet, name) for name in names if not is_total]
             section.side = next(filter(None, sides), section.side)
-    if previous and _titles(sheet, section) and _titles(sheet, section) == _titles(sheet, previous.section):
-        section.side = 0  # It goes on as before, and its title is no second witness.
+    if previous and section.side == previous.section.side and previous.figure.page < first.figure.page:
+        section.side = 0  # It goes on from the page before, and its repeated title is no second witness.
     return section
-
-
-def _titles(sheet: Sheet, section: Section) -> list[str]:
-    return [sheet.lines[at].text for at in section.titles[-1:]]
 
 
 def _has_amount(sheet: Sheet, at: int) -> bool:
