@@ -80,8 +80,8 @@ def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding
         likelihood = sum(odds[each] for each in _CLAIMS if each != "row")
         is_sure = min(odds[role], scores.final[figure][role] * 2) > SURE
         is_near = likelihood > PLAUSIBLE and any(is_slip(figure.size, size, 1) for size in expected)
-        # The base of a discount looks like a subtotal too, but stands outside the items' column.
-        is_sure &= role != "subtotal" or any(figure.overlap(item.x0, item.x1) > 0 for item in invoice.items)
+        if role == "subtotal" and _may_be_a_base(sheet, invoice, figure):
+            is_sure, is_near = False, is_near and "%" not in sheet.lines[figure.at].text
         is_sure |= figure in _likelier_totals(sheet, scores, invoice)
         is_cut_short = role in ("total", "due") and _follows_an_added_tax(invoice, figure)
         if is_sure or is_near or is_cut_short:
@@ -92,6 +92,12 @@ def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding
             is_mild = role == "due" and not (is_near or is_cut_short)
             cell = sheet.cell(figure)
             yield Finding.of(check, False, message, cell=cell, printed=figure.size, computed=nearest, warning=is_mild)
+
+
+def _may_be_a_base(sheet: Sheet, invoice: Invoice, figure: Piece) -> bool:
+    """The base of a discount looks like a subtotal, but stands before the discount or outside the items' column."""
+    is_last = not any(each.number and each.x0 > figure.x0 for each in sheet.pieces[figure.at])
+    return not is_last or all(figure.overlap(item.x0, item.x1) <= 0 for item in invoice.items)
 
 
 def _wrongly_carried(sheet: Sheet, invoice: Invoice) -> list[Piece]:

@@ -81,18 +81,31 @@ def _weighed(likelihood: float, factor: float) -> float:
 
 def _with_its_label(sheet: Sheet, spot: Spot, likelihood: float) -> float:
     """Return a number's likelihood once a label such as "invoice number", "invoice" or just "number" is weighed."""
+    if spot.before.endswith("("):  # It is a remark, such as the code of the document's type.
+        return _weighed(likelihood, 1 / NAMED)
     before, above = labels_of(sheet, spot)
+    before = before if spot.start else _label_beside(sheet, spot) or before
     label = before if spot.start or sheet.meaning(before).exact else above
     meaning = sheet.meaning(label)
-    if any(map(str.isdigit, label)) or not meaning.within("invoice", "number", "tax"):
+    # A word such as "Beleg" names both an invoice and a row's voucher.
+    allowed = ("invoice", "number", "tax", *["deal"] * (meaning.has("invoice") and len(meaning.entries) < 3))
+    if any(map(str.isdigit, label)) or not meaning.within(*allowed):
         last = sheet.meaning(spot.before.rpartition(" ")[2])
-        if spot.before.endswith("("):  # It is a remark, such as the code of the document's type.
-            return _weighed(likelihood, 1 / NAMED)
         return _weighed(likelihood, BARE if last.within("invoice") and not meaning.has("quoted") else 1)
     is_numbered = meaning.has("number") or any(sign in label for sign in "#№º°")
     if is_numbered and meaning.has("invoice"):
-        return _weighed(max(likelihood, LONGER), NAMED)
+        return _weighed(max(likelihood, SURE_ENOUGH), NAMED)
     return _weighed(likelihood, BARE if meaning.has("invoice") or not meaning.has("tax") else 1)
+
+
+def _label_beside(sheet: Sheet, spot: Spot) -> str:
+    """Return the nearest words to the left. They may have a baseline of their own, or stand before a colon."""
+    word, lines = spot.phrase[0], sheet.lines[max(spot.at - 1, 0) : spot.at + 1]
+    level = (
+        each for line in lines for each in line.phrases if word.top < (each[0].top + each[0].bottom) / 2 < word.bottom
+    )
+    left = [each for each in level if each[-1].x1 <= word.x0 and text_of(each) != ":"]
+    return text_of(max(left, key=lambda each: each[-1].x1, default=()))
 
 
 def _weight_of_label(sheet: Sheet, date: Piece, name: str) -> float:
@@ -103,6 +116,8 @@ def _weight_of_label(sheet: Sheet, date: Piece, name: str) -> float:
         return NAMED if is_phrase(label, "due_date_label") else 1
     if meaning.has("date") and meaning.within("date", "invoice", "statement", "tax"):
         return NAMED if meaning.has("invoice", "statement") else BARE
+    if meaning.has("invoice") and meaning.has("number") and meaning.unknown < 2 and not meaning.has("order", "due"):
+        return BARE  # The title goes on with the number and the date.
     is_another = "print_date" in sheet.tags(label) or (meaning.has("order") and not meaning.has("invoice"))
     is_another |= label.count("(") > label.count(")")  # It is a remark.
     sentence = label if date.ends_phrase else f"{label} {sheet.label_after(date)}"
@@ -136,16 +151,27 @@ class Names(NamedTuple):
 def find_names(sheet: Sheet, lines: Sequence[int], models: Models) -> Names:
     features = name_features(sheet, lines)
     odds = dict(zip(features, models("invoice-names").odds(list(features.values())), strict=True))
-    parties = {spot: _party_over(sheet, spot) for spot, each in odds.items() if each["other"] < 0.99}
+    labelled = {
+        spot for spot in odds if not spot.start and sheet.meaning(_label_beside(sheet, spot)).entries == ("name",)
+    }
+    parties = {
+        spot: _party_over(sheet, spot) for spot, each in odds.items() if each["other"] < 0.99 or spot in labelled
+    }
     for spot, party in parties.items():
-        named = odds[spot]["issuer"] + odds[spot]["customer"]
+        named = max(odds[spot]["issuer"] + odds[spot]["customer"], SURE_OF_NAME * (spot in labelled))
         if party:
             odds[spot] = {"issuer": named * (party == "seller"), "customer": named * (party == "buyer")}
     customers: dict[str, float] = {}
     for spot, each in odds.items():
         customers[_key(sheet, spot)] = max(customers.get(_key(sheet, spot), 0), each["customer"])
     own = {spot: each["issuer"] for spot, each in odds.items() if not sheet.meaning(spot.text).exact}
-    own = {spot: each for spot, each in own.items() if customers[_key(sheet, spot)] < max(each, SURE_ENOUGH)}
+    own = {
+        spot: each
+        for spot, each in own.items()
+        if parties.get(spot) == "seller" or customers[_key(sheet, spot)] < max(each, SURE_ENOUGH)
+    }
+    if sellers := {_key(sheet, spot) for spot, each in own.items() if parties.get(spot) and each > SURE_ENOUGH}:
+        own = {spot: _weighed(each, BARE if _key(sheet, spot) in sellers else 1 / BARE) for spot, each in own.items()}
     is_clear = max(customers.values(), default=0) > SURE_ENOUGH or sheet.lines[0].page.width < TILL_WIDTH
     signs = ("key in domain", "key in foot", "under: tax_id_label", "contacts below")
     return Names(

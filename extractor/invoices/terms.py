@@ -12,7 +12,7 @@ from ..judgement.sheet import Sheet, is_amount
 from ..validators.records import ZERO
 from .figures import label_of, tags_of, value_of
 
-LEAST_LIKELY = 0.015
+LEAST_LIKELY, SURE = 0.015, 0.98
 NAMED = 0.25
 """A figure whose label names a tax, a discount or a charge is at least this likely to be one."""
 UNNAMED, BETWEEN = 0.4, 0.3
@@ -58,7 +58,7 @@ def before_the_total(sheet: Sheet, scores: Scores) -> Sums:
         odds, tags = scores.final[figure], tags_of(sheet, figure)
         is_late = not tags.isdisjoint({"rounding", "withheld"})
         late = odds["after"] * (1 if is_late else 0.1 * tags.isdisjoint(_SETTLEMENTS))
-        named = _name_by_label(tags)
+        named = "tax" if odds["tax"] > SURE and "withheld" not in tags else _name_by_label(tags)
         is_named = named and is_amount(sheet, figure) and max(odds["total"] + odds["subtotal"], odds["row"]) < 0.9
         likelihood = max(odds["adjustment"] + odds["tax"] + late, NAMED * bool(is_named), BETWEEN * (figure in between))
         # Beside a total that is labelled in known words, a term with no known label and no rate may be an item.

@@ -123,7 +123,12 @@ def identify_supplier_by(judged: Judged, notes: Json, supplier: str | None, text
     )
     known = (each for each in front if judged.sheet.meaning(each).exact and not any(map(str.isdigit, each)))
     labels = dict.fromkeys([*headings, *(each for each in known if text.shows(label(each)))])
-    shared = {"layout": list(labels)} if len(labels) >= LAYOUT_LABELS and supplier else {}
+    # A label further down may be of a field that only this supplier fills in.
+    shared = (
+        {"layout": list(labels)[: max(LAYOUT_LABELS, len(headings))]}
+        if len(labels) >= LAYOUT_LABELS and supplier
+        else {}
+    )
     return {"all": [own, *[headings[:SOME_HEADINGS]] * bool(headings)]} | shared
 
 
