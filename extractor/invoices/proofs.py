@@ -16,7 +16,7 @@ from ..judgement.scores import Choice, Scores, cheapest_choices, cost_of, cost_o
 from ..judgement.sheet import Sheet
 from ..validators.records import ZERO
 from .candidates import LIKELY, PLAUSIBLE, item_likelihoods, ways_of
-from .claims import explained_sizes
+from .claims import explained_sizes, likelier_totals
 from .figures import tags_of, value_of
 from .invoice import Invoice
 from .meanings import before_rounding, with_tax_after_the_net, with_terms_as_items
@@ -59,6 +59,8 @@ class Search:
         if not found:
             return None
         best, *others = sorted(found, key=lambda each: each.cost)
+        if self._hints.total is None and likelier_totals(self._sheet, self._scores, best):
+            return None  # A subtotal always holds, and the checks are to name the total that does not.
         rivals = (self._difference(best, other) for other in others if other.cost < best.cost + CLEAR_LEAD)
         return replace(best, rival=next(filter(None, rivals), None))
 

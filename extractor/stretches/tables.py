@@ -101,7 +101,9 @@ def _is_statement(sheet: Sheet, rows: Sequence[Row], neighbour: Neighbour) -> bo
     closings, nets = {each for each in figures if not neighbour.prints(each)}, _nets(sheet, own)
     if any(map(neighbour.prints, nets)) and not closings:
         return False
-    if any(abs(net + sign * opening) in closings for net in nets for opening in figures for sign in (1, -1)):
+    ends = ((opening, abs(net + sign * opening)) for net in nets for opening in figures for sign in (1, -1))
+    # The totals of two columns differ by a net too, and are no balances.
+    if any(closing in closings and not {opening, closing} <= nets for opening, closing in ends):
         return len(rows) > 1 or _has_own_balance(sheet, neighbour)
     restated = any(map(neighbour.prints, nets)) or all(neighbour.prints(figure.size) for figure in own)
     if restated or len(rows) < 2 or neighbour.shares_lines:
