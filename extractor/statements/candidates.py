@@ -42,7 +42,8 @@ def likely_movements(sheet: Sheet, scores: Scores, hints: Hints) -> list[Movemen
 
 def _is_a_dated_amount(sheet: Sheet, figure: Piece, likelihood: float) -> bool:
     """A table of one or two rows gives the model little to go by."""
-    return likelihood > DOUBTFUL and setting_of(sheet, figure) is not None
+    has_text = any(piece.is_text for piece in sheet.pieces[figure.at])
+    return has_text and likelihood > DOUBTFUL and setting_of(sheet, figure) is not None
 
 
 def _named_ends(sheet: Sheet, likelihoods: Mapping[Piece, float]) -> Iterator[Piece]:
