@@ -225,10 +225,18 @@ def _are_apart(sheet: Sheet, one: Account, other: Account) -> bool:
     has_ends = one.closing is not None and (other.opening is not None or other.closing is not None)
     if one.closing and not other.is_proved and (other.opening is None or other.opening.value == one.closing.value):
         return False
+    if last.figure.page != first.figure.page and _may_be_halves(one, other):
+        return False
     # A new page's head looks like a title, so there it must be one that the page before did not have.
     earlier = {wording(sheet.lines[at]) for entry in one.entries for at in entry.movement.section.titles}
     is_titled = any(wording(sheet.lines[at]) not in earlier for at in first.section.titles)
     return has_ends or (is_titled and (last.figure.page == first.figure.page or other.is_proved))
+
+
+def _may_be_halves(one: Account, other: Account) -> bool:
+    """Accounts of one statement print the same ends. Parts of one whose balance breaks between two pages do not."""
+    first, second = ((each.opening is None, each.closing is None) for each in (one, other))
+    return first != second and (first[0] != first[1] or not other.is_proved)
 
 
 def _possible_starts(scores: Scores, movements: Sequence[Movement], figures: Sequence[Piece]) -> list[int]:

@@ -172,9 +172,12 @@ class Search:
         odds = self._scores.by_looks[movement.figure]
         is_sure = max(odds["row"], movement.likelihood) > SURE
         is_dated = setting_of(self._sheet, movement.figure) is not None and odds["row"] > LIKELY
-        return (is_sure or is_dated) and self._sheet.line_tags(movement.at).isdisjoint(
-            {"unbooked", "balance", "carried"}
-        )
+        line, tags = self._sheet.pieces[movement.at], self._sheet.line_tags(movement.at)
+        meanings = (self._sheet.meaning(piece.text) for piece in line if piece.is_text)
+        # A shop may have the word "balance" in its name.
+        is_a_shop = bool(line[0].formats) and any(each.has("balance") and each.unknown for each in meanings)
+        is_named = not tags.isdisjoint({"unbooked", "carried"}) or ("balance" in tags and not is_a_shop)
+        return (is_sure or is_dated or is_a_shop) and not is_named
 
     def _entries(self, scheme: Scheme, choice: Choice) -> list[Entry]:
         return [
