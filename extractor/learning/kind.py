@@ -119,6 +119,8 @@ def kind_of(statement: StatementEvidence, invoice: InvoiceEvidence) -> Kind | No
         return "statement" if lead > 0 else "invoice"
     if statement.is_proved and statement.rows:
         return None if invoice.is_proved or invoice.is_titled or lead < 0 else "statement"
+    if statement.is_proved and not invoice.is_proved:
+        return None  # One figure is printed twice, and nothing calls it an opening balance.
     if invoice.is_proved and not invoice.weight:
         return None  # Dated lines lead to a last figure, and nothing else speaks for an invoice.
     return "invoice" if invoice.is_proved or (invoice.rows and (lead < 0 or not statement.rows)) else "statement"
