@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from decimal import Decimal
 from itertools import accumulate, combinations
 
-from proofsum.invoices.cells import cells_of, closed_lines, typed_columns
+from proofsum.invoices.cells import cells_of, typed_columns
 from proofsum.invoices.figures import tags_of, value_of
 from proofsum.invoices.identity import date_features, full_dates
 from proofsum.judgement.date_reading import DateReading
@@ -13,7 +13,7 @@ from proofsum.judgement.identifiers import identifier_features
 from proofsum.judgement.questions import Answers
 from proofsum.judgement.sheet import is_amount
 from proofsum.tables.movements import in_sections
-from proofsum.tables.row_text import TableText
+from proofsum.tables.row_text import TableText, closed_lines
 from proofsum.template.labels import squeeze
 
 from .text_labels import UnlabelledError, label_lines, texts_of

@@ -9,11 +9,11 @@ from proofsum.judgement.identifiers import identifier_features
 from proofsum.statements.account import Account
 from proofsum.statements.account_numbers import lines_above
 from proofsum.statements.claims import explain
-from proofsum.statements.roles import cells_of, closed_lines, in_money_columns
+from proofsum.statements.roles import cells_of, in_money_columns
 from proofsum.statements.row_dates import date_rows
 from proofsum.statements.totals import Entry
 from proofsum.tables.movements import find_movements
-from proofsum.tables.row_text import TableText
+from proofsum.tables.row_text import TableText, closed_lines
 from proofsum.template.labels import squeeze
 
 from .text_labels import UnlabelledError, label_lines, texts_of

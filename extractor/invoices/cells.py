@@ -13,7 +13,7 @@ from ..judgement.trees import Models
 from ..notation.lexer import Number, lex
 from ..tables.columns import SortedText, sort_text
 from ..tables.movements import Movement, in_sections
-from ..tables.row_text import TableText, TextLine
+from ..tables.row_text import TableText, TextLine, closed_lines
 from ..validators.checks import Check
 from ..validators.records import Finding
 from .figures import is_product, numbers_on, others_on, unit_of
@@ -43,12 +43,6 @@ class Items(NamedTuple):
     """These are the cells of the quantity, the price, the discount and the rate of tax."""
     text: SortedText
     set_aside: Sequence[TextLine]
-
-
-def closed_lines(rows: Sequence[Movement], sums: Sequence[Piece]) -> set[int]:
-    """Return the lines that can be no item's text: the headers, and those of these sums."""
-    headers = {row.section.header for row in rows}
-    return {at for header in headers if header for at in header.lines} | {figure.at for figure in sums}
 
 
 def read_items(sheet: Sheet, scores: Scores, invoice: Invoice, names: Mapping[str, str], models: Models) -> Items:

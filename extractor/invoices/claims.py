@@ -73,7 +73,8 @@ def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding
         message = f"{figure.text!r} is carried over, and the items before it do not add up to it"
         yield Finding.of(Check.CARRIED_FIGURE, False, message, printed=figure.size, cell=sheet.cell(figure))
     expected = {abs(each) for each in (invoice.subtotal, invoice.net, invoice.amount, invoice.tax.size)}
-    loose = list(dict.fromkeys([*_unexplained(sheet, scores, invoice), *likelier_totals(sheet, scores, invoice)]))
+    likelier = likelier_totals(sheet, scores, invoice)
+    loose = list(dict.fromkeys([*_unexplained(sheet, scores, invoice), *likelier]))
     for figure in loose:
         odds = scores.by_looks[figure]
         role = max(_CLAIMS, key=odds.__getitem__)
@@ -82,7 +83,7 @@ def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding
         is_near = likelihood > PLAUSIBLE and any(is_slip(figure.size, size, 1) for size in expected)
         if role == "subtotal" and _may_be_a_base(sheet, invoice, figure):
             is_sure, is_near = False, is_near and "%" not in sheet.lines[figure.at].text
-        is_sure |= figure in likelier_totals(sheet, scores, invoice)
+        is_sure |= figure in likelier
         is_cut_short = role in ("total", "due") and _follows_an_added_tax(invoice, figure)
         if is_sure or is_near or is_cut_short:
             check, what = _CLAIMS[role]

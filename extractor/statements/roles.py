@@ -17,7 +17,7 @@ from ..judgement.trees import Models
 from ..notation.dates import PrintedDate
 from ..tables.columns import SortedText, sort_text
 from ..tables.movements import Movement
-from ..tables.row_text import TableText, TextLine
+from ..tables.row_text import TableText, TextLine, closed_lines
 from ..validators.period import days_from
 from .account import Account
 from .account_numbers import account_numbers, lines_above
@@ -85,12 +85,6 @@ def in_money_columns(sheet: Sheet, rows: Sequence[Movement], figures: Sequence[P
     """Return the figures that stand under the rows' amounts or balances, and not within their text."""
     columns = {sheet.column_of[piece]: piece for row in rows for piece in (row.figure, row.balance) if piece}
     return [each for each in figures if any(each.overlap(other.x0, other.x1) > 0 for other in columns.values())]
-
-
-def closed_lines(rows: Sequence[Movement], figures: Sequence[Piece]) -> set[int]:
-    """Return the lines that can be no row's text: the headers, and those of these balances and totals."""
-    headers = {row.section.header for row in rows}
-    return {at for header in headers if header for at in header.lines} | {figure.at for figure in figures}
 
 
 def gather_roles(

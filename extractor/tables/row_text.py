@@ -315,3 +315,9 @@ class TableText:
                     is_inside = line.at not in self._closed and (is_inside or owners[index] is row)
                     owners[index] = row if is_inside else owners[index]
         return iter(owners)
+
+
+def closed_lines(rows: Sequence[Movement], sums: Sequence[Piece]) -> set[int]:
+    """Return the lines that can be no row's text: the headers, and those of these balances and totals."""
+    headers = {row.section.header for row in rows}
+    return {at for header in headers if header for at in header.lines} | {figure.at for figure in sums}
