@@ -13,6 +13,8 @@ from tests import random_layouts
 from tests.learning.invoice_layouts import InvoiceLayout
 from tests.paper import paper
 
+from .typewritten import Typewritten
+
 FOLDER = Path(__file__).parent
 RANDOM_SEEDS = range(5000, 5120)
 """The tests and the benchmarks draw their layouts from other seeds."""
@@ -53,6 +55,14 @@ def random_statements() -> Iterator[Example]:
         truth = {"locale": statement.locale, "currency": "EUR", "rows": rows}
         truth |= {"opening": str(statement.opening), "closing": str(statement.closing)}
         yield Example(f"random-{seed}", f"random-{seed}/{month}", statement.pdf, truth)
+
+
+def typewritten_statements() -> Iterator[Example]:
+    for seed in RANDOM_SEEDS:
+        statement = Typewritten(seed)
+        truth = {"locale": "en_GB", "currency": "GBP", "rows": statement.rows}
+        truth |= {"opening": str(statement.opening), "closing": str(statement.closing)}
+        yield Example(f"typewritten-{seed}", f"typewritten-{seed}", statement.pdf(), truth)
 
 
 def random_invoices() -> Iterator[Example]:

@@ -20,7 +20,7 @@ from proofsum.tables.row_text import OWNERS
 
 from . import invoice_labels, statement_labels
 from .boosting import Examples, held_out_model
-from .documents import FOLDER, drawn, random_invoices, random_statements
+from .documents import FOLDER, drawn, random_invoices, random_statements, typewritten_statements
 from .name_labels import label_names
 from .text_labels import UnlabelledError
 
@@ -40,6 +40,8 @@ def fit_statements(folders):
             numbers.add(example.layout, *statement_labels.label_account_numbers(sheet, example.truth, rows))
         if rows:
             text.add(example.layout, *statement_labels.label_text(sheet, example.truth, roles, rows))
+    for example, sheet, (roles, rows) in _labelled(typewritten_statements(), statement_labels.label_figures):
+        text.add(example.layout, *statement_labels.label_text(sheet, example.truth, roles, rows))
     _fit_figures("statement", figures, statement_scores.ROLES, figure_looks, statement_context)
     text.fit(MODELS / "statement-text.npz", 120)
     numbers.fit(MODELS / "account-number.npz", 60)

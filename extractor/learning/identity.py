@@ -2,21 +2,21 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from ..evidence.invoice_facts import invoice_facts
 from ..invoices.identity import find_names
 from ..judgement.judged import Judged
 from ..judgement.names import Spot, front_lines, name_features, own_words
 from ..judgement.pieces import Piece
-from ..judgement.sheet import Sheet, has_letters
-from ..judgement.trees import Features, Models, model
+from ..judgement.sheet import Sheet, has_letters, is_amount
+from ..judgement.trees import Features, Models, Odds, model
 from ..layout.lines import Line
 from ..parsing.record import parse
 from ..template.build import Json, as_list, label
 from ..template.labels import ELLIPSIS
 from ..template.library import DocumentText
-from .labels import known_start
+from .labels import LONGEST_QUOTE, known_start
 
 LABELS_WITH_NAME = 2
 """This many labels tell a series from its publisher's other documents."""
@@ -36,11 +36,8 @@ TELLING_LABELS, TELLING_LETTERS = 3, 56
 def find_publisher(judged: Judged, models: Models = model) -> str | None:
     """Return the issuer's name, or None if nothing is surely that. A name with a word of the customer's never is."""
     sheet = judged.sheet
-    features = name_features(sheet, front_lines(sheet, _lines_of_rows(judged)))
-    odds = dict(zip(features, models("statement-names").odds(list(features.values())), strict=True))
-    private = {
-        word for spot, each in odds.items() if each["customer"] > MAY_BE_PRIVATE for word in own_words(sheet, spot.text)
-    }
+    features, odds = _name_odds(judged, models)
+    private = _private_words(sheet, odds)
     names = [
         spot
         for spot, each in odds.items()
@@ -53,6 +50,16 @@ def find_publisher(judged: Judged, models: Models = model) -> str | None:
     ]
     best = max(names, key=lambda spot: odds[spot]["issuer"] - len(spot.text) / 200, default=None)
     return best and best.text
+
+
+def _name_odds(judged: Judged, models: Models) -> tuple[Mapping[Spot, Features], dict[Spot, Odds]]:
+    features = name_features(judged.sheet, front_lines(judged.sheet, _lines_of_rows(judged)))
+    return features, dict(zip(features, models("statement-names").odds(list(features.values())), strict=True))
+
+
+def _private_words(sheet: Sheet, odds: Mapping[Spot, Odds]) -> set[str]:
+    private = (spot for spot, each in odds.items() if each["customer"] > MAY_BE_PRIVATE)
+    return {word for spot in private for word in own_words(sheet, spot.text)}
 
 
 def _lines_of_rows(judged: Judged) -> set[int]:
@@ -91,6 +98,8 @@ def identify_by(judged: Judged, notes: Json, publisher: str | None, text: Docume
     places = _places([piece.text for piece in _pieces_of(judged, lines[:2])], lines, text)
     if len(places) < FEWEST_PLACES:
         places |= _places([*labels, *_other_labels(judged)], judged.sheet.lines, text)
+    if len(places) < FEWEST_PLACES:
+        places |= _places(_unknown_labels(judged), judged.sheet.lines, text)
     return {"all": list(places), "at": places} if len(places) >= FEWEST_PLACES else {}
 
 
@@ -159,6 +168,21 @@ def _places(labels: Sequence[str], lines: Sequence[Line], text: DocumentText) ->
     }
     found = [(each, round(own[0])) for each, own in lefts.items() if own and own[0] in text.places(label(each))]
     return dict(found[:MOST_PLACES])
+
+
+def _unknown_labels(judged: Judged, models: Models = model) -> list[str]:
+    """Return the words that lead to a date or a figure outside the rows, if no name of the customer's is among them."""
+    sheet, rows = judged.sheet, _lines_of_rows(judged)
+    private = _private_words(sheet, _name_odds(judged, models)[1])
+    lines = (line for at, line in enumerate(sheet.pieces) if at not in rows)
+    labels = (
+        piece.text.strip(" :")
+        for line in lines
+        for piece, following in pairwise(line)
+        if has_letters(piece) and (following.formats or is_amount(sheet, following)) and piece.starts_phrase
+    )
+    plain = (each for each in labels if len(each.split()) <= LONGEST_QUOTE and not any(map(str.isdigit, each)))
+    return [each for each in dict.fromkeys(plain) if private.isdisjoint(own_words(sheet, each))][:MOST_PLACES]
 
 
 def _balance_labels(notes: Json) -> Iterator[str]:

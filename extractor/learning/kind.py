@@ -88,7 +88,8 @@ class InvoiceEvidence:
         is_named = any("tax" in tags_of(sheet, figure) for figure in sheet.figures)
         # An opening balance also leads from the rows to a last figure, but has no rate and is not called a tax.
         self.has_tax = self.is_proved and any(tax.rate or (tax.amount and is_named) for tax in record.taxes)
-        is_dated = sum(bool(sheet.pieces[at][0].formats) for at in _lines_of(judged)) > max(self.rows / 2, 2)
+        dated = sum(bool(sheet.pieces[at][0].formats) for at in _lines_of(judged))
+        is_dated = dated > max(self.rows / 2, 2) or dated >= self.rows
         self.weight = (
             2 * self.is_titled + 4 * self.has_product + 3 * self.has_tax + 2 * (self.is_proved and not is_dated)
         )

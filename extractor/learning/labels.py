@@ -70,6 +70,8 @@ def _places(sheet: Sheet, piece: Piece, is_pointed_at: bool) -> Iterator[Json]:
         ("right_of", sheet.label_before(piece)),
         ("below", sheet.label_above(piece)),
     ):
+        if sheet.meaning(text).has("aside") and piece.number and not is_pointed_at:
+            continue  # An available balance equals the closing one only while nothing is pending.
         if quote := known_start(sheet, text) or (is_pointed_at and not any(map(str.isdigit, text)) and text):
             for nth in range(1, MOST_VALUES + 1):
                 for wording in dict.fromkeys([quote.removesuffix(ELLIPSIS), quote]):

@@ -44,7 +44,7 @@ class Learned:
     conclusions: Mapping[str, str] = field(default_factory=dict)
     documents: Sequence[Document] = ()
     proved: bool = False
-    """If this is true, the template reconciles all of the files."""
+    """If this is true, the template reconciles all of the files, as far as they print figures to check."""
 
     @property
     def text(self) -> str:
@@ -125,7 +125,7 @@ def teach(
     if teacher.answers.supplier or teacher.answers.type:
         result = _with_constants(result, teacher.answers, teacher.documents(inputs[0], result))
     documents = [document for each in inputs for document in teacher.documents(each, result)]
-    return replace(result, documents=documents, proved=proved and all(each.reconciled for each in _own(documents)))
+    return replace(result, documents=documents, proved=proved and _are_proved(_own(documents)))
 
 
 def _with_constants(learned: Learned, answers: Answers, documents: Sequence[Document]) -> Learned:
@@ -160,6 +160,15 @@ def _naming(source: Source) -> Iterator[None]:
 def _own(documents: Sequence[Document]) -> list[Document]:
     """Return the documents without those that stand for another publisher's pages."""
     return [document for document in documents if not (document.error and document.pages)]
+
+
+def _are_proved(documents: Sequence[Document]) -> bool:
+    """A further section that prints no figure to check stays unchecked, and no template could do more for it."""
+    further = (
+        each.reconciled or (each.status == "unchecked" and "opening_balance" not in each.fields)
+        for each in documents[1:]
+    )
+    return bool(documents) and documents[0].reconciled and all(further)
 
 
 class _Teacher:
@@ -222,8 +231,7 @@ class _Teacher:
         if any(said and own and said != own and own != "year-first" for said, own in pairs):
             return False
         documents = _own(self.documents(file, learned))
-        is_reconciled = all(each.reconciled for each in documents)
-        return bool(documents) and is_reconciled and fit_hints(documents, file.hints)
+        return _are_proved(documents) and fit_hints(documents, file.hints)
 
     def _chosen(self, file: _Input, library: Library | None) -> Learned | None:
         """Return the template that `extract` takes for the file, if it takes one."""

@@ -61,12 +61,19 @@ def _ends_at_a_carry(
 ) -> bool:
     """Return whether an account stops where its balance is carried to the next page. It is then only part of one."""
     owner = {entry.movement: index for index, account in enumerate(accounts) for entry in account.entries}
-    carried = [figure for figure in figures if scores.final[figure]["carried"] > LIKELY]
+    carried = {figure for figure in figures if scores.final[figure]["carried"] > LIKELY}
+
+    def is_a_balance(figure: Piece) -> bool:
+        return scores.final[figure]["carried"] + scores.final[figure]["closing"] > LIKELY
+
     rows = sorted((each for each in movements if each.likelihood > SURE or each in owner), key=lambda each: each.at)
     for last, first in pairwise(rows):
         if owner.get(last) != owner.get(first):
-            between = (each for each in carried if last.at < each.at < first.at)
-            if any(one.size == other.size and one.page < other.page for one, other in pairwise(between)):
+            between = (each for each in figures if last.at < each.at < first.at and is_a_balance(each))
+            if any(
+                one.size == other.size and one.page < other.page and not carried.isdisjoint((one, other))
+                for one, other in pairwise(between)
+            ):
                 return True
     return False
 
@@ -101,7 +108,7 @@ def _small_accounts(
     ends = {balance.figure.size for balance in (main.opening, main.closing) if balance}
     for section, group in groupby(movements, lambda movement: movement.section):
         own = list(group)
-        if section not in kept and any(movement.likelihood > PLAUSIBLE for movement in own):
+        if section not in kept and any(each.likelihood > PLAUSIBLE and each.figure.size not in ends for each in own):
             near = [each for each in figures if own[0].at - NEAR_LINES < each.at < own[-1].at + NEAR_LINES]
             found = Search(sheet, scores, own, [each for each in near if each.size not in ends], pins).proved()
             if found and found.opening and found.closing and _is_whole(found):

@@ -12,6 +12,7 @@ from ..judgement.sheet import Sheet, is_amount
 from ..tables.movements import names_a_sum, setting_of
 from ..validators.records import ZERO
 from .account import Account, balance_value
+from .misprints import misprints
 from .totals import LONGEST_SUMMARY, Sums, Total, summary_terms
 
 SURE, PLAUSIBLE = 0.9, 0.25
@@ -116,6 +117,7 @@ def disputed(
             found.append((figure, lacking))
     found += [] if len(accounts) > 1 else _ends_done_without(sheet, scores, figures, accounts[0], expected)
     found += [(figure, "row") for each in accounts for figure in _rows_beyond(sheet, each, figures)]
+    found += [pair for each in accounts for pair in misprints(sheet, scores, each, figures, known, expected)]
     return found + [(figure, "total") for each in accounts for figure in _raised_alike(each, figures)]
 
 
@@ -147,7 +149,8 @@ def _rows_beyond(sheet: Sheet, account: Account, figures: Sequence[Piece]) -> It
         near = (each for each in figures if 0 < (each.at - end.figure.at) * way <= 2 * TABLE_REACH)
         beyond = [each for each in near if each.size and each.overlap(edge.x0, edge.x1) > 0][::way]
         for row, balance in pairwise(beyond[:2]):
-            starts_like_a_row = sheet.pieces[row.at][0].text[0].isdigit() and not names_a_sum(sheet, row)
+            first = sheet.pieces[row.at][0]
+            starts_like_a_row = first.text[0].isdigit() and not (is_amount(sheet, first) or names_a_sum(sheet, row))
             if starts_like_a_row and row.size in (abs(end.figure.size - balance.size), end.figure.size + balance.size):
                 yield row
 

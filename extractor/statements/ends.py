@@ -10,7 +10,7 @@ from functools import cached_property
 from ..judgement.pieces import Piece
 from ..judgement.scores import Scores, cost_of
 from ..judgement.sheet import Sheet
-from ..tables.movements import LIKELY, PLAUSIBLE, Movement, setting_of
+from ..tables.movements import LIKELY, PLAUSIBLE, Movement, are_set_alike
 from ..validators.records import ZERO
 from ..vocabulary.meanings import Meaning
 from .account import Account, Balance, balance_value
@@ -184,7 +184,7 @@ class Ends:
         )
         other = "closing" if role == "opening" else "opening"
         cost = cost_of(0.3 * (is_a_balance and named == role) + odds[role] + 0.2 * odds["carried"] + 0.05 * odds[other])
-        return cost + RARE * (is_a_side or (is_a_balance and named == other))
+        return cost + RARE * (is_a_side or (is_a_balance and named == other)) + 0.1 * meaning.has("aside")
 
     def _may_be_the_turnover(self, account: Account) -> bool:
         """The sums of money in and out differ by as much as the balances do, so only a label tells them apart."""
@@ -209,9 +209,7 @@ class Ends:
     def _stands_by_a_row(self, opening: Piece, account: Account) -> bool:
         """A dated line with an amount of its own is a row, and its balance is never the opening one."""
         rows = {entry.movement for entry in account.entries}
-        if (setting := setting_of(self._sheet, opening)) and any(
-            setting_of(self._sheet, row.figure) == setting for row in rows
-        ):
+        if any(are_set_alike(self._sheet, opening, row.figure) for row in rows):
             is_outermost = all((row.at < opening.at) == account.newest_first for row in rows)
             if not is_outermost or self._scores.final[opening]["opening"] < PLAUSIBLE:
                 return True

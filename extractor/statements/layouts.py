@@ -184,7 +184,7 @@ class LayoutMaker:
             (cells if date.is_own else above)["date"] = self._dated(
                 sheet.cell(date.date), self._own.days.get(date.date), date.date
             )
-        elif self._own.period and self._own.period.cells and self._may_be_undated(row):
+        elif self._own.period and self._own.period.cells and not date.is_illegible and self._may_be_undated(row):
             above["date"] = list(self._own.period.cells.values())[-1]._replace(stored=self._own.period.end)
         if date.second and self._is_readable(date.second):
             columns.append(Column(self._second_name(row, date.second), "date"))
@@ -295,6 +295,9 @@ class LayoutMaker:
                 message = (
                     f"{figure.text!r} looks like a row, and the balances hold both with and without it and some others"
                 )
+                yield Finding.of(Check.UNEXPLAINED_LINE, False, message, cell=sheet.cell(figure))
+            elif figure.at in own.lines and role == "amount":
+                message = f"{figure.text!r} stands among the rows' amounts, and the balances hold without it"
                 yield Finding.of(Check.UNEXPLAINED_LINE, False, message, cell=sheet.cell(figure))
             elif figure.at in own.lines:
                 nearest = min(own.explained.expected, key=lambda size: abs(size - figure.size), default=None)

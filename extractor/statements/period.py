@@ -121,7 +121,7 @@ class PeriodFinder:
             below = next(
                 (each for each in self._dates if 0 < each.at - one.at <= 3 and each.overlap(one.x0, one.x1) > 0), None
             )
-            if below and below.page == one.page:
+            if below and below.page == one.page and "due" not in self._tags(below):
                 yield from self._range(one, below, "start" in self._tags(one) | self._tags(below))
         opening, closing = (self._beside(figure) for figure in self._ends)
         if opening and closing:

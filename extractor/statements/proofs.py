@@ -17,13 +17,13 @@ from typing import Literal
 from ..judgement.pieces import Piece
 from ..judgement.scores import AS_IT_LOOKS, Choice, Scores, cheapest_choices, cost_of, cost_of_turning
 from ..judgement.sheet import Sheet
-from ..tables.movements import LIKELY, Movement, setting_of
+from ..tables.movements import LIKELY, Movement, are_set_alike, setting_of
 from ..validators.records import ZERO
 from .account import Account, balance_value
 from .ends import BUDGET, LARGEST_BUDGET, SURE, Ends
 from .pins import Pins
 from .signs import RARE, UNUSUAL, Scheme, sign_schemes
-from .totals import Entry, Sums
+from .totals import Entry, Sums, Total
 
 CLEAR_LEAD = 2.0
 """A second reading that also holds makes the rows a question, unless it costs this much more."""
@@ -166,7 +166,8 @@ class Search:
         """Return the movements that look just like other rows of their section. No sum may leave one out by itself."""
         plain = [each for each in self._movements if each.likelihood > LIKELY and self._looks_plain(each)]
         sections = Counter(each.section for each in plain)
-        return {each for each in plain if sections[each.section] > 1}
+        closing = [each for each in plain[-1:] if self._scores.final[each.figure]["closing"] > LIKELY]
+        return {each for each in plain if sections[each.section] > 1} - {*closing}
 
     def _looks_plain(self, movement: Movement) -> bool:
         odds = self._scores.by_looks[movement.figure]
@@ -263,6 +264,7 @@ class Search:
         """Return the account if every row is in one of its printed sums."""
         taken = {entry.movement.figure for entry in entries}
         likely = [each for each in self._figures if each not in taken and self._as_total(each) > 0.1]
+        likely = [each for each in likely if not any(are_set_alike(self._sheet, each, row) for row in taken)]
         if not likely or not entries or cost > BUDGET - RARE:
             return None
         if any(row.likelihood <= LIKELY and not setting_of(self._sheet, row.figure) for row, _ in entries):
@@ -277,13 +279,26 @@ class Search:
                 uncovered -= covered
                 used.append(total)
         cost += RARE + max((cost_of(self._as_total(total.figure)) for total in used), default=0)
-        return Account(entries, totals=used, cost=cost) if not uncovered and cost <= BUDGET else None
+        is_proved = not uncovered and cost <= BUDGET and not _lack_their_signs(entries, used)
+        return Account(entries, totals=used, cost=cost) if is_proved else None
 
 
 def _effect(movement: Movement, sign: int) -> Decimal:
     """Return a row's whole effect on the balance. A fee is money out, unless a plus says that it is given back."""
     amount, fee = sign * movement.figure.size, movement.fee
     return amount + (fee.size if fee.sign_form in ("plus", "credit") else -fee.size) if fee else amount
+
+
+def _lack_their_signs(entries: Sequence[Entry], totals: Sequence[Total]) -> bool:
+    """Return whether unsigned sections are summed apart. Such totals hold whichever way each section goes."""
+    rows = [entry.movement for entry in entries]
+    has_a_column_each = len({(row.section, row.column) for row in rows}) == len({row.section for row in rows})
+    is_unsigned = has_a_column_each and all(row.figure.sign_form == "bare" for row in rows)
+    return (
+        is_unsigned
+        and len({total.rows for total in totals}) > 1
+        and not all(rows[total.rows.start].section.side for total in totals)
+    )
 
 
 def _share_a_line(entries: Sequence[Entry]) -> bool:

@@ -36,6 +36,7 @@ from ..validators.checks import Check
 from ..validators.records import Cell, Finding, Rules
 from .accounts import find_accounts
 from .candidates import likely_movements
+from .ends import END_LINES
 from .layouts import LayoutMaker
 from .period import EARLY_DAYS, LATE_DAYS, USUAL_SPAN
 from .pins import Pins
@@ -118,9 +119,11 @@ class StatementReader:
             return _because(self._read(replace(pins, card=said == "card")), "as you said")
         holder = self._read(pins)
         clues, is_owed = _sign_clues(holder), _is_owed(holder)
-        if holder.is_proved and weigh_signs(clues) == "for" and not is_owed:
+        if holder.is_proved and weigh_signs(clues) == "for" and not is_owed and not _runs_backwards(holder):
             return _because(holder, f"since {max(clues, key=lambda clue: clue.weight)}")
         card = self._read(replace(pins, card=True))
+        if card.is_proved and _runs_backwards(holder) and card.roles.accounts[0].account.opening:
+            return _because(card, "since only then does the opening balance stand before the oldest row")
         if (
             holder.is_proved
             and card.is_proved
@@ -205,6 +208,15 @@ def _amounts(judged: _Trial) -> list[object]:
 def _sign_clues(judged: _Trial) -> list[Clue]:
     found = (sign_clues(layout, parse(layout, judged.template), judged.template) for layout in judged.layouts)
     return next((clues for clues in found if weigh_signs(clues) != "unsettled"), [])
+
+
+def _runs_backwards(judged: _Trial) -> bool:
+    """Return whether the rows run forward in time from the closing balance above them to the opening one below."""
+    own = judged.roles.accounts[0]
+    opening, closing, days = own.account.opening, own.account.closing, list(_days(judged.roles, own))
+    if not (opening and closing and days) or days[0] >= days[-1]:
+        return False
+    return 0 < own.rows[0].at - closing.figure.at <= END_LINES and opening.figure.at > own.rows[-1].at
 
 
 def _has_both_signs(judged: _Trial) -> bool:

@@ -16,6 +16,7 @@ LEAD_LINES = 8
 """The date of a section's first row is at most this many lines above its amount."""
 SECOND_SHARE = 0.5
 """A second column of dates fills at least this share of the rows that the first one does."""
+_NEARLY_A_DATE = re.compile(r"\d\d?[ ./-]+[^\W\d]{3,10}[ ./\d-]*|[^\W\d]{3,10}[ .]+\d\d?|\d\d?[./-]\d\d?[./-]\d+")
 
 
 class RowDate(NamedTuple):
@@ -24,6 +25,8 @@ class RowDate(NamedTuple):
     is_own: bool = True
     """The date is printed for this row, and not for an earlier one of its day."""
     second: Piece | None = None
+    is_illegible: bool = False
+    """Something like a date stands in its date's place, so it may not take another row's."""
 
 
 class Dating(NamedTuple):
@@ -58,8 +61,15 @@ def date_rows(
         for row in own:
             second = seconds.get(row)
             found[row] = dates[row]._replace(second=second.date if second and second.is_own else None)
+            if not dates[row].is_own and first and _is_like_a_date(row.beside(sheet)[0], first):
+                found[row] = RowDate(None, False, is_illegible=True)
         last = dates[own[-1]].date
     return Dating(_without_trailing_charges(sheet, found), is_open)
+
+
+def _is_like_a_date(piece: Piece, column: Sequence[Piece]) -> bool:
+    is_flush = any(abs(piece.x0 - date.x0) < 1 for date in column)
+    return is_flush and not piece.formats and bool(_NEARLY_A_DATE.fullmatch(piece.text))
 
 
 def _dates_near(
@@ -241,7 +251,7 @@ def _assign(rows: Sequence[Movement], dates: Sequence[Piece], earlier: Piece | N
             and _is_under(passed[0], found[previous].date, previous, row)
         ):
             passed = passed[1:]
-        own = next((date for date in passed if date.at == row.at), None) or _first_of_stack(passed)
+        own = next((date for date in passed if date.at == row.at), None) or (passed[-1] if passed else None)
         current = own or current
         found[row], previous = RowDate(current, own is not None), row
     return found
@@ -260,10 +270,6 @@ def _is_under(date: Piece, upper: Piece | None, upper_row: Movement, row: Moveme
         return False
     gap = date.middle - upper.middle
     return gap < 1.7 * date.height and gap < row.figure.middle - date.middle + 0.1 * date.height
-
-
-def _first_of_stack(dates: Sequence[Piece]) -> Piece | None:
-    return dates[-1] if dates else None
 
 
 def _centred(rows: Sequence[Movement], dates: Sequence[Piece]) -> dict[Movement, RowDate]:
@@ -317,5 +323,5 @@ def _without_trailing_charges(sheet: Sheet, found: dict[Movement, RowDate]) -> d
     if all(found[row].is_own for row in dated) and not any(row.balance for row in trailing):
         for row in trailing:
             if not sheet.tags(sheet.label_before(row.figure)).isdisjoint({"fee", "interest"}) or len(dated) > 9:
-                found[row] = RowDate(None, False)
+                found[row] = found[row]._replace(date=None, second=None)
     return found

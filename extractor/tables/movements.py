@@ -1,6 +1,7 @@
 """Put the figures that may be rows into reading order, each with its fee, its balance and its section."""
 
 import math
+import re
 import statistics
 import sys
 from bisect import bisect_left
@@ -20,6 +21,8 @@ TITLE_WORDS = 12
 HANGING = 2.2
 """A minus or a mark such as CR hangs at most this many text heights beyond its column."""
 _NO_ROWS = ("total", "subtotal", "balance", "carried")
+_SERIAL = re.compile(r"\W*\d+\W*[a-z]?")
+"""A cheque's number may have a mark for a gap, or for how it was presented."""
 LANE_LINES = 6
 """Two blocks of rows stand side by side only if their rows are within this many lines of each other."""
 
@@ -91,6 +94,12 @@ def setting_of(sheet: Sheet, figure: Piece) -> tuple[int, int] | None:
     return (sheet.date_column_of[first], sheet.column_of[figure]) if is_plain else None
 
 
+def are_set_alike(sheet: Sheet, one: Piece, other: Piece) -> bool:
+    """Return whether two figures stand under each other, on lines that begin with dates in one column."""
+    first, second = setting_of(sheet, one), setting_of(sheet, other)
+    return first is not None and second is not None and first[0] == second[0] and one.overlap(other.x0, other.x1) > 0
+
+
 def names_a_sum(sheet: Sheet, figure: Piece) -> bool:
     return not sheet.tags(sheet.label_before(figure)).isdisjoint(_NO_ROWS)
 
@@ -105,7 +114,8 @@ def _in_lanes(sheet: Sheet, page: list[Movement]) -> list[Movement]:
     for first, last in _regions(sorted(movement.at for movement in starts), likely):
         inside = [movement for movement in page if first <= movement.at <= last]
         edges = sorted(date for movement, date in starts.items() if first <= movement.at <= last)
-        edges = [edge for before, edge in pairwise([-math.inf, *edges]) if edge - before > 4 * sheet.height]
+        amounts = [movement.figure.x0 for movement in inside]
+        edges = [edge for before, edge in pairwise([-math.inf, *edges]) if any(before < x0 < edge for x0 in amounts)]
         lanes = list(pairwise([-math.inf, *(edge - sheet.height for edge in edges), math.inf]))
         for movement in inside:
             movement.lane = next(lane for lane in lanes if movement.figure.x0 < lane[1])
@@ -131,7 +141,7 @@ def _start_of_later_lane(sheet: Sheet, movement: Movement, likely: Sequence[Move
     if dates[0].x0 < edge and not any(other.at == figure.at for other in left):
         return None  # Its first date is in the first lane, and the later one is only its value date.
     cells = [piece for piece in line if piece.x0 >= edge and piece.x1 <= figure.x0 and len(piece.text) > 2]
-    return cells[0].x0 if cells and cells[0].text.strip("* ").isdigit() else next(d.x0 for d in dates if d.x0 >= edge)
+    return cells[0].x0 if cells and _SERIAL.fullmatch(cells[0].text) else next(d.x0 for d in dates if d.x0 >= edge)
 
 
 def _regions(lines: Sequence[int], likely: Sequence[Movement]) -> Iterator[tuple[int, int]]:

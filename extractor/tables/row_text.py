@@ -48,6 +48,10 @@ class TableText:
         self.own = {row: self._inside(row, row.at) for row in rows}
         """These are the other pieces on each row's own line."""
         self.gaps = [list(self._lines_between(*pair)) for pair in pairwise([None, *rows, None])]
+        self._indents = {line.at: round(line.pieces[0].x0) for gap in self.gaps for line in gap}
+        self._wordless = {
+            row for row, own in self.own.items() if all(len(each.text) < 2 or not has_letters(each) for each in own)
+        }
 
     def _table_spans(self) -> dict[Movement, Span]:
         tables: dict[tuple[Header | None, Span], list[Movement]] = defaultdict(list)
@@ -282,11 +286,18 @@ class TableText:
         return any(abs(piece.x0 - line.pieces[0].x0) < 1 for piece in self.own[row])
 
     def _wordless_neighbour(self, line: TextLine) -> Movement | None:
-        """Return the row next to a line, if it alone of the two has no words on its own line. Its text is centred."""
-        if not (line.above and line.below) or line.at in self._closed:
+        """Return the row next to a line, if it has no words on its own line although most do. Its text is centred."""
+        span = span_of(line.pieces)
+        rows = [row for row in (line.above, line.below) if row]
+        wordless = [
+            row for row in rows if row in self._wordless and all(one.overlap(*span) <= 0 for one in self.own[row])
+        ]
+        next_to = [row for row in wordless if abs(row.at - line.at) == 1]
+        if len(next_to) != 1 or line.at in self._closed:
             return None
-        wordless = [row for row in (line.above, line.below) if not any(map(has_letters, self.own[row]))]
-        return wordless[0] if len(wordless) == 1 and abs(wordless[0].at - line.at) == 1 else None
+        mirror = 2 * next_to[0].at - line.at
+        is_centred = 2 * len(self._wordless) < len(self._rows) and self._indents.get(mirror) == round(span[0])
+        return next_to[0] if is_centred or len(wordless) < len(rows) else None
 
     def _owners(self, lines: Sequence[TextLine], odds: Sequence[Odds]) -> Iterator[Movement | None]:
         """The row above has its lines before the row below has any, so only the place of that change is chosen."""

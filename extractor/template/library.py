@@ -20,7 +20,7 @@ from .model import Template
 NEAR_LENGTH = 7
 """A shorter label would come near to something on any page, so even a scan must have it exactly."""
 
-MOST_PRINTS = 12
+MOST_PRINTS = 40
 PRINT_PLACES, SCAN_PLACES = (2.5, 0.08), (6.0, 0.25)
 """A label may stand this many points from its place, on a page that is scaled by up to this share."""
 
@@ -40,7 +40,7 @@ class DocumentText:
         if len(found) < (min(len(lefts), 2) if self.scanned else len(lefts)) or not found:
             return not lefts
         (first, starts), (last, ends) = found[0], found[-1]
-        for start, end in product(starts[:MOST_PRINTS], ends[:MOST_PRINTS]):
+        for start, end in product(*(list(dict.fromkeys(each))[:MOST_PRINTS] for each in (starts, ends))):
             scale = (end - start) / (last - first) if last > first else 1
             slack, stretch = SCAN_PLACES if self.scanned else PRINT_PLACES
             expected = ((start + (left - first) * scale, places) for left, places in found)
