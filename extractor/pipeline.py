@@ -19,6 +19,7 @@ from .evidence.invoice_facts import invoice_facts
 from .layout.arrange import Layout
 from .layout.lines import Line, group_lines
 from .layout.payees import around_rows
+from .layout.two_up import two_up_warnings
 from .parsing.record import parse
 from .reader import read_roles
 from .reading.own_exports import is_own_export
@@ -82,6 +83,8 @@ class Reading:
     """If a variant of the template had to be taken, this is what the template itself read."""
     stored: Template | None = None
     """This is the template as it was chosen, before the reader added anything to it."""
+    causes: Sequence[Finding] = ()
+    """These warnings are given only with a document that does not reconcile."""
 
 
 def error_document(name: str, error: InputError, source: Source | None = None) -> Document:
@@ -242,7 +245,7 @@ def arrange_pages(
         lines = lines_of(pages)
     roles = read_roles(lines, template, rules_finder(source, options))
     written = roles.as_written and Reading(pages, lines, roles.as_written.template, roles.as_written.layouts)
-    return Reading(pages, lines, roles.template, roles.layouts, as_written=written, stored=template)
+    return Reading(pages, lines, roles.template, roles.layouts, (), written, template, two_up_warnings(pages))
 
 
 def conclude(source: Source, reading: Reading, layout: Layout, record: Record) -> Document:
@@ -271,7 +274,7 @@ def conclude(source: Source, reading: Reading, layout: Layout, record: Record) -
         newest_first=template.rules.newest_first,
         card=template.card,
         claims=claims,
-        findings=(*findings, *facts.warnings, *reading.warnings),
+        findings=(*(() if status == "reconciled" else reading.causes), *findings, *facts.warnings, *reading.warnings),
         pages={number: methods[number] for number in layout.pages},
         set_aside=[line.cell() for line in layout.set_aside],
     )

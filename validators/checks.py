@@ -47,6 +47,7 @@ class Check(StrEnum):
     PAGE_NUMBERS = auto()
     OPEN_TABLE = auto()
     PICTURE = auto()
+    TWO_PAGES_TO_A_SHEET = auto()
 
     # The page contradicts something that no sum can prove.
     KIND = auto()

@@ -17,7 +17,7 @@ from ..template.labels import ELLIPSIS
 from ..template.model import Column
 from ..template.names import COLUMNS
 from ..validators.proof import prove
-from ..validators.records import Record, Rules
+from ..validators.records import Kind, Record, Rules
 from .labels import known_start, piece_at, place_of
 
 ACCOUNT_PATTERN = r"[A-Z]{0,2}[\dXx*•][\dA-Zx*• ./-]*\d(?:-[A-Z]+)?"
@@ -34,14 +34,14 @@ def notes_on_invoice(judged: Judged, answers: Answers, supplier: str | None) -> 
     headers = [entry for entry in layout.entries if entry.role == "header"]
     headings = _header_of(headers, headers[0].bands) if headers else {}
     plain = {text: name for name, text in headings.items() if not any(map(str.isdigit, text))}
-    columns = {name: {"heading": text} | _type_of(name) for text, name in plain.items() if name != NOTE}
+    columns = {name: {"heading": text} | _type_of(name, "invoice") for text, name in plain.items() if name != NOTE}
     keys = {"fields": fields, "columns": "amount" in columns and columns}
     return _without_blanks(_habits(judged, answers) | keys | {"tables": _skips(judged) and {"rows": _skips(judged)}})
 
 
-def _type_of(name: str) -> Json:
+def _type_of(name: str, kind: Kind) -> Json:
     """Without a type, a name that is close to a well-known one would be refused as a slip of the pen."""
-    return {"type": "text"} if name not in COLUMNS["invoice"] and suggest(name, COLUMNS["invoice"]) else {}
+    return {"type": "text"} if name not in COLUMNS[kind] and suggest(name, COLUMNS[kind]) else {}
 
 
 def _skips(judged: Judged) -> Json:
@@ -201,7 +201,7 @@ def _column_keys(judged: Judged, layout: Layout, column: Column) -> Json:
     if column.name == "date":
         return {"inherit": True} if any(each.inherit for _, each in own) else {}
     if column.type in ("text", "date"):
-        return {"type": column.type} if column.name == "other_date" else {}
+        return {"type": column.type} if column.name == "other_date" else _type_of(column.name, "statement")
     # Where a column's rows differ in this, its minus is the one to go by.
     printed = [(item.cells[column.name].text, each) for item, each in own if column.name in item.cells]
     negate = next((each for text, each in printed if "-" in text or "(" in text), printed[0][1]).negate

@@ -88,8 +88,8 @@ def _terms_of(change: Decimal, between: Sequence[Piece], sheet: Sheet) -> list[P
 
 def _mark_sums_of_rows(sheet: Sheet, rows: Sequence[Piece], first: Mapping[Piece, Odds], found: Found) -> None:
     """Mark the figures that the likely rows add up to, and the pairs of figures that they lead between."""
-    sums = _group_sums(sheet, rows)
-    parts = {*sums, *(part for _, page in groupby(rows, lambda row: row.page) for part in _group_sums(sheet, page))}
+    sums = group_sums(sheet, rows)
+    parts = {*sums, *(part for _, page in groupby(rows, lambda row: row.page) for part in group_sums(sheet, page))}
     largest = sorted(sums, reverse=True)[: MOST_GROUPS + 1]
     nets = {
         abs(sum((sign * part for sign, part in zip(signs, largest, strict=True)), ZERO))
@@ -108,7 +108,7 @@ def _mark_sums_of_rows(sheet: Sheet, rows: Sequence[Piece], first: Mapping[Piece
         )
 
 
-def _group_sums(sheet: Sheet, rows: Iterable[Piece]) -> list[Decimal]:
+def group_sums(sheet: Sheet, rows: Iterable[Piece]) -> list[Decimal]:
     groups: dict[tuple[int, str], Decimal] = defaultdict(Decimal)
     for row in rows:
         groups[sheet.column_of[row], row.sign_form] += row.size

@@ -1,14 +1,18 @@
 """Say how likely each figure is to be a row, by its score and by what its line and its neighbours show."""
 
 import statistics
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from itertools import pairwise
 
+from ..judgement.context import printed
 from ..judgement.pieces import Piece
 from ..judgement.questions import Hints
 from ..judgement.scores import Scores
 from ..judgement.sheet import Sheet, is_amount
 from ..tables.movements import LIKELY, Movement, find_movements, names_a_sum, setting_of
+from ..validators.records import ZERO
+from .arithmetic import MOST_GROUPS, group_sums
 
 DOUBTFUL = 0.004
 """A figure that is less likely than this to be a row is never tried as one."""
@@ -26,6 +30,7 @@ def likely_movements(sheet: Sheet, scores: Scores, hints: Hints) -> list[Movemen
         }
     likelihoods |= dict.fromkeys(_like_their_neighbours(sheet, likelihoods), LIKE_A_ROW)
     likelihoods |= dict.fromkeys(_with_a_balance(sheet, scores, likelihoods), LIKE_A_ROW)
+    likelihoods |= dict.fromkeys(_needed_by_balances(sheet, scores, likelihoods), SURE)
     likelihoods |= dict.fromkeys(_named_ends(sheet, likelihoods), 0)
     for figures in _grid_lines(sheet):
         shared = statistics.fmean(map(likelihoods.__getitem__, figures)) ** 0.8
@@ -107,6 +112,36 @@ def _with_a_balance(sheet: Sheet, scores: Scores, likelihoods: Mapping[Piece, fl
             and len([*filter(None, (each.size for each in sheet.pieces[figure.at] if each.is_alone))]) == 2
         ):
             yield figure
+
+
+def _needed_by_balances(sheet: Sheet, scores: Scores, likelihoods: Mapping[Piece, float]) -> Iterator[Piece]:
+    """Yield the doubtful figures in the rows' columns without which one balance does not lead to the next.
+
+    A long table has more of those than the search could turn together, and here each step proves its own.
+    """
+    rows = {figure for figure in sheet.figures if likelihoods[figure] > LIKELY}
+    columns = {sheet.column_of[row] for row in rows}
+    of_balances = {sheet.column_of[each] for each in sheet.figures if scores.final[each]["balance"] > LIKELY} - columns
+    last: Piece | None = None
+    between: list[Piece] = []
+    for figure in (each for each in sheet.figures if each.is_alone):
+        if sheet.column_of[figure] in of_balances:
+            doubtful = [each for each in between if each not in rows]
+            if last and doubtful:
+                change = abs(printed(figure) - printed(last))
+                is_needed = change not in _nets(sheet, rows.intersection(between))
+                yield from doubtful if is_needed and change in _nets(sheet, between) else ()
+            last, between = figure, []
+        elif figure in rows or (sheet.column_of[figure] in columns and likelihoods[figure] > DOUBTFUL):
+            between.append(figure)
+
+
+def _nets(sheet: Sheet, figures: Iterable[Piece]) -> set[Decimal]:
+    """Return what the figures come to, with each column added or taken away."""
+    nets = {ZERO}
+    for part in group_sums(sheet, figures)[:MOST_GROUPS]:
+        nets = {net + sign * part for net in nets for sign in (1, -1)}
+    return nets
 
 
 def _grid_lines(sheet: Sheet) -> Iterator[list[Piece]]:

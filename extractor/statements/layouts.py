@@ -39,6 +39,7 @@ class LayoutMaker:
         self._roles, self._own, self._template, self._sheet = roles, own, template, roles.sheet
         self._tables: dict[tuple[str, tuple[Column, ...]], Table] = {}
         self._sums = Sums(roles.sheet, own.account.entries)
+        self._undated = sum(roles.dates[row].date is None for row in own.rows)
         self._is_split = self._has_a_column_for_each_side()
         self._totals = self._checked_totals()
         names = (f"section_{number}" for number in range(1, len(own.rows) + 1))
@@ -221,9 +222,7 @@ class LayoutMaker:
         """Return whether a row with no date is a charge of the period's last day, and not one whose date was missed."""
         if not self._sheet.tags(self._sheet.label_before(row.figure)).isdisjoint({"fee", "interest", "tax"}):
             return True
-        return sum(self._roles.dates[each].date is None for each in self._own.rows) <= UNDATED_SHARE * len(
-            self._own.rows
-        )
+        return self._undated <= UNDATED_SHARE * len(self._own.account.entries)
 
     def _is_readable(self, date: Piece) -> bool:
         """A second date is secondary, so one that cannot be placed is left blank and fails nothing."""

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 from itertools import pairwise
 
 from ..judgement.date_reading import DateReading, settle_dates
@@ -30,7 +31,7 @@ from .row_dates import RowDate, date_rows
 FINGERPRINT_LENGTH = 8
 
 
-@dataclass(slots=True)
+@dataclass
 class AccountRoles:
     account: Account
     lines: range
@@ -41,7 +42,7 @@ class AccountRoles:
     days: dict[Piece, datetime.date] = field(default_factory=dict)
     """These dates cannot be read from their own text and the period alone."""
 
-    @property
+    @cached_property
     def rows(self) -> list[Movement]:
         return [entry.movement for entry in self.account.entries]
 

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from ..judgement.pieces import Piece
-from ..judgement.sheet import Sheet
+from ..judgement.sheet import Sheet, wording
 from ..tables.headers import overlap, span_of
 from ..tables.movements import Movement
 from ..template.labels import squeeze
@@ -48,14 +48,14 @@ def date_rows(
     found: dict[Movement, RowDate] = {}
     last: Piece | None = None
     is_open = False
-    for own, reach in zip(sections, reaches, strict=True):
+    for (before, own), reach in zip(pairwise([[], *sections]), reaches, strict=True):
         columns = _date_columns(sheet, own, reach, strength)
         if len(columns) > 1:
             index = _booking_index(sheet, own, columns, heading) if prefers is None else prefers
             is_open |= index is None
             columns = columns[::-1] if index else columns
         first = _with_day_numbers(sheet, own, columns[0] if columns else [], taken)
-        is_continued = not (own[0].section.titles and own[0].section.has_own_header) or bool(first)
+        is_continued = bool(first) or not _begins_a_table(sheet, own[0], before)
         dates = _centred_between_rules(sheet, own, first) or _assign(own, first, last if is_continued else None)
         seconds = _assign(own, columns[1], None) if len(columns) > 1 else _stacked_seconds(dates, first)
         for row in own:
@@ -65,6 +65,13 @@ def date_rows(
                 found[row] = RowDate(None, False, is_illegible=True)
         last = dates[own[-1]].date
     return Dating(_without_trailing_charges(sheet, found), is_open)
+
+
+def _begins_a_table(sheet: Sheet, row: Movement, before: Sequence[Movement]) -> bool:
+    """A running head over a repeated header looks like a title, but the table only goes on."""
+    is_next_page = bool(before) and before[-1].figure.page < row.figure.page
+    own = (at for at in row.section.titles if not is_next_page or sheet.wordings[wording(sheet.lines[at])] < 2)
+    return row.section.has_own_header and next(own, None) is not None
 
 
 def _is_like_a_date(piece: Piece, column: Sequence[Piece]) -> bool:

@@ -65,23 +65,24 @@ def _by_columns_and_sections(sheet: Sheet, movements: Sequence[Movement], pins: 
             for cost, signs in choices
         )
     partials = _best(each._replace(cost=each.cost + _pair_cost(each.columns, used, columns)) for each in partials)
+    turnable = {
+        column for column, own in columns.items() if column not in paired and not _heading_side(sheet, own, pins)
+    }
+    signed = {
+        column for column, own in columns.items() if any(each.figure.sign_form != "bare" for each in _likely(own))
+    }
     for (section, own), own_columns in zip(sections, used, strict=True):
         column = own_columns[0]
-        may_turn = column not in paired and not _heading_side(sheet, columns[column], pins)
+        may_turn, is_signed = column in turnable, column in signed
         forms = Counter(each.figure.sign_form for each in _likely(own))
-        is_signed = any(each.figure.sign_form != "bare" for each in _likely(columns[column]))
         partials = _best(
             _Partial(partial.cost + cost, partial.columns, (*partial.turns, turn))
             for partial in partials
             for turn, cost in (_turns(section, forms, is_signed, partial, column) if may_turn else [(1, 0.0)])
         )
-    for partial in partials:
-        signs = [
-            turn * partial.columns[each.column][each.figure.sign_form]
-            for turn, (_, own) in zip(partial.turns, sections, strict=True)
-            for each in own
-        ]
-        yield Scheme(partial.cost, signs)
+    places = [(at, each.column, each.figure.sign_form) for at, (_, own) in enumerate(sections) for each in own]
+    for cost, signs_of, turns in partials:
+        yield Scheme(cost, [turns[at] * signs_of[column][form] for at, column, form in places])
 
 
 def _likely(movements: Sequence[Movement]) -> Sequence[Movement]:

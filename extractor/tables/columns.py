@@ -107,7 +107,7 @@ def _headings_of(
     found: dict[Chunk, Heading | str | None] = {}
     for column in columns_of(list(whole), TEXT_EDGES, sheet.slack):
         widths = sorted(column, key=lambda piece: piece.x1 - piece.x0)
-        usual = span_of(widths[: len(widths) // 2 + 1])
+        usual, span = span_of(widths[: len(widths) // 2 + 1]), span_of(column)
         is_wordy = sum(sum(len(each.text) for each in whole[piece] if each.is_text) > 16 for piece in column) * 2 > len(
             column
         )
@@ -117,7 +117,7 @@ def _headings_of(
             if _is_note(chunk, row, roles[row]) and (not is_wordy or _TIME.fullmatch(chunk[0].text)):
                 found[chunk] = NOTE
             elif header := row.section.header:
-                heading = _heading(sheet, header, used[header], usual, span_of(column), chunk)
+                heading = _heading(sheet, header, used[header], usual, span, chunk)
                 is_a_later_date = len(chunk) == 1 and chunk[0].formats and chunk[0].x0 > row.figure.x1
                 found[chunk] = heading or (NOTE if is_a_later_date else None)
             else:
