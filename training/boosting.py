@@ -10,6 +10,7 @@ from proofsum.judgement.trees import Model, matrix
 
 FOLDS = 4
 DEPTH = 6
+STEADY_STEPS = 3
 FEWEST_LAYOUTS = 3
 """A feature is used only if the documents of this many layouts have it."""
 SETTINGS = {
@@ -47,7 +48,11 @@ class Examples:
         self.layouts += [layout] * len(things)
         self.weights += weights or [1] * len(things)
 
-    def fit(self, path, rounds, folds_folder=None):
+    def fit_steadily(self, path, rounds):
+        """Save a model of few examples. With more and smaller steps, one further document changes it less."""
+        self.fit(path, STEADY_STEPS * rounds, learning_rate=SETTINGS["learning_rate"] / STEADY_STEPS)
+
+    def fit(self, path, rounds, folds_folder=None, **settings):
         """Save the model. With a folder, also save one there for each fold, fitted without that fold's layouts."""
         used = {
             (name, layout)
@@ -65,7 +70,12 @@ class Examples:
         for fold, target in targets.items():
             chosen = folds != fold
             data = lightgbm.Dataset(values[chosen], labels[chosen], weight=weights[chosen])
-            _save(lightgbm.train(SETTINGS | {"num_class": len(self.roles)}, data, rounds), names, self.roles, target)
+            _save(
+                lightgbm.train(SETTINGS | settings | {"num_class": len(self.roles)}, data, rounds),
+                names,
+                self.roles,
+                target,
+            )
 
 
 def held_out_model(folds_folder, name, layout):

@@ -67,8 +67,8 @@ def fit_invoices(folders):
         "invoice", figures, invoice_scores.ROLES, invoice_scores.invoice_looks, invoice_scores.context_features
     )
     text.fit(MODELS / "invoice-text.npz", 80)
-    numbers.fit(MODELS / "invoice-number.npz", 90)
-    dates.fit(MODELS / "invoice-dates.npz", 70)
+    numbers.fit_steadily(MODELS / "invoice-number.npz", 90)
+    dates.fit_steadily(MODELS / "invoice-dates.npz", 70)
     names.fit(MODELS / "invoice-names.npz", 130)
 
 

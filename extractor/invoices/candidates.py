@@ -1,7 +1,7 @@
 """Say how likely each figure is to be an item's amount, by its score and by what its line and its column show."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, takewhile
 
 from ..judgement.pieces import Piece
 from ..judgement.questions import Hints
@@ -12,7 +12,7 @@ from .figures import numbers_on, others_on, products, unit_of, value_of
 DOUBTFUL, PLAUSIBLE, LIKELY = 0.004, 0.1, 0.5
 NAMED_SUM = LIKE_AN_ITEM = 0.6
 """A figure that is named as the sum of those above it is at most this likely, and a product among products at least."""
-FEWEST_PRODUCTS = 3
+FEWEST_PRODUCTS, LONGEST_GROUP = 3, 40
 _SUMS = frozenset({"total", "subtotal", "carried"})
 
 
@@ -20,6 +20,7 @@ def item_likelihoods(sheet: Sheet, scores: Scores, hints: Hints, figures: Sequen
     """Return the figures that may be items. Only one on each line is a likely one."""
     found = {figure: min(_as_item(sheet, scores, figure), 0.999) for figure in figures}
     found |= dict.fromkeys(_like_their_column(sheet, found), LIKE_AN_ITEM)
+    found |= {figure: min(found[figure], PLAUSIBLE) for figure in _heads_of_groups(sheet, found)}
     for size in hints.rows:
         same = [figure for figure in figures if figure.size == size]
         found |= dict.fromkeys(sorted(same, key=found.__getitem__)[-1:], 1.0)
@@ -56,6 +57,19 @@ def _like_their_column(sheet: Sheet, likelihoods: Mapping[Piece, float]) -> Iter
         if sum(figure in likely and bool(ways_of(sheet, figure)) for figure in column) >= FEWEST_PRODUCTS:
             plain = (each for each in column if each in likelihoods and each.at not in lines and ways_of(sheet, each))
             yield from (each for each in plain if sheet.line_tags(each.at).isdisjoint({*_SUMS, "tax", "net"}))
+
+
+def _heads_of_groups(sheet: Sheet, likelihoods: Mapping[Piece, float]) -> Iterator[Piece]:
+    """Yield each figure that is no product, and that the products just under it add up to."""
+    for column in sheet.figure_columns:
+        for index, figure in enumerate(column):
+            if figure.size and likelihoods.get(figure, 0) > PLAUSIBLE and len(numbers_on(sheet, figure.at)) == 1:
+                below = takewhile(
+                    lambda each: likelihoods.get(each, 0) > LIKELY, column[index + 1 : index + LONGEST_GROUP]
+                )
+                parts = takewhile(lambda each: not each.size or bool(ways_of(sheet, each)), below)
+                if value_of(figure) in accumulate(map(value_of, parts)):
+                    yield figure
 
 
 def _sums_those_above(sheet: Sheet, figure: Piece) -> bool:

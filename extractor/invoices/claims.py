@@ -72,6 +72,9 @@ def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding
     for figure in _wrongly_carried(sheet, invoice):
         message = f"{figure.text!r} is carried over, and the items before it do not add up to it"
         yield Finding.of(Check.CARRIED_FIGURE, False, message, printed=figure.size, cell=sheet.cell(figure))
+    for figure in _totals_with_tax(sheet, invoice):
+        message = f"{figure.text!r} is printed as the total with tax, and the other figures lead only to the net"
+        yield Finding.of(Check.TOTAL, False, message, printed=figure.size, cell=sheet.cell(figure))
     expected = {abs(each) for each in (invoice.subtotal, invoice.net, invoice.amount, invoice.tax.size)}
     likelier = likelier_totals(sheet, scores, invoice)
     loose = list(dict.fromkeys([*_unexplained(sheet, scores, invoice), *likelier]))
@@ -93,6 +96,16 @@ def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding
             is_mild = role == "due" and not (is_near or is_cut_short)
             cell = sheet.cell(figure)
             yield Finding.of(check, False, message, cell=cell, printed=figure.size, computed=nearest, warning=is_mild)
+
+
+def _totals_with_tax(sheet: Sheet, invoice: Invoice) -> Iterator[Piece]:
+    """Yield the last of three figures on a line that go from an untaxed reading's total, by a tax, to their sum."""
+    for line in () if invoice.tax.size else sheet.pieces:
+        figures = [piece for piece in line if piece.number]
+        for net, tax, gross in zip(figures, figures[1:], figures[2:], strict=False):
+            is_a_tax = tax.size and "tax" in sheet.tags(sheet.label_above(tax))
+            if is_a_tax and net.size == abs(invoice.amount) == gross.size - tax.size:
+                yield gross
 
 
 def _may_be_a_base(sheet: Sheet, invoice: Invoice, figure: Piece) -> bool:

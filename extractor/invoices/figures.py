@@ -88,7 +88,7 @@ def _is_at(cell: Cell, piece: Piece) -> bool:
 def is_product(amount: Decimal, quantity: Decimal, price: Decimal, unit: Decimal) -> bool:
     """A price is often printed rounded, so each unit may be off by half of its last digit."""
     slack = unit + quantity * min(Decimal(1).scaleb(int(price.as_tuple().exponent)), unit) / 2
-    return bool(amount) and abs(quantity * price - amount) <= min(slack, amount / 50)
+    return bool(amount) and abs(quantity * price - amount) <= max(min(slack, amount / 50), unit / 2)
 
 
 def products(amount: Decimal, numbers: Sequence[Printed], unit: Decimal) -> Iterator[str]:

@@ -38,6 +38,8 @@ USUAL_TERMS = (7, 10, 14, 15, 21, 28, 30, 45, 60)
 LONGEST_TERM = 190
 """In days, from an invoice's date to its due date."""
 
+_TYPE_CODE = re.compile(r" \(\d{3}\) ")
+"""An electronic invoice's printout has the code of its type between its title and its number."""
 _T = TypeVar("_T")
 
 
@@ -85,10 +87,17 @@ def _with_its_label(sheet: Sheet, spot: Spot, likelihood: float) -> float:
         return _weighed(likelihood, 1 / NAMED)
     before, above = labels_of(sheet, spot)
     before = before if spot.start else _label_beside(sheet, spot) or before
+    before = _TYPE_CODE.sub(" ", spot.before) if _TYPE_CODE.search(spot.before) else before
     label = before if spot.start or sheet.meaning(before).exact else above
     meaning = sheet.meaning(label)
+    if is_phrase(label, "credit_note_number"):
+        return _weighed(max(likelihood, SURE_ENOUGH), NAMED)
+    if meaning.has("quoted") and meaning.has("invoice") and not meaning.unknown:
+        return _weighed(min(likelihood, SURE_OF_NAME), 1 / NAMED)
     # A word such as "Beleg" names both an invoice and a row's voucher.
     allowed = ("invoice", "number", "tax", *["deal"] * (meaning.has("invoice") and len(meaning.entries) < 3))
+    if meaning.has("order") and meaning.has("number") and sheet.meaning(" ".join(label.split()[-2:])).has("order"):
+        return _weighed(likelihood, 1 / BARE)
     if any(map(str.isdigit, label)) or not meaning.within(*allowed):
         last = sheet.meaning(spot.before.rpartition(" ")[2])
         return _weighed(likelihood, BARE if last.within("invoice") and not meaning.has("quoted") else 1)

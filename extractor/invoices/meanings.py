@@ -1,16 +1,19 @@
 """Settle what the terms of a proved sum are. The sum is the same whichever they are, and the books are not."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from ..judgement.pieces import Piece
 from ..judgement.scores import Scores
-from ..judgement.sheet import Sheet
+from ..judgement.sheet import Sheet, has_letters
 from .figures import tags_of, value_of
 from .invoice import Invoice
-from .terms import Terms
+from .terms import Term, Terms
 
 LIKELY, SURE = 0.5, 0.8
+HEADING_LINES = 4
 
 
 def with_terms_as_items(sheet: Sheet, scores: Scores, invoice: Invoice) -> Invoice:
@@ -52,6 +55,30 @@ def with_tax_after_the_net(sheet: Sheet, scores: Scores, invoice: Invoice) -> In
         return invoice
     terms = (term._replace(name="adjustment") if term is charge else term for term in invoice.terms.each)
     return replace(invoice, terms=invoice.terms._replace(each=tuple(terms)))
+
+
+def with_net_amounts(sheet: Sheet, invoice: Invoice) -> Invoice | None:
+    """Return the reading by the items' amounts without tax, if each line prints one beside its amount with tax."""
+    tax = invoice.tax
+    if not (tax.is_included and tax.size) or invoice.terms.each:
+        return None
+    columns: dict[int, dict[Piece, Decimal]] = defaultdict(dict)
+    for item, value in invoice.items.items():
+        for other in (each for each in sheet.pieces[item.at] if each.number and each.is_alone and each is not item):
+            columns[sheet.column_of[other]][other] = other.size.copy_sign(value)
+    whole = (each for each in columns.values() if len(each) == len(invoice.items))
+    items = next((each for each in whole if sum(each.values()) == invoice.net), None)
+    if items is None or not all(_is_headed_as_amount(sheet, each) for each in list(items)[:1]):
+        return None
+    figures = [tax.figure] if tax.figure else [line.figure for line in tax.lines]
+    terms = (Term(each, each.size.copy_sign(invoice.amount), "tax", 0) for each in figures)
+    return replace(invoice, items=items, terms=Terms(0, tuple(terms)), due=None, settlements=Terms())
+
+
+def _is_headed_as_amount(sheet: Sheet, figure: Piece) -> bool:
+    """A net price is also the net amount wherever the quantity is one."""
+    meaning = sheet.meaning(next((each.text for each in sheet.above(figure, HEADING_LINES) if has_letters(each)), ""))
+    return meaning.has("total", "amount") or not meaning.has("price", "unit")
 
 
 def before_rounding(invoice: Invoice, loose: Sequence[Piece]) -> Invoice | None:

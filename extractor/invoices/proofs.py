@@ -5,7 +5,7 @@ Each freedom has a cost, which is minus the logarithm of its likelihood, and so 
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
@@ -19,11 +19,11 @@ from .candidates import LIKELY, PLAUSIBLE, item_likelihoods, ways_of
 from .claims import explained_sizes, likelier_totals
 from .figures import tags_of, value_of
 from .invoice import Invoice
-from .meanings import before_rounding, with_tax_after_the_net, with_terms_as_items
+from .meanings import before_rounding, with_net_amounts, with_tax_after_the_net, with_terms_as_items
 from .taxes import TaxReader
 from .terms import BUDGET, Terms, after_the_total, before_the_total
 
-SURE = 0.97
+SURE, SURE_SUM = 0.97, 0.99
 MOST_CHOICES, MOST_TOTALS, MOST_READINGS = 80, 8, 16
 CLEAR_LEAD = 1.0
 """A second reading that also holds makes the invoice a question, unless it costs this much more."""
@@ -62,7 +62,8 @@ class Search:
         if self._hints.total is None and likelier_totals(self._sheet, self._scores, best):
             return None  # A subtotal always holds, and the checks are to name the total that does not.
         rivals = (self._difference(best, other) for other in others if other.cost < best.cost + CLEAR_LEAD)
-        return replace(best, rival=next(filter(None, rivals), None))
+        net = with_net_amounts(self._sheet, best)
+        return replace(self._completed(net) if net else best, rival=next(filter(None, rivals), None))
 
     def likeliest(self) -> Invoice:
         """Return the reading that the page most looks like. The checks then say where it fails."""
@@ -122,15 +123,19 @@ class Search:
     def _sure_items(self) -> list[Piece]:
         return [figure for figure, likelihood in self._likelihoods.items() if likelihood > 0.9]
 
-    def _is_plausible(self, item: Piece) -> bool:
-        return bool(item.size) and self._likelihoods[item] > PLAUSIBLE
+    def _may_be_a_table(self, items: Collection[Piece]) -> bool:
+        """Return whether each item has its own line, one is plausible, and no sure sum or tax stands among several."""
+        odds = [self._scores.final[each] for each in items]
+        has_a_sum = len(items) > 1 and any(
+            max(each["subtotal"], each["tax"], each["total"]) > SURE_SUM for each in odds
+        )
+        is_plausible = any(each.size and self._likelihoods[each] > PLAUSIBLE for each in items)
+        return len({each.at for each in items}) == len(items) and is_plausible and not has_a_sum
 
     def _readings(self) -> Iterator[Invoice]:
         for choice in cheapest_choices(list(self._moves()), MOST_CHOICES, BUDGET):
             printed = self._items(choice.turned)
-            if len({figure.at for figure in printed}) < len(printed) or not any(
-                self._is_plausible(each) for each in printed
-            ):
+            if not self._may_be_a_table(printed):
                 continue
             for items in _with_likely_signs(self._sheet, printed):
                 whole = sum(items.values(), ZERO)
@@ -226,20 +231,7 @@ def _cost_as_gross(sheet: Sheet, invoice: Invoice, others: Sequence[Invoice]) ->
     lines = [figure.at for figure in invoice.items]
     twins = [each for each in others if each.amount == invoice.amount and [figure.at for figure in each.items] == lines]
     twins = [each for each in twins if _count_products(sheet, each) >= _count_products(sheet, invoice)]
-    if any(_prints_each_difference(sheet, invoice, each) for each in twins):
-        return BUDGET
     return GROSS_BESIDE_NET * any(each.terms.named("tax") for each in twins)
-
-
-def _prints_each_difference(sheet: Sheet, gross: Invoice, net: Invoice) -> bool:
-    """Return whether each of several items prints its net, its tax and their sum."""
-    if any(term.name != "tax" and tags_of(sheet, term.figure) for term in net.terms.each):
-        return False
-    pairs = zip(gross.items, net.items, strict=True)
-    steps = [
-        (one.size - other.size, {each.size for each in sheet.pieces[one.at] if each.number}) for one, other in pairs
-    ]
-    return len(steps) > 1 and all(step > 0 and step in sizes for step, sizes in steps)
 
 
 def _count_products(sheet: Sheet, invoice: Invoice) -> int:

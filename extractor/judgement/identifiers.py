@@ -12,7 +12,9 @@ from .sheet import Sheet
 from .trees import Features
 
 ROLES = ("other", "own")
-_GROUP = r"(?:[A-Za-z0-9*•]*[\d*•][A-Za-z0-9*•]*|[Xx]{2,}|[A-Z]{1,8}(?=[-/_.][A-Z]*\d|[-/][A-Z]+[-/]\d))"
+_GROUP = (
+    r"(?:[A-Za-z0-9*•]*[\d*•][A-Za-z0-9*•]*|[Xx]{2,}|(?:[A-Za-z]+_)+\d+|[A-Z]{1,8}(?=[-/_.][A-Z]*\d|[-/][A-Z]+[-/]\d))"
+)
 _IBAN = r"[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z]{0,2}\d[A-Z\d]{0,2})?\b"
 _FURTHER_GROUP = rf"(?:[-/._]| / | - | )(?:{_GROUP}|(?<=[-/])[A-Z]{{1,5}}\b)"
 _IDENTIFIER = re.compile(rf"(?<![A-Za-z0-9_])(?:{_IBAN}|{_GROUP}(?:{_FURTHER_GROUP})*)")

@@ -111,7 +111,7 @@ def _lines_of(judged: Judged) -> list[int]:
 def kind_of(statement: StatementEvidence, invoice: InvoiceEvidence) -> Kind | None:
     """Return the file's kind, or None if only the user can say."""
     # An invoice's list of payments leads from its total to its amount due, just as a statement's rows would.
-    if invoice.has_tax and (invoice.is_titled or invoice.has_product):
+    if invoice.has_tax and (invoice.is_titled or invoice.has_product or invoice.rows > 2 * statement.rows):
         return "invoice"
     is_like_a_statement = statement.is_an_empty_month or statement.has_running_balance
     if statement.is_sure or (is_like_a_statement and not (invoice.is_titled or invoice.has_product)):
