@@ -73,7 +73,7 @@ def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding
         message = f"{figure.text!r} is carried over, and the items before it do not add up to it"
         yield Finding.of(Check.CARRIED_FIGURE, False, message, printed=figure.size, cell=sheet.cell(figure))
     for figure in _totals_with_tax(sheet, invoice):
-        message = f"{figure.text!r} is printed as the total with tax, and the other figures lead only to the net"
+        message = f"{figure.text!r} is printed as the total with tax, and the other figures lead to another"
         yield Finding.of(Check.TOTAL, False, message, printed=figure.size, cell=sheet.cell(figure))
     expected = {abs(each) for each in (invoice.subtotal, invoice.net, invoice.amount, invoice.tax.size)}
     likelier = likelier_totals(sheet, scores, invoice)
@@ -99,13 +99,27 @@ def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding
 
 
 def _totals_with_tax(sheet: Sheet, invoice: Invoice) -> Iterator[Piece]:
-    """Yield the last of three figures on a line that go from an untaxed reading's total, by a tax, to their sum."""
+    """Yield the figures that are another total with tax: by their label, or as the sum of a net and a tax before."""
+    yield from _named_totals(sheet, invoice)
     for line in () if invoice.tax.size else sheet.pieces:
         figures = [piece for piece in line if piece.number]
         for net, tax, gross in zip(figures, figures[1:], figures[2:], strict=False):
             is_a_tax = tax.size and "tax" in sheet.tags(sheet.label_above(tax))
             if is_a_tax and net.size == abs(invoice.amount) == gross.size - tax.size:
                 yield gross
+
+
+def _named_totals(sheet: Sheet, invoice: Invoice) -> list[Piece]:
+    """Return the last figure that is labelled just as the total with tax, if no such label is the reading's total's."""
+    meanings = {each: sheet.meaning(sheet.label_before(each)) for each in sheet.figures if each.ends_phrase}
+    named = [
+        each for each, meaning in meanings.items() if meaning.concepts == {"total", "gross", "tax"} and meaning.exact
+    ]
+    named = [each for each in named if invoice.total and not is_in_another_currency(sheet, each, invoice.total)]
+    named = [
+        each for each in named if each.size not in (invoice.tax.size, abs(invoice.subtotal)) and is_amount(sheet, each)
+    ]
+    return [] if any(each.size == abs(invoice.amount) for each in named) else named[-1:]
 
 
 def _may_be_a_base(sheet: Sheet, invoice: Invoice, figure: Piece) -> bool:

@@ -30,6 +30,8 @@ PARTY_LINES, PARTY_INDENT = 4, 130
 SENTENCE_WORDS = 6
 TILL_WIDTH = 330
 """In points. A narrower page is a till's, which names no customer."""
+BROWSER_HEAD = 36
+"""A browser prints its own line within this many points of a page's top."""
 NAMED, BARE = 12, 4
 """A label such as "invoice date", or just "date", makes a value this many times as likely."""
 LONGER = 0.15
@@ -87,10 +89,9 @@ def _with_its_label(sheet: Sheet, spot: Spot, likelihood: float) -> float:
         return _weighed(likelihood, 1 / NAMED)
     before, above = labels_of(sheet, spot)
     before = before if spot.start else _label_beside(sheet, spot) or before
-    before = _TYPE_CODE.sub(" ", spot.before) if _TYPE_CODE.search(spot.before) else before
     label = before if spot.start or sheet.meaning(before).exact else above
     meaning = sheet.meaning(label)
-    if is_phrase(label, "credit_note_number"):
+    if is_phrase(label, "credit_note_number") or (_TYPE_CODE.search(spot.before) and meaning.within("number")):
         return _weighed(max(likelihood, SURE_ENOUGH), NAMED)
     if meaning.has("quoted") and meaning.has("invoice") and not meaning.unknown:
         return _weighed(min(likelihood, SURE_OF_NAME), 1 / NAMED)
@@ -125,6 +126,10 @@ def _weight_of_label(sheet: Sheet, date: Piece, name: str) -> float:
         return NAMED if is_phrase(label, "due_date_label") else 1
     if meaning.has("date") and meaning.within("date", "invoice", "statement", "tax"):
         return NAMED if meaning.has("invoice", "statement") else BARE
+    if _TYPE_CODE.search(sheet.lines[date.at].text) and "invoice" in sheet.line_tags(date.at):
+        return NAMED
+    if _is_of_the_printout(sheet, date):
+        return 1 / NAMED**2
     if meaning.has("invoice") and meaning.has("number") and meaning.unknown < 2 and not meaning.has("order", "due"):
         return BARE  # The title goes on with the number and the date.
     is_another = "print_date" in sheet.tags(label) or (meaning.has("order") and not meaning.has("invoice"))
@@ -132,6 +137,13 @@ def _weight_of_label(sheet: Sheet, date: Piece, name: str) -> float:
     sentence = label if date.ends_phrase else f"{label} {sheet.label_after(date)}"
     is_in_sentence = sentence.count(" ") > SENTENCE_WORDS and not meaning.has("invoice", "date")
     return 1 / NAMED if is_another else 1 / BARE if is_in_sentence else 1
+
+
+def _is_of_the_printout(sheet: Sheet, date: Piece) -> bool:
+    """Return whether a date is the one that a browser puts in a page's corner, or that of a printed mail."""
+    line = sheet.lines[date.at]
+    is_in_corner = date is sheet.pieces[date.at][0] and line.bottom < BROWSER_HEAD and len(line.phrases) > 1
+    return is_in_corner or bool(re.search(r"<\S+@\S+>", line.text))
 
 
 def _label_before(sheet: Sheet, date: Piece) -> str:
@@ -173,7 +185,7 @@ def find_names(sheet: Sheet, lines: Sequence[int], models: Models) -> Names:
     customers: dict[str, float] = {}
     for spot, each in odds.items():
         customers[_key(sheet, spot)] = max(customers.get(_key(sheet, spot), 0), each["customer"])
-    own = {spot: each["issuer"] for spot, each in odds.items() if not sheet.meaning(spot.text).exact}
+    own = {spot: each["issuer"] for spot, each in odds.items() if not _is_a_label(sheet, spot.text)}
     own = {
         spot: each
         for spot, each in own.items()
@@ -186,6 +198,11 @@ def find_names(sheet: Sheet, lines: Sequence[int], models: Models) -> Names:
     return Names(
         own, {spot: is_clear or bool(parties.get(spot)) or any(map(features[spot].get, signs)) for spot in own}
     )
+
+
+def _is_a_label(sheet: Sheet, text: str) -> bool:
+    """Return whether a text is a label, or begins with one such as "Issued by"."""
+    return sheet.meaning(text).exact or is_phrase(" ".join(text.split()[:2]), "seller")
 
 
 def _party_over(sheet: Sheet, name: Spot) -> str | None:

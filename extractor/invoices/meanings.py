@@ -8,7 +8,7 @@ from decimal import Decimal
 from ..judgement.pieces import Piece
 from ..judgement.scores import Scores
 from ..judgement.sheet import Sheet, has_letters
-from .figures import tags_of, value_of
+from .figures import value_of
 from .invoice import Invoice
 from .terms import Term, Terms
 
@@ -22,7 +22,8 @@ def with_terms_as_items(sheet: Sheet, scores: Scores, invoice: Invoice) -> Invoi
     last = max(invoice.items, key=lambda figure: figure.at)
     used = {term.figure for term in invoice.terms.each}
     sums = (each for each in sheet.figures if each.at > last.at and each not in used)
-    end = next((each.at for each in sums if scores.final[each]["subtotal"] + scores.final[each]["total"] > LIKELY), 0)
+    likely = (each for each in sums if scores.final[each]["subtotal"] + scores.final[each]["total"] > LIKELY)
+    end = next(likely, invoice.total).at
     lines = {figure.at for figure in invoice.items}
     moved = [
         term
@@ -47,10 +48,8 @@ def with_tax_after_the_net(sheet: Sheet, scores: Scores, invoice: Invoice) -> In
     taxes = invoice.terms.named("tax")
     nets = {value_of(each) for each in sheet.figures if scores.final[each]["subtotal"] > SURE}
     net = invoice.amount - invoice.terms.total("tax")
-    unnamed = (
-        term for term in sorted(taxes, key=lambda term: term.figure.at) if "tax" not in tags_of(sheet, term.figure)
-    )
-    charge = next((term for term in unnamed if net + term.value in nets and net not in nets), None)
+    *earlier, _ = sorted(taxes, key=lambda term: term.figure.at) or [None]
+    charge = next((term for term in filter(None, earlier) if net + term.value in nets and net not in nets), None)
     if charge is None or len(taxes) < 2:
         return invoice
     terms = (term._replace(name="adjustment") if term is charge else term for term in invoice.terms.each)

@@ -181,7 +181,9 @@ class Search:
         lines = {figure.at for figure in invoice.items}
         loose = [figure for figure in self._sheet.figures if figure.at not in lines]
         parts = [*invoice.items.values(), *(term.value for term in invoice.terms.each if term.name != "tax")]
-        reader = TaxReader(self._sheet, self._scores, loose, parts, invoice.total)
+        charges = {term.figure for term in invoice.terms.each if term.name != "tax"}
+        others = [figure for figure in loose if figure not in charges]
+        reader = TaxReader(self._sheet, self._scores, others, parts, invoice.total)
         added = [term.figure for term in invoice.terms.named("tax")]
         tax = reader.added(added) if added else reader.included()
         invoice = replace(invoice, tax=tax, tolerance=reader.tolerance, is_tax_possible=reader.is_possible(tax))
@@ -193,7 +195,10 @@ class Search:
             costs[figure.size] = max(
                 costs.get(figure.size, 0), cost_of(odds["other"] + odds["row"] + 0.5 * odds["after"])
             )
-        return replace(invoice, cost=invoice.cost + sum(min(cost, UNEXPLAINED) for cost in costs.values()))
+        # A duty on which tax is charged is part of the net.
+        is_taxed_twice = any(line.base and line.base.size > abs(invoice.net) + reader.tolerance for line in tax.lines)
+        unexplained = sum(min(cost, UNEXPLAINED) for cost in costs.values()) + UNEXPLAINED * is_taxed_twice
+        return replace(invoice, cost=invoice.cost + unexplained)
 
     def _with_amount_due(self, invoice: Invoice, loose: Sequence[Piece]) -> Invoice:
         used, found = {invoice.total, *(term.figure for term in invoice.terms.each)}, []

@@ -59,6 +59,8 @@ def before_the_total(sheet: Sheet, scores: Scores) -> Sums:
         is_late = not tags.isdisjoint({"rounding", "withheld"})
         late = odds["after"] * (1 if is_late else 0.1 * tags.isdisjoint(_SETTLEMENTS))
         named = "tax" if odds["tax"] > SURE and "withheld" not in tags else _name_by_label(tags)
+        is_taxed = tags >= {"tax", "gross"} and "total" not in tags  # What includes tax is no tax to be added.
+        named = "adjustment" if is_taxed and named in (None, "tax") and odds["tax"] > SURE else named
         is_named = named and is_amount(sheet, figure) and max(odds["total"] + odds["subtotal"], odds["row"]) < 0.9
         likelihood = max(odds["adjustment"] + odds["tax"] + late, NAMED * bool(is_named), BETWEEN * (figure in between))
         # Beside a total that is labelled in known words, a term with no known label and no rate may be an item.
@@ -96,7 +98,9 @@ def after_the_total(sheet: Sheet, scores: Scores) -> Sums:
     for figure in sheet.figures:
         odds, tags = scores.final[figure], tags_of(sheet, figure)
         likelihood = odds["after"] + 0.3 * odds["adjustment"] + 0.1 * (not tags.isdisjoint(_SETTLEMENTS))
-        if figure.size and likelihood > LEAST_LIKELY and "change" not in tags:
+        # A discount at a rate either comes before the total, or is only offered for paying early.
+        is_offered = "%" in sheet.lines[figure.at].text and "discount" in sheet.line_tags(figure.at) | tags
+        if figure.size and likelihood > LEAST_LIKELY and "change" not in tags and not is_offered:
             name = "withheld" if "withheld" in tags else "due_rounding" if "rounding" in tags else "paid"
             found[figure] = "brought_forward" if tags & {"arrears", "carried"} else name, cost_of(likelihood)
     return _sums(sheet, found)

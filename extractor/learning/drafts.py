@@ -12,7 +12,7 @@ from ..pipeline import identifying_text
 from ..template.build import Json
 from .answers import WHICH_SUPPLIER, WHICH_TYPE
 from .identity import find_publisher, identify_by, identify_supplier_by
-from .kind import WHICH_KIND, InvoiceEvidence, StatementEvidence, kind_of
+from .kind import WHICH_KIND, InvoiceEvidence, StatementEvidence, is_a_folio, kind_of
 from .notes import notes_on_invoice, notes_on_statement
 from .writing import tidied
 
@@ -69,7 +69,8 @@ def _judged(sheet: Sheet, answers: Answers) -> tuple[Judged, bool]:
     """Return the reading as the kind of document that the user or the page shows, and whether neither does."""
     hints = answers.hints
     has_balance = hints.opening is not None or hints.closing is not None or bool(hints.money_out)
-    if said := answers.kind or ("statement" if has_balance else None if hints.total is None else "invoice"):
+    has_total = hints.total is not None or is_a_folio(sheet)
+    if said := answers.kind or ("statement" if has_balance else "invoice" if has_total else None):
         return judge_afresh(sheet, said, answers), False
     statement = judge_afresh(sheet, "statement", answers)
     if (evidence := StatementEvidence(statement)).rules_out_invoice:

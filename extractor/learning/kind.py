@@ -3,8 +3,10 @@
 from ..invoices.figures import tags_of
 from ..judgement.judged import Judged
 from ..judgement.questions import Question
+from ..judgement.sheet import Sheet
 from ..parsing.record import parse
 from ..validators.records import Cell, Kind, Record, Row
+from ..vocabulary.phrases import is_phrase
 
 CLEAR_LEAD = 2
 """One kind of document is taken without asking if its evidence outweighs the other's by this much."""
@@ -14,6 +16,7 @@ MOST_PAYMENTS = 6
 """An invoice lists at most so many payments."""
 SURE_LINKS = 6
 """A running balance of this many steps is no accident of an invoice's columns."""
+STAY_LABELS = 3
 FRONT_LINES, TITLE_LINES = 200, 40
 WHICH_KIND = Question(
     "kind",
@@ -93,6 +96,12 @@ class InvoiceEvidence:
         self.weight = (
             2 * self.is_titled + 4 * self.has_product + 3 * self.has_tax + 2 * (self.is_proved and not is_dated)
         )
+
+
+def is_a_folio(sheet: Sheet) -> bool:
+    """Return whether the labels are those of a hotel's bill. It may print a running balance, and is an invoice."""
+    labels = (piece.text for line in sheet.pieces[:TITLE_LINES] for piece in line if piece.is_text)
+    return len({text for text in labels if is_phrase(text, "stay")}) >= STAY_LABELS
 
 
 def _is_a_product(row: Row) -> bool:

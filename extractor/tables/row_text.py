@@ -270,7 +270,7 @@ class TableText:
         lines_in_order = [line for gap in self.gaps for line in gap]
         for kind, scores in zip(kinds, odds, strict=True):
             alike = nobodys[kind]
-            if kind and kind[0] in indents and len(alike) == len(self._rows) > 3:  # Every row has just one such line.
+            if kind and kind[0] in indents and len(alike) == len(self._rows) > 1:  # Every row has just one such line.
                 is_under = lines_in_order[kinds.index(kind)].above is not None
                 yield {"above": 1.0, "below": 0.0, "none": 0.0} if is_under else scores | {"none": 0.0}
             elif kind and kind[2] < 1 and len(alike) >= HABIT_LINES and mean(alike) < 0.25:
