@@ -1,6 +1,6 @@
 """Say how likely each figure is to be an item's amount, by its score and by what its line and its column show."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import accumulate, groupby, takewhile
 
 from ..judgement.pieces import Piece
@@ -9,7 +9,7 @@ from ..judgement.scores import Scores
 from ..judgement.sheet import Sheet, is_amount
 from .figures import numbers_on, others_on, products, unit_of, value_of
 
-DOUBTFUL, PLAUSIBLE, LIKELY = 0.004, 0.1, 0.5
+DOUBTFUL, PLAUSIBLE, LIKELY, SURE = 0.004, 0.1, 0.5, 0.9
 NAMED_SUM = LIKE_AN_ITEM = 0.6
 """A figure that is named as the sum of those above it is at most this likely, and a product among products at least."""
 FEWEST_PRODUCTS, LONGEST_GROUP = 3, 40
@@ -20,6 +20,8 @@ def item_likelihoods(sheet: Sheet, scores: Scores, hints: Hints, figures: Sequen
     """Return the figures that may be items. Only one on each line is a likely one."""
     found = {figure: min(_as_item(sheet, scores, figure), 0.999) for figure in figures}
     found |= dict.fromkeys(_like_their_column(sheet, found), LIKE_AN_ITEM)
+    if all(each <= LIKELY for figure, each in found.items() if figure.size):
+        found |= dict.fromkeys(_terms_of_a_subtotal(sheet, scores, found), LIKE_AN_ITEM)
     found |= {figure: min(found[figure], PLAUSIBLE) for figure in _heads_of_groups(sheet, found)}
     for size in hints.rows:
         same = [figure for figure in figures if figure.size == size]
@@ -57,6 +59,21 @@ def _like_their_column(sheet: Sheet, likelihoods: Mapping[Piece, float]) -> Iter
         if sum(figure in likely and bool(ways_of(sheet, figure)) for figure in column) >= FEWEST_PRODUCTS:
             plain = (each for each in column if each in likelihoods and each.at not in lines and ways_of(sheet, each))
             yield from (each for each in plain if sheet.line_tags(each.at).isdisjoint({*_SUMS, "tax", "net"}))
+
+
+def _terms_of_a_subtotal(sheet: Sheet, scores: Scores, figures: Container[Piece]) -> list[Piece]:
+    """Return the first amounts of a column, if several of them add up to a sure subtotal."""
+    subtotals = {value_of(each) for each in sheet.figures if scores.final[each]["subtotal"] > SURE}
+    for column in sheet.figure_columns:
+        amounts = [each for each in column if each in figures and each.size and is_amount(sheet, each)]
+        for count, total in enumerate(accumulate(map(value_of, amounts)), 1):
+            if (
+                count > 1
+                and total in subtotals
+                and all(scores.final[each]["subtotal"] < LIKELY for each in amounts[:count])
+            ):
+                return amounts[:count]
+    return []
 
 
 def _heads_of_groups(sheet: Sheet, likelihoods: Mapping[Piece, float]) -> Iterator[Piece]:

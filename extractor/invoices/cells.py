@@ -13,6 +13,7 @@ from ..judgement.trees import Models
 from ..notation.lexer import Number, lex
 from ..tables.columns import SortedText, sort_text
 from ..tables.movements import Movement, in_sections
+from ..tables.owners import share_out
 from ..tables.row_text import TableText, TextLine, closed_lines
 from ..validators.checks import Check
 from ..validators.records import Finding
@@ -53,7 +54,7 @@ def read_items(sheet: Sheet, scores: Scores, invoice: Invoice, names: Mapping[st
     sums += filter(None, (invoice.total, *(term.figure for term in invoice.terms.each)))
     cells = cells_of(rows, typed)
     table = TableText(sheet, rows, cells, closed_lines(rows, sums))
-    texts, aside = table.shared_out(models("invoice-text").odds(table.features() if rows else []))
+    texts, aside = share_out(table, models("invoice-text").odds(table.features() if rows else []))
     return Items(rows, typed, sort_text(sheet, texts, cells, names, "invoice"), aside)
 
 

@@ -13,6 +13,7 @@ from ..validators.checks import Check
 from ..validators.records import ZERO, Finding
 from .figures import is_in_another_currency, tags_of, value_of
 from .invoice import Invoice
+from .tax_claims import tax_disputes
 
 SURE, PLAUSIBLE = 0.93, 0.4
 """An unexplained figure fails the invoice if it looks this surely like a checked one, or plausibly so and is only a
@@ -63,18 +64,13 @@ def _sums_of_items(sheet: Sheet, invoice: Invoice) -> Iterator[Decimal]:
 
 def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding]:
     """Yield a failure for each printed figure that speaks against a reading whose total holds."""
-    if not invoice.is_tax_possible and (rate := (line := invoice.tax.lines[0]).rate):
-        message = f"{line.figure.text!r} is not {rate.size}% of the items, or of any of them"
-        yield Finding.of(Check.TAX_AT_RATE, False, message, printed=line.figure.size, cell=sheet.cell(line.figure))
+    yield from tax_disputes(sheet, scores, invoice)
     if invoice.rival:
         message = f"the figures add up in two ways, which differ in what {invoice.rival.text!r} is"
         yield Finding.of(Check.UNEXPLAINED_LINE, False, message, cell=sheet.cell(invoice.rival))
     for figure in _wrongly_carried(sheet, invoice):
         message = f"{figure.text!r} is carried over, and the items before it do not add up to it"
         yield Finding.of(Check.CARRIED_FIGURE, False, message, printed=figure.size, cell=sheet.cell(figure))
-    for figure in _totals_with_tax(sheet, invoice):
-        message = f"{figure.text!r} is printed as the total with tax, and the other figures lead to another"
-        yield Finding.of(Check.TOTAL, False, message, printed=figure.size, cell=sheet.cell(figure))
     expected = {abs(each) for each in (invoice.subtotal, invoice.net, invoice.amount, invoice.tax.size)}
     likelier = likelier_totals(sheet, scores, invoice)
     loose = list(dict.fromkeys([*_unexplained(sheet, scores, invoice), *likelier]))
@@ -96,30 +92,6 @@ def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding
             is_mild = role == "due" and not (is_near or is_cut_short)
             cell = sheet.cell(figure)
             yield Finding.of(check, False, message, cell=cell, printed=figure.size, computed=nearest, warning=is_mild)
-
-
-def _totals_with_tax(sheet: Sheet, invoice: Invoice) -> Iterator[Piece]:
-    """Yield the figures that are another total with tax: by their label, or as the sum of a net and a tax before."""
-    yield from _named_totals(sheet, invoice)
-    for line in () if invoice.tax.size else sheet.pieces:
-        figures = [piece for piece in line if piece.number]
-        for net, tax, gross in zip(figures, figures[1:], figures[2:], strict=False):
-            is_a_tax = tax.size and "tax" in sheet.tags(sheet.label_above(tax))
-            if is_a_tax and net.size == abs(invoice.amount) == gross.size - tax.size:
-                yield gross
-
-
-def _named_totals(sheet: Sheet, invoice: Invoice) -> list[Piece]:
-    """Return the last figure that is labelled just as the total with tax, if no such label is the reading's total's."""
-    meanings = {each: sheet.meaning(sheet.label_before(each)) for each in sheet.figures if each.ends_phrase}
-    named = [
-        each for each, meaning in meanings.items() if meaning.concepts == {"total", "gross", "tax"} and meaning.exact
-    ]
-    named = [each for each in named if invoice.total and not is_in_another_currency(sheet, each, invoice.total)]
-    named = [
-        each for each in named if each.size not in (invoice.tax.size, abs(invoice.subtotal)) and is_amount(sheet, each)
-    ]
-    return [] if any(each.size == abs(invoice.amount) for each in named) else named[-1:]
 
 
 def _may_be_a_base(sheet: Sheet, invoice: Invoice, figure: Piece) -> bool:

@@ -91,6 +91,10 @@ def _with_its_label(sheet: Sheet, spot: Spot, likelihood: float) -> float:
     before = before if spot.start else _label_beside(sheet, spot) or before
     label = before if spot.start or sheet.meaning(before).exact else above
     meaning = sheet.meaning(label)
+    if sheet.lines[spot.at].page.width < TILL_WIDTH and not meaning.has("invoice", "number"):
+        # A till prints many numbers, such as its own and its cashier's. Only that of the transaction is the receipt's.
+        is_of_the_sale = sheet.meaning(label.rpartition(" ")[2]).within("deal")
+        return _weighed(max(likelihood, SURE_ENOUGH), BARE) if is_of_the_sale else _weighed(likelihood, 1 / BARE)
     if is_phrase(label, "credit_note_number") or (_TYPE_CODE.search(spot.before) and meaning.within("number")):
         return _weighed(max(likelihood, SURE_ENOUGH), NAMED)
     if meaning.has("quoted") and meaning.has("invoice") and not meaning.unknown:

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
+from itertools import combinations
 
 from ..judgement.pieces import Piece
 from ..judgement.questions import Hints
@@ -23,7 +24,7 @@ from .meanings import before_rounding, with_net_amounts, with_tax_after_the_net,
 from .taxes import TaxReader
 from .terms import BUDGET, Terms, after_the_total, before_the_total
 
-SURE, SURE_SUM = 0.97, 0.99
+SURE, LIKELY_SUM = 0.97, 0.8
 MOST_CHOICES, MOST_TOTALS, MOST_READINGS = 80, 8, 16
 CLEAR_LEAD = 1.0
 """A second reading that also holds makes the invoice a question, unless it costs this much more."""
@@ -124,13 +125,17 @@ class Search:
         return [figure for figure, likelihood in self._likelihoods.items() if likelihood > 0.9]
 
     def _may_be_a_table(self, items: Collection[Piece]) -> bool:
-        """Return whether each item has its own line, one is plausible, and no sure sum or tax stands among several."""
-        odds = [self._scores.final[each] for each in items]
-        has_a_sum = len(items) > 1 and any(
-            max(each["subtotal"], each["tax"], each["total"]) > SURE_SUM for each in odds
-        )
-        is_plausible = any(each.size and self._likelihoods[each] > PLAUSIBLE for each in items)
-        return len({each.at for each in items}) == len(items) and is_plausible and not has_a_sum
+        """Return whether each item has its own line, one is plausible, and several share a column and hold no sum."""
+        if len({each.at for each in items}) < len(items):
+            return False
+        doubtful = [each for each in items if self._scores.final[each]["row"] < PLAUSIBLE] if len(items) > 1 else []
+        if any(self._is_a_sum(each) or not _has_a_column(each, items) for each in doubtful):
+            return False
+        return any(each.size and self._likelihoods[each] > PLAUSIBLE for each in items)
+
+    def _is_a_sum(self, figure: Piece) -> bool:
+        odds = self._scores.final[figure]
+        return odds["tax"] > LIKELY or max(odds["subtotal"], odds["total"]) > LIKELY_SUM
 
     def _readings(self) -> Iterator[Invoice]:
         for choice in cheapest_choices(list(self._moves()), MOST_CHOICES, BUDGET):
@@ -143,7 +148,8 @@ class Search:
                     cost = choice.cost + self._cost_as_total(total) + ASTRAY * sum(map(self._is_astray, items))
                     for terms in self._before.get(value_of(total) - whole, ())[:4]:
                         is_apart = all(term.figure is not total and term.figure not in items for term in terms.each)
-                        if is_apart and cost + terms.cost < BUDGET and _has_sound_tax(terms, value_of(total)):
+                        is_sound = _has_sound_tax(terms, value_of(total)) and not _cancel_on_a_line(terms)
+                        if is_apart and is_sound and cost + terms.cost < BUDGET:
                             yield Invoice(items, total, terms, cost=cost + terms.cost)
 
     @cached_property
@@ -222,6 +228,19 @@ def _with_likely_signs(sheet: Sheet, items: dict[Piece, Decimal]) -> Iterator[di
         yield items | {figure: -figure.size for figure in named}
     if dashed := [each for each in items if each.text.startswith("- ") and not each.starts_phrase]:
         yield items | {figure: figure.size for figure in dashed}
+
+
+def _has_a_column(item: Piece, items: Collection[Piece]) -> bool:
+    others = [each for each in items if each.page == item.page and each is not item]
+    return not others or any(each.overlap(item.x0, item.x1) > 0 for each in others)
+
+
+def _cancel_on_a_line(terms: Terms) -> bool:
+    """Return whether two terms of one name and one line go opposite ways. They are then a sum and its part."""
+    return any(
+        one.figure.at == other.figure.at and one.name == other.name and one.value * other.value < 0
+        for one, other in combinations(terms.each, 2)
+    )
 
 
 def _has_sound_tax(terms: Terms, total: Decimal) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..judgement.pieces import Piece
 from ..judgement.scores import Scores, cost_of
 from ..judgement.sheet import Sheet, is_amount
+from ..judgement.trees import Odds
 from ..validators.records import ZERO
 from .figures import label_of, tags_of, value_of
 
@@ -58,9 +59,7 @@ def before_the_total(sheet: Sheet, scores: Scores) -> Sums:
         odds, tags = scores.final[figure], tags_of(sheet, figure)
         is_late = not tags.isdisjoint({"rounding", "withheld"})
         late = odds["after"] * (1 if is_late else 0.1 * tags.isdisjoint(_SETTLEMENTS))
-        named = "tax" if odds["tax"] > SURE and "withheld" not in tags else _name_by_label(tags)
-        is_taxed = tags >= {"tax", "gross"} and "total" not in tags  # What includes tax is no tax to be added.
-        named = "adjustment" if is_taxed and named in (None, "tax") and odds["tax"] > SURE else named
+        named = _name_of(sheet, figure, odds)
         is_named = named and is_amount(sheet, figure) and max(odds["total"] + odds["subtotal"], odds["row"]) < 0.9
         likelihood = max(odds["adjustment"] + odds["tax"] + late, NAMED * bool(is_named), BETWEEN * (figure in between))
         # Beside a total that is labelled in known words, a term with no known label and no rate may be an item.
@@ -80,6 +79,18 @@ def _between_sums(sheet: Sheet, scores: Scores) -> set[Piece]:
     after_a_sum = dropwhile(lambda each: odds[each]["subtotal"] + odds[each]["total"] < 0.5, before)
     plain = (each for each in after_a_sum if odds[each]["subtotal"] + odds[each]["total"] + odds[each]["row"] < 0.5)
     return {each for each in plain if is_amount(sheet, each) and tags_of(sheet, each).isdisjoint(_SETTLEMENTS)}
+
+
+def _name_of(sheet: Sheet, figure: Piece, odds: Odds) -> str | None:
+    """Return the field that a figure's label or its sure look names."""
+    tags = tags_of(sheet, figure)
+    if odds["tax"] > SURE and "withheld" not in tags:
+        is_taxed = tags >= {"tax", "gross"} and "total" not in tags
+        return "adjustment" if is_taxed else "tax"  # What includes tax is no tax to be added.
+    named = _name_by_label(tags)
+    # In a longer text, a word for tax may have another of its meanings.
+    is_incidental = odds["tax"] < LEAST_LIKELY and sheet.meaning(label_of(sheet, figure)).unknown > 0
+    return None if named == "tax" and is_incidental and "%" not in label_of(sheet, figure) else named
 
 
 def _name_by_label(tags: frozenset[str]) -> str | None:

@@ -18,6 +18,7 @@ from ..judgement.trees import Models
 from ..notation.dates import PrintedDate
 from ..tables.columns import SortedText, sort_text
 from ..tables.movements import Movement
+from ..tables.owners import share_out
 from ..tables.row_text import TableText, TextLine, closed_lines
 from ..validators.period import days_from
 from .account import Account
@@ -109,7 +110,7 @@ def gather_roles(
     likely += [each for each in loose if names_an_end(sheet, each)]
     checked = [*ends, *in_money_columns(sheet, rows, likely)]
     table = TableText(sheet, rows, cells, closed_lines(rows, checked))
-    texts, aside = table.shared_out(models("statement-text").odds(table.features() if rows else []))
+    texts, aside = share_out(table, models("statement-text").odds(table.features() if rows else []))
     in_rows = {piece for each in (*texts.values(), *cells.values()) for piece in each}
     outside = [date for date in sheet.dates if date not in in_rows and date not in ends]
     dates = list(dict.fromkeys(each.date for each in dating.rows.values() if each.date and each.date.formats))

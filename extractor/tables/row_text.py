@@ -1,25 +1,22 @@
-"""Say which row each line of text in a table belongs to, if any: the one above it, or the one below."""
+"""Find the lines of text between a table's rows, with the features that say whose each one is."""
 
-import math
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, groupby, pairwise, takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from ..judgement.alignment import TEXT_EDGES, columns_of
 from ..judgement.looks import FAR, capitals, mean, tagged
 from ..judgement.pieces import Piece
 from ..judgement.sheet import Sheet, has_letters, wording
-from ..judgement.trees import Features, Odds
+from ..judgement.trees import Features
 from .headers import Header, Span, overlap, span_of
 from .movements import Movement
 
 OWNERS = ("none", "above", "below")
 REACH = 14
 """A row's text is within this many lines of its amount, or of the header on the page where it goes on."""
-HABIT_LINES, HABIT_WEIGHT = 6, 0.1
-"""Where this many lines are set alike and are mostly rows' text, each is so much less likely to be nobody's."""
 FILLED_SHARE = 0.5
 """With no heading, text outside the rows' figures and dates is the table's only if this share of the rows has it."""
 
@@ -42,20 +39,16 @@ class TableText:
     def __init__(
         self, sheet: Sheet, rows: Sequence[Movement], cells: Mapping[Movement, Sequence[Piece]], closed: set[int]
     ) -> None:
-        self._sheet, self._rows, self._cells, self._closed = sheet, rows, cells, closed
+        self._sheet, self.rows, self.cells, self.closed = sheet, rows, cells, closed
         self._taken = {piece for own in cells.values() for piece in own}
         self._spans = self._table_spans()
         self.own = {row: self._inside(row, row.at) for row in rows}
         """These are the other pieces on each row's own line."""
         self.gaps = [list(self._lines_between(*pair)) for pair in pairwise([None, *rows, None])]
-        self._indents = {line.at: round(line.pieces[0].x0) for gap in self.gaps for line in gap}
-        self._wordless = {
-            row for row, own in self.own.items() if all(len(each.text) < 2 or not has_letters(each) for each in own)
-        }
 
     def _table_spans(self) -> dict[Movement, Span]:
         tables: dict[tuple[Header | None, Span], list[Movement]] = defaultdict(list)
-        for row in self._rows:
+        for row in self.rows:
             tables[row.section.header, row.lane].append(row)
         return {
             row: span for (header, _), rows in tables.items() for span in [self._span(rows, header)] for row in rows
@@ -64,7 +57,7 @@ class TableText:
     def _span(self, rows: Sequence[Movement], header: Header | None) -> Span:
         """Return the width of a table, which leaves out any panel beside it."""
         sheet = self._sheet
-        spans = [span_of([piece for row in rows for piece in self._cells[row]])]
+        spans = [span_of([piece for row in rows for piece in self.cells[row]])]
         lines = sorted({at for row in rows for at in (row.at - 1, row.at, row.at + 1) if 0 <= at < len(sheet.lines)})
         near = [piece for at in lines if not header or at not in header.lines for piece in rows[0].beside(sheet, at)]
         for heading in header.headings if header else ():
@@ -116,8 +109,8 @@ class TableText:
         for column in columns_of([*texts, *loose], TEXT_EDGES, sheet.slack):
             on_rows = sum(piece in own for piece in column)
             shares = {
-                "aligned with rows": on_rows / len(self._rows),
-                "aligned with lines": (len(column) - on_rows) / len(self._rows),
+                "aligned with rows": on_rows / len(self.rows),
+                "aligned with lines": (len(column) - on_rows) / len(self.rows),
             }
             aligned |= dict.fromkeys(column, shares)
         usual_capitals = mean(capitals(piece.text) for piece in texts if has_letters(piece))
@@ -128,7 +121,7 @@ class TableText:
                 **aligned[line.pieces[0]],
                 **self._own_features(line, usual_capitals),
                 **self._place_features(gap, index),
-                "lines of its size": heights[round(line.pieces[0].height)] / len(self._rows),
+                "lines of its size": heights[round(line.pieces[0].height)] / len(self.rows),
             }
             for gap in self.gaps
             for index, line in enumerate(gap)
@@ -137,33 +130,33 @@ class TableText:
     def _habits(self) -> Features:
         """Return how the table's rows are usually set."""
         before, after, tight = [], [], []
-        for gap, (above, below) in zip(self.gaps[1:-1], pairwise(self._rows), strict=True):
+        for gap, (above, below) in zip(self.gaps[1:-1], pairwise(self.rows), strict=True):
             if above.section is below.section:
-                spaces = self._spaces(above.figure, gap, below.figure)
+                spaces = self.spaces(above.figure, gap, below.figure)
                 after.append(spaces[0] < max(spaces) - 0.12)
                 before.append(spaces[-1] < max(spaces) - 0.12)
                 tight += [] if gap else spaces
         return {
-            "lines over first row": self._lines_of_text(self.gaps[0][::-1], self._rows[0]),
-            "lines under last row": self._lines_of_text(self.gaps[-1], self._rows[-1]),
+            "lines over first row": self._lines_of_text(self.gaps[0][::-1], self.rows[0]),
+            "lines under last row": self._lines_of_text(self.gaps[-1], self.rows[-1]),
             "rows with text close below": mean(after),
             "rows with text close above": mean(before),
             "space between bare rows": statistics.median(tight) if tight else -FAR,
-            "bare rows": len(tight) / len(self._rows),
+            "bare rows": len(tight) / len(self.rows),
             "rows with no text": mean(not any(map(has_letters, own)) for own in self.own.values()),
-            "rows dated above": mean(any(piece.at < row.at for piece in cells) for row, cells in self._cells.items()),
+            "rows dated above": mean(any(piece.at < row.at for piece in cells) for row, cells in self.cells.items()),
             "rows with cells below": mean(
-                any(piece.at > row.at for piece in cells) for row, cells in self._cells.items()
+                any(piece.at > row.at for piece in cells) for row, cells in self.cells.items()
             ),
         }
 
     def _lines_of_text(self, lines: Sequence[TextLine], row: Movement) -> int:
         """Count the lines next to an outermost row that are set like those between the rows. They can be only its."""
         indents = {round(line.pieces[0].x0) for gap in self.gaps[1:-1] for line in gap}
-        near = takewhile(lambda line: line.at not in self._closed and round(line.pieces[0].x0) in indents, lines[:3])
+        near = takewhile(lambda line: line.at not in self.closed and round(line.pieces[0].x0) in indents, lines[:3])
         return sum(abs(line.at - row.at) <= 3 for line in near)
 
-    def _spaces(self, above: Piece | None, gap: Sequence[TextLine], below: Piece | None) -> list[float]:
+    def spaces(self, above: Piece | None, gap: Sequence[TextLine], below: Piece | None) -> list[float]:
         """Return the space over each line of a gap, and then that over the row below it."""
         pieces = [above, *(line.pieces[0] for line in gap), below]
         return [
@@ -180,7 +173,7 @@ class TableText:
         page, span = sheet.lines[line.at].page, self._spans[row]
         return {
             **tagged("text", sheet, text),
-            "is closed": line.at in self._closed,
+            "is closed": line.at in self.closed,
             "pieces": sum(piece.starts_phrase for piece in pieces),
             "words": len(text.split()),
             "has letters": any(map(has_letters, pieces)),
@@ -202,7 +195,7 @@ class TableText:
         line = gap[index]
         own = [each for each in gap if each[1:] == line[1:]]
         index = own.index(line)
-        spaces = self._spaces(line.above.figure if line.above else None, own, line.below.figure if line.below else None)
+        spaces = self.spaces(line.above.figure if line.above else None, own, line.below.figure if line.below else None)
         upward, downward = spaces[: index + 1], spaces[index + 1 :]
         features: Features = {
             "space above": upward[-1],
@@ -214,7 +207,7 @@ class TableText:
         sides = (("above", line.above, upward, own[:index]), ("below", line.below, downward, own[index + 1 :]))
         for side, row, passed, others in sides:
             features |= {f"widest {side}": max(passed), f"lines to row {side}": len(passed) if row else FAR}
-            features[f"closed lines {side}"] = sum(other.at in self._closed for other in others)
+            features[f"closed lines {side}"] = sum(other.at in self.closed for other in others)
             features[f"indents {side}"] = sum(abs(other.pieces[0].x0 - line.pieces[0].x0) > 3 for other in others)
             if row:
                 texts = [piece for piece in self.own[row] if has_letters(piece)]
@@ -226,9 +219,9 @@ class TableText:
                     f"row {side} overlaps": any(
                         overlap(span_of(line.pieces), (each.x0, each.x1)) > 0 for each in texts
                     ),
-                    f"row {side} reaches it": min(each.at for each in self._cells[row])
+                    f"row {side} reaches it": min(each.at for each in self.cells[row])
                     <= line.at
-                    <= max(each.at for each in self._cells[row]),
+                    <= max(each.at for each in self.cells[row]),
                     f"row {side} other space": self._space_beyond(row, 1 if side == "below" else -1),
                 }
         return features
@@ -237,95 +230,6 @@ class TableText:
         """Return the space on a row's far side, which mirrors the near side's where its text is centred."""
         gap = self._sheet.gap_above(row.at + (step > 0))
         return FAR if gap is None else gap
-
-    def shared_out(self, odds: Sequence[Odds]) -> tuple[dict[Movement, list[Piece]], list[TextLine]]:
-        """Return each row's text from top to bottom, and the lines among the rows that are nobody's."""
-        texts = {row: list(pieces) for row, pieces in self.own.items()}
-        aside, scores = [], iter(self._like_their_kind(odds))
-        for gap in self.gaps:
-            for _, lines in groupby(gap, lambda line: line[1:]):
-                own = list(lines)
-                for line, owner in zip(own, self._owners(own, [next(scores) for _ in own]), strict=True):
-                    if owner:
-                        texts[owner] += line.pieces
-                    elif line.above and line.below and line.above.figure.page == line.below.figure.page:
-                        aside += [line] if line.at not in self._closed else []
-        return {row: sorted(pieces, key=lambda piece: piece.at) for row, pieces in texts.items()}, aside
-
-    def _like_their_kind(self, odds: Sequence[Odds]) -> Iterator[Odds]:
-        """Move each line's odds towards those of the lines that are set like it, since a table keeps its habits."""
-        kinds = []
-        for gap in self.gaps:
-            for _, lines in groupby(gap, lambda line: line[1:]):
-                own = list(lines)
-                above, below = own[0][1:]
-                spaces = self._spaces(above.figure if above else None, own, below.figure if below else None)
-                for line, space in zip(own, spaces, strict=False):
-                    first = line.pieces[0]
-                    kinds.append((round(first.x0), round(first.height, 1), round(space, 1)) if space < FAR else None)
-        indents = {round(piece.x0) for pieces in self.own.values() for piece in pieces}
-        nobodys: dict[object, list[float]] = defaultdict(list)
-        for kind, scores in zip(kinds, odds, strict=True):
-            nobodys[kind].append(scores["none"])
-        lines_in_order = [line for gap in self.gaps for line in gap]
-        for kind, scores in zip(kinds, odds, strict=True):
-            alike = nobodys[kind]
-            if kind and kind[0] in indents and len(alike) == len(self._rows) > 1:  # Every row has just one such line.
-                is_under = lines_in_order[kinds.index(kind)].above is not None
-                yield {"above": 1.0, "below": 0.0, "none": 0.0} if is_under else scores | {"none": 0.0}
-            elif kind and kind[2] < 1 and len(alike) >= HABIT_LINES and mean(alike) < 0.25:
-                yield scores | {"none": scores["none"] * HABIT_WEIGHT}
-            else:
-                yield scores
-
-    def _begins_row_below(self, line: TextLine) -> bool:
-        """Return whether a line has the date of the row below, and text that lines up with that row's."""
-        row = line.below
-        if row is None or line.at in self._closed or all(piece.at != line.at for piece in self._cells[row]):
-            return False
-        return any(abs(piece.x0 - line.pieces[0].x0) < 1 for piece in self.own[row])
-
-    def _wordless_neighbour(self, line: TextLine) -> Movement | None:
-        """Return the row next to a line, if it has no words on its own line although most do. Its text is centred."""
-        span = span_of(line.pieces)
-        rows = [row for row in (line.above, line.below) if row]
-        wordless = [
-            row for row in rows if row in self._wordless and all(one.overlap(*span) <= 0 for one in self.own[row])
-        ]
-        next_to = [row for row in wordless if abs(row.at - line.at) == 1]
-        if len(next_to) != 1 or line.at in self._closed:
-            return None
-        mirror = 2 * next_to[0].at - line.at
-        is_centred = 2 * len(self._wordless) < len(self._rows) and self._indents.get(mirror) == round(span[0])
-        return next_to[0] if is_centred or len(wordless) < len(rows) else None
-
-    def _owners(self, lines: Sequence[TextLine], odds: Sequence[Odds]) -> Iterator[Movement | None]:
-        """The row above has its lines before the row below has any, so only the place of that change is chosen."""
-
-        def best(line: TextLine, scores: Odds, side: str) -> tuple[float, Movement | None]:
-            row = getattr(line, side)
-            if self._begins_row_below(line):
-                return (0, row) if side == "below" else (math.log(1e-9), None)
-            if owner := self._wordless_neighbour(line):
-                return (0, row) if row is owner else (math.log(1e-9), None)
-            is_own = row and line.at not in self._closed and scores[side] > scores["none"]
-            return (math.log(scores[side]), row) if is_own else (math.log(scores["none"] + 1e-9), None)
-
-        uppers, lowers = ([best(*each, side) for each in zip(lines, odds, strict=True)] for side in ("above", "below"))
-        gains = list(
-            accumulate((upper[0] - lower[0] for upper, lower in zip(uppers, lowers, strict=True)), initial=0.0)
-        )
-        change = gains.index(max(gains))
-        owners = [row for _, row in (*uppers[:change], *lowers[change:])]
-        # A row's text has no holes: a line between the row and one of its own lines on that page is its own too.
-        for side, indexes in (("above", range(change - 1, -1, -1)), ("below", range(change, len(lines)))):
-            is_inside = False
-            for index in indexes:
-                row, line = getattr(lines[index], side), lines[index]
-                if row and line.pieces[0].page == row.figure.page:
-                    is_inside = line.at not in self._closed and (is_inside or owners[index] is row)
-                    owners[index] = row if is_inside else owners[index]
-        return iter(owners)
 
 
 def closed_lines(rows: Sequence[Movement], sums: Sequence[Piece]) -> set[int]:
