@@ -3,7 +3,11 @@
 The names in `__all__` are the public API. Everything else is private and may change.
 """
 
-from .api import export, extract, learn
+from .api import export, extract, learn, read_books
+from .books.books import Books
+from .books.entries import Notice
+from .books.matches import Match
+from .books.summaries import Month, TaxAtRate
 from .document import Correction, CorrectionKind, Document, NotReconciledError
 from .errors import InputError, LockedError, NoTemplateError, OpenQuestionError, ProofsumError, TemplateError
 from .evidence.clues import Claim, Clue
@@ -12,6 +16,7 @@ from .validators.records import Box, Cell, Finding, Kind, Row, Status, Value
 from .version import __version__
 
 __all__ = [
+    "Books",
     "Box",
     "Cell",
     "Check",
@@ -24,16 +29,21 @@ __all__ = [
     "InputError",
     "Kind",
     "LockedError",
+    "Match",
+    "Month",
     "NoTemplateError",
     "NotReconciledError",
+    "Notice",
     "OpenQuestionError",
     "ProofsumError",
     "Row",
     "Status",
+    "TaxAtRate",
     "TemplateError",
     "Value",
     "__version__",
     "export",
     "extract",
     "learn",
+    "read_books",
 ]

@@ -9,6 +9,10 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, BinaryIO, Literal, get_args
 
+from .books.books import Books
+from .books.entries import HELD_BACK
+from .books.period import read_period
+from .books.rules import read_rules
 from .corrections.file import find
 from .document import Document, NotReconciledError
 from .errors import ProofsumError
@@ -65,7 +69,7 @@ def extract(
         options = _reading_options(passwords, reader, ocr, language)
         loaded = load(source) if name is None else replace(load(source), name=name)
         found = find(source if isinstance(source, str | os.PathLike) else None, corrections)
-        folders = (templates,) if isinstance(templates, str | os.PathLike) else tuple(templates)
+        folders = _folders(templates)
         library = Library(folders)
         chosen = library.add(template) if isinstance(template, Mapping) else template
         documents = process(loaded, replace(options, template=chosen, folders=folders), library, found)
@@ -135,8 +139,40 @@ def learn(
     return learned.template
 
 
+def read_books(
+    paths: FilePath | Iterable[FilePath],
+    *,
+    period: str | None = None,
+    rules: FilePath | None = None,
+    learn: bool = False,
+    locale: str | None = None,
+    templates: FilePath | Sequence[FilePath] = (),
+    passwords: str | Sequence[str] = (),
+    ocr: Ocr = "auto",
+    language: str | None = None,
+    jobs: int | None = None,
+) -> Books:
+    """Read folders or files as `proofsum extract` does, and return their books.
+
+    A file that cannot be read or does not reconcile raises nothing. It is among the books' `held_back`.
+    With `learn`, a template is learned and saved for each file that needs one.
+    """
+    from .batch.folders import read_folders
+
+    listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    if not listed:
+        raise ProofsumError("there is nothing to read. Give at least one folder or file.")
+    with _worded_for_python():
+        options = replace(_reading_options(passwords, "pdfium", ocr, language), folders=_folders(templates))
+        days, ruled = (
+            None if period is None else read_period(period),
+            None if rules is None else read_rules(Path(rules)),
+        )
+        return read_folders([os.fspath(each) for each in listed], options, days, ruled, jobs, learn, locale)
+
+
 def export(
-    documents: Document | Iterable[Document],
+    documents: Books | Document | Iterable[Document],
     target: FilePath | BinaryIO,
     *,
     format: str | None = None,
@@ -154,7 +190,7 @@ def export(
     intuit_id: str | int | None = None,
     rules: FilePath | None = None,
 ) -> None:
-    """Write all of the documents, or nothing, to a path or a binary file object.
+    """Write the documents or the books, each row once, to a path or a binary file object. On an error nothing is written.
 
     `format` is by default the path's extension, or else CSV. The other arguments are those of `proofsum extract`.
 
@@ -162,13 +198,9 @@ def export(
     ProofsumError if the format cannot hold a document or the path cannot be written.
     """
     from .formats import destination, registry
-    from .formats.rules import read_rules
 
-    listed = [documents] if isinstance(documents, Document) else list(documents)
-    if not listed:
-        raise ProofsumError("there are no documents to write. Give at least one.")
-    if not all(isinstance(document, Document) for document in listed):
-        raise ProofsumError("`documents` takes documents. Join the lists that `extract` gives into one.")
+    given = documents if isinstance(documents, Books) else None
+    listed = _listed(documents)
     accounts = {"": ledger_account} if isinstance(ledger_account, str) else ledger_account
     settings = Settings(
         format=format,
@@ -185,21 +217,48 @@ def export(
         account_type=_choice("account_type", account_type, AccountType),
         intuit_id=None if intuit_id is None else str(intuit_id),
         rules=None if rules is None else read_rules(Path(rules)),
+        is_for_folders=given is not None,
     )
     if not allow_unreconciled:
-        _require_reconciled(listed)
+        _require_reconciled(given.held_back if given else listed)
     with _worded_for_python():
         settings = registry.resolve_settings(settings, Path(target) if isinstance(target, str | os.PathLike) else None)
-        for document in listed:
+        if given and rules is None and "rules" in registry.format_of(settings).flags:
+            settings = replace(settings, rules=given.rules)
+        books = registry.books_of(listed, settings, given.register if given else None)
+        if not allow_unreconciled:
+            _require_no_contradiction(books)
+        for document in books.documents:
             if reason := registry.refusal(document, settings):
                 raise ProofsumError(f"{document.file}: {reason}")
-        pieces = registry.render(listed, settings)
+        prepared = registry.prepare(books, settings)
+        pieces = registry.render(books, prepared, settings)
         if isinstance(target, str | os.PathLike):
-            writer = destination.Writer([rules, *(document.file for document in listed)])
-            keys = registry.keys_of_rows(listed, settings)
+            writer = destination.Writer(
+                [None if settings.rules is None else settings.rules.path, *(each.file for each in listed)]
+            )
+            keys = registry.keys_of_rows(prepared, settings)
             writer.write(Path(target), pieces, registry.format_of(settings).file_type, rows=keys)
         else:
             _write_to_file_object(target, b"".join(pieces))
+
+
+def _listed(documents: Books | Document | Iterable[Document]) -> Sequence[Document]:
+    if isinstance(documents, Books):
+        return documents.read
+    listed = [documents] if isinstance(documents, Document) else list(documents)
+    if not listed:
+        raise ProofsumError("there are no documents to write. Give at least one.")
+    if not all(isinstance(document, Document) for document in listed):
+        raise ProofsumError("`documents` takes documents. Join the lists that `extract` gives into one.")
+    return listed
+
+
+def _require_no_contradiction(books: Books) -> None:
+    if books.register.held_back:
+        held = [books.read[number] for number in sorted(books.register.held_back)]
+        messages = [notice.message for notice in books.register.notices() if HELD_BACK in notice.message]
+        raise NotReconciledError("\n".join(messages), held)
 
 
 def _write_to_file_object(file: BinaryIO, data: bytes) -> None:
@@ -208,6 +267,10 @@ def _write_to_file_object(file: BinaryIO, data: bytes) -> None:
     except (AttributeError, TypeError) as error:
         raise ProofsumError("`target` takes a path, or a file object in binary mode ('wb').") from error
     file.write(data)
+
+
+def _folders(templates: FilePath | Sequence[FilePath]) -> tuple[FilePath, ...]:
+    return (templates,) if isinstance(templates, str | os.PathLike) else tuple(templates)
 
 
 def _columns(columns: Sequence[str] | Mapping[str, str]) -> Columns:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from decimal import Decimal
 from operator import attrgetter, methodcaller
-from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, Self, TypeVar, overload
 
 from .errors import ProofsumError
 from .evidence.clues import Claim
@@ -50,6 +50,27 @@ class Correction:
 
     def as_json(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if value or key in ("was", "now")}
+
+
+class BankAccount(NamedTuple):
+    template: str
+    number: str
+    """This has the number's letters and digits without a mask, and is empty if none is printed."""
+    currency: str
+    card: bool
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.template, self.number, self.currency)))
+
+
+class Booking(NamedTuple):
+    """A booking is a statement's place in the books. Where some rows do not count, it is not what is printed."""
+
+    account: BankAccount
+    start: datetime.date
+    end: datetime.date
+    balances: tuple[Decimal, Decimal] | None
+    """These stand before and after the rows that count."""
 
 
 _V = TypeVar("_V", Decimal, datetime.date, str)
@@ -103,6 +124,11 @@ class Document:
     """What the user changed before the checks ran. A corrected cell has the method "corrected"."""
     set_aside: Sequence[Cell] = ()
     """These lines stand among or just after the rows and belong to none, as titles, notices and small print do."""
+    names: Sequence[str] = field(default=(), repr=False)
+    """These stand at the head of an address, as the customer's name does. No output has them."""
+    booking: Booking | None = field(default=None, repr=False)
+    is_sale: bool = False
+    """The books have found that the firm itself issued this invoice."""
 
     account = _TypedField(str)
     currency = _TypedField(str)
@@ -129,6 +155,9 @@ class Document:
     rounding = _TypedField(Decimal)
     total = _TypedField(Decimal)
     paid = _TypedField(Decimal)
+    withheld = _TypedField(Decimal)
+    brought_forward = _TypedField(Decimal)
+    due_rounding = _TypedField(Decimal)
     amount_due = _TypedField(Decimal)
 
     @property

@@ -14,8 +14,10 @@ from typing import TYPE_CHECKING
 
 from .document import Document
 from .errors import InputError
+from .evidence.addressees import is_a_suppliers_statement, names_over_addresses
 from .evidence.claims import gather_claims
-from .evidence.invoice_facts import invoice_facts
+from .evidence.invoice_facts import OTHER, invoice_facts
+from .evidence.painted_over import painted_over
 from .layout.arrange import Layout
 from .layout.lines import Line, group_lines
 from .layout.payees import around_rows
@@ -255,6 +257,8 @@ def conclude(source: Source, reading: Reading, layout: Layout, record: Record) -
     objections = [claim.objection for claim in claims if claim.objection]
     status, findings = prove(replace(record, faults=[*record.faults, *objections]))
     fields = {**record.fields, **facts.fields}
+    if is_a_suppliers_statement(record, template):
+        fields["type"] = OTHER
     if (tax := tax_of(record)) is not None:
         fields["tax"] = tax
     if template.kind == "invoice" and (net := net_of(record)) is not None:
@@ -274,7 +278,14 @@ def conclude(source: Source, reading: Reading, layout: Layout, record: Record) -
         newest_first=template.rules.newest_first,
         card=template.card,
         claims=claims,
-        findings=(*(() if status == "reconciled" else reading.causes), *findings, *facts.warnings, *reading.warnings),
+        findings=(
+            *(() if status == "reconciled" else reading.causes),
+            *findings,
+            *facts.warnings,
+            *reading.warnings,
+            *painted_over(record, reading.pages),
+        ),
         pages={number: methods[number] for number in layout.pages},
         set_aside=[line.cell() for line in layout.set_aside],
+        names=tuple(names_over_addresses(layout)),
     )

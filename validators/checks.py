@@ -38,6 +38,7 @@ class Check(StrEnum):
     DEBIT_AND_CREDIT = auto()
     DOUBTFUL_READING = auto()
     COVERED_TEXT = auto()
+    PAINTED_OVER = auto()
     MISSING_FIELD = auto()
     FIELD_PRINTED_TWICE = auto()
     UNKNOWN_COLUMN = auto()

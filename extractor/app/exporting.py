@@ -6,8 +6,18 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from ..batch.per_account import files_by_account
-from ..formats.registry import FORMATS, choose_format, is_written, omission, refusal, render_parts, resolve_settings
-from ..formats.rules import read_rules
+from ..books.rules import read_rules
+from ..books.selection import Selection
+from ..formats.registry import (
+    FORMATS,
+    choose_format,
+    is_written,
+    omission,
+    prepare,
+    refusal,
+    render_parts,
+    resolve_settings,
+)
 from ..formats.settings import Settings
 from .folder import RULES, Folder
 from .overview import Overview
@@ -37,11 +47,14 @@ def export(overview: Overview, folder: Folder, keys: Collection[str], format: st
         intuit_id=intuit_id if "intuit_id" in flags else None,
     )
     settings = resolve_settings(settings, None)
-    documents = [each.document for group in overview.groups() if group.key in keys for each in group.documents]
+    chosen = {id(each) for group in overview.groups() if group.key in keys for each in group.documents}
+    numbers = {number for number, each in enumerate(overview.listed) if id(each) in chosen}
+    books = overview.books(settings.rules)
+    every = prepare(books, settings)
+    prepared = Selection(every.fetch, [number for number in every.indexes if number in numbers])
+    documents = [books.documents.fetch(number) for number in books.documents.indexes if number in numbers]
     files = {
-        stem + ending: data
-        for stem, own in files_by_account(documents, settings)
-        for ending, data in render_parts(own, settings)
+        stem + ending: data for stem, own in files_by_account(prepared) for ending, data in render_parts(own, settings)
     }
 
     def held_back() -> Iterator[dict[str, str]]:
@@ -49,6 +62,8 @@ def export(overview: Overview, folder: Folder, keys: Collection[str], format: st
         for document in (each for each in documents if each.reconciled and not is_written(each, settings)):
             reason = omission(document, settings) or refusal(document, settings) or ""
             yield {"name": document.file, "reason": reason.partition(". Write it with")[0]}
+        for number in sorted(books.register.held_back & numbers):
+            yield {"name": books.read[number].file, "reason": "another file has the same days or number, and differs"}
         waiting = (entry for entry in overview.entries if entry.state in ("waiting", "learning"))
         yield from ({"name": entry.item.name, "reason": "it is still being read"} for entry in waiting)
 

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from ..batch.containers import CONTAINER_EXTENSIONS
 from ..batch.inputs import EXTENSIONS, TEMPLATES, InputFile, find_inputs
 from ..batch.output_names import numbered, safe_name, shortened
+from ..books.decisions import Decisions
 from ..corrections.file import beside
 from ..errors import ProofsumError
 from ..formats.destination import Writer, make_folder, real_path
@@ -27,10 +28,12 @@ class Folder:
         make_folder(path)
         self.path = real_path(path)
         self.templates = self.path / TEMPLATES
+        self.decisions = Decisions()
+        """These are as they were when the inputs were last listed."""
 
     def inputs(self) -> tuple[dict[str, InputFile], list[str]]:
         """Return the documents by their ids, and the names of the other files. A link that leads out is neither."""
-        items, passed_over = find_inputs([str(self.path)])
+        items, passed_over, _, self.decisions = find_inputs([str(self.path)])
         inside = (
             item for item in items if item.name != str(self.path) and self._holds(item.on_disk or Path(item.name))
         )

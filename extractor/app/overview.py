@@ -5,11 +5,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..batch.audit import Audit
+from ..books.accounts import Account
+from ..books.books import Books
+from ..books.purchases import omission, purchase_of
+from ..books.register import Register
+from ..books.rules import Rules
 from ..document import Document
-from ..formats.purchases import objection, omission, purchase_of
+from ..formats.purchases import objection
 from ..formats.verdict import shown, status_in_words
 from ..validators.records import Finding
-from ..validators.series import AccountSummary, Series, SeriesDocument
 from .workspace import Entry, Workspace
 
 Data = dict[str, Any]
@@ -33,12 +37,12 @@ class Group(NamedTuple):
 
     key: str
     documents: Sequence[Listed]
-    account: AccountSummary | None = None
+    account: Account | None = None
 
 
 class Overview:
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._series = workspace, Series()
+        self._workspace = workspace
         self.entries = sorted(workspace.entries.copy().values(), key=lambda entry: entry.item.name)
         self.listed = [
             Listed(entry, document, audit)
@@ -46,18 +50,21 @@ class Overview:
             if entry.survey
             for document, audit in zip(entry.survey.documents, entry.survey.audits, strict=True)
         ]
+        self._register = Register(lambda number: self.listed[number].audit.postings or (), workspace.folder.decisions)
         for each in self.listed:
-            self._series.add(each.audit.entry)
-        self._by_entry = {id(each.audit.entry): each for each in self.listed}
-        self.originals = [each for at, each in enumerate(self.listed) if not self._series.original_of(at)]
+            self._register.add(each.audit.entry)
+        self.originals = [self.listed[number] for number in self._register.originals]
+
+    def books(self, rules: Rules | None) -> Books:
+        return Books([each.document for each in self.listed], self._register, rules)
 
     def groups(self) -> Iterator[Group]:
-        for account in self._series.accounts(reconciled_only=False):
-            statements = [self._by_entry[id(entry)] for entry in account.statements]
+        for account in (each for each in self._register.accounts if each.statements[-1].entry.span):
+            statements = [self.listed[each.number] for each in account.statements]
             yield Group(f"account/{statements[0].entry.id}/{statements[0].audit.entry.position}", statements, account)
         others: dict[str, list[Listed]] = {}
         for each in self.originals:
-            if each.document.kind in ("invoice", "table"):
+            if each.document.kind and not each.audit.entry.is_of_an_account:
                 others.setdefault(f"{each.document.kind}/{each.audit.entry.issuer.casefold()}", []).append(each)
         yield from (
             Group(key, sorted(own, key=lambda each: str(each.document.date))) for key, own in sorted(others.items())
@@ -72,7 +79,7 @@ class Overview:
             "problem": workspace.problem,
             "passedOver": workspace.passed_over,
             "attention": list(self.attention()),
-            "notices": [notice.message for notice in self._series.check() if not notice.is_gap],
+            "notices": [notice.message for notice in self._register.notices() if not notice.is_gap],
             "accounts": [_account(group, group.account) for group in groups if group.account],
             "suppliers": [_supplier(group) for group in groups if not group.account],
         }
@@ -111,9 +118,9 @@ def in_words(fault: Finding, source: str = "the page prints") -> str:
     return text.replace("_", " ")
 
 
-def _account(group: Group, account: AccountSummary) -> Data:
-    last = account.statements[-1]
-    proved = [each for each in account.statements if each.reconciled]
+def _account(group: Group, account: Account) -> Data:
+    last = account.statements[-1].entry
+    proved = [each.entry for each in account.statements if each.entry.reconciled]
     opening, closing = (proved[0].opening, proved[-1].closing) if proved else (None, None)
     return {
         "key": group.key,
@@ -124,13 +131,13 @@ def _account(group: Group, account: AccountSummary) -> Data:
         "end": str(account.end),
         "opening": None if opening is None else shown(opening),
         "closing": None if closing is None else shown(closing),
-        "gaps": [(str(start), str(end)) for start, end in account.gaps],
+        "gaps": [(str(gap.start), str(gap.end)) for gap in account.gaps()],
         "statements": [_statement(each) for each in group.documents],
     }
 
 
 def _statement(listed: Listed) -> Data:
-    entry: SeriesDocument = listed.audit.entry
+    entry = listed.audit.entry
     start, end = entry.span or (datetime.date.min, datetime.date.min)
     balances = [None if each is None or not entry.reconciled else str(each) for each in (entry.opening, entry.closing)]
     return _listed(listed) | {"start": str(start), "end": str(end), "balances": balances}

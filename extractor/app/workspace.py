@@ -57,6 +57,7 @@ class Workspace:
         self._lock, self._stopped, self._workers = threading.RLock(), threading.Event(), WorkerPool()
         # Each thread has a worker process. The desk's is kept free for what the user is waiting to see.
         self._readers, self._learner = ThreadPoolExecutor(cores()), ThreadPoolExecutor(1)
+        self._fault_of_decisions = ""
         self._desk, self._easel = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
 
     def __enter__(self) -> Self:
@@ -73,8 +74,17 @@ class Workspace:
 
     def scan(self) -> None:
         """Start to read each file that is new or has changed, and each one that a changed template may concern."""
-        items, passed_over = self.folder.inputs()
+        decided = self.folder.decisions
+        try:
+            items, passed_over = self.folder.inputs()
+        except ProofsumError as error:
+            self.version += self.problem != str(error)
+            self.problem = self._fault_of_decisions = str(error)
+            return
         with self._lock:
+            if self.problem and self.problem == self._fault_of_decisions:
+                self.problem, self.version = None, self.version + 1
+            self.version += decided != self.folder.decisions
             changed = self._load_templates()
             self.version += items.keys() != self.entries.keys() or passed_over != self.passed_over
             self.entries, self.passed_over = {id: self.entries[id] for id in items if id in self.entries}, passed_over

@@ -1,20 +1,18 @@
 """What a run keeps of each document once its rows are written, for the table, the series checks and the report."""
 
 import datetime
-import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
+from ..books.entries import Entry, Posting, entry_of, postings_of
 from ..document import EXIT_STATUS, Document
 from ..formats.json_file import document_json
 from ..notation.plain import plain
-from ..validators.records import NO_PAGE, OCR_METHODS, Finding, Status, Value
-from ..validators.series import SeriesDocument
+from ..validators.checks import Check
+from ..validators.records import NO_PAGE, Finding, Status, Value
 
-_ISSUER_FIELDS = ("issuer", "seller", "supplier")
-"""A template that serves several issuers can read one of these. Otherwise the template stands for the issuer."""
 _FIELD_PARSERS: dict[str, Callable[[str], Value]] = {
     **dict.fromkeys(("date", "period_start", "period_end", "statement_date"), datetime.date.fromisoformat),
     **dict.fromkeys(("opening_balance", "closing_balance", "total"), Decimal),
@@ -24,10 +22,12 @@ _FIELD_PARSERS: dict[str, Callable[[str], Value]] = {
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Audit:
-    """The verdict on one document, and what identifies the document. It holds no rows."""
+    """The verdict on one document, and what identifies the document. Of its rows it holds only dates and amounts."""
 
-    entry: SeriesDocument
-    """What the series checks compare: the file and its hash, the template, the account, the dates and the balances."""
+    entry: Entry
+    """What the books compare: the file and its hash, the template, the account, the dates and the balances."""
+    postings: Sequence[Posting] | None = None
+    """These are not stored, so an audit that an earlier run made has none."""
     status: Status
     error: str | None = None
     row_count: int
@@ -42,24 +42,18 @@ class Audit:
     @classmethod
     def of(cls, document: Document, position: int = 0) -> "Audit":
         """Return the audit of a document that was just read. `position` is its place in its file, from 0."""
-        dates = sorted(date for row in document.rows if (date := row.date))
-        amounts = sorted(amount for row in document.rows if (amount := row.amount) is not None)
-        digest = hashlib.sha256(" ".join(f"{amount.normalize():f}" for amount in amounts).encode()).hexdigest()
-        entry = replace(
-            _series_entry(document, position),
-            corrected=bool(document.corrections),
-            row_dates=(dates[0], dates[-1]) if dates else None,
-            amounts=digest if amounts else "",
-        )
+        entry = entry_of(document, position)
         details = document_json(replace(document, rows=(), set_aside=())) | {
             "pages": [{"page": number or None, "method": method} for number, method in document.pages.items()],
             "row_count": len(document.rows),
             "row_dates": entry.row_dates and list(map(plain, entry.row_dates)),
             "amounts_sha256": entry.amounts or None,
+            "card": document.card,
         }
         del details["rows"]
         return cls(
             entry=entry,
+            postings=postings_of(document) if entry.is_of_an_account else (),
             status=document.status,
             error=document.error,
             row_count=len(document.rows),
@@ -81,12 +75,14 @@ class Audit:
             sha256=data["sha256"],
             template=data["template"] and data["template"]["name"],
             kind=data["kind"],
+            card=data.get("card", False),
             fields={name: _field_value(name, text) for name, text in data["fields"].items() if text},
             pages={page["page"] or NO_PAGE: page["method"] for page in data["pages"]},
         )
         first, last = map(datetime.date.fromisoformat, data["row_dates"]) if data["row_dates"] else (None, None)
         entry = replace(
-            _series_entry(document, position),
+            entry_of(document, position),
+            is_painted_over=any(check["name"] == Check.PAINTED_OVER.label for check in data["checks"]),
             corrected=bool(data["corrections"]),
             row_dates=(first, last) if first and last else None,
             amounts=data["amounts_sha256"] or "",
@@ -120,39 +116,3 @@ def _field_value(name: str, text: str) -> Value:
         return _FIELD_PARSERS.get(name, str)(text)
     except (ValueError, ArithmeticError):
         return text
-
-
-def _series_entry(document: Document, position: int) -> SeriesDocument:
-    """Return the part of a document's entry that depends on neither its rows nor its corrections."""
-
-    def text(name: str) -> str:
-        return plain(document.fields.get(name)) or ""
-
-    def date(name: str) -> datetime.date | None:
-        return value if isinstance(value := document.fields.get(name), datetime.date) else None
-
-    def amount(name: str) -> Decimal | None:
-        return value if isinstance(value := document.fields.get(name), Decimal) else None
-
-    statement, invoice = document.kind == "statement", document.kind == "invoice"
-    return SeriesDocument(
-        file=document.file,
-        position=position,
-        sha256=document.sha256,
-        kind=document.kind,
-        template=document.template,
-        reconciled=document.reconciled,
-        scanned=any(method in OCR_METHODS for method in document.pages.values()),
-        is_xml=document.is_xml,
-        account=text("account"),
-        currency=text("currency"),
-        issuer=next(filter(None, map(text, _ISSUER_FIELDS)), document.template) or "",
-        tax_id=text("supplier_tax_id") if invoice else "",
-        number=text("number") if invoice else "",
-        type=text("type") if invoice else "",
-        iban=text("iban") if invoice else "",
-        start=None if invoice else date("period_start"),
-        end=date("date") if invoice else date("period_end") or date("statement_date"),
-        opening=amount("opening_balance") if statement else None,
-        closing=amount("closing_balance") if statement else amount("total") if invoice else None,
-    )

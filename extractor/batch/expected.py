@@ -9,12 +9,13 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from ..books.saved_csv import normal, read_saved_csv
 from ..document import PROVENANCE, Document, flat_columns, flat_rows
 from ..errors import InputError
 from ..formats.destination import Writer
 from ..formats.file_types import FileType
-from ..formats.registry import keys_of_rows, render
-from ..formats.saved_csv import normal, read_saved_csv
+from ..formats.csv_file import write_csv
+from ..formats.registry import keys_of_rows
 from ..formats.settings import Settings
 from ..notation.plain import plain
 from ..validators.records import Value
@@ -70,7 +71,7 @@ def update(path: Path, documents: Sequence[Document], writer: Writer) -> bool:
             raise InputError(f"{path} has other rows, and was kept: --update did not write its headings. {_NOT_OURS}")
         columns = list(filter(None, table.columns))
     settings = Settings(format="csv", columns=tuple(zip(columns, columns, strict=True)))
-    writer.write(path, render(documents, settings), FileType.CSV, "--update", rows=keys_of_rows(documents, settings))
+    writer.write(path, write_csv(documents, settings), FileType.CSV, "--update", rows=keys_of_rows(documents, settings))
     return True
 
 

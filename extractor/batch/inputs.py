@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from .. import limits
+from ..books.decisions import FILE_NAME as DECISIONS
+from ..books.decisions import Decisions, joined, read_decisions
 from ..corrections.file import SUFFIX as CORRECTIONS_SUFFIX
 from ..errors import InputError, ProofsumError
 from ..formats.destination import real_path
@@ -83,6 +85,9 @@ class Found(NamedTuple):
     items: list[InputFile]
     passed_over: list[str]
     """These files, in the folders, ZIPs and mails, are of no type that is read, or are proofsum's own exports."""
+    left_out: Sequence[str] = ()
+    """The user has decided that these files do not count."""
+    decisions: Decisions = Decisions()
 
 
 def expand(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> list[InputFile]:
@@ -93,7 +98,7 @@ def find_inputs(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> F
     """Return the inputs in the order given, and a folder's by name. Folders in `leave_out` are not searched."""
     if arguments.count(STANDARD_INPUT) > 1:
         raise ProofsumError("standard input can be read only once. Give - once.")
-    items, passed_over = [], []
+    items, passed_over, left_out, decisions = [], [], list[str](), []
     addresses: Counter[str] = Counter()
     for argument in arguments:
         if argument == STANDARD_INPUT:
@@ -108,7 +113,10 @@ def find_inputs(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> F
                 items.append(InputFile(name, fault="only http and https addresses are read. Download the file first."))
         elif os.path.isdir(argument) or is_container(Path(argument)):  # noqa: PTH112 (Path raises for a long name)
             path = Path(argument)
-            found = list(_search(path, {real_path(folder) for folder in leave_out}))
+            decided = _as_decided(list(_search(path, {real_path(folder) for folder in leave_out})))
+            found = decided.items
+            left_out += decided.left_out
+            decisions.append(decided.decisions)
             documents = [replace(item, folder=path) for item in found if item.fault or _is_document(item)]
             # A shell's *.eml names many mails, of which some have no invoice.
             if documents or len(arguments) == 1 or not is_mail(path):
@@ -116,7 +124,19 @@ def find_inputs(arguments: Sequence[str], leave_out: Collection[Path] = ()) -> F
             passed_over += _passed_over(found, documents)
         else:
             items.append(_in_container(argument) or InputFile(argument, Path(argument)))
-    return Found(items or [InputFile(each, fault=_lack_of_documents(Path(each))) for each in arguments], passed_over)
+    items = items or [InputFile(each, fault=_lack_of_documents(Path(each))) for each in arguments]
+    return Found(items, passed_over, left_out, joined(decisions))
+
+
+def _as_decided(found: Sequence[InputFile]) -> Found:
+    """Return a folder's files without those that its decisions, or a subfolder's, leave out."""
+    own = {item: item.path for item in found if item.path and item.path.name == DECISIONS}
+    decided = {path.parent: read_decisions(path) for path in own.values()}
+    unwanted = {folder / name for folder, each in decided.items() for name in each.left_out}
+    paths = ((item, Path(item.name)) for item in (found if unwanted else ()))
+    gone = {item: item.name for item, path in paths if not unwanted.isdisjoint((path, *path.parents))}
+    kept = [item for item in found if item not in own and item not in gone] if own else list(found)
+    return Found(kept, [], list(gone.values()), joined(decided.values()))
 
 
 def _lack_of_documents(path: Path) -> str:

@@ -60,6 +60,8 @@ class ManifestEntry:
     """This is a hash of all that the outputs depend on, or None if the input must be read again in any case."""
     copies: Sequence[int] = ()
     """These are the positions of the documents that were left out as copies of others."""
+    depends_on_others: bool = False
+    """Other inputs have some of its rows, or contradict them."""
     audits: Sequence[Audit] = ()
     format: int = FORMAT
 

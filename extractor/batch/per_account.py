@@ -4,18 +4,19 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ..books.selection import Selection
+from ..books.statements import by_account
 from ..document import Document
 from ..errors import ProofsumError
-from ..formats.accounts import by_account, tell_accounts_apart
 from ..formats.destination import Writer
-from ..formats.registry import format_of, keys_of_rows, prepare, render_parts
-from ..formats.selection import Selection
+from ..formats.registry import books_of, format_of, keys_of_rows, prepare, render_parts
 from ..formats.settings import Settings
 from .disk_list import DiskList
 from .inputs import InputFile
 from .manifest import InputIdentity, ManifestEntry
 from .output_errors import OutputErrors, refusals
 from .output_folder import OutputFolder
+from .remarks import conclude_books
 from .runner import Outcome
 from .tally import Tally
 
@@ -41,9 +42,11 @@ class PerAccountOutput:
 
     def finish(self) -> list[str]:
         """Write the files, and return what the user should know."""
-        originals = Selection(self._documents.__getitem__, self._tally.originals())
-        notes = []
-        for stem, documents in files_by_account(originals, self._settings):
+        read = Selection(self._documents.__getitem__, range(len(self._documents)))
+        books = books_of(read, self._settings, self._tally.register)
+        prepared = prepare(books, self._settings)
+        notes = conclude_books(books, prepared, self._settings, self._tally)
+        for stem, documents in files_by_account(prepared):
             files = {stem + ending: data for ending, data in render_parts(documents, self._settings)}
             # Another client's run may give the same name. It shares no input with this one.
             inputs = {self._folder.path_to(self._inputs[document.file]) for document in documents}
@@ -56,15 +59,14 @@ class PerAccountOutput:
         return notes
 
 
-def files_by_account(documents: Sequence[Document], settings: Settings) -> Iterator[tuple[str, Selection]]:
-    """Yield the stem of each file's name, with its prepared documents. Invoices share a file, and so do tables."""
-    prepared = prepare(documents, settings)
-    accounts = by_account(prepared if format_of(settings).by_account else tell_accounts_apart(prepared))
+def files_by_account(prepared: Sequence[Document]) -> Iterator[tuple[str, Selection]]:
+    """Yield the stem of each file's name, with its documents. Those of no account share a file for each kind."""
+    accounts = by_account(prepared)
     for account, statements in accounts.items():
         is_unique = account.number and sum(other[1:3] == account[1:3] for other in accounts) == 1
         parts = ("" if is_unique else account.template, account.number, account.currency)
         stem = re.sub(r"[^\w-]+", "_", "-".join(filter(None, parts)))[:LONGEST_STEM]
         yield stem, Selection(prepared.__getitem__, statements.indexes)
-    for kind in ("invoice", "table"):
-        dated = [(str(each.date), index) for index, each in enumerate(prepared) if each.kind == kind]
-        yield f"{kind}s", Selection(prepared.__getitem__, [index for _, index in sorted(dated)])
+    others = [(str(each.date), index, each.kind) for index, each in enumerate(prepared) if not each.booking]
+    for kind, stem in (("invoice", "invoices"), ("table", "tables"), ("statement", "suppliers-statements")):
+        yield stem, Selection(prepared.__getitem__, [index for _, index, own in sorted(others) if own == kind])

@@ -7,10 +7,12 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path, PurePath
 
-from ..document import Document
+from ..books.overlaps import Cut
+from ..books.statements import in_account, without_repeats
+from ..document import BankAccount, Document
 from ..errors import ProofsumError, TemplateError
 from ..formats.destination import Writer, real_path
-from ..formats.registry import format_of, keys_of_rows, prepare, render_parts
+from ..formats.registry import books_of, format_of, keys_of_rows, prepare, render_parts
 from ..formats.settings import CannotHoldError, Settings
 from .audit import Audit
 from .inputs import InputFile
@@ -37,7 +39,7 @@ class PerInputOutput:
         self._manifest = self._folder.manifest
         self._stems: dict[InputFile, PurePath] = {}
         self._claims: dict[str, InputFile] = {}
-        self._delivered: dict[InputFile, tuple[range, Sequence[int], str | None]] = {}
+        self._delivered: dict[InputFile, tuple[range, Sequence[int] | None, str | None]] = {}
         """This has each input's numbers in the tally, the positions left out as copies, and its fingerprint."""
         self._rendered: tuple[Sequence[Document], _Parts] = (), []
         self._kept: dict[InputFile, list[KeptFile]] = {}
@@ -71,41 +73,61 @@ class PerInputOutput:
             self._delivered[item] = numbers, entry.copies, entry.fingerprint
             return
         copies, fingerprint = self._tally.copies(numbers), self._fingerprint(job, result.audits) if job else None
+        if entry and entry.depends_on_others:  # It is likely to again, so it waits for the others.
+            self._delivered[item] = numbers, None, fingerprint
+            return
         self._deliver(item, result, copies, fingerprint)
         self._delivered[item] = numbers, copies, fingerprint
 
     def finish(self) -> list[str]:
         """Return what the user should know, and count the inputs that could not be written in the tally.
 
-        Only now is it certain which documents are copies, so the rare input that was written otherwise is done again.
+        Only now is it certain which documents and rows others have too, so the rare input that was written otherwise is
+        done again.
         """
-        for item, (numbers, left_out, fingerprint) in self._delivered.items():
-            if (copies := self._tally.copies(numbers)) != list(left_out):
+        register = self._tally.register
+        for item, (numbers, written_without, fingerprint) in self._delivered.items():
+            held_back = [at for at, number in enumerate(numbers) if number in register.held_back]
+            left_out = sorted([*self._tally.copies(numbers), *held_back])
+            cuts = {at: register.cuts[number] for at, number in enumerate(numbers) if number in register.cuts}
+            if cuts or written_without is None or left_out != list(written_without):
                 audits = [self._tally.audits[number] for number in numbers]
-                result = JobResult((), audits) if len(copies) == len(numbers) else self._runner.read(item)
+                result = JobResult((), audits) if len(left_out) == len(numbers) else self._runner.read(item)
                 if [audit.entry.sha256 for audit in result.audits] != [audit.entry.sha256 for audit in audits]:
                     raise ProofsumError(f"{item.name} could not be read a second time. Run the command again.")
-                self._deliver(item, replace(result, audits=audits), copies, fingerprint)
+                documents = [_cut(each, cuts.get(at)) for at, each in enumerate(result.documents)]
+                depends = bool(cuts or held_back)
+                self._deliver(item, JobResult(documents, audits), left_out, None if depends else fingerprint, depends)
             if missing := [kept.message for kept in self._kept.get(item, ()) if not kept.up_to_date]:
                 self._tally.mark_not_written(numbers, missing)
         return [*(kept.message for files in self._kept.values() for kept in files), *self._notes, *self._doubles()]
 
     def _doubles(self) -> Iterator[str]:
         """Yield a note for each output that an input got under another name, before it was moved or renamed."""
-        names = {entry.sha256: entry.file for entry in self._tally.series.entries if entry.reconciled}
+        names = {entry.sha256: entry.file for entry in self._tally.register.entries if entry.reconciled}
         for entry in self._manifest.other_than(self._stems.values()):
             if entry.input.sha256 and (name := names.get(entry.input.sha256)):
                 for path in filter(os.path.exists, self._folder.paths_of(entry)):
                     yield f"{path} {_LEFT_ALONE}: it has the rows of {name} a second time."
 
+    def _prepared(self, documents: Sequence[Document]) -> Sequence[Document]:
+        return prepare(books_of(documents, self._settings), self._settings)
+
     def _render(self, documents: Sequence[Document]) -> tuple[_Parts, str | None]:
         """Return the documents' files, or none and the reason why the format cannot hold them."""
         try:
-            return list(render_parts(prepare(documents, self._settings), self._settings)), None
+            return list(render_parts(self._prepared(documents), self._settings)), None
         except CannotHoldError as error:
             return [], str(error)
 
-    def _deliver(self, item: InputFile, result: JobResult, copies: list[int], fingerprint: str | None) -> None:
+    def _deliver(
+        self,
+        item: InputFile,
+        result: JobResult,
+        copies: list[int],
+        fingerprint: str | None,
+        depends_on_others: bool = False,
+    ) -> None:
         """Write the input's documents, other than the copies, and record that in the manifest."""
         stem = self._stems[item]
         documents = [document for position, document in enumerate(result.documents) if position not in copies]
@@ -114,14 +136,20 @@ class PerInputOutput:
             parts, _ = self._render(documents)
         files = {self._choose_name(item, ending): data for ending, data in parts}
         identity = identity_of(self._folder.path_to(item), result.audits)
-        entry = ManifestEntry(identity, stem.as_posix(), self._extension, copies=copies)
+        entry = ManifestEntry(
+            identity, stem.as_posix(), self._extension, copies=copies, depends_on_others=depends_on_others
+        )
         if all(audit.exit_status == 0 for audit in result.audits):
             entry = replace(entry, fingerprint=fingerprint, audits=result.audits)
         earlier = self._manifest.load(stem)
         existing = list(filter(os.path.exists, self._folder.paths_of(earlier))) if earlier else []
         is_copy = earlier and identity.is_same_input(earlier.input) and len(copies) == len(result.audits)
         if files or is_copy or not existing:
-            self._kept[item] = self._folder.write(entry, files, keys_of_rows(documents, self._settings))
+            self._kept[item] = self._folder.write(
+                entry,
+                files,
+                keys_of_rows(self._prepared(documents) if self._settings.period else documents, self._settings),
+            )
             left = [path for path in existing if path.name not in files and path.exists() and not self._kept[item]]
             self._notes += [f"{path} {_LEFT_ALONE}: it has been changed, or is another input's." for path in left]
         else:
@@ -163,3 +191,10 @@ class PerInputOutput:
         except TemplateError:
             return None
         return hashlib.sha256(ascii((job.fingerprint, self._settings, templates)).encode()).hexdigest()
+
+
+def _cut(statement: Document, cut: Cut | None) -> Document:
+    if cut is None:
+        return statement
+    account = BankAccount(statement.template or "", "", statement.currency or "", statement.card)
+    return without_repeats(in_account(statement, account), cut)

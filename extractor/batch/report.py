@@ -3,17 +3,17 @@
 import json
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+from ..books.entries import Entry, Notice
 from ..formats.destination import Writer
 from ..formats.file_types import FileType
 from ..notation.plain import plain
 from ..validators.records import Finding
-from ..validators.series import Notice, SeriesDocument
 from ..version import __version__
 from .audit import Audit
 from .tally import Tally
@@ -26,18 +26,20 @@ def report_type(path: Path) -> FileType:
     return FileType.JUNIT if path.suffix.lower() == ".xml" else FileType.JSON
 
 
-def write_report(path: Path, tally: Tally, writer: Writer) -> None:
-    pieces = _junit(tally) if report_type(path) is FileType.JUNIT else _json(tally)
+def write_report(path: Path, tally: Tally, writer: Writer, unread: Mapping[str, str]) -> None:
+    """`unread` are the files that were passed over, each with the reason."""
+    pieces = _junit(tally, unread) if report_type(path) is FileType.JUNIT else _json(tally, unread)
     writer.write(path, (piece.encode(errors="replace") for piece in pieces), report_type(path), "--report")
 
 
-def _json(tally: Tally) -> Iterator[str]:
+def _json(tally: Tally, unread: Mapping[str, str]) -> Iterator[str]:
     head = {
         "format": FORMAT,
         "proofsum": __version__,
         "exit_status": tally.exit_status,
         "statuses": dict(sorted(tally.statuses.items())),
         "series": [_notice(notice) for notice in tally.notices],
+        "passed_over": [{"file": file, "reason": reason} for file, reason in unread.items()],
     }
     yield _dumps(head).removesuffix("\n}") + ',\n "documents": ['
     for number, (audit, original) in enumerate(tally):
@@ -49,7 +51,7 @@ def _dumps(data: object) -> str:
     return json.dumps(data, indent=1)
 
 
-def _document(audit: Audit, original: SeriesDocument | None) -> dict[str, Any]:
+def _document(audit: Audit, original: Entry | None) -> dict[str, Any]:
     return audit.as_json() | {"duplicate_of": original and original.file}
 
 
@@ -58,14 +60,15 @@ def _notice(notice: Notice) -> dict[str, Any]:
     return stated | {name: plain(getattr(notice, name)) for name in ("start", "end", "amount")}
 
 
-def _junit(tally: Tally) -> Iterator[str]:
+def _junit(tally: Tally, unread: Mapping[str, str]) -> Iterator[str]:
     """Yield a test for each document, and one for each series warning, which fails only with --strict."""
     errors = tally.statuses["error"]
     failures = sum(audit.status != "error" and bool(_failure_reasons(audit)) for audit in tally.audits)
     failures += len(tally.notices) if tally.strict else 0
-    tests = len(tally.audits) + len(tally.notices)
+    tests = len(tally.audits) + len(tally.notices) + len(unread)
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites>\n'
-    yield f'<testsuite name="proofsum" tests="{tests}" failures="{failures}" errors="{errors}" skipped="0">\n'
+    counts = f'tests="{tests}" failures="{failures}" errors="{errors}" skipped="{len(unread)}"'
+    yield f'<testsuite name="proofsum" {counts}>\n'
     yield f'<properties><property name="proofsum" value="{__version__}"/>'
     yield f'<property name="format" value="{FORMAT}"/></properties>\n'
     for audit, original in tally:
@@ -77,6 +80,7 @@ def _junit(tally: Tally) -> Iterator[str]:
     for notice in tally.notices:
         name = f"{notice.name}: {' and '.join(notice.files)}"
         yield _case("series", name, "failure", [notice.message] if tally.strict else [], notice.message)
+    yield from (_case("passed over", file, "skipped", [reason], reason) for file, reason in unread.items())
     yield "</testsuite>\n</testsuites>\n"
 
 

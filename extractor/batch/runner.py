@@ -95,6 +95,9 @@ class Runner:
         """Load and read one input out of turn, and return its result."""
         return self._start(item, None).wait()
 
+    def read_named(self, name: str) -> JobResult:
+        return self.read(next(item for item in self.items if item.name == name))
+
     def close(self) -> None:
         if self._executor:
             self._executor.close()

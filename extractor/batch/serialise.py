@@ -40,6 +40,10 @@ def pack_document(document: Document) -> Document:
     return replace(document, rows=_Packed(document.rows), findings=_Packed(document.findings))
 
 
+def unpack_document(document: Document) -> Document:
+    return replace(document, rows=list(document.rows), findings=tuple(document.findings))
+
+
 class _Packed(Sequence[_T]):
     """A sequence that stays pickled until one of its records is used.
 

@@ -3,9 +3,11 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 
+from ..books.accounts import Account
+from ..books.entries import Entry
+from ..books.period import Period
 from ..document import EXIT_STATUS
 from ..formats.verdict import printable
-from ..validators.series import AccountSummary, SeriesDocument
 from .audit import Audit
 from .tally import Tally
 
@@ -18,18 +20,22 @@ _ONLY_IF_FILLED = ("ACCOUNT", "SUPPLIER", "NUMBER")
 
 
 def table(tally: Tally) -> Iterator[Line]:
-    rows = [(_cells(audit, original), "failed" if audit.output_errors else audit.status) for audit, original in tally]
+    rows = []
+    for number, (audit, original) in enumerate(tally):
+        is_held_back = number in tally.register.held_back
+        status = "failed" if audit.output_errors or is_held_back else audit.status
+        rows.append((_cells(audit, original, is_held_back), status))
     return _laid_out(HEADINGS, rows)
 
 
 def accounts_table(tally: Tally, always: bool) -> Iterator[Line]:
     """Yield what is reconciled of each account. Unless `always`, it is worth a table only with a series among them."""
-    accounts = list(tally.series.accounts())
+    accounts = tally.register.booked_accounts()
     if accounts and (always or any(len(account.statements) > 1 for account in accounts)):
         yield "", None
-        yield from _laid_out(
-            ACCOUNT_HEADINGS, [(_account(each), "unchecked" if each.gaps else None) for each in accounts]
-        )
+        period = tally.register.period
+        lines = [(_account(each, period), "unchecked" if each.gaps(period) else None) for each in accounts]
+        yield from _laid_out(ACCOUNT_HEADINGS, lines)
 
 
 def summary(tally: Tally, passed_over: Sequence[str] = ()) -> str:
@@ -58,21 +64,21 @@ def _laid_out(headings: Sequence[str], rows: Sequence[tuple[Sequence[str], str |
         yield "  ".join(padded).rstrip(), status
 
 
-def _account(account: AccountSummary) -> tuple[str, ...]:
-    first, last = account.statements[0], account.statements[-1]
+def _account(account: Account, period: Period | None) -> tuple[str, ...]:
+    first, last = account.statements[0].entry, max(account.statements, key=lambda each: each.span[1]).entry
     balances = ("" if balance is None else f"{balance:,f}" for balance in (first.opening, last.closing))
-    gaps = ", ".join(f"{start} to {end}" for start, end in account.gaps) or "none"
+    gaps = ", ".join(f"{gap.start} to {gap.end}" for gap in account.gaps(period)) or "none"
     name, count = last.account or last.template or "", str(len(account.statements))
     return name, last.currency, str(account.start), str(account.end), count, *balances, gaps
 
 
-def _cells(audit: Audit, original: SeriesDocument | None) -> tuple[str, ...]:
+def _cells(audit: Audit, original: Entry | None, is_held_back: bool) -> tuple[str, ...]:
     entry, status, corrections = audit.entry, audit.status, audit.correction_count
     period = " to ".join(str(date) for date in (entry.start, entry.end) if date)
     verdict = [f"{status} with {_counted(corrections, 'correction')}" if corrections else status]
     verdict += [_counted(audit.warning_count, "warning")] if audit.warning_count else []
     verdict += [f"copy of {original.file}"] if original else []
-    verdict += audit.output_errors.keys()
+    verdict += [*["held back"] * is_held_back, *audit.output_errors]
     rows = "" if status == "error" else str(audit.row_count)
     is_invoice = entry.kind == "invoice"
     account, supplier = (

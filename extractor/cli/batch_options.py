@@ -8,6 +8,7 @@ import typer
 
 from ..batch.inputs import MAX_DOWNLOAD
 from ..batch.runner import TIMEOUT, RunLimits
+from ..books.period import Period, read_period
 from .flags import gathered
 from .input_options import MaxDownload
 from .options import Force
@@ -18,6 +19,7 @@ class BatchOptions:
     limits: RunLimits
     corrections: tuple[Path, ...]
     strict: bool
+    period: Period | None
     report: Path | None
     quarantine: Path | None
     force: bool
@@ -33,8 +35,12 @@ def _gather(
         _option("--corrections", "FILE", "Use this, not NAME.corrections.json beside its input. May be repeated."),
     ] = None,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Exit 1 on a missing period, an overlap or a duplicate.")
+        bool, typer.Option("--strict", help="Exit 1 on a gap, an overlap, a duplicate or a like warning.")
     ] = False,
+    period: Annotated[
+        str | None,
+        _option("--period", "PERIOD", "Only 2025, 2025-Q2, 2025-03 or 2025-04-06..2026-04-05, with its gaps."),
+    ] = None,
     report: Annotated[
         Path | None, _option("--report", "FILE", "Write an audit report: JSON, or JUnit for a name in .xml.")
     ] = None,
@@ -52,7 +58,8 @@ def _gather(
     max_download: MaxDownload = MAX_DOWNLOAD,
 ) -> BatchOptions:
     limits = RunLimits(jobs, timeout, scheduler, max_download)
-    return BatchOptions(limits, tuple(corrections or ()), strict, report, quarantine, force)
+    days = None if period is None else read_period(period)
+    return BatchOptions(limits, tuple(corrections or ()), strict, days, report, quarantine, force)
 
 
 with_batch_options = gathered("batch", _gather)

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from ..books.rules import read_rules
 from ..errors import ProofsumError
 from ..formats.registry import FORMATS
-from ..formats.rules import read_rules
 from ..formats.settings import Settings, delimiter_of
 from .flags import gathered
 

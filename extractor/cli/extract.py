@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -10,8 +11,9 @@ import typer
 from ..batch.merged import MergedOutput
 from ..batch.per_account import PerAccountOutput
 from ..batch.remarks import Remarks
+from ..document import NotReconciledError
 from ..errors import ProofsumError
-from ..formats.registry import format_of, resolve_settings
+from ..formats.registry import check_parts, format_of, resolve_settings
 from ..formats.settings import Settings
 from ..pipeline import Options
 from .batch_options import BatchOptions, with_batch_options
@@ -49,10 +51,14 @@ def extract(
     Examples:
       proofsum extract march.pdf -o march.csv
       proofsum extract shoebox/ --learn --per account -f xero -o books/
+      proofsum extract shoebox/ --learn --period 2025 -o books.xlsx
       proofsum extract clients/ -o books/ --report audit.json --quarantine held/
     """
     file, folder = _destination(output)
-    settings = resolve_settings(settings, file)
+    is_for_folders = any(map(os.path.isdir, inputs))
+    settings = resolve_settings(replace(settings, period=batch.period, is_for_folders=is_for_folders), file)
+    if folder:
+        check_parts(settings)
     if per == "account" and not folder:
         raise ProofsumError("--per account writes several files. Name a folder for them, as in -o books/.")
     run = BatchRun(inputs, options, batch, folder, settings.rules.path if settings.rules is not None else None)
@@ -67,6 +73,8 @@ def extract(
         notes += remarks.notes(has_seen_all=not run.tally.skipped)
         if not settings.allow_unreconciled and (run.tally.statuses["failed"] or run.tally.statuses["unchecked"]):
             notes.append("Rows that are not reconciled were held back. --allow-unreconciled writes them, marked.")
+        if run.tally.register.held_back or (remarks.found_only_other_kinds and not run.tally.skipped):
+            run.tally.exit_status = max(run.tally.exit_status, NotReconciledError.exit_status)
         run.conclude(notes, by_account=per == "account")
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from typer.core import TyperCommand
 
 SECTIONS = {
-    "Common options": "--output --format --per --learn --rules --verbose --update --strict --help",
+    "Common options": "--output --format --per --learn --period --rules --verbose --update --strict --help",
     "Reading": "--template --templates --locale --password-file --corrections --language --ocr --reader",
     "CSV and XLSX": "--columns --delimiter --decimal-mark --date-format",
     "Ledgers": "--ledger-account --expense-account --income-account --no-opening",

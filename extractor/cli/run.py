@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import typer
@@ -33,9 +34,10 @@ class BatchRun:
         rules: Path | None = None,
     ) -> None:
         """`outputs` is a folder that the run writes to, and so does not search. `rules` is a file that it reads."""
-        items, self._passed_over = find_inputs(arguments, [folder for folder in (outputs, batch.quarantine) if folder])
+        self._found = find_inputs(arguments, [folder for folder in (outputs, batch.quarantine) if folder])
+        items = self._found.items
         self.runner = Runner(items, options, batch.limits, batch.corrections)
-        self.tally = Tally(batch.strict)
+        self.tally = Tally(self.runner.read_named, batch.strict, self._found.decisions, batch.period)
         self.writer = Writer([*(item.on_disk for item in items), *options.files, *batch.corrections, rules], self._tell)
         self.bar = ProgressBar(len(items))
         self._batch, self._is_batch = batch, len(items) > 1
@@ -50,9 +52,11 @@ class BatchRun:
             self.writer.check(batch.report, report_type(batch.report), "--report")
 
     def learn_on_the_way(self, locale: str | None) -> None:
-        from .learning_run import LearningRun
+        from ..batch.learning_run import LearningRun
+        from .learn import lesson_from
 
-        self._improved = LearningRun(self.runner, self.bar, locale).improved
+        tell = partial(self._tell, status=None)
+        self._improved = LearningRun(self.runner, lesson_from(locale, {}, self.bar), tell).improved
 
     def outcomes(
         self, output_errors: Callable[[Outcome], OutputErrors], recall: Recall | None = None, verbose: bool = False
@@ -97,22 +101,26 @@ class BatchRun:
             if self._batch.report:
                 from ..batch.report import write_report
 
-                write_report(self._batch.report, self.tally, self.writer)
+                unread = dict.fromkeys(self._found.passed_over, "it is of a type that is not read")
+                unread |= dict.fromkeys(self._found.left_out, "the folder's decisions leave it out")
+                write_report(self._batch.report, self.tally, self.writer, unread)
         finally:
             self._sum_up([*notes, *self._quarantine_notes], by_account)
         raise typer.Exit(self.tally.exit_status)
 
-    def _tell(self, note: str) -> None:
+    def _tell(self, note: str, status: str | None = "unchecked") -> None:
         with self.bar.hidden():
-            say(note, "unchecked")
+            say(note, status)
 
     def _sum_up(self, notes: Sequence[str], by_account: bool) -> None:
-        if self._is_batch or self.tally.skipped or self._passed_over or by_account:
+        if self._is_batch or self.tally.skipped or self._found.passed_over or by_account:
             from ..batch.table import accounts_table, summary, table
 
             for line, status in (*table(self.tally), *accounts_table(self.tally, by_account)):
                 say(line, status)
-            notes = [*notes, summary(self.tally, self._passed_over)]
+            notes = [*notes, summary(self.tally, self._found.passed_over)]
+        decided = [f"{name} was left out, as you decided." for name in self._found.left_out]
+        notes = [*decided, *(note for account in self.tally.register.accounts for note in account.notes), *notes]
         for notice in self.tally.notices:
             say(f"warning: {notice.name}: {notice.message}", "unchecked")
         for name in self.runner.corrections.unused:

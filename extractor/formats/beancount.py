@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import zip_longest
 
+from ..books.entries import DAY
+from ..books.rules import payee_of
 from ..document import Document, corrected_columns
 from ..errors import ProofsumError
-from .accounts import DAY
 from .ledger import (
     EQUITY,
     LedgerAccount,
@@ -21,7 +22,6 @@ from .ledger import (
     ledger_invoices,
 )
 from .row_text import one_line
-from .rules import payee_of
 from .settings import Settings
 
 
@@ -88,7 +88,11 @@ def _transaction(account: LedgerAccount, entry: LedgerTransaction, document: Doc
         yield f"  printed_date: {entry.date}"
     if corrected := corrected_columns(entry.row):
         yield f"  corrected: {_string(' '.join(corrected))}"
-    yield from _postings(account, entry.amount, entry.other_side)
+    own, other = _postings(account, entry.amount, entry.other_side)
+    if entry.settled:
+        amount, currency = entry.settled
+        other = f"  {entry.other_side}  {amount:f} {currency} @@ {abs(entry.amount):f} {account.currency}"
+    yield from (own, other)
 
 
 def _heading(date: datetime.date, narration: str, document: Document, payee: str = "") -> Iterator[str]:

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from html import escape
 
-from ..document import Document
+from ..books.rules import payee_of
+from ..books.statements import Transaction, balances, by_account, period_of, transactions
+from ..document import BankAccount, Document
 from ..evidence.identifiers import is_valid_iban
-from .accounts import BankAccount, Transaction, account_of, balances, by_account, period_of, transactions
+from .accounts import labelled_accounts
 from .row_text import marked_description, one_line
-from .rules import payee_of
-from .settings import Settings
+from .settings import Settings, needs_several_files
 
 NAMESPACE = "urn:iso:std:iso:20022:tech:xsd:camt.053.001.02"
 # The lengths that the schema allows, in characters.
@@ -17,15 +18,24 @@ ACCOUNT_LENGTH, TEXT_LENGTH, INFORMATION_LENGTH = 34, 140, 500
 
 
 def write_camt(documents: Sequence[Document], settings: Settings) -> Iterator[bytes]:
+    if len(accounts := by_account(documents)) > 1:
+        names = " and ".join(map(str, accounts))
+        raise needs_several_files(
+            f"an importer may give one account all of a camt.053 file, and this would have {names}."
+        )
     # The clock would make every run's bytes differ.
     made = f"{max((period_of(each).end for each in documents), default='1970-01-01')}T23:59:59"
     header = _element("MsgId", _id(documents[0]) if documents else "empty") + _element("CreDtTm", made)
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n<Document xmlns="{NAMESPACE}">\n<BkToCstmrStmt>\n'.encode()
     yield f"<GrpHdr>{header}</GrpHdr>\n".encode()
-    for account, statements in by_account(documents).items():
+    for account, statements in accounts.items():
         for statement in statements:
             yield "".join(f"{line}\n" for line in _statement(account, statement)).encode()
     yield b"</BkToCstmrStmt>\n</Document>\n"
+
+
+def camt_files(documents: Sequence[Document], settings: Settings) -> Iterator[tuple[str, bytes]]:
+    return ((label, b"".join(write_camt(statements, settings))) for label, statements in labelled_accounts(documents))
 
 
 def _statement(account: BankAccount, statement: Document) -> Iterator[str]:
@@ -67,7 +77,7 @@ def _entry(account: BankAccount, statement: Document, transaction: Transaction) 
 
 def _id(statement: Document) -> str:
     """Return an id that is the same at every export, and differs between the statements of one file."""
-    number = account_of(statement).number[-8:]
+    number = statement.booking.account.number[-8:] if statement.booking else ""
     return (
         f"{period_of(statement).end:%Y%m%d}-{(statement.sha256 or '')[:8]}-{min(statement.pages, default=1)}-{number}"
     )

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from ..books.rules import OTHER_ACCOUNT, PAYEE
 from ..document import PROVENANCE, Document, flat_columns, flat_values, has_corrected_rows
 from ..template.names import COLUMNS, FIELDS
 from ..validators.records import Value
-from .rules import OTHER_ACCOUNT, PAYEE
 from .settings import CannotHoldError, Columns, Settings
 
 _ALWAYS_KNOWN = {"id", "corrected", "supplier", "supplier_tax_id", "iban", "type", *PROVENANCE}

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
+from ..books.entries import DAY
+from ..books.rules import payee_of
 from ..document import Document, corrected_columns
 from ..errors import ProofsumError
-from .accounts import DAY
 from .ledger import (
     EQUITY,
     LedgerAccount,
@@ -21,7 +22,6 @@ from .ledger import (
     ledger_invoices,
 )
 from .row_text import one_line
-from .rules import payee_of
 from .settings import Settings
 
 # hledger has no escapes. A semicolon would start a comment and a comma end a tag, so their wide forms stand in.
@@ -96,7 +96,11 @@ def _transaction(account: LedgerAccount, entry: LedgerTransaction, document: Doc
         yield f"    ; corrected:{' '.join(corrected)}"
     moved = f"  ; date:{entry.booked}" if entry.booked != entry.date else ""
     yield _posting(account, account.name, entry.amount, entry.balance) + moved
-    yield _posting(account, entry.other_side, -entry.amount)
+    if entry.settled:
+        amount, currency = entry.settled
+        yield f"    {entry.other_side}  {amount:f} {currency} @@ {abs(entry.amount):f} {account.currency}"
+    else:
+        yield _posting(account, entry.other_side, -entry.amount)
 
 
 def _assertion(

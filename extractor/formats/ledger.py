@@ -8,20 +8,27 @@ from decimal import Decimal
 from itertools import accumulate
 from typing import NamedTuple
 
-from ..document import Document
-from ..validators.records import Row
+from ..books.accounts import bare_number
+from ..books.books import Books
+from ..books.entries import DAY
+from ..books.purchases import owed_for, purchase_of
+from ..books.rules import OTHER_ACCOUNT, other_account_of, rule_for_invoice
+from ..books.selection import Selection
+from ..books.statements import balances, by_account, period_of, transactions
+from ..books.transfers import TRANSFERS, Transfer
+from ..document import BankAccount, Document
+from ..validators.records import Row, Value
 from . import purchases
-from .accounts import DAY, BankAccount, balances, bare_number, by_account, period_of, printed_date, transactions
 from .accounts import objection as statement_objection
 from .row_text import one_line
-from .rules import other_account_of, rule_for_invoice
-from .selection import Selection
 from .settings import CannotHoldError, Settings
-from .transfers import TRANSFERS, with_transfers
 from .verdict import status_in_words
 
 EQUITY = "Equity:Opening-Balances"
 PAYABLE, INPUT_TAX = "Liabilities:Payable", "Assets:Input-Tax"
+WITHHELD_TAX, ROUNDING = "Liabilities:Withheld-Tax", "Expenses:Rounding"
+_SETTLED, _SETTLED_IN = "settled_amount", "settled_currency"
+"""A row that pays invoices in another currency holds their sum and that currency under these names."""
 
 
 class LedgerTransaction(NamedTuple):
@@ -33,6 +40,12 @@ class LedgerTransaction(NamedTuple):
     other_side: str
     balance: Decimal | None
     """This is the printed balance, if it still holds once the ledger has sorted the entries by date."""
+
+    @property
+    def settled(self) -> tuple[Decimal, str] | None:
+        """Return what it pays off, if that is owed in another currency."""
+        amount = self.row.number(_SETTLED)
+        return None if amount is None else (amount, str(self.row.values[_SETTLED_IN]))
 
 
 class LedgerStatement(NamedTuple):
@@ -92,13 +105,14 @@ def ledger_invoices(documents: Sequence[Document], settings: Settings) -> list[L
     found = []
     for invoice in (document for document in documents if document.kind == "invoice" and document.date):
         assert invoice.date
-        _, _, tax, total = purchases.purchase_of(invoice)
+        sign, _, tax, total = purchase_of(invoice)
         rule = rule_for_invoice(invoice, settings.rules)
-        payee = (rule and rule.payee) or invoice.supplier or invoice.template or ""
+        payee, withheld = _payee(invoice, settings), sign * (invoice.withheld or 0)
+        further = {INPUT_TAX: tax, WITHHELD_TAX: -withheld, ROUNDING: owed_for(invoice) + withheld - total}
         postings = [
             ((rule and rule.account) or _other_sides(settings)[0], total - (tax or 0)),
-            *([(INPUT_TAX, tax)] if tax else []),
-            (":".join(filter(None, (PAYABLE, _component(payee)))), -total),
+            *((name, Decimal(amount)) for name, amount in further.items() if amount),
+            (_payable(invoice, settings), -owed_for(invoice)),
         ]
         title = f"{'Credit note' if total < 0 else 'Invoice'} {invoice.number or ''}".strip()
         found.append(LedgerInvoice(replace(invoice, rows=(), set_aside=()), invoice.date, payee, title, postings))
@@ -114,9 +128,47 @@ def objection(document: Document, needs_currency: bool = False) -> str | None:
     return statement_objection(document, needs_currency)
 
 
-def booked_together(documents: Sequence[Document], settings: Settings) -> Sequence[Document]:
-    """Return the documents with the transfers between their accounts marked."""
-    return with_transfers(documents, {account.name for account in ledger_accounts(documents, settings)})
+def _payee(invoice: Document, settings: Settings) -> str:
+    rule = rule_for_invoice(invoice, settings.rules)
+    return (rule and rule.payee) or invoice.supplier or invoice.template or ""
+
+
+def _payable(invoice: Document, settings: Settings) -> str:
+    return ":".join(filter(None, (PAYABLE, _component(_payee(invoice, settings)))))
+
+
+def booked_together(books: Books, documents: Selection, settings: Settings) -> Selection:
+    """Return the documents with the other side of each transfer, and of each payment that clears a payable."""
+    own = _own_accounts(documents, settings)
+    other_sides: dict[tuple[int, str], dict[str, Value]] = {
+        side.place: {OTHER_ACCOUNT: TRANSFERS} for each in books.transfers(own) for side in (each.out, each.into)
+    }
+    for place, bill in books.on_account.items():
+        other_sides[place] = {OTHER_ACCOUNT: _payable(books.read[bill.index], settings)}
+    for place, payment in books.settlements().items():
+        bill = payment.bills[0]
+        other_sides[place] = {OTHER_ACCOUNT: _payable(books.read[bill.index], settings)}
+        if bill.currency and payment.currency and bill.currency != payment.currency:
+            paid = (amount for each in payment.bills for by, amount in each.payments if by is payment)
+            other_sides[place] |= {_SETTLED: sum(paid, Decimal(0)), _SETTLED_IN: bill.currency}
+
+    def booked(number: int, statement: Document, row: Row) -> Row:
+        # A second posting to one of the run's own accounts would break its printed balances.
+        ruled = {OTHER_ACCOUNT: TRANSFERS} if other_account_of(row) in own else None
+        values = other_sides.get((number, row.id), ruled)
+        return replace(row, values={**row.values, **values}) if values else row
+
+    return documents.with_rows(booked) if other_sides or settings.rules else documents
+
+
+def transfers_in(books: Books, settings: Settings) -> list[Transfer]:
+    """Return the transfers that a ledger of the period has a side of."""
+    period, transfers = books.register.period, books.transfers(_own_accounts(books.documents, settings))
+    return [each for each in transfers if not period or period.meets(*sorted((each.out.date, each.into.date)))]
+
+
+def _own_accounts(documents: Sequence[Document], settings: Settings) -> set[str]:
+    return set(_names(list(by_account(documents)), settings).values()) if settings.rules else set()
 
 
 def declared_accounts(
@@ -126,7 +178,7 @@ def declared_accounts(
     names = [*(account.name for account in accounts), EQUITY, *_other_sides(settings)]
     names += [rule.account for rule in settings.rules or () if rule.account]
     rows = (row for account in accounts for statement in account.statements for row in statement.rows)
-    names += [TRANSFERS] * any(other_account_of(row) == TRANSFERS for row in rows)
+    names += filter(None, map(other_account_of, rows))
     return list(dict.fromkeys([*names, *(name for invoice in invoices for name, _ in invoice.postings)]))
 
 
@@ -176,7 +228,7 @@ def _statement(statement: Document, before: LedgerStatement | None, settings: Se
     start = max(period.start, before.end + DAY) if before else period.start
     end = max(period.end, start)
     opening, closing = balances(statement) or (None, None)
-    dates = f"{period.start} to {period.end}" if printed_date(statement, "period_start") else f"to {period.end}"
+    dates = f"{period.start} to {period.end}" if statement.period_start else f"to {period.end}"
     comments = [f"{one_line(statement.file)}, {dates}: {status_in_words(statement)}", f"sha256 {statement.sha256}"]
     if before and None not in (before.closing, opening) and before.closing != opening:
         comments.append(

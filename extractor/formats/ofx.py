@@ -6,21 +6,14 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from ..document import Document
+from ..books.entries import DAY
+from ..books.period import Period
+from ..books.rules import check_number_of, payee_of
+from ..books.statements import Transaction, balances, by_account, period_of, transactions
+from ..document import BankAccount, Document
 from ..errors import ProofsumError
-from .accounts import (
-    DAY,
-    BankAccount,
-    Period,
-    Transaction,
-    balances,
-    by_account,
-    labelled_accounts,
-    period_of,
-    transactions,
-)
+from .accounts import labelled_accounts
 from .row_text import marked_description, one_line
-from .rules import check_number_of, payee_of
 from .settings import Settings, needs_several_files
 
 # The lengths that the specification allows, in characters.

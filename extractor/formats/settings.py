@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from ..books.period import Period
+from ..books.rules import Rules
 from ..errors import ProofsumError
-from .rules import Rules
 
 Columns = tuple[tuple[str, str], ...]
 """Each column has its name and its heading."""
@@ -32,6 +33,9 @@ class Settings:
     account_type: str | None = None
     intuit_id: str | None = None
     rules: Rules | None = None
+    period: Period | None = None
+    is_for_folders: bool = False
+    """A folder may hold both statements and invoices, so it is no fault that the format takes only one kind."""
 
 
 def needs_several_files(cause: str) -> CannotHoldError:

@@ -1,18 +1,24 @@
 """The CSV files that accounting services take: fixed columns, one account a file, and only so many rows."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from sys import maxsize
 from typing import NamedTuple
 
+from ..books.books import Books
+from ..books.rules import OTHER_ACCOUNT, other_account_of, payee_of, rule_for_row
+from ..books.selection import Selection
+from ..books.statements import by_account, transactions
 from ..document import Document, sides
 from ..validators.records import Row, Value
-from .accounts import by_account, labelled_accounts, transactions
+from .accounts import labelled_accounts
 from .csv_file import CsvLines, Dialect
 from .date_pattern import ISO
 from .row_text import marked_description
-from .rules import payee_of
 from .settings import Settings, needs_several_files
+
+TAX_RATE = "precoded_tax_rate"
 
 
 class Upload(NamedTuple):
@@ -74,7 +80,11 @@ XERO = Upload(
     # Xero makes a contact of each new payee, so a description, which is seldom just a name, does not stand in.
     lambda row, text: (row.date, row.amount, payee_of(row), text, row.values.get("reference")),
     date_format="YYYY/MM/DD",
-    max_lines=1000,
+    max_lines=100_000,
+)
+XERO_PRECODED = XERO._replace(
+    headings=(*XERO.headings, "Account code", "Tax Rate (Display Name)"),
+    cells=lambda row, text: (*XERO.cells(row, text), other_account_of(row), row.values.get(TAX_RATE)),
 )
 YNAB = Upload(
     "YNAB",
@@ -82,3 +92,20 @@ YNAB = Upload(
     # YNAB's rules rename payees, so the memo keeps the printed text and its marks.
     lambda row, text: (row.date, payee_of(row) or row.description, text, sides(row)["debit"], sides(row)["credit"]),
 )
+
+
+def precoded(books: Books, documents: Selection, settings: Settings) -> Selection:
+    """Return the statements with a code only on the rows that Xero may book at once.
+
+    A row that pays a bill, or that is a transfer, is left for Xero to match. With a code it would be booked twice.
+    """
+    transferred = (side.place for transfer in books.transfers() for side in (transfer.out, transfer.into))
+    uncoded = {*books.settlements(), *books.on_account, *transferred}
+
+    def coded(number: int, statement: Document, row: Row) -> Row:
+        rule = settings.rules and rule_for_row(statement, row, settings.rules)
+        is_coded = rule and rule.account and rule.tax and (number, row.id) not in uncoded
+        codes = {OTHER_ACCOUNT: rule.account, TAX_RATE: rule.tax} if rule and is_coded else {OTHER_ACCOUNT: None}
+        return replace(row, values={**row.values, **codes})
+
+    return documents.with_rows(coded)

@@ -6,12 +6,12 @@ from decimal import Decimal
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from ..books.purchases import purchase_of
+from ..books.rules import rule_for_invoice
 from ..document import Document
 from ..validators.records import ZERO, Value
 from .csv_file import CsvLines, Dialect
-from .purchases import purchase_of
 from .row_text import marked_description
-from .rules import rule_for_invoice
 from .settings import Settings, needs_several_files
 
 HEADINGS = (
@@ -37,19 +37,28 @@ class BillLine(NamedTuple):
 def write_bills(invoices: Sequence[Document], settings: Settings) -> Iterator[bytes]:
     (_, first), *more = bill_files(invoices, settings)
     if more:
-        raise needs_several_files(f"Xero takes at most {MAX_LINES} items a file.")
+        raise needs_several_files(
+            f"Xero takes at most {MAX_LINES} items a file, and joins two bills that have one number."
+        )
     yield first
 
 
 def bill_files(invoices: Sequence[Document], settings: Settings) -> Iterator[tuple[str, bytes]]:
-    """Yield each file after the label that tells it from the others. No bill is divided between two files."""
-    writer = CsvLines(Dialect(date_format="YYYY/MM/DD", line_end="\r\n"), settings)
+    """Yield each file after the label that tells it from the others. No bill is divided between two files.
+
+    Xero joins the lines that have one number, whoever the supplier is, so two such bills never share a file.
+    """
+    writer = CsvLines(Dialect(date_format="DD/MM/YYYY", line_end="\r\n"), settings)
     files: list[list[list[Value | None]]] = [[]]
+    last_file_of: dict[str, int] = {}
     for invoice in invoices:
         lines = [[cells.get(heading) for heading in HEADINGS] for cells in _cells(invoice, settings)]
-        if files[-1] and len(files[-1]) + len(lines) > MAX_LINES:
-            files.append([])
-        files[-1] += lines
+        key = (invoice.number or "").casefold()
+        later = range(last_file_of.get(key, -1) + 1, len(files))
+        at = next((at for at in later if not files[at] or len(files[at]) + len(lines) <= MAX_LINES), len(files))
+        files += [[]] * (at == len(files))
+        files[at] += lines
+        last_file_of[key] = at
     for number, lines in enumerate(files, 1):
         yield f"-part{number}" * (len(files) > 1), writer.write([HEADINGS, *lines])
 

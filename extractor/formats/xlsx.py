@@ -19,6 +19,8 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 from openpyxl.writer.excel import ExcelWriter
 
+from ..books.books import Books
+from ..books.purchases import omission, taxes_by_rate
 from ..document import Document, provenance
 from ..reading.own_exports import MAKER
 from ..validators.records import Value
@@ -27,6 +29,7 @@ from .columns import choose_columns, chosen_rows
 from .csv_file import FORMULA_STARTS
 from .date_pattern import ISO, DatePattern
 from .destination import temporary_folder_error
+from .reports import MATCHES, MISSING, SUMMARY, VAT
 from .row_text import one_line
 from .settings import CannotHoldError, Columns, Settings
 from .verdict import status_in_words
@@ -59,12 +62,17 @@ _WIDTHS = {
     "template": 24,
     "check": 24,
     "id": 23,
+    "row_ids": 23,
+    "reason": 70,
+    "files": 50,
+    "what": 24,
 }
 """The widths are in characters. They are set before the rows are seen, so that the rows need not be kept."""
 _CHECK_COLUMNS = ("file", "document", "check", "result", "printed", "computed", "difference", "page", "row", "message")
 
 
-def write_xlsx(documents: Sequence[Document], settings: Settings) -> Iterator[bytes]:
+def write_xlsx(documents: Sequence[Document], settings: Settings, books: Books | None = None) -> Iterator[bytes]:
+    """With the `books` that the documents come from, the workbook has their reports too."""
     if (count := sum(len(document.rows) for document in documents)) > MAX_ROWS:
         cause = f"a sheet holds {MAX_ROWS:,} rows, and these are {count:,}."
         raise CannotHoldError(f"{cause} Use -f csv, or -o FOLDER/.", in_python=f'{cause} Use format="csv".')
@@ -78,8 +86,11 @@ def write_xlsx(documents: Sequence[Document], settings: Settings) -> Iterator[by
         add("Rows", columns, rows)
         add("Documents", _named(overview), (_overview(document, overview) for document in documents))
         add("Checks", _named(_CHECK_COLUMNS), (check for document in documents for check in _checks(document)))
-        if any(document.kind == "invoice" for document in documents):
+        if has_invoices := any(document.kind == "invoice" for document in documents):
             add("Purchases", *_purchases(documents, settings))
+        for report in (SUMMARY, *[VAT, MATCHES] * has_invoices, MISSING):
+            if lines := books and report.lines(books):
+                add(report.title, _named(report.columns), lines)
         _save(workbook, file)
         file.seek(0)
         yield from iter(partial(file.read, _PIECE_BYTES), b"")
@@ -108,9 +119,9 @@ def _purchases(documents: Sequence[Document], settings: Settings) -> tuple[Colum
 
     def invoices() -> Iterator[Document]:
         passed = (each for each in documents if each.reconciled or settings.allow_unreconciled)
-        return (each for each in passed if not (purchases.objection(each) or purchases.omission(each)))
+        return (each for each in passed if not (purchases.objection(each) or omission(each)))
 
-    rates = {name for invoice in invoices() for name in purchases.taxes_by_rate(invoice)}
+    rates = {name for invoice in invoices() for name in taxes_by_rate(invoice)}
     by_rate = sorted(rates, key=lambda name: (Decimal(name.rpartition("_")[2]), "base" not in name))
     names = [*purchases.COLUMNS, *by_rate, *purchases.FURTHER_COLUMNS]
     return _named(names), ([line.get(name) for name in names] for line in map(purchases.purchase_line, invoices()))

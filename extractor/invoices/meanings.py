@@ -48,9 +48,9 @@ def with_tax_after_the_net(sheet: Sheet, scores: Scores, invoice: Invoice) -> In
     taxes = invoice.terms.named("tax")
     nets = {value_of(each) for each in sheet.figures if scores.final[each]["subtotal"] > SURE}
     net = invoice.amount - invoice.terms.total("tax")
-    *earlier, _ = sorted(taxes, key=lambda term: term.figure.at) or [None]
-    charge = next((term for term in filter(None, earlier) if net + term.value in nets and net not in nets), None)
-    if charge is None or len(taxes) < 2:
+    earlier = sorted(taxes, key=lambda term: term.figure.at)[:-1]
+    charge = next((term for term in earlier if net + term.value in nets and net not in nets), None)
+    if charge is None:
         return invoice
     terms = (term._replace(name="adjustment") if term is charge else term for term in invoice.terms.each)
     return replace(invoice, terms=invoice.terms._replace(each=tuple(terms)))

@@ -54,6 +54,8 @@ class Page:
     """Turning the PDF's unrotated page clockwise by this many degrees makes its text upright."""
     covered: Sequence[Word] = field(default=(), kw_only=True)
     """These words are not among `words`, because a picture, an annotation or a dark shape hides them."""
+    painted_over: Sequence[tuple[Word, Word]] = field(default=(), kw_only=True)
+    """Each pair is a hidden figure, and the different one that is printed in its place."""
 
 
 def tidy(text: str) -> str:

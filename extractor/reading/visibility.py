@@ -5,6 +5,7 @@ seen, whatever the reason: its ink, a clip, a layer that is off, or something dr
 """
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
@@ -28,6 +29,7 @@ MAX_PASSES = 8
 BAND_POINTS = 20
 """Texts are sorted into bands of this height, so that each is compared only with those near it."""
 
+_AMOUNT = re.compile(r"\D{0,4}\d{1,3}(?:[.,'’]?\d{2,3}){0,3}[.,]\d{2,3}\D{0,3}")
 _set_active = untyped(raw.FPDFPageObj_SetIsActive)
 
 
@@ -41,6 +43,8 @@ class _Verdicts:
     """These are the parts of those texts that are seen."""
     covered: list[tuple[Word, Box]] = field(default_factory=list)
     """These words lie under something that is not blank. Each comes with the box of its hidden glyphs."""
+    overdrawn: list[tuple[Word, Box]] = field(default_factory=list)
+    """These words lie under anything at all, such as white paint."""
 
 
 def as_seen(drawn: pdfium.PdfPage, page: Page, texts: Sequence[TextObject]) -> Page | None:
@@ -67,7 +71,16 @@ def as_seen(drawn: pdfium.PdfPage, page: Page, texts: Sequence[TextObject]) -> P
         pieces = pdfium_words.read_fragments(text_page, pdfium_words.text_of(text_page), page.turn)
         words = join_words(_merged(pieces, verdicts.remains))
     covered = [word for word, box in verdicts.covered if not any(_stands_in(other, box) for other in words)]
-    return replace(page, words=words, covered=join_words(covered))
+    changed = list(_changed_figures(verdicts.overdrawn, words))
+    return replace(page, words=words, covered=join_words(covered), painted_over=changed)
+
+
+def _changed_figures(hidden: Iterable[tuple[Word, Box]], words: Sequence[Word]) -> Iterator[tuple[Word, Word]]:
+    """Yield each hidden amount with the one in its place. Other text may have been hidden to keep it private."""
+    for old, box in (pair for pair in hidden if _AMOUNT.fullmatch(pair[0].text)):
+        new = next((word for word in words if _stands_in(word, box)), None)
+        if new and new.text != old.text and _AMOUNT.fullmatch(new.text):
+            yield old, new
 
 
 def _suspects(drawn: pdfium.PdfPage, page: Page, texts: Sequence[TextObject]) -> list[TextObject]:
@@ -140,8 +153,10 @@ def _judge(
             if hidden:
                 verdicts.incomplete.add(owner)
                 lost = [boxes[at] for at in hidden]
-                if text.painted and text.overdrawn and not backdrop.is_blank(lost):
-                    verdicts.covered += [(piece, lost[len(lost) // 2]) for piece in read(word)]
+                if text.painted and text.overdrawn:
+                    pieces = [(piece, lost[len(lost) // 2]) for piece in read(word)]
+                    verdicts.overdrawn += pieces
+                    verdicts.covered += [] if backdrop.is_blank(lost) else pieces
         verdicts.remains += read(at for owner in verdicts.incomplete & seen.keys() for at in seen[owner])
 
 

@@ -100,7 +100,7 @@ def gather_roles(
         for account, lines in zip(accounts, _extents(sheet, accounts), strict=True)
     ]
     fronts = [lines_above(each.lines, each.rows[0].at if each.rows else None) for each in found]
-    for each, number in zip(found, account_numbers(sheet, fronts, models), strict=True):
+    for each, number in zip(found, account_numbers(sheet, fronts, models, pins.card), strict=True):
         each.number = number
     ends = {balance.figure for each in accounts for balance in (each.opening, each.closing) if balance}
     prefers = answers.booking_date and ("first", "second").index(answers.booking_date)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from proofsum.formats.registry import render, resolve_settings
+from proofsum.formats.registry import books_of, prepare, render, resolve_settings
 from proofsum.formats.settings import Settings
 from tests.statements import changed, statement
 
@@ -33,4 +33,6 @@ def described(document, text):
 
 
 def exported(format, *documents, **flags):
-    return b"".join(render(documents, resolve_settings(Settings(format=format, **flags), None)))
+    settings = resolve_settings(Settings(format=format, **flags), None)
+    books = books_of(documents, settings)
+    return b"".join(render(books, prepare(books, settings), settings))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from proofsum import ProofsumError
-from proofsum.formats.rules import Rule, Rules, read_rules
+from proofsum.books.rules import Rule, Rules, read_rules
 
 from .documents import april, exported, march, with_fields
 from .importers import beancount, csv_rows, hledger_rows, ofx, run_hledger

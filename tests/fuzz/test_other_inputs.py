@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import proofsum
 from proofsum.batch.inputs import find_inputs
-from proofsum.formats.rules import read_rules
+from proofsum.books.rules import read_rules
 from tests.fuzz import examples
 from tests.invoices.hybrids import INVOICE, draw
 from tests.learning.teacher import learned

@@ -13,14 +13,15 @@ import jsonschema
 import pytest
 
 import proofsum
-from proofsum.validators.series import Series, SeriesDocument
+from proofsum.books.entries import Entry
+from proofsum.books.register import Register
 from tests.paper import SAMPLES
 
 from .hybrids import INVOICE, draw, hybrid
 from .xml_invoices import CII, KSEF, UBL, changed
 
 WRONG = changed(UBL, ">60.00", ">61.00")
-XML = SeriesDocument(
+XML = Entry(
     file="a.xml",
     kind="invoice",
     template="xml",
@@ -135,8 +136,8 @@ def test_the_files_of_one_mail_need_not_name_the_supplier_alike():
 
 
 def exported(*entries):
-    series = Series()
+    series = Register(lambda number: ())
     for entry in entries:
         series.add(entry)
     kept = [entry.file for at, entry in enumerate(entries) if not series.original_of(at)]
-    return kept, [notice.name for notice in series.check()]
+    return kept, [notice.name for notice in series.notices()]

@@ -7,9 +7,9 @@ from decimal import Decimal
 import pytest
 
 import proofsum
+from proofsum.books.purchases import purchase_of
 from proofsum.embedded.invoice_xml import read_invoice
 from proofsum.evidence.identifiers import is_wrong_vat_number
-from proofsum.formats.purchases import purchase_of
 from proofsum.reading.attachments import Attachment
 
 from .hybrids import INVOICE, draw, hybrid

@@ -1,22 +1,21 @@
 """`extract --learn` learns what each input lacks, and goes back to the inputs that it could not learn."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from ..batch.disk_list import DiskList
-from ..batch.job import error_result
-from ..batch.runner import Outcome, Runner
 from ..errors import NoTemplateError, ProofsumError
 from ..formats.verdict import shell_path
 from ..learning.saving import is_settled, learn_what_is_missing
-from .learn import lesson_from
-from .progress import ProgressBar
-from .terminal import say
+from ..learning.teaching import Lesson
+from .disk_list import DiskList
+from .job import error_result
+from .runner import Outcome, Runner
 
 
 class LearningRun:
-    def __init__(self, runner: Runner, bar: ProgressBar, locale: str | None) -> None:
-        self._runner, self._bar = runner, bar
-        self._lesson = lesson_from(locale, {}, bar)
+    """`tell` is given a line for each template that is saved."""
+
+    def __init__(self, runner: Runner, lesson: Lesson, tell: Callable[[str], None] = lambda line: None) -> None:
+        self._runner, self._lesson, self._tell = runner, lesson, tell
         self._saved = 0
         """This many templates have been saved so far."""
 
@@ -53,9 +52,8 @@ class LearningRun:
             for learned, path in learn_what_is_missing(job.source, job.options, result.documents, self._lesson):
                 self._saved += 1
                 signs = learned.conclusions.get("Signs")
-                with self._bar.hidden():
-                    done = "extended" if learned.origin else "learned"
-                    say(f"{item.name}: {done} {path}{f'. Signs: {signs}.' if signs else ''}")
+                done = "extended" if learned.origin else "learned"
+                self._tell(f"{item.name}: {done} {path}{f'. Signs: {signs}.' if signs else ''}")
         except ProofsumError as error:
             failure = f"{str(error).removeprefix(f'{item.name}: ')} Run: proofsum learn {shell_path(item.name)}"
         if self._saved > before or not failure:  # With nothing left to learn, another run has learned it.

@@ -14,6 +14,8 @@ from ..vocabulary.phrases import is_phrase
 from .saved_csv import normal, read_saved_csv
 
 HEADINGS = ("match", "payee", "account")
+_FURTHER_HEADINGS = ("needs_invoice", "tax_rate")
+_ANSWERS = {"": True, "yes": True, "true": True, "no": False, "false": False}
 PAYEE, OTHER_ACCOUNT = "payee", "other_account"
 """A row holds what the rules say under these names, which are also those of the columns in CSV and XLSX."""
 _QUOTES = str.maketrans("‘’“”–—−", "''\"\"---")
@@ -28,6 +30,9 @@ class Rule(NamedTuple):
     account: str
     line: int
     """This is the number of the rule's line in its file."""
+    needs_invoice: bool = True
+    tax: str = ""
+    """This is the name of a rate of tax in the user's accounting service."""
 
 
 class Rules:
@@ -62,20 +67,26 @@ def read_rules(path: Path) -> Rules:
     except InputError as error:
         raise ProofsumError(str(error)) from error
     names = [[normal(cell).casefold() for cell in cells] for _, cells in lines]
-    start = next((at for at, cells in enumerate(names) if "match" in cells and {*cells} & {*HEADINGS[1:]}), None)
+    known = {*HEADINGS[1:], *_FURTHER_HEADINGS}
+    start = next((at for at, cells in enumerate(names) if "match" in cells and {*cells} & known), None)
     if start is None:
         raise ProofsumError(f"{path} has no line with the headings {','.join(HEADINGS)}. Put that line first.")
     headings, rules = names[start], []
-    if twice := [name for name in HEADINGS if headings.count(name) > 1]:
+    if twice := [name for name in (*HEADINGS, *_FURTHER_HEADINGS) if headings.count(name) > 1]:
         raise ProofsumError(f"{path}, line {lines[start][0]}: two columns are headed {twice[0]}. Rename one.")
     for (number, cells), plain in zip(lines[start + 1 :], names[start + 1 :], strict=True):
         if any(map(str.strip, cells[len(headings) :])):
             raise ProofsumError(f"{path}, line {number}: a value has no heading. Quote any that holds {delimiter!r}.")
         values = dict(zip(headings, map(normal, cells), strict=False))
-        rule = Rule(values.get("match", ""), values.get("payee", ""), values.get("account", ""), number)
+        if plain == headings:
+            continue
+        if (needs_invoice := _ANSWERS.get(values.get("needs_invoice", "").casefold())) is None:
+            raise ProofsumError(f"{path}, line {number}: needs_invoice takes yes or no. Leave it empty for yes.")
+        match, payee, account = (values.get(name, "") for name in HEADINGS)
+        rule = Rule(match, payee, account, number, needs_invoice, values.get("tax_rate", ""))
         if not rule.match and (rule.payee or rule.account):
             raise ProofsumError(f"{path}, line {number}: match is empty. Give the text that a description contains.")
-        rules += [rule] if rule.match and plain != headings else []
+        rules += [rule] if rule.match else []
     return Rules(rules, path)
 
 

@@ -4,12 +4,13 @@ from decimal import Decimal
 
 import pytest
 
-from proofsum.validators.series import Series, SeriesDocument
+from proofsum.books.entries import Entry
+from proofsum.books.register import Register
 
 
 def month(name, start, end, opening, closing, **others):
     """Days are given as (month, day)."""
-    entry = SeriesDocument(
+    entry = Entry(
         file=name,
         sha256=name,
         kind="statement",
@@ -28,20 +29,21 @@ def month(name, start, end, opening, closing, **others):
 JANUARY = month("jan", (1, 1), (1, 31), 100, 150)
 FEBRUARY = month("feb", (2, 1), (2, 28), 150, 120)
 MARCH = month("mar", (3, 1), (3, 31), 120, 90)
-INVOICE = SeriesDocument(
+INVOICE = Entry(
     file="a", kind="invoice", reconciled=True, issuer="mill", number="A-17", closing=Decimal(5), amounts="5"
 )
 
 
 def series(*entries):
-    made = Series()
+    """Each statement has one row, on its last day."""
+    made = Register(lambda at: [(entries[at].end, entries[at].closing - entries[at].opening)])
     for entry in entries:
         made.add(entry)
     return made
 
 
 def names(*entries):
-    return [notice.name for notice in series(*entries).check()]
+    return [notice.name for notice in series(*entries).notices()]
 
 
 def exported(*entries):
@@ -55,7 +57,7 @@ def test_an_unbroken_chain_in_any_order_has_no_warning():
 
 @pytest.mark.parametrize(("opening", "moved"), [(120, -30), (150, 0)])
 def test_a_gap_has_its_dates_and_amount_even_if_nothing_moved(opening, moved):
-    (notice,) = series(JANUARY, replace(MARCH, opening=Decimal(opening))).check()
+    (notice,) = series(JANUARY, replace(MARCH, opening=Decimal(opening))).notices()
     assert (notice.name, notice.start, notice.end) == ("missing period", date(2025, 2, 1), date(2025, 2, 28))
     assert (notice.amount, notice.files) == (moved, ("jan", "mar"))
 
@@ -82,7 +84,7 @@ def test_how_one_statement_follows_another(second, expected):
 
 def test_a_misread_period_is_reported_with_its_dates_in_order():
     misread = month("scan", (1, 31), (1, 27), 100, 150, reconciled=False)
-    (notice,) = series(JANUARY, misread).check()
+    (notice,) = series(JANUARY, misread).notices()
     assert (notice.name, notice.start, notice.end) == ("overlap", date(2025, 1, 27), date(2025, 1, 31))
 
 

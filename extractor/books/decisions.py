@@ -1,0 +1,71 @@
+"""The user's decisions about a folder's books, which are kept in one file in that folder."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..errors import ProofsumError
+
+FILE_NAME = "proofsum-decisions.json"
+FORMAT = 1
+
+
+class Settlement(NamedTuple):
+    """The user's word that these rows pay an invoice. With no rows, the invoice is unpaid."""
+
+    number: str
+    supplier: str
+    """This is empty if the number alone tells the invoice."""
+    rows: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Decisions:
+    left_out: tuple[str, ...] = ()
+    """These files are not read. Their paths lead from the folder, with slashes."""
+    same_account: tuple[tuple[str, ...], ...] = ()
+    own_names: tuple[str, ...] = ()
+    """An invoice from one of these is the firm's own, and so is a sale."""
+    paid: tuple[Settlement, ...] = ()
+
+    def as_json(self) -> bytes:
+        data = {"format": FORMAT, **{each.name: getattr(self, each.name) for each in fields(self)}}
+        data["paid"] = [each._asdict() for each in self.paid]
+        return json.dumps(data, ensure_ascii=False, indent=1).encode() + b"\n"
+
+
+def joined(every: Iterable[Decisions]) -> Decisions:
+    listed = list(every)
+    return Decisions(*(tuple(one for each in listed for one in getattr(each, key.name)) for key in fields(Decisions)))
+
+
+def read_decisions(path: Path) -> Decisions:
+    remedy = "Mend it, or remove it and make the decisions again with `proofsum decide`."
+    try:
+        data = json.loads(path.read_bytes())
+        if data["format"] != FORMAT:
+            raise ProofsumError(f"{path} has the format {data['format']!r}, not {FORMAT}. Upgrade proofsum.")
+        if unknown := set(data) - {"format", *(each.name for each in fields(Decisions))}:
+            raise ProofsumError(f"{path} has the unknown key {min(unknown)!r}. {remedy}")
+        paid = (
+            Settlement(_text(each["number"]), _text(each.get("supplier", "")), _texts(each["rows"]))
+            for each in data.get("paid", [])
+        )
+        same = tuple(filter(None, map(_texts, data.get("same_account", []))))
+        return Decisions(_texts(data.get("left_out", [])), same, _texts(data.get("own_names", [])), tuple(paid))
+    except OSError as error:
+        raise ProofsumError(f"cannot read {path}: {error.strerror}. Check its permissions.") from error
+    except json.JSONDecodeError as error:
+        raise ProofsumError(f"{path}, line {error.lineno}: this is not JSON. {remedy}") from error
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+        raise ProofsumError(f"{path} is not a file of decisions, as the manual describes it. {remedy}") from error
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    return tuple(map(_text, list.copy(values)))  # Anything but a list raises here.
+
+
+def _text(value: Any) -> str:
+    return str.strip(value)  # Anything but text raises here.
