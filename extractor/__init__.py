@@ -8,7 +8,7 @@ from .books.books import Books
 from .books.entries import Notice
 from .books.matches import Match
 from .books.summaries import Month, TaxAtRate
-from .document import Correction, CorrectionKind, Document, NotReconciledError
+from .document import BankAccount, Booking, Correction, CorrectionKind, Document, NotReconciledError
 from .errors import InputError, LockedError, NoTemplateError, OpenQuestionError, ProofsumError, TemplateError
 from .evidence.clues import Claim, Clue
 from .validators.checks import Check
@@ -16,6 +16,8 @@ from .validators.records import Box, Cell, Finding, Kind, Row, Status, Value
 from .version import __version__
 
 __all__ = [
+    "BankAccount",
+    "Booking",
     "Books",
     "Box",
     "Cell",

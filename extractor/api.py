@@ -9,9 +9,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, BinaryIO, Literal, get_args
 
-from .books.books import Books
-from .books.entries import HELD_BACK
-from .books.period import read_period
+from .books.books import Books, register_of
+from .books.period import Period, read_period
 from .books.rules import read_rules
 from .corrections.file import find
 from .document import Document, NotReconciledError
@@ -164,10 +163,7 @@ def read_books(
         raise ProofsumError("there is nothing to read. Give at least one folder or file.")
     with _worded_for_python():
         options = replace(_reading_options(passwords, "pdfium", ocr, language), folders=_folders(templates))
-        days, ruled = (
-            None if period is None else read_period(period),
-            None if rules is None else read_rules(Path(rules)),
-        )
+        days, ruled = _period(period), None if rules is None else read_rules(Path(rules))
         return read_folders([os.fspath(each) for each in listed], options, days, ruled, jobs, learn, locale)
 
 
@@ -189,8 +185,9 @@ def export(
     account_type: AccountType | None = None,
     intuit_id: str | int | None = None,
     rules: FilePath | None = None,
+    period: str | None = None,
 ) -> None:
-    """Write the documents or the books, each row once, to a path or a binary file object. On an error nothing is written.
+    """Write the documents or the books, each row once, to a path or a binary file. On an error nothing is written.
 
     `format` is by default the path's extension, or else CSV. The other arguments are those of `proofsum extract`.
 
@@ -217,6 +214,7 @@ def export(
         account_type=_choice("account_type", account_type, AccountType),
         intuit_id=None if intuit_id is None else str(intuit_id),
         rules=None if rules is None else read_rules(Path(rules)),
+        period=_period(period),
         is_for_folders=given is not None,
     )
     if not allow_unreconciled:
@@ -225,7 +223,10 @@ def export(
         settings = registry.resolve_settings(settings, Path(target) if isinstance(target, str | os.PathLike) else None)
         if given and rules is None and "rules" in registry.format_of(settings).flags:
             settings = replace(settings, rules=given.rules)
-        books = registry.books_of(listed, settings, given.register if given else None)
+        register = given and (
+            register_of(listed, given.register.decisions, settings.period) if period else given.register
+        )
+        books = registry.books_of(listed, settings, register)
         if not allow_unreconciled:
             _require_no_contradiction(books)
         for document in books.documents:
@@ -257,7 +258,8 @@ def _listed(documents: Books | Document | Iterable[Document]) -> Sequence[Docume
 def _require_no_contradiction(books: Books) -> None:
     if books.register.held_back:
         held = [books.read[number] for number in sorted(books.register.held_back)]
-        messages = [notice.message for notice in books.register.notices() if HELD_BACK in notice.message]
+        files = {document.file for document in held}
+        messages = [str(notice) for notice in books.register.notices() if files.issuperset(notice.files)]
         raise NotReconciledError("\n".join(messages), held)
 
 
@@ -267,6 +269,11 @@ def _write_to_file_object(file: BinaryIO, data: bytes) -> None:
     except (AttributeError, TypeError) as error:
         raise ProofsumError("`target` takes a path, or a file object in binary mode ('wb').") from error
     file.write(data)
+
+
+def _period(text: str | None) -> Period | None:
+    with _worded_for_python():
+        return None if text is None else read_period(text)
 
 
 def _folders(templates: FilePath | Sequence[FilePath]) -> tuple[FilePath, ...]:

@@ -170,7 +170,8 @@ def test_export_writes_to_a_file_object():
 
 
 def test_export_takes_every_setting_of_the_command():
-    assert {field.name for field in dataclasses.fields(Settings)} <= set(inspect.signature(proofsum.export).parameters)
+    flags = {field.name for field in dataclasses.fields(Settings)} - {"is_for_folders"}
+    assert flags <= set(inspect.signature(proofsum.export).parameters)
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ class Typewritten:
         self._is_upper, self._leading = random.random() < 0.4, random.choice((10, 10.5, 11, 12))
         self._page_lines, self._is_carried = random.randint(22, 60), random.random() < 0.6
         self._balance = self.opening = Decimal(random.randint(200_000, 900_000)) / 100
-        self.rows, self.pages = [], [self._head(1) + [self._sum("Opening balance")]]
+        self.rows, self.pages = [], [[*self._head(1), self._sum("Opening balance")]]
         count = random.randint(4, 18)
         for number in range(count):
             self._add_row(datetime.date(2025, 3, 1 + number * 27 // count), is_last=number == count - 1)

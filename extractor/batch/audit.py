@@ -26,7 +26,7 @@ class Audit:
 
     entry: Entry
     """What the books compare: the file and its hash, the template, the account, the dates and the balances."""
-    postings: Sequence[Posting] | None = None
+    postings: Sequence[Posting] | None = field(default=None, compare=False)
     """These are not stored, so an audit that an earlier run made has none."""
     status: Status
     error: str | None = None

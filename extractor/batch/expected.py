@@ -12,9 +12,9 @@ from typing import NamedTuple
 from ..books.saved_csv import normal, read_saved_csv
 from ..document import PROVENANCE, Document, flat_columns, flat_rows
 from ..errors import InputError
+from ..formats.csv_file import write_csv
 from ..formats.destination import Writer
 from ..formats.file_types import FileType
-from ..formats.csv_file import write_csv
 from ..formats.registry import keys_of_rows
 from ..formats.settings import Settings
 from ..notation.plain import plain

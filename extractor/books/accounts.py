@@ -128,7 +128,8 @@ def _is_another_accounts(statement: Dated, lane: Statements, postings_of: Postin
         are_together = other.file == entry.file and entry.end and (other.start, other.end) == (entry.start, entry.end)
         may_be_two = are_together or (not _is_unique(entry) and other.reconciled and entry.reconciled)
         is_for_the_same_days = are_together or (may_be_two and overlap.exists and not overlap.shares_no_row)
-        if is_for_the_same_days and not overlap.may_be_one_account:
+        is_one = overlap.may_be_one_account and other.template == entry.template
+        if is_for_the_same_days and not (is_one and (overlap.shared or not are_together)):
             return True
     return False
 

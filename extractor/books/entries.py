@@ -86,6 +86,9 @@ class Notice:
     is_gap: bool = False
     """No statement covers the days from `start` to `end`."""
 
+    def __str__(self) -> str:
+        return f"{self.name}: {self.message}"
+
 
 def entry_of(document: Document, position: int = 0) -> Entry:
     def text(name: str) -> str:

@@ -16,7 +16,7 @@ from .names import Name, Suppliers, name_words, number_key, numbers_in
 POSTING, GRACE = datetime.timedelta(4), datetime.timedelta(10)
 """A card payment is posted within the first of these. An invoice paid within the second of its due date is on time."""
 EARLY, LATE, DEPOSIT = datetime.timedelta(7), datetime.timedelta(120), datetime.timedelta(180)
-"""Without its number, a payment is this long before an invoice at most, or after its due date, or before as a deposit."""
+"""Without the number, a payment is at most this long before an invoice, after it is due, or before as a deposit."""
 TELLING_NUMBER = 5
 """A shorter number counts only beside the supplier's name."""
 MOST_AT_ONCE = 12
@@ -178,7 +178,7 @@ def _receipts_by_amount(bills: Sequence[Bill], payments: Sequence[Payment]) -> N
 
 
 def _pair(claims: Iterable[_Claim], rows: Sequence[Payment], reason: str, is_last: bool, is_sure: bool = True) -> None:
-    """Pair claims and rows of one amount. Where as many of each fit in their order, all are paid whichever pays which."""
+    """Pair claims and rows of one amount. Where as many of each fit in order, all are paid, whichever pays which."""
     for own, payments in _clusters(claims, [each for each in rows if not each.bills]):
         fits = [_fits(claim, payment) for claim, payment in zip(own, payments, strict=False)]
         if is_sure and len(own) == len(payments) and all(fits):

@@ -30,7 +30,7 @@ class Period(NamedTuple):
 def read_period(text: str) -> Period:
     with suppress(ValueError):
         period = _period(text.strip())
-        if period and FIRST_YEAR <= period.start.year and period.start <= period.end and period.end.year <= LAST_YEAR:
+        if period and period.start.year >= FIRST_YEAR and period.start <= period.end and period.end.year <= LAST_YEAR:
             return period
     raise ProofsumError(
         f"{text!r} is no period. Give --period a year, a quarter, a month, or the first and last day, as in "

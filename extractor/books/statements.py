@@ -71,7 +71,7 @@ def without_repeats(statement: Document, cut: Cut) -> Document:
 
 
 def within(statement: Document, period: Period) -> Document:
-    """Return the part of a statement in a period. A row that is dated outside its statement counts on its nearest day."""
+    """Return the part of a statement in a period. A row dated outside its statement counts on its nearest day."""
     own = period_of(statement)
     if period.start <= own.start and own.end <= period.end:
         return statement

@@ -122,7 +122,7 @@ class BatchRun:
         decided = [f"{name} was left out, as you decided." for name in self._found.left_out]
         notes = [*decided, *(note for account in self.tally.register.accounts for note in account.notes), *notes]
         for notice in self.tally.notices:
-            say(f"warning: {notice.name}: {notice.message}", "unchecked")
+            say(f"warning: {notice}", "unchecked")
         for name in self.runner.corrections.unused:
             say(f"{name} was not applied: no input has its SHA-256. Check that it is the right file.", "error")
         for note in notes:

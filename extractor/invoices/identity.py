@@ -197,7 +197,10 @@ def find_names(sheet: Sheet, lines: Sequence[int], models: Models) -> Names:
     }
     if sellers := {_key(sheet, spot) for spot, each in own.items() if parties.get(spot) and each > SURE_ENOUGH}:
         own = {spot: _weighed(each, BARE if _key(sheet, spot) in sellers else 1 / BARE) for spot, each in own.items()}
-    is_clear = max(customers.values(), default=0) > SURE_ENOUGH or sheet.lines[0].page.width < TILL_WIDTH
+    is_of_a_till, best = sheet.lines[0].page.width < TILL_WIDTH, max(own, key=own.__getitem__, default=None)
+    if is_of_a_till and best and best.at == 0:  # A till prints its shop's name first.
+        own[best] = _weighed(own[best], NAMED * BARE)
+    is_clear = max(customers.values(), default=0) > SURE_ENOUGH or is_of_a_till
     signs = ("key in domain", "key in foot", "under: tax_id_label", "contacts below")
     return Names(
         own, {spot: is_clear or bool(parties.get(spot)) or any(map(features[spot].get, signs)) for spot in own}

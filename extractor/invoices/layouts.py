@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from ..evidence.clues import Clue
+from ..judgement.currency import symbol_clues
 from ..judgement.judged import is_turned, judged_place
 from ..judgement.names import Spot
 from ..judgement.pieces import Piece
@@ -63,6 +65,11 @@ class InvoiceRoles(NamedTuple):
             *(term.figure for term in (*invoice.terms.each, *invoice.settlements.each)),
             *(figure for line in invoice.tax.lines for figure in (line.figure, line.base) if figure),
         ]
+
+    def currency_clues(self) -> list[Clue]:
+        """Return the currency beside the layout's figures, or else beside another print of the total."""
+        totals = (each for each in self.sheet.figures if each.size == abs(self.invoice.amount))
+        return symbol_clues(self.sheet, [*self.figures(), *totals])
 
     def _print_of(self, value: Decimal) -> Piece | None:
         """Return the figure outside the items that most looks like this subtotal."""

@@ -11,7 +11,6 @@ from ..judgement.currency import (
     other_currency,
     scale_question,
     settle_currency,
-    symbol_clues,
     with_currency_field,
     with_own_currency,
     with_symbols_first,
@@ -65,7 +64,7 @@ class InvoiceReader:
         judged, stored = self._judged(self._template), self._template
         template, layouts = with_currency_field(judged.template), []
         for layout, each in zip(judged.layouts, self.roles, strict=True):
-            layout, symbols = with_fields(layout, template, {}), symbol_clues(each.sheet, each.figures())
+            layout, symbols = with_fields(layout, template, {}), each.currency_clues()
             if stored.currency is None or is_left_open(stored):
                 layout = with_own_currency(layout, template, symbols, None, is_free=stored.currency is None)
             faults = [] if layout.fields["currency"] else other_currency(symbols, template)
@@ -77,9 +76,7 @@ class InvoiceReader:
         judged, first = self._judged(self._template), self.roles[0]
         layout = judged.layouts[0]
         record = parse(layout, judged.template)
-        clues = with_symbols_first(
-            symbol_clues(first.sheet, first.figures()), currency_clues(layout, record, judged.template)
-        )
+        clues = with_symbols_first(first.currency_clues(), currency_clues(layout, record, judged.template))
         currency = settle_currency(clues, self._answers)
         question = currency.question
         if not (currency.value or question) and judged.is_proved:
@@ -194,7 +191,7 @@ class InvoiceReader:
         line = next((line for line in layout.front if squeeze(kept) in line.squeezed), None)
         # Another supplier's invoice can be read only if it needs none of the answers that the template keeps.
         is_dated_plainly = all(len(piece.formats) == 1 for piece in roles.dates.pieces.values())
-        is_plain = is_dated_plainly and any(len(clue.codes) == 1 for clue in symbol_clues(roles.sheet, roles.figures()))
+        is_plain = is_dated_plainly and any(len(clue.codes) == 1 for clue in roles.currency_clues())
         if line and not (is_plain and layout.fields.get("supplier")):
             message = (
                 f"the template is for invoices from {kept}, who is not the supplier here. Learn one from this file"

@@ -15,8 +15,8 @@ FIRST_SHEETS = 2
 def two_up_warnings(pages: Sequence[Page]) -> list[Finding]:
     """Return the likely cause, if these pages should not reconcile."""
     message = (
-        "each sheet seems to hold two pages side by side, so that their lines run together. Download the file again, or "
-        "print or scan it with one page to a sheet"
+        "each sheet seems to hold two pages side by side, so that their lines run together. Download the file again, "
+        "or print or scan it with one page to a sheet"
     )
     is_two_up = any(map(_holds_two_pages, pages[:FIRST_SHEETS]))
     return [Finding.of(Check.TWO_PAGES_TO_A_SHEET, False, message, warning=True)] if is_two_up else []

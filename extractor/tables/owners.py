@@ -15,6 +15,8 @@ from .row_text import TableText, TextLine
 
 HABIT_LINES, HABIT_WEIGHT = 6, 0.1
 """Where this many lines are set alike and are mostly rows' text, each is so much less likely to be nobody's."""
+_RULE = re.compile(r"[-=_*]{12,}")
+"""A printer that draws no lines parts a table from its head with a row of dashes."""
 _WORD = re.compile(r"[^\W\d_]{3}|[\u0900-\ud7af]")
 
 
@@ -122,10 +124,11 @@ class _Owners:
 
     def _owners(self, lines: Sequence[TextLine], odds: Sequence[Odds]) -> Iterator[Movement | None]:
         """The row above has its lines before the row below has any, so only the place of that change is chosen."""
+        last_rule = max((line.at for line in lines if _RULE.fullmatch(line.pieces[0].text)), default=-1)
 
         def best(line: TextLine, scores: Odds, side: str) -> tuple[float, Movement | None]:
             row = getattr(line, side)
-            if side == "below" and _is_above_the_header(line):
+            if side == "below" and (_is_above_the_header(line) or line.at <= last_rule):
                 return math.log(scores["none"] + 1e-9), None
             if self._begins_row_below(line):
                 return (0, row) if side == "below" else (math.log(1e-9), None)

@@ -24,7 +24,7 @@ Opening balance    £{opening:,}
 Closing balance    £{closing:,}
 
 Date        {heading}                Amount      Balance
-15/{month:%m/%Y}  From current            {moved:>9,}  {between:>11,}
+15/{month:%m/%Y}  From account 2207       {moved:>9,}  {between:>11,}
 28/{month:%m/%Y}  Service fee                 -1.25  {closing:>11,}"""
 
 
@@ -121,7 +121,7 @@ def test_the_ledgers_hold_and_no_transfer_is_income(cli, tmp_path, year):
     journals = list(tree(tmp_path / "books").values())
     books = b"".join(journals)
     assert [run_hledger(journal, "check", "-s").stderr for journal in (*journals, books)] == [b""] * 4
-    assert hledger_rows(books, "Income", "desc:From current") == []
+    assert hledger_rows(books, "Income", "desc:From account") == []
     transfers = [hledger_number(each["tpostings"][1]["pamount"][0]) for each in hledger_rows(books, "Transfers")]
     assert (len(transfers), sum(transfers)) == (24, 0)
     assert run_hledger(books, "payees", "Expenses:Bank").stdout == b"Quarrybank\n"

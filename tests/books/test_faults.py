@@ -99,7 +99,7 @@ def test_a_suppliers_statement_names_the_invoice_that_is_missing(extract, tmp_pa
 def test_a_figure_that_was_painted_over_is_shown_with_the_old_one(extract):
     done = extract("painted-over", "--strict")
     assert done.returncode == 1
-    assert "PAINT" in done.stderr
+    assert "'4,710.44' is painted over '2,710.44'" in done.stderr
     assert extract("painted-over").returncode == 0
 
 

@@ -71,7 +71,7 @@ def test_the_tax_is_that_of_the_answers(books):
 def test_a_payment_clears_its_payable(books):
     journal = exported(books, "hledger")
     assert importers.run_hledger(journal, "check", "--strict").returncode == 0
-    report = importers.run_hledger(journal, "balance", "Payable", "Plant", "--no-total").stdout
+    report = importers.run_hledger(journal, "balance", "Payable", "Plant", "--no-total").stdout.decode()
     assert sorted(line.split() for line in report.splitlines()) == [
         ["-3205.31", "GBP", "Liabilities:Payable:Ashdown-Timber-Ltd"],  # As its own statement says.
         ["-450.00", "GBP", "Liabilities:Payable:Mara-Lindqvist-Design"],

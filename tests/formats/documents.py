@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from proofsum.formats.registry import books_of, prepare, render, resolve_settings
+from proofsum.formats.registry import books_of, prepare, render, render_parts, resolve_settings
 from proofsum.formats.settings import Settings
 from tests.statements import changed, statement
 
@@ -30,6 +30,11 @@ def described(document, text):
     """With this as its first row's description, which no font could draw."""
     first, *others = document.rows
     return replace(document, rows=[replace(first, values={**first.values, "description": text}), *others])
+
+
+def parts(format, *documents):
+    settings = Settings(format=format)
+    return dict(render_parts(prepare(books_of(documents, settings), settings), settings))
 
 
 def exported(format, *documents, **flags):

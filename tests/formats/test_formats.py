@@ -7,10 +7,10 @@ from io import BytesIO
 
 import pytest
 
-from proofsum.formats.registry import books_of, prepare, refusal, render_parts
+from proofsum.formats.registry import refusal
 from proofsum.formats.settings import Settings
 from tests.formats import importers
-from tests.formats.documents import ROWS, april, exported, march, with_fields
+from tests.formats.documents import ROWS, april, exported, march, parts, with_fields
 from tests.paper import SAMPLES
 from tests.statements import TEMPLATE
 
@@ -88,12 +88,7 @@ def test_accounts_in_one_file_stay_apart_when_their_masked_numbers_are_alike():
     assert closings(current, replace(with_fields(april(), account="1234"), sha256=current.sha256)) == {"1234": 90}
     assert importers.beancount(exported("beancount", current, savings))[2] == []
     assert len(importers.hledger_rows(exported("hledger", current, savings))) == 3
-    assert list(
-        dict(render_parts(prepare(books_of([current, savings], xero := Settings(format="xero")), xero), xero))
-    ) == [
-        "-1234.csv",
-        "-1234N2.csv",
-    ]
+    assert list(parts("xero", current, savings)) == ["-1234.csv", "-1234N2.csv"]
 
 
 def test_a_workbook_holds_no_clock():

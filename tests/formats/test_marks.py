@@ -39,6 +39,7 @@ MARKS = {
     "ofx": lambda file: in_text(row.name for each in importers.ofx(file) for row in each.transactions),
     "quickbooks": lambda file: in_text(row["Description"] for row in importers.csv_rows(file)),
     "xero": lambda file: in_text(row["Description"] for row in importers.csv_rows(file)),
+    "xero-precoded": lambda file: in_text(row["Description"] for row in importers.csv_rows(file)),
     "ynab": lambda file: in_text(row["Memo"] for row in importers.csv_rows(file)),
     "hledger": lambda file: [
         (row["tstatus"] == "Pending" and "unreconciled" in dict(row["ttags"]), "corrected" in dict(row["ttags"]))
@@ -60,7 +61,7 @@ def corrected(folder, now="-12.50"):
     return document
 
 
-@pytest.mark.parametrize("format", sorted(FORMATS.keys() - {"purchases", "xero-bills"}))
+@pytest.mark.parametrize("format", sorted(FORMATS.keys() - {"purchases", "xero-bills", "summary", "vat", "matches"}))
 def test_each_format_marks_the_rows_that_need_it(format, tmp_path):
     def marks(document, **flags):
         return MARKS[format](exported(format, document, intuit_id="1" if format == "qbo" else None, **flags))

@@ -7,7 +7,7 @@ import pytest
 from proofsum import ProofsumError
 from proofsum.books.rules import Rule, Rules, read_rules
 
-from .documents import april, exported, march, with_fields
+from .documents import april, described, exported, march, with_fields
 from .importers import beancount, csv_rows, hledger_rows, ofx, run_hledger
 
 RULES = Rules([Rule("RENT", "Café Lettings", "Expenses:Rent", 2), Rule("rent", "Nobody", "Expenses:Other", 3)], None)
@@ -72,7 +72,14 @@ def test_rules_that_cannot_be_read_name_the_cause(tmp_path, data, cause):
 def test_a_transfer_is_paired_only_if_one_row_fits(days, paired):
     rows = "".join(f"\n03/{day}     Top-up                        40.00" for day in days)
     other = with_fields(march(rows, f"{100 + 40 * len(days)}.00"), account="2")
-    assert len(hledger_rows(exported("hledger", with_fields(march(), account="1"), other), "Transfers")) == paired
+    assert (
+        len(
+            hledger_rows(
+                exported("hledger", with_fields(described(march(), "Transfer"), account="1"), other), "Transfers"
+            )
+        )
+        == paired
+    )
 
 
 def test_an_account_is_one_whichever_template_read_it():
@@ -82,5 +89,5 @@ def test_an_account_is_one_whichever_template_read_it():
         b"GBP",
         b"Assets:Bank:Test:4471",
     ]
-    two_banks = months[0], replace(months[0], template="other", file="other.pdf")
+    two_banks = months[0], replace(with_fields(march("", "100.00"), account="4471"), template="other", file="other.pdf")
     assert len(ofx(exported("ofx", *two_banks))) == 2

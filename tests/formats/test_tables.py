@@ -7,10 +7,8 @@ from decimal import Decimal
 import pytest
 
 import proofsum
-from proofsum.formats.registry import render_parts
-from proofsum.formats.settings import Settings
 from tests.formats import importers
-from tests.formats.documents import april, described, exported, march, with_fields
+from tests.formats.documents import april, described, exported, march, parts, with_fields
 from tests.paper import SAMPLES, expected_rows
 
 
@@ -53,8 +51,10 @@ def test_a_service_takes_one_account_a_file():
     documents = [with_fields(march(), account="11"), with_fields(april(), account="22")]
     with pytest.raises(proofsum.ProofsumError, match=r"one account a file.*-o out/"):
         exported("xero", *documents)
-    parts = render_parts(documents, Settings(format="xero"))
-    assert {name: len(importers.csv_rows(file)) for name, file in parts} == {"-11.csv": 3, "-22.csv": 1}
+    assert {name: len(importers.csv_rows(file)) for name, file in parts("xero", *documents).items()} == {
+        "-11.csv": 3,
+        "-22.csv": 1,
+    }
 
 
 @pytest.mark.parametrize(("text", "count"), [("Fare", 1500), ("Fare" * 200, 600)], ids=["lines", "bytes"])
@@ -63,16 +63,16 @@ def test_a_long_statement_is_cut_to_the_upload_limits(text, count):
     document = replace(document, rows=list(document.rows) * count)
     with pytest.raises(proofsum.ProofsumError, match="at most 1,000 lines and 350 KB"):
         exported("quickbooks", document)
-    parts = dict(render_parts([document], Settings(format="quickbooks")))
-    assert list(parts) == ["-part1.csv", "-part2.csv"]
-    assert all(len(file) <= 350_000 and file.count(b"\n") <= 1000 for file in parts.values())
-    assert sum(len(importers.csv_rows(file)) for file in parts.values()) == count
+    files = parts("quickbooks", document)
+    assert list(files) == ["-part1.csv", "-part2.csv"]
+    assert all(len(file) <= 350_000 and file.count(b"\n") <= 1000 for file in files.values())
+    assert sum(len(importers.csv_rows(file)) for file in files.values()) == count
 
 
 def test_a_workbook_has_real_numbers_and_dates_under_a_frozen_header():
     book = importers.workbook(exported("xlsx", march(), date_format="DD/MM/YYYY"))
     assert [(sheet.title, sheet.freeze_panes) for sheet in book] == [
-        (title, "A2") for title in ("Rows", "Documents", "Checks")
+        (title, "A2") for title in ("Rows", "Documents", "Checks", "Summary")
     ]
     date, _, amount, *_ = book["Rows"][3]
     assert (date.value, date.number_format) == (datetime.datetime(2025, 3, 5), r"dd\/mm\/yyyy")

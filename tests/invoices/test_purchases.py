@@ -9,7 +9,7 @@ import pytest
 
 import proofsum
 from samples.drawing import SERIES, render
-from tests.formats.documents import exported
+from tests.formats.documents import exported, parts, with_fields
 from tests.formats.importers import beancount, csv_rows, run_hledger, sheet_rows
 from tests.paper import SAMPLES
 
@@ -90,3 +90,10 @@ def test_check_pins_the_totals_and_can_require_pinned_rows(cli, tmp_path):
     pinned = tmp_path / "a.csv"
     pinned.write_text(pinned.read_text().replace(f",{INVOICE.tax},", ",1.00,"))
     assert "tax: expected '1.00'" in cli("check", "a.pdf").stderr
+
+
+def test_two_suppliers_bills_with_one_number_go_into_two_files_for_xero(series):
+    twin = replace(with_fields(series[0], supplier="Another Firm Ltd"), file="other.pdf", sha256="other")
+    files = [csv_rows(file) for file in parts("xero-bills", series[0], twin).values()]
+    assert [{line["*ContactName"] for line in file} for file in files] == [{series[0].supplier}, {"Another Firm Ltd"}]
+    assert files[0][0]["*InvoiceDate"] == f"{series[0].date:%d/%m/%Y}"
