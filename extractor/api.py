@@ -223,9 +223,9 @@ def export(
         settings = registry.resolve_settings(settings, Path(target) if isinstance(target, str | os.PathLike) else None)
         if given and rules is None and "rules" in registry.format_of(settings).flags:
             settings = replace(settings, rules=given.rules)
-        register = given and (
-            register_of(listed, given.register.decisions, settings.period) if period else given.register
-        )
+        register = given.register if given else None
+        if register and period:
+            register = register_of(listed, register.decisions, settings.period)
         books = registry.books_of(listed, settings, register)
         if not allow_unreconciled:
             _require_no_contradiction(books)

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from proofsum.invoices import scores as invoice_scores
-from proofsum.invoices.identity import DATE_ROLES
+from proofsum.invoices.dates import DATE_ROLES
 from proofsum.judgement import identifiers
 from proofsum.judgement.looks import figure_looks
 from proofsum.judgement.names import ROLES as NAME_ROLES

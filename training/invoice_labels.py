@@ -6,8 +6,8 @@ from decimal import Decimal
 from itertools import accumulate, combinations
 
 from proofsum.invoices.cells import cells_of, typed_columns
+from proofsum.invoices.dates import date_features, full_dates
 from proofsum.invoices.figures import tags_of, value_of
-from proofsum.invoices.identity import date_features, full_dates
 from proofsum.judgement.date_reading import DateReading
 from proofsum.judgement.identifiers import identifier_features
 from proofsum.judgement.questions import Answers

@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 
 from ..evidence.identifiers import find_ibans
 from ..evidence.invoice_facts import CREDIT_NOTE
+from ..invoices.dates import find_dates, full_dates
 from ..invoices.figures import label_of, value_of
-from ..invoices.identity import find_dates, find_number, full_dates, number_likelihoods
+from ..invoices.identity import find_number, number_likelihoods
 from ..judgement.pieces import Piece, find_style
 from ..judgement.questions import Answers
 from ..judgement.sheet import Sheet, is_amount

@@ -22,8 +22,9 @@ from ..template.names import COLUMNS, MAGNITUDES
 from ..validators.records import Cell
 from .cells import Items, wrong_products
 from .claims import disputes
+from .dates import Dates
 from .figures import tags_of, value_of
-from .identity import Dates, Names, find_supplier
+from .identity import Names, find_supplier
 from .invoice import Invoice
 from .taxes import TaxLine
 from .terms import Term

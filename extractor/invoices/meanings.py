@@ -23,16 +23,17 @@ def with_terms_as_items(sheet: Sheet, scores: Scores, invoice: Invoice) -> Invoi
     used = {term.figure for term in invoice.terms.each}
     sums = (each for each in sheet.figures if each.at > last.at and each not in used)
     likely = (each for each in sums if scores.final[each]["subtotal"] + scores.final[each]["total"] > LIKELY)
-    end = next(likely, invoice.total).at
+    end = next(likely, invoice.total)
+    has_a_sum = end.at < invoice.total.at or end.size != invoice.total.size
     lines = {figure.at for figure in invoice.items}
     moved = [
         term
-        for term in invoice.terms.named("adjustment")
-        if min(lines) - 3 <= term.figure.at < end
+        for term in invoice.terms.named("adjustment", *["freight"] * has_a_sum)
+        if min(lines) - 3 <= term.figure.at < end.at
         and term.figure.at not in lines
         and abs(term.figure.x1 - last.x1) < last.height
         and "%" not in sheet.lines[term.figure.at].text
-        and (end < invoice.total.at or _looks_like_an_item(sheet, scores, term.figure))
+        and (has_a_sum or _looks_like_an_item(sheet, scores, term.figure))
     ]
     items = {**invoice.items, **{term.figure: term.value for term in moved}}
     terms = invoice.terms._replace(each=tuple(term for term in invoice.terms.each if term not in moved))

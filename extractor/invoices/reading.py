@@ -32,7 +32,8 @@ from ..validators.checks import Check
 from ..validators.records import Finding
 from .cells import read_items
 from .claims import disputes
-from .identity import find_dates, find_names, find_number, number_likelihoods
+from .dates import find_dates
+from .identity import find_names, find_number, number_likelihoods
 from .layouts import InvoiceRoles, LayoutMaker
 from .proofs import Search
 from .scores import score_figures

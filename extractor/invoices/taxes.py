@@ -19,6 +19,7 @@ from .figures import (
     others_on,
     tags_of,
     unit_of,
+    value_of,
 )
 
 PLAUSIBLE, LIKELY, SURE = 0.1, 0.5, 0.9
@@ -92,7 +93,8 @@ class TaxReader:
         """A label that names a charge or a discount outweighs a figure's look, and one that names a tax adds to it."""
         odds, tags = self._scores.final[figure], tags_of(self._sheet, figure)
         if "tax" not in tags:
-            return odds["tax"] * tags.isdisjoint({"surcharge", "freight", "discount"})
+            is_deducted = value_of(figure) < 0 < value_of(self._total)
+            return 0 if is_deducted or tags & {"surcharge", "freight", "discount"} else odds["tax"]
         if "gross" in tags and "total" not in tags and 2 * figure.size < self._total.size:
             return odds["tax"] + odds["adjustment"] + odds["other"] * LIKELY
         return max(odds["tax"], PLAUSIBLE * 2 * odds["other"])

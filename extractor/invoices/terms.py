@@ -87,6 +87,8 @@ def _name_of(sheet: Sheet, figure: Piece, odds: Odds) -> str | None:
     if odds["tax"] > SURE and "withheld" not in tags:
         is_taxed = tags >= {"tax", "gross"} and "total" not in tags
         return "adjustment" if is_taxed else "tax"  # What includes tax is no tax to be added.
+    if not tags and value_of(figure) < 0 and "discount" in sheet.line_tags(figure.at):
+        return "discount"  # Figures in an offer's own text cut its label off.
     named = _name_by_label(tags)
     # In a longer text, a word for tax may have another of its meanings.
     is_incidental = odds["tax"] < LEAST_LIKELY and sheet.meaning(label_of(sheet, figure)).unknown > 0

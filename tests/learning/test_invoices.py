@@ -136,3 +136,20 @@ def test_a_carried_figure_that_disagrees_is_not_skipped(brought, is_proved):
     sums = "\n".join(f"{label:>40}{amount:>12}" for label, amount in [("Subtotal", "130.00"), ("Total", "130.00")])
     second = f"{header}\n{carried(brought)}\n{row}\n\n{sums}"
     assert learned(paper(first, second), locale="en_GB").proved == is_proved
+
+
+def test_a_billed_period_is_not_the_date_that_stands_under_its_heading():
+    head = """1 February 2025 - 28 February 2025
+
+Issued to            Invoice number        Issued on
+Quenby Textiles      FEE-3184-2502         3 March 2025
+"""
+    text = invoice(TAXED)
+    text = text[: text.index("Invoice number")] + head + text[text.index("\nDescription") :]
+    assert str(learned(text).documents[0].date) == "2025-03-03"
+
+
+def test_a_voucher_is_no_tax_that_the_prices_include():
+    sums = [("SUBTOTAL", "100.00"), ("VOUCHER £2 OFF £25", "-2.00"), ("TOTAL", "98.00"), ("CARD", "98.00")]
+    (document,) = learned(invoice(sums)).documents
+    assert (str(document.total), document.tax) == ("98.00", None)
