@@ -15,6 +15,7 @@ from .tally import Tally
 MOST_RULES_NAMED = 10
 """One file of rules may serve many clients, and then most of them are unused in any run."""
 MOST_PAYEES_NAMED, PAYEE_WORDS = 5, 4
+_REPORTS, _WITH_MATCHES = ("xlsx", "vat", "matches"), ("xlsx", "matches")
 _FORMATS_FOR = {"invoice": "-f purchases or -f xero-bills", "statement": "-f csv, ofx or xero"}
 
 
@@ -67,7 +68,14 @@ def conclude_books(books: Books, prepared: Sequence[Document], settings: Setting
     tally.warn(books.invoice_notices())
     format = format_of(settings)
     sales = ((each, reason) for each, reason in books.left_out() if each.is_sale and format.only != "statement")
-    notes = [_was_left_out(each, reason) for each, reason in sales if format.omission(each) or format.whole]
+    notes = [_was_left_out(each, reason) for each, reason in sales if format.omission(each)]
+    if settings.format in _REPORTS:
+        notes += [f"{each.file} is not booked: {reason}." for each, reason in books.left_out()]
+    if settings.format in _WITH_MATCHES and books.purchases and books.register.accounts:
+        counts = Counter(match.status for match in books.matches)
+        notes.append(f"Matches: {', '.join(f'{count:,} {status}' for status, count in sorted(counts.items()))}.")
+    if (period := books.register.period) and not books.documents:
+        notes.append(f"No document is of the period {period.start} to {period.end}.")
     if format.together is ledger.booked_together:
         notes += [f"A transfer: {transfer}." for transfer in ledger.transfers_in(books, settings)]
     return [*notes, *_about_uncategorised(prepared)] if settings.rules is not None else notes

@@ -1,15 +1,19 @@
 """The one record of a set of documents, from which every export, check and overview is made."""
 
 import datetime
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from functools import cached_property
 
 from ..document import BankAccount, Document
 from ..evidence.invoice_facts import OTHER
-from .debts import Bill, Payment, Place, bills_of, rows_of
-from .decisions import Decisions, Settlement
-from .entries import Notice, entry_of, postings_of
+from ..validators.records import ZERO
+from .debts import Bill, Payment, Place, bills_of, rows_of, share_currency
+from .decided_matches import settle_as_decided
+from .decisions import Decisions
+from .entries import Notice, Posting, entry_of, postings_of
 from .matches import Match, MissingInvoice, match_of, missing_invoices, paid_on_account, without_invoice
 from .matching import match
 from .names import name_words, text_of, words_in
@@ -84,7 +88,9 @@ class Books:
     def matches(self) -> list[Match]:
         """Return the period's invoices by date, and then its payments that have none."""
         bills, payments, _ = self._matched
-        lines = [*map(match_of, bills), *without_invoice(payments, self.on_account, self._missing)]
+        returned = [each for each in payments if each.undone_by and each.suppliers]
+        lines = [match_of(bill, returned) for bill in bills]
+        lines += without_invoice(payments, self.on_account, self._missing)
         period = self.register.period
         lines = [line for line in lines if not (period and line.date) or period.holds(line.date)]
         return sorted(lines, key=lambda line: (line.status == "no_invoice", line.date or datetime.date.max))
@@ -98,9 +104,7 @@ class Books:
         """Yield the warnings for which the register alone is not enough."""
         period = self.register.period
         yield from (each.notice() for each in self._missing if not (period and each.date) or period.holds(each.date))
-        for decision in self._matched[2] if self.register.decisions.paid else ():
-            message = f"the decision about {decision.number} names no one invoice, or a row that is not among the files"
-            yield Notice("unused decision", message, ())
+        yield from self._matched[2] if self.register.decisions.paid else ()
 
     def left_out(self) -> Iterator[tuple[Document, str]]:
         """Yield each reconciled document that is rightly no part of the books, such as a sale, with the reason."""
@@ -115,6 +119,22 @@ class Books:
         """Return the rows that pay invoices."""
         payments = self._matched[1] if self._has_invoices else ()
         return {payment.place: payment for payment in payments if payment.bills}
+
+    def owed_at_the_start(self) -> dict[int, Decimal]:
+        """Return what was owed as the period began, by the invoices' numbers in the register. A deposit is negative."""
+        if not (self.register.period and self._has_invoices):
+            return {}
+        start, (bills, payments, _) = self.register.period.start, self._matched
+        kept = {(number, row.id) for number in self.documents.indexes for row in self._in_period(number).rows}
+        earlier = {each for each in payments if each.date < start and each.place not in kept}
+        owed = {bill.index: bill.owed if bill.date and bill.date < start else ZERO for bill in bills}
+        for payment in earlier:
+            bill = next(iter(payment.bills), None) or self.on_account.get(payment.place)
+            if bill and share_currency(bill, payment):
+                owed[bill.index] -= payment.amount - sum(each.paid_by(payment) for each in payment.bills)
+            for each in payment.bills:
+                owed[each.index] -= each.paid_by(payment)
+        return {number: amount for number, amount in owed.items() if amount}
 
     @cached_property
     def on_account(self) -> dict[Place, Bill]:
@@ -182,10 +202,26 @@ class Books:
         )
 
     @cached_property
-    def _matched(self) -> tuple[list[Bill], list[Payment], list[Settlement]]:
+    def _matched(self) -> tuple[list[Bill], list[Payment], list[Notice]]:
         invoices = [(at, self._whole(at)) for at in self.register.originals if self._counts_as(at, "invoice")]
         bills, payments = bills_of(invoices), list(self._payments())
-        return bills, payments, match(bills, payments, self.register.decisions.paid)
+        decided = self.register.decisions.paid
+        unused = list(settle_as_decided(bills, self._by_id(payments), decided)) if decided else []
+        match(bills, payments)
+        return bills, payments, unused
+
+    def _by_id(self, payments: Sequence[Payment]) -> dict[str, Payment]:
+        """Return the rows by their ids. A row that several statements have is known by its id in each."""
+        found, alike = {payment.place[1]: payment for payment in payments}, defaultdict(list)
+        for payment in payments:
+            alike[self._places[payment.place[0]][0], payment.date, -payment.amount].append(payment)
+        for number in self.register.cuts:
+            seen: Counter[Posting] = Counter()
+            for date, amount, row in rows_of(self.read[number]):
+                if same := alike[self._places[number][0], date, amount][seen[date, amount] :]:
+                    found.setdefault(row.id, same[0])
+                seen[date, amount] += 1
+        return found
 
     def _payments(self) -> Iterator[Payment]:
         transferred = {side.place for transfer in self.transfers() for side in (transfer.out, transfer.into)}

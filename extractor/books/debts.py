@@ -1,6 +1,7 @@
 """The two sides that are matched: what invoices ask for, and the rows that may pay it."""
 
 import datetime
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -32,10 +33,20 @@ class Payment:
     needs_invoice: bool = True
     suppliers: set[Name] = field(default_factory=set)
     """The row names these."""
+    is_vague: bool = False
+    """It has only the first word of a supplier's name, and goes on with another."""
+    quotes: str = ""
+    """It has this number, which is like its supplier's and is no open invoice's."""
+    undone_by: "Payment | None" = None
+    """This row and that one are a payment and its return."""
     bills: list["Bill"] = field(default_factory=list)
     """It pays these."""
     may_pay: list["Bill"] = field(default_factory=list)
     """It may pay these, and nothing shows which."""
+
+    @property
+    def is_free(self) -> bool:
+        return not (self.bills or self.undone_by)
 
 
 @dataclass(eq=False, slots=True)
@@ -86,6 +97,9 @@ class Bill:
     def _has_deposit(self) -> bool:
         return any(amount == self.prepaid for _, amount in self.payments)
 
+    def paid_by(self, payment: Payment) -> Decimal:
+        return sum((amount for by, amount in self.payments if by is payment), ZERO)
+
     def settle(self, payment: Payment, amount: Decimal, reason: str) -> None:
         self.payments.append((payment, amount))
         self.reasons += [reason] * (reason not in self.reasons)
@@ -117,6 +131,18 @@ def _bill(index: int, invoice: Document) -> Bill:
     prepaid = owed if is_receipt else ZERO if invoice.brought_forward else (invoice.paid or ZERO).copy_sign(owed)
     names = invoice.supplier or "", invoice.number or ""
     return Bill(index, *names, invoice.date, total, owed, invoice.currency or "", invoice.due_date, prepaid, is_receipt)
+
+
+def by_their_numbers(bills: Iterable[Bill]) -> dict[str, list[Bill]]:
+    numbered = defaultdict(list)
+    for bill in bills:
+        for number in filter(None, (number_key(bill.number), *bill.other_numbers)):
+            numbered[number].append(bill)
+    return numbered
+
+
+def share_currency(bill: Bill, payment: Payment) -> bool:
+    return bill.currency == payment.currency or not (bill.currency and payment.currency)
 
 
 def rows_of(statement: Document) -> Iterator[tuple[datetime.date, Decimal, Row]]:

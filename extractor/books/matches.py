@@ -62,15 +62,16 @@ def missing_invoices(statements: Iterable[Document], invoices: Sequence[Entry]) 
                 yield MissingInvoice(number[1], row.date, size, statement.file)
 
 
-def match_of(bill: Bill) -> Match:
+def match_of(bill: Bill, returned: Sequence[Payment] = ()) -> Match:
+    """`returned` are the payments that came back."""
     rows = [payment for payment, _ in bill.payments]
     doubtful = [payment for payment in bill.may_be_paid_by if not payment.bills] if bill.rest else []
     status: MatchStatus = "ambiguous" if doubtful else "part_paid" if bill.paid else "unpaid"
     reasons = list(bill.reasons)
     if doubtful:
-        reasons.append(
-            f"more than one answer fits: {', '.join(f'{each.date} {each.description}' for each in doubtful)}"
-        )
+        reasons.append(f"it may be paid by {', '.join(f'{each.date} {each.description}' for each in doubtful)}")
+    elif came_back := [each for each in returned if bill.name in each.suppliers and each.amount == bill.rest]:
+        reasons.append(f"the payment of {came_back[-1].date} came back")
     elif any(is_paid for _, is_paid in bill.parts):
         reasons.append(f"the document says that {abs(bill.prepaid):,f} was paid, and no row shows that")
     ids = tuple(payment.place[1] for payment in (*rows, *doubtful))
@@ -84,25 +85,38 @@ def without_invoice(
     """Yield the money out that pays no invoice, and may pay none."""
     listed = {number_key(each.number): each for each in missing}
     for payment in payments:
-        is_taken = payment.bills or any(bill.rest for bill in payment.may_pay)
+        is_taken = not payment.is_free or any(bill.rest for bill in payment.may_pay)
         if payment.amount > 0 and payment.needs_invoice and not is_taken:
             lost = next(filter(None, map(listed.get, numbers_in(payment.words))), None) if listed else None
             reason = f"{lost.listed_in} lists this invoice, and it is not among the files" if lost else ""
-            if bill := on_account.get(payment.place):
+            if payment.quotes:
+                reason = reason or f"it names {payment.quotes}, which is paid already or is not among the files"
+            elif bill := on_account.get(payment.place):
                 reason = reason or f"it may be a part payment, since {bill.supplier} has unpaid invoices"
             own = payment.description, lost.number if lost else "", payment.date, None, payment.currency
             yield Match("no_invoice", *own, payment.amount, (payment.place[1],), reason)
 
 
 def paid_on_account(bills: Sequence[Bill], payments: Iterable[Payment]) -> dict[Place, Bill]:
-    """Return the unmatched payments to a supplier who was then owed at least as much, each with one of those bills."""
+    """Return the unmatched rows that belong to a supplier's payable, each with one of that supplier's bills.
+
+    These are a payment and its return, a second payment of an invoice, and a payment of no more than was then owed.
+    """
+    numbered = {(bill.name, bill.number): bill for bill in bills}
+    any_bill = {bill.name: bill for bill in bills}
     unpaid: dict[tuple[Name, str], list[Bill]] = defaultdict(list)
     for bill in (each for each in bills if each.is_open and each.date and not each.is_receipt):
         unpaid[bill.name, bill.currency].append(bill)
     found: dict[Place, Bill] = {}
     used: dict[tuple[Name, str], Decimal] = defaultdict(Decimal)
     for payment in sorted((each for each in payments if not each.bills), key=lambda each: each.date):
-        for key in ((name, payment.currency) for name in payment.suppliers if len(payment.suppliers) == 1):
+        names = payment.suppliers | (payment.undone_by.suppliers if payment.undone_by else set())
+        if len(names) != 1 or payment.is_vague or not payment.needs_invoice:
+            continue
+        key = next(iter(names)), payment.currency
+        if payment.undone_by or (payment.quotes and (key[0], payment.quotes) in numbered):
+            found[payment.place] = any_bill[key[0]]
+        else:
             owing = [bill for bill in unpaid.get(key, ()) if bill.date and bill.date <= payment.date]
             owing = owing or [bill for bill in payment.may_pay if bill.rest]
             if 0 < payment.amount <= sum(bill.rest for bill in owing) - used[key] and (

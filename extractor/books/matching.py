@@ -1,17 +1,19 @@
-"""Match invoices to the rows that pay them: by the user's word, by number, and then where only one answer fits."""
+"""Match invoices to the rows that pay them: by number, and then where only one answer fits."""
 
 import datetime
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
+from itertools import product
 from typing import NamedTuple
 
 from ..validators.records import ZERO
-from .debts import USUAL_TERM, Bill, Payment
-from .decisions import Settlement
+from .debts import USUAL_TERM, Bill, Payment, by_their_numbers, share_currency
 from .entries import Span
-from .names import Name, Suppliers, name_words, number_key, numbers_in
+from .foreign import may_be_worth
+from .names import Name, Suppliers, is_another_name, number_key, numbers_in, shape_of
+from .returns import pair_returns
 
 POSTING, GRACE = datetime.timedelta(4), datetime.timedelta(10)
 """A card payment is posted within the first of these. An invoice paid within the second of its due date is on time."""
@@ -35,14 +37,16 @@ Window = Callable[[Bill, datetime.date, bool], Span | None]
 """This gives the days for a bill with its date, and for a part that it calls paid or one that it does not."""
 
 
-def match(bills: Sequence[Bill], payments: Sequence[Payment], decided: Sequence[Settlement] = ()) -> list[Settlement]:
-    """Give each bill its payments, and return the user's decisions that fit none."""
+def match(bills: Sequence[Bill], payments: Sequence[Payment]) -> None:
+    """Give each open bill its payments. Those that the user has decided on are settled already."""
     suppliers = Suppliers({bill.name for bill in bills})
     for payment in payments:
         payment.suppliers = suppliers.named_in(payment.words)
-    in_order = sorted(payments, key=lambda payment: payment.date)
-    unused = list(_as_decided(bills, payments, decided))
+        payment.is_vague = any(is_another_name(name, payment.words) for name in payment.suppliers)
+    in_order = sorted((each for each in payments if each.is_free), key=lambda payment: payment.date)
+    pair_returns(bills, in_order)
     _by_number(bills, in_order)
+    _find_other_numbers(bills, in_order)
     on_cards = [payment for payment in in_order if payment.on_card]
     _by_amount(bills, in_order, _on_the_day_if_paid, "the supplier, the amount and the day")
     _by_amount(bills, on_cards, _on_the_day, "the supplier, the amount and the day")
@@ -51,47 +55,11 @@ def match(bills: Sequence[Bill], payments: Sequence[Payment], decided: Sequence[
     _by_sum(bills, in_order)
     _receipts_by_amount([bill for bill in bills if not bill.supplier], in_order)
     _receipts_by_amount([bill for bill in bills if bill.is_receipt], [each for each in in_order if not each.suppliers])
-    return unused
-
-
-def _as_decided(
-    bills: Sequence[Bill], payments: Sequence[Payment], decided: Sequence[Settlement]
-) -> Iterator[Settlement]:
-    by_id = {payment.place[1]: payment for payment in payments} if decided else {}
-    numbered = _by_their_numbers(bills if decided else ())
-    pairs = []
-    for decision in decided:
-        supplier = name_words(decision.supplier)
-        own = [each for each in numbered.get(number_key(decision.number), ()) if each.name[: len(supplier)] == supplier]
-        if len(own) != 1 or not all(id in by_id for id in decision.rows):
-            yield decision
-            continue
-        own[0].is_decided, own[0].reasons = True, ["as you said"]
-        pairs += [(own[0], by_id[id]) for id in decision.rows]
-    left = {payment: payment.amount for _, payment in pairs}
-    # A credit note that is set off against invoices adds to what their payment covers.
-    for bill, payment in sorted(pairs, key=lambda pair: pair[0].owed * pair[1].amount > 0):
-        is_whole = not _share_currency(bill, payment) or bill.rest * payment.amount < 0
-        amount = bill.rest if is_whole else min(bill.rest, left[payment], key=abs)
-        left[payment] -= amount
-        bill.settle(payment, amount, "as you said")
-
-
-def _by_their_numbers(bills: Iterable[Bill]) -> dict[str, list[Bill]]:
-    numbered = defaultdict(list)
-    for bill in bills:
-        for number in filter(None, (number_key(bill.number), *bill.other_numbers)):
-            numbered[number].append(bill)
-    return numbered
-
-
-def _share_currency(bill: Bill, payment: Payment) -> bool:
-    return bill.currency == payment.currency or not (bill.currency and payment.currency)
 
 
 def _by_number(bills: Sequence[Bill], payments: Sequence[Payment]) -> None:
-    numbered = _by_their_numbers(bills)
-    for payment in (each for each in payments if not each.bills):
+    numbered = by_their_numbers(bills)
+    for payment in (each for each in payments if each.is_free):
         keys = [key for key in dict.fromkeys(numbers_in(payment.words)) if key in numbered]
         keys = [key for key in keys if not any(key in other and key != other for other in keys)]
         named = [bill for key in keys for bill in numbered[key] if bill.is_open and _is_meant(bill, key, payment)]
@@ -102,27 +70,47 @@ def _by_number(bills: Sequence[Bill], payments: Sequence[Payment]) -> None:
 def _is_meant(bill: Bill, number: str, payment: Payment) -> bool:
     """A number may stand in a row by chance, so the supplier's name or the amount must bear it out."""
     fits = any(amount == payment.amount for amount, _ in (*bill.parts, (bill.rest, False)))
-    if bill.name in payment.suppliers:
+    if bill.name in payment.suppliers and not payment.is_vague:
         return fits or len(number) >= TELLING_NUMBER or not number.isdigit()
-    return fits and len(number) >= TELLING_NUMBER and not payment.suppliers and _share_currency(bill, payment)
+    is_anothers = bool(payment.suppliers - {bill.name})
+    return fits and len(number) >= TELLING_NUMBER and not is_anothers and share_currency(bill, payment)
 
 
 def _settle_named(named: Sequence[Bill], payment: Payment) -> None:
-    rest, is_comparable = sum((bill.rest for bill in named), ZERO), _share_currency(named[0], payment)
+    rest, is_comparable = sum((bill.rest for bill in named), ZERO), share_currency(named[0], payment)
     due = [next((amount for amount, is_paid in bill.parts if not is_paid), bill.rest) for bill in named]
     if rest * payment.amount <= 0:
         return
-    if not is_comparable and len({bill.currency for bill in named}) == 1:
+    reason = "the number" if payment.suppliers else "the number and the amount; the row names no known supplier"
+    is_one_currency = len({bill.currency for bill in named}) == 1
+    if not is_comparable and is_one_currency and may_be_worth(payment, rest, named[0].currency):
         for bill in named:
-            bill.settle(payment, bill.rest, f"the number; it was paid in {payment.currency}, so no amount was compared")
-    elif len(named) == 1 and abs(payment.amount) <= abs(rest):
-        named[0].settle(payment, payment.amount, "the number")
-    elif sum(due) == payment.amount or abs(rest) <= abs(payment.amount):
+            bill.settle(payment, bill.rest, f"the number; it was paid in {payment.currency}, at about the usual rate")
+    elif is_comparable and len(named) == 1 and abs(payment.amount) <= abs(rest):
+        named[0].settle(payment, payment.amount, reason)
+    elif is_comparable and sum(due) == payment.amount:
         for bill, amount in zip(named, due, strict=True):
-            bill.settle(payment, amount if sum(due) == payment.amount else bill.rest, "the number")
+            bill.settle(payment, amount, reason)
+    elif is_comparable and abs(rest) <= abs(payment.amount):
+        excess = abs(payment.amount - rest)
+        for bill in named:
+            bill.settle(payment, bill.rest, f"the number; the row is for {excess:,f} more" if excess else reason)
     else:
         for bill in named:
             bill.doubt(payment)
+
+
+def _find_other_numbers(bills: Sequence[Bill], payments: Sequence[Payment]) -> None:
+    """Mark the rows that quote an invoice which is paid or is lost. They may pay it twice, or reuse a reference."""
+    known = {(bill.name, number_key(bill.number)): bill for bill in bills if len(bill.number) >= TELLING_NUMBER}
+    shapes = {(name, shape_of(number)) for name, number in known if not number.isdigit()}
+    for payment in (each for each in payments if each.suppliers and each.is_free):
+        for name, number in product(payment.suppliers, numbers_in(payment.words)):
+            if bill := known.get((name, number)):
+                payment.quotes = "" if bill.is_open else bill.number
+                break
+            if (name, shape_of(number)) in shapes:
+                payment.quotes = number.upper()
 
 
 def _on_the_day(bill: Bill, date: datetime.date, is_paid: bool) -> Span:
@@ -159,7 +147,7 @@ def _by_amount(
     rows: dict[tuple[Name, Decimal], list[Payment]] = defaultdict(list)
     for payment in payments:
         for key in ((name, payment.amount) for name in payment.suppliers):
-            if key in claims:
+            if key in claims and (payment.needs_invoice or not payment.is_vague):
                 rows[key].append(payment)
     for key, own in rows.items():
         _pair(claims[key], own, reason, is_last)
@@ -179,9 +167,9 @@ def _receipts_by_amount(bills: Sequence[Bill], payments: Sequence[Payment]) -> N
 
 def _pair(claims: Iterable[_Claim], rows: Sequence[Payment], reason: str, is_last: bool, is_sure: bool = True) -> None:
     """Pair claims and rows of one amount. Where as many of each fit in order, all are paid, whichever pays which."""
-    for own, payments in _clusters(claims, [each for each in rows if not each.bills]):
+    for own, payments in _clusters(claims, [each for each in rows if each.is_free]):
         fits = [_fits(claim, payment) for claim, payment in zip(own, payments, strict=False)]
-        if is_sure and len(own) == len(payments) and all(fits):
+        if is_sure and len(own) == len(payments) and all(fits) and all(map(_is_beyond_doubt, own, payments)):
             for claim, payment in zip(own, payments, strict=True):
                 claim.bill.settle(payment, claim.amount, reason)
         elif is_last:
@@ -190,8 +178,14 @@ def _pair(claims: Iterable[_Claim], rows: Sequence[Payment], reason: str, is_las
                     claim.bill.doubt(payment)
 
 
+def _is_beyond_doubt(claim: _Claim, payment: Payment) -> bool:
+    """A part of a name is enough only on the invoice's own day, where a namesake with the same amount is too rare."""
+    is_on_the_day = claim.bill.date is not None and abs(payment.date - claim.bill.date) <= POSTING
+    return not payment.quotes and (is_on_the_day or not payment.is_vague)
+
+
 def _fits(claim: _Claim, payment: Payment) -> bool:
-    return claim.days[0] <= payment.date <= claim.days[1] and _share_currency(claim.bill, payment)
+    return claim.days[0] <= payment.date <= claim.days[1] and share_currency(claim.bill, payment)
 
 
 def _during(payments: Sequence[Payment], days: Span) -> Sequence[Payment]:
@@ -221,14 +215,14 @@ def _by_sum(bills: Sequence[Bill], payments: Sequence[Payment]) -> None:
     claims: dict[Name, list[_Claim]] = defaultdict(list)
     for claim in sorted(_claims(bills, _at_any_time), key=lambda each: each.days):
         claims[claim.bill.name] += [claim] if claim.days[0] + EARLY == claim.bill.date else []
-    for payment in (each for each in payments if len(each.suppliers) == 1 and not (each.bills or each.may_pay)):
+    for payment in (each for each in payments if len(each.suppliers) == 1 and each.is_free and not each.may_pay):
         own = claims.get(next(iter(payment.suppliers)), [])
         end = bisect_right(own, payment.date - EARLY, key=lambda each: each.days[0])
         start = bisect_left(own, payment.date - DEPOSIT, key=lambda each: each.days[0])
         open_claims = [each for each in own[start:end] if each.bill.is_open and _fits(each, payment)]
         answers = _sums_to(payment.amount, open_claims)
         for claim in (claim for answer in answers for claim in answer):
-            if len(answers) == 1:
+            if len(answers) == 1 and not (payment.is_vague or payment.quotes):
                 claim.bill.settle(payment, claim.amount, f"the supplier, and the sum of {len(answers[0])} documents")
             else:
                 claim.bill.doubt(payment)

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from ..evidence.supplier import LEGAL_FORM
 from ..validators.records import Row
@@ -16,6 +17,7 @@ TELLING_LETTERS = 4
 NUMBER_PARTS = 4
 """A bank may print a number such as 2025 / 0388 in up to this many words."""
 _WORD = re.compile(r"[^\W\d_]+|\d+")
+_DIGIT = re.compile(r"\d")
 _ARTICLES = frozenset({"the", "and", "der", "die", "das", "und", "le", "la", "les", "el", "il", "de", "het"})
 
 
@@ -70,3 +72,16 @@ class Suppliers:
         found = {name for pair in pairs for name in self._by_pair.get(pair, ())}
         # A first word that several suppliers share names none of them.
         return found or {name for word in plain if len(own := self._by_word.get(word, ())) == 1 for name in own}
+
+
+def is_another_name(name: Name, words: Sequence[str]) -> bool:
+    """Return whether the words go on from a name's first word with a word that it lacks, as a namesake's would."""
+    plain = [word for word in words if word not in _ARTICLES]
+    following = [after for word, after in pairwise(plain) if word == name[0]]
+    others = [word for word in following if word.isalpha() and len(word) >= TELLING_LETTERS]
+    return len(name) > 1 and bool(others) and not any(own.startswith(word) for word in others for own in name[1:])
+
+
+def shape_of(number: str) -> str:
+    """Return what a supplier's numbers have in common: their letters, and the places of their digits."""
+    return _DIGIT.sub("0", number)

@@ -3,7 +3,6 @@
 import calendar
 import datetime
 import re
-from contextlib import suppress
 from typing import NamedTuple
 
 from ..errors import ProofsumError
@@ -28,12 +27,20 @@ class Period(NamedTuple):
 
 
 def read_period(text: str) -> Period:
-    with suppress(ValueError):
+    try:
         period = _period(text.strip())
-        if period and period.start.year >= FIRST_YEAR and period.start <= period.end and period.end.year <= LAST_YEAR:
-            return period
-    raise ProofsumError(
-        f"{text!r} is no period. Give --period a year, a quarter, a month, or the first and last day, as in "
+    except ValueError as error:
+        raise _refusal(text, ", since there is no such day or month") from error
+    if period and period.end < period.start:
+        raise _refusal(text, ", since it ends before it begins")
+    if period and period.start.year >= FIRST_YEAR and period.end.year <= LAST_YEAR:
+        return period
+    raise _refusal(text)
+
+
+def _refusal(text: str, cause: str = "") -> ProofsumError:
+    return ProofsumError(
+        f"{text!r} is no period{cause}. Give --period a year, a quarter, a month, or the first and last day, as in "
         "2025, 2025-Q2, 2025-03 or 2025-04-06..2026-04-05."
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from .accounts import Account, find_accounts
+from .accounts import Account, bare_number, find_accounts
 from .copies import Copies, possible_copies
 from .decisions import Decisions
 from .entries import Entry, Notice, PostingsOf
@@ -88,12 +88,22 @@ class Register:
         yield from self._copies.possible_printouts(invoices)
         for account, overlaps in zip(self.accounts, self._overlaps, strict=True):
             yield from overlaps.notices
-            yield from find_gaps(_dated(account), self.period)
+            overlapping = {notice.files for notice in overlaps.notices}
+            gaps = find_gaps(_dated(account), self.period)
+            yield from (each for each in gaps if each.is_gap or each.files not in overlapping)
+        yield from self._unknown_accounts()
         yield from (notice for notice, _ in self._repeated_numbers)
         yield from changed_ibans([entry for entry in invoices if entry.iban])
         for entry in (each for each in self.entries if each.is_painted_over):
             message = f"{entry.file} has figures that were painted over others. Ask the issuer for the original"
             yield Notice("painted over", message, (entry.file,), entry.account)
+
+    def _unknown_accounts(self) -> Iterator[Notice]:
+        known = {bare_number(entry.account) for entry in self.entries} if self.decisions.same_account else set()
+        for numbers in self.decisions.same_account:
+            if unknown := [number for number in numbers if bare_number(number) not in known]:
+                message = f"you said that {' and '.join(numbers)} are one account, and no statement prints {unknown[0]}"
+                yield Notice("unused decision", message, ())
 
     def _duplicates(self) -> Iterator[Notice]:
         for number, entry in enumerate(self.entries):

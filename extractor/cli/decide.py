@@ -1,6 +1,7 @@
 """`proofsum decide`."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -43,6 +44,10 @@ def decide(
         raise ProofsumError(f"{folder} is no folder. Give the folder that you give to `proofsum extract`.")
     path = folder / FILE_NAME
     known = read_decisions(path) if path.exists() else Decisions()
+    if supplier and not (paid or unpaid):
+        raise ProofsumError("--supplier says whose invoice is meant. Give it with --paid or --unpaid.")
+    if forget:  # Whichever rows were said to pay an invoice, the decision is taken back.
+        paid, unpaid = [], [*(unpaid or ()), *(text.rpartition("=")[0] or text for text in paid or ())]
     settlements = [Settlement(number, supplier, _ids(rows)) for number, rows in _pairs(paid, "--paid", "ID,ID")]
     said = Decisions(
         tuple(_path_from(folder, file, must_exist=not forget) for file in leave_out or ()),
@@ -60,6 +65,8 @@ def decide(
             raise ProofsumError(f"cannot write {path}: {error.strerror}. Check the folder's permissions.") from error
     for line in list(_described(decisions)) or ["Nothing has been decided for this folder."]:
         say(line)
+    if decisions != known and not forget:
+        say("The next run checks this against the documents, and warns if it cannot hold.")
 
 
 def _pairs(texts: list[str] | None, flag: str, form: str) -> Iterator[tuple[str, str]]:
@@ -71,7 +78,10 @@ def _pairs(texts: list[str] | None, flag: str, form: str) -> Iterator[tuple[str,
 
 
 def _ids(text: str) -> tuple[str, ...]:
-    return tuple(text.replace(",", " ").casefold().split())
+    ids = tuple(text.replace(",", " ").casefold().split())
+    if flawed := [id for id in ids or [text] if not re.fullmatch("[0-9a-f]{20}", id)]:
+        raise ProofsumError(f"{flawed[0]!r} is no row's id. Copy its 20 characters from row_ids in `-f matches`.")
+    return ids
 
 
 def _path_from(folder: Path, file: Path, must_exist: bool) -> str:

@@ -29,6 +29,8 @@ PAYABLE, INPUT_TAX = "Liabilities:Payable", "Assets:Input-Tax"
 WITHHELD_TAX, ROUNDING = "Liabilities:Withheld-Tax", "Expenses:Rounding"
 _SETTLED, _SETTLED_IN = "settled_amount", "settled_currency"
 """A row that pays invoices in another currency holds their sum and that currency under these names."""
+_OWED_AT_THE_START = "owed_at_the_start"
+"""An invoice that has this field stands only for its part of the opening balance of its supplier's payable."""
 
 
 class LedgerTransaction(NamedTuple):
@@ -115,6 +117,8 @@ def ledger_invoices(documents: Sequence[Document], settings: Settings) -> list[L
             (_payable(invoice, settings), -owed_for(invoice)),
         ]
         title = f"{'Credit note' if total < 0 else 'Invoice'} {invoice.number or ''}".strip()
+        if isinstance(owed := invoice.fields.get(_OWED_AT_THE_START), Decimal):
+            title, postings = f"Opening balance, {title}", [(EQUITY, owed), (_payable(invoice, settings), -owed)]
         found.append(LedgerInvoice(replace(invoice, rows=(), set_aside=()), invoice.date, payee, title, postings))
     return sorted(found, key=lambda invoice: invoice.date)
 
@@ -149,7 +153,7 @@ def booked_together(books: Books, documents: Selection, settings: Settings) -> S
         bill = payment.bills[0]
         other_sides[place] = {OTHER_ACCOUNT: _payable(books.read[bill.index], settings)}
         if bill.currency and payment.currency and bill.currency != payment.currency:
-            paid = (amount for each in payment.bills for by, amount in each.payments if by is payment)
+            paid = (each.paid_by(payment) for each in payment.bills)
             other_sides[place] |= {_SETTLED: sum(paid, Decimal(0)), _SETTLED_IN: bill.currency}
 
     def booked(number: int, statement: Document, row: Row) -> Row:
@@ -159,6 +163,20 @@ def booked_together(books: Books, documents: Selection, settings: Settings) -> S
         return replace(row, values={**row.values, **values}) if values else row
 
     return documents.with_rows(booked) if other_sides or settings.rules else documents
+
+
+def with_opening_payables(books: Books, documents: Sequence[Document], settings: Settings) -> Sequence[Document]:
+    """Return the documents, and then one for each invoice on which something was owed as the period began."""
+    period, owed = books.register.period, {} if settings.no_opening else books.owed_at_the_start()
+    if not (period and owed):
+        return documents
+    brought = [
+        replace(invoice, rows=(), fields={**invoice.fields, "date": period.start, _OWED_AT_THE_START: amount})
+        for invoice, amount in zip(map(books.read.__getitem__, owed), owed.values(), strict=True)
+        if invoice.currency or settings.format == "hledger"
+    ]
+    count = len(documents)
+    return Selection(lambda at: documents[at] if at < count else brought[at - count], range(count + len(brought)))
 
 
 def transfers_in(books: Books, settings: Settings) -> list[Transfer]:

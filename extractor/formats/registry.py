@@ -82,12 +82,29 @@ _BANK_FLAGS = ("bank_id", "account_type", "rules")
 _with_balance = partial(objection, needs_currency=True, needs_balance=True)
 _of_accounts = partial(Format, only="statement", omission=omission_from_books)
 _of_purchases = partial(Format, only="invoice", omission=omission_from_books)
-_ledger = partial(
-    Format,
-    flags=("ledger_account", "expense_account", "income_account", "no_opening", "rules"),
-    omission=omission_from_books,
-    together=ledger.booked_together,
-)
+
+
+def _ledger(
+    extension: str,
+    write: Callable[[Sequence[Document], Settings], Iterator[bytes]],
+    objection: Callable[[Document], str | None],
+    check: Callable[[Settings], None],
+) -> Format:
+    def whole(books: Books, documents: Sequence[Document], settings: Settings) -> Iterator[bytes]:
+        return write(ledger.with_opening_payables(books, documents, settings), settings)
+
+    flags = "ledger_account", "expense_account", "income_account", "no_opening", "rules"
+    return Format(
+        extension,
+        write,
+        flags,
+        objection,
+        check,
+        omission=omission_from_books,
+        together=ledger.booked_together,
+        whole=whole,
+    )
+
 
 FORMATS = {
     "csv": Format(".csv", write_csv, _TABLE_FLAGS),

@@ -34,7 +34,7 @@ def _missing(books: Books) -> list[Line]:
     ]
     unproved = (each for each in books.held_back if not each.reconciled)
     lines += [("held back", each.file, None, None, None, " ".join(map(str.strip, describe(each)))) for each in unproved]
-    return lines + [("left out", each.file, None, None, None, reason) for each, reason in books.left_out()]
+    return lines + [("not booked", each.file, None, None, None, reason) for each, reason in books.left_out()]
 
 
 SUMMARY = Report("Summary", Month._fields, lambda books: books.summary)

@@ -80,6 +80,14 @@ def test_a_payment_clears_its_payable(books):
     assert importers.beancount(exported(books, "beancount"))[2] == []
 
 
+def test_a_quarters_ledger_opens_with_what_was_owed(books):
+    journal = exported(books, "hledger", period="2025-Q4")
+    assert importers.run_hledger(journal, "check", "--strict").returncode == 0
+    report = importers.run_hledger(journal, "balance", "Payable", "--no-total").stdout.decode()
+    assert [line.split()[0] for line in report.splitlines()] == ["-3205.31", "-450.00"]
+    assert importers.beancount(exported(books, "beancount", period="2025-Q3"))[2] == []
+
+
 def test_the_next_month_goes_on_from_the_year_and_has_no_sale_among_its_purchases(cli, books):
     options = "-f", "hledger", "--rules", SHOEBOX / "rules.csv"
     month = cli("extract", SHOEBOX, "--period", "2026-01", "--no-opening", *options)
