@@ -76,7 +76,8 @@ def _is_of_a_range(sheet: Sheet, date: Piece) -> bool:
 def _label_of(sheet: Sheet, date: Piece) -> str:
     """Return the words before a date or over it. In a grid, what stands before it is another heading's value."""
     before, above = _label_before(sheet, date), sheet.label_above(date)
-    is_in_a_grid = date.starts_phrase and not sheet.meaning(before).entries and sheet.meaning(above).exact
+    is_a_value = any(map(str.isdigit, before)) or not sheet.meaning(before).entries
+    is_in_a_grid = date.starts_phrase and is_a_value and sheet.meaning(above).exact
     return above if is_in_a_grid or not before else before
 
 

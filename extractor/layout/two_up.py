@@ -18,11 +18,11 @@ def two_up_warnings(pages: Sequence[Page]) -> list[Finding]:
         "each sheet seems to hold two pages side by side, so that their lines run together. Download the file again, "
         "or print or scan it with one page to a sheet"
     )
-    is_two_up = any(map(_holds_two_pages, pages[:FIRST_SHEETS]))
+    is_two_up = any(map(holds_two_pages, pages[:FIRST_SHEETS]))
     return [Finding.of(Check.TWO_PAGES_TO_A_SHEET, False, message, warning=True)] if is_two_up else []
 
 
-def _holds_two_pages(sheet: Page) -> bool:
+def holds_two_pages(sheet: Page) -> bool:
     if sheet.width <= sheet.height:
         return False
     middle = sheet.width / 2

@@ -7,6 +7,7 @@ from itertools import combinations, pairwise
 from ..judgement.pieces import Piece
 from ..judgement.scores import Scores, is_slip
 from ..judgement.sheet import Sheet, is_amount
+from ..layout.two_up import holds_two_pages
 from ..tables.movements import LIKELY, WHOLE_WIDTH
 from .account import Account
 from .totals import LONGEST_SUMMARY
@@ -27,6 +28,7 @@ def misprints(
     loose = [figure for figure in figures if figure.size and figure not in explained and is_amount(sheet, figure)]
     yield from ((figure, "amount") for figure in _second_amounts(account, loose))
     yield from ((figure, "amount") for figure in _rows_in_another_column(sheet, scores, account, loose))
+    yield from ((figure, "amount") for figure in _rows_beside_another_page(sheet, account, loose))
     yield from ((figure, "carried") for figure in _carried_differently(sheet, account, figures, explained))
     yield from ((figure, "total") for figure in _fees_of_no_rows(sheet, account, loose))
     for role, end in (("opening", account.opening), ("closing", account.closing)):
@@ -56,6 +58,14 @@ def _rows_in_another_column(sheet: Sheet, scores: Scores, account: Account, figu
     rows = [each for each in others if scores.final[each]["row"] > LIKELY and sheet.column_of[each] not in columns]
     total = sum(each.size for each in rows)
     return rows[:1] if any(each.size == total and each.at > rows[-1].at for each in sheet.figures if rows) else []
+
+
+def _rows_beside_another_page(sheet: Sheet, account: Account, figures: Sequence[Piece]) -> Iterator[Piece]:
+    """Yield the dated amounts in the rows' column on a sheet of two pages. Such lines mix both pages, and mislead."""
+    edges = {(entry.movement.figure.page, round(entry.movement.figure.x1)) for entry in account.entries}
+    for figure in (each for each in figures if (each.page, round(each.x1)) in edges):
+        if any(piece.formats for piece in sheet.pieces[figure.at]) and holds_two_pages(sheet.lines[figure.at].page):
+            yield figure
 
 
 def _carried_differently(
