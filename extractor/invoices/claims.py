@@ -89,7 +89,7 @@ def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding
             message = f"{figure.text!r} is printed as {what}, and the other figures do not bear that out"
             nearest = min(expected, key=lambda size: abs(size - figure.size))
             # What was paid is often not printed, and the amount due is then left blank.
-            is_mild = role == "due" and not (is_near or is_cut_short)
+            is_mild = role == "due" and not (is_near or is_cut_short or figure in likelier)
             cell = sheet.cell(figure)
             yield Finding.of(check, False, message, cell=cell, printed=figure.size, computed=nearest, warning=is_mild)
 
@@ -118,11 +118,21 @@ def _follows_an_added_tax(invoice: Invoice, figure: Piece) -> bool:
 
 def likelier_totals(sheet: Sheet, scores: Scores, invoice: Invoice) -> list[Piece]:
     """Return a figure that looks like the total and is none of the reading's, where the reading's own does not."""
+    if with_tax := _with_the_tax_left_out(sheet, scores, invoice):
+        return with_tax
     own = [scores.final[each] for each in sheet.figures if each.size == abs(invoice.amount)]
     if max(odds["total"] + odds["due"] for odds in own) > LIKELY:
         return []
     known = explained_sizes(sheet, invoice)
     return [each for each in sheet.figures if scores.final[each]["total"] > LIKELY and each.size not in known][:1]
+
+
+def _with_the_tax_left_out(sheet: Sheet, scores: Scores, invoice: Invoice) -> list[Piece]:
+    """Return a figure that is the reading's total plus sure taxes, where the reading has no tax."""
+    taxes = {each.size for each in sheet.figures if scores.final[each]["tax"] > SURE}
+    if invoice.tax.size or not any(taxes):
+        return []
+    return [each for each in sheet.figures if each.size == abs(invoice.amount) + sum(taxes)][:1]
 
 
 def _unexplained(sheet: Sheet, scores: Scores, invoice: Invoice) -> list[Piece]:
