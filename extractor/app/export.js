@@ -22,7 +22,12 @@ class ExportDialog {
 
   constructor(home) {
     byId("format").append(...Object.entries(FORMATS).map(([value, text]) => element("option", { value }, text)));
-    byId("open-export").onclick = () => this.#open(home.overview);
+    byId("open-export").onclick = () => {
+      byId("groups").lastChild.replaceChildren();
+      byId("export").showModal();
+      this.#list(home.overview);
+    };
+    home.onChange = () => byId("export").open && this.#list(home.overview);
     byId("close-export").onclick = () => byId("export").close();
     byId("export").onchange = () => this.#plan();
     byId("download").onclick = () => this.#download().catch((error) => this.#show([problemLine(error)]));
@@ -33,11 +38,14 @@ class ExportDialog {
     return { groups, format: byId("format").value, intuitId: byId("intuit-id").value.trim() };
   }
 
-  #open({ accounts, suppliers }) {
-    const box = ({ key, name, currency }) =>
-      element("label", {}, element("input", { type: "checkbox", value: key, checked: true }), [name, currency].filter(Boolean).join(" · "));
+  /** An account's key may change as more of its files are read, so the user's choice goes by its name. */
+  #list({ accounts, suppliers }) {
+    const unticked = [...byId("groups").querySelectorAll("input:not(:checked)")].map(({ name }) => name);
+    const box = ({ key, name, currency }) => {
+      const label = [name, currency].filter(Boolean).join(" · ");
+      return element("label", {}, element("input", { type: "checkbox", name: label, value: key, checked: !unticked.includes(label) }), label);
+    };
     byId("groups").lastChild.replaceChildren(...[...accounts, ...suppliers].map(box));
-    byId("export").showModal();
     this.#plan();
   }
 

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from ..batch.per_account import files_by_account
-from ..books.rules import read_rules
 from ..books.selection import Selection
+from ..errors import ProofsumError
 from ..formats.registry import (
     FORMATS,
     choose_format,
@@ -19,7 +19,7 @@ from ..formats.registry import (
     resolve_settings,
 )
 from ..formats.settings import Settings
-from .folder import RULES, Folder
+from .folder import Folder
 from .overview import Overview
 
 
@@ -40,14 +40,16 @@ class Export(NamedTuple):
 
 def export(overview: Overview, folder: Folder, keys: Collection[str], format: str, intuit_id: str) -> Export:
     """Return what `proofsum extract --per account` would write for the chosen groups."""
-    flags, rules = FORMATS[choose_format(format, None)].flags, folder.path / RULES
+    flags, groups = FORMATS[choose_format(format, None)].flags, list(overview.groups())
+    if set(filter(None, keys)) - {group.key for group in groups}:
+        raise ProofsumError("the accounts have changed, since more files were read. Check the list, and try again.")
     settings = Settings(
         format=format,
-        rules=read_rules(rules) if "rules" in flags and rules.is_file() else None,
+        rules=folder.rules() if "rules" in flags else None,
         intuit_id=intuit_id if "intuit_id" in flags else None,
     )
     settings = resolve_settings(settings, None)
-    chosen = {id(each) for group in overview.groups() if group.key in keys for each in group.documents}
+    chosen = {id(each) for group in groups if group.key in keys for each in group.documents}
     numbers = {number for number, each in enumerate(overview.listed) if id(each) in chosen}
     books = overview.books(settings.rules)
     every = prepare(books, settings)

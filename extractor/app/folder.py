@@ -3,6 +3,7 @@
 import filecmp
 import hashlib
 import os
+import threading
 from functools import partial
 from itertools import chain
 from pathlib import Path, PurePosixPath
@@ -11,6 +12,7 @@ from ..batch.containers import CONTAINER_EXTENSIONS
 from ..batch.inputs import EXTENSIONS, TEMPLATES, InputFile, find_inputs
 from ..batch.output_names import numbered, safe_name, shortened
 from ..books.decisions import Decisions
+from ..books.rules import Rules, read_rules
 from ..corrections.file import beside
 from ..errors import ProofsumError
 from ..formats.destination import Writer, make_folder, real_path
@@ -18,6 +20,8 @@ from ..formats.file_types import FileType
 
 RULES = "rules.csv"
 """If the folder has a file of this name, exports take their payees and accounts from it."""
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini")
+"""Windows leaves these in folders, and does not show them."""
 _SAMPLES = Path(__file__).with_name("samples")
 Stamp = tuple[tuple[int, int], ...]
 """A stamp changes whenever a file or its corrections do."""
@@ -30,6 +34,7 @@ class Folder:
         self.templates = self.path / TEMPLATES
         self.decisions = Decisions()
         """These are as they were when the inputs were last listed."""
+        self._adding = threading.Lock()
 
     def inputs(self) -> tuple[dict[str, InputFile], list[str]]:
         """Return the documents by their ids, and the names of the other files. A link that leads out is neither."""
@@ -41,7 +46,14 @@ class Folder:
             _id(item): InputFile(self._shown(item.name), item.path, None, item.fault, None, item.member)
             for item in inside
         }
-        return found, [name for name in map(self._shown, passed_over) if name != RULES]
+        others = (name for name in map(self._shown, passed_over) if name != RULES)
+        return found, [name for name in others if PurePosixPath(name).name.lower() not in _SYSTEM_FILES]
+
+    def rules(self) -> Rules | None:
+        path = self.path / RULES
+        if path.is_file() and not self._holds(path):
+            raise ProofsumError(f"{RULES} is a link that leads out of the folder. Put a copy in its place.")
+        return read_rules(path) if path.is_file() else None
 
     def stamp(self, item: InputFile) -> Stamp:
         paths = filter(None, (item.on_disk, item.namesake and beside(item.namesake)))
@@ -58,27 +70,44 @@ class Folder:
         """Copy a file in, under a number if its name is taken by other bytes. `name` may have folders in it."""
         *folders, last = [safe_name(part) for part in PurePosixPath(name).parts if part.strip("/. ")] or [""]
         stem, suffix = os.path.splitext(last)  # noqa: PTH122 (Path takes no empty name)
-        if suffix.lower() not in (*EXTENSIONS, *CONTAINER_EXTENSIONS) and last != RULES:
+        if last.lower() == RULES:
+            return self._replace_rules(content)
+        if suffix.lower() not in (*EXTENSIONS, *CONTAINER_EXTENSIONS):
             raise ProofsumError(f"{name} is no PDF, photo, Word, Excel or XML file, mail or ZIP, so it was not added.")
         parent = self._inside(self.path.joinpath(*map(shortened, folders)))
         make_folder(parent)
-        for ending in chain([suffix], (number + suffix for number in numbered())):
-            path = parent / (shortened(stem, ending) + ending)
-            if not os.path.lexists(path):
-                with content.open("rb") as file:
-                    return Writer().save(path, iter(partial(file.read, 1 << 20), b""), FileType.OTHER)
-            if path.is_file() and filecmp.cmp(path, content, shallow=False):
-                return None
+        endings = chain([suffix], (number + suffix for number in numbered()))
+        with self._adding:  # Two uploads must not find the same name free.
+            for path in (parent / (shortened(stem, ending) + ending) for ending in endings):
+                if not os.path.lexists(path):
+                    with content.open("rb") as file:
+                        return Writer().save(path, iter(partial(file.read, 1 << 20), b""), FileType.OTHER)
+                if path.is_file() and filecmp.cmp(path, content, shallow=False):
+                    break
         return None
+
+    def _replace_rules(self, content: Path) -> None:
+        with self._adding:
+            Writer().save_anew(
+                self._inside(self.path / RULES), content.read_bytes(), FileType.CSV, "you brought new rules"
+            )
 
     def add_samples(self) -> None:
         for path in sorted(_SAMPLES.glob("*.pdf")):
             self.add(f"samples/{path.name}", path)
 
-    def save_corrections(self, item: InputFile, data: bytes, keep_earlier: bool) -> None:
-        """With `keep_earlier`, a file that held entries which the page could not show is kept under another name."""
+    def save_corrections(self, item: InputFile, data: bytes, seen: str, keep_earlier: bool) -> None:
+        """`seen` is the revision that the page began from.
+
+        With `keep_earlier`, a file that held entries which the page could not show is kept under another name.
+        """
         assert item.namesake
         path = self._inside(beside(item.namesake))
+        if saved_revision(item) not in (seen, revision_of(data), ""):
+            raise ProofsumError(
+                "this file was corrected in another tab or program meanwhile. Reload the page to see that, and make "
+                "your change again."
+            )
         if keep_earlier:
             Writer().save_anew(path, data, FileType.CORRECTIONS, "it has corrections that no longer apply")
         else:
@@ -94,6 +123,18 @@ class Folder:
         if not self._holds(path):
             raise ProofsumError(f"{path} is a link that leads out of the folder, and the app writes nothing there.")
         return path
+
+
+def revision_of(corrections: bytes) -> str:
+    return hashlib.sha256(corrections).hexdigest()[:16]
+
+
+def saved_revision(item: InputFile) -> str:
+    """Return the revision of a file's corrections, which is empty if it has none."""
+    try:
+        return revision_of(beside(item.namesake).read_bytes()) if item.namesake else ""
+    except OSError:
+        return ""
 
 
 def _id(item: InputFile) -> str:

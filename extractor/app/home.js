@@ -5,6 +5,7 @@ const POLL_MILLISECONDS = { busy: 400, idle: 1500 };
 
 class Home {
   overview = null;
+  onChange = () => {};
   #uploading = null;
   #showsAll = false;
 
@@ -27,6 +28,9 @@ class Home {
       document.body.classList.remove("dropping");
       bring(droppedFiles(event.dataTransfer));
     });
+    window.addEventListener("beforeunload", (event) => {
+      if (this.#uploading) event.preventDefault();
+    });
     byId("samples").onclick = reporting(() => post("samples").then(() => this.refresh()));
   }
 
@@ -41,6 +45,7 @@ class Home {
     this.overview = await response.json();
     if (this.overview.problem) showMessage(capitalised(this.overview.problem));
     this.draw();
+    this.onChange();
   }
 
   draw() {
@@ -104,7 +109,9 @@ function passwordBox(refresh, reason) {
     await post("password", { password: input.value });
     await refresh();
   });
-  input.onkeydown = ({ key }) => key === "Enter" && unlock();
+  input.onkeydown = ({ key }) => {
+    if (key === "Enter") unlock();
+  };
   return [input, element("button", { class: "primary", onclick: unlock }, "Unlock")];
 }
 

@@ -26,20 +26,30 @@ class Lesson {
   #pointed = [];
   #answers = {};
   #sheets = new Map();
-  #asked = 0;
+
+  /** Only the answer to the latest request is drawn, whichever file it was about. */
+  static #asked = 0;
 
   constructor(id) {
+    Lesson.#asked++;
     this.address = `files/${id}`;
     byId("keep").onclick = reporting(() => this.#keep());
-    byId("lesson").onclick = ({ target }) => target.closest(".amount, #roles") || (byId("roles").hidden = true);
-    byId("lesson").onkeydown = ({ key }) => key === "Escape" && (byId("roles").hidden = true);
+    // A listener that returns false cancels its event, so these two return nothing.
+    byId("lesson").onclick = ({ target }) => {
+      if (!target.closest(".amount, #roles")) byId("roles").hidden = true;
+    };
+    byId("lesson").onkeydown = ({ key }) => {
+      if (key === "Escape") byId("roles").hidden = true;
+    };
     for (const part of ["sheets", "question", "pointed", "read"]) byId(part).replaceChildren();
     byId("keep").disabled = byId("roles").hidden = byId("settings").hidden = true;
     byId("result").replaceChildren("Reading the file…");
   }
 
   async open() {
+    const asked = Lesson.#asked;
     const { name, pages, answers } = await (await request(`${this.address}/lesson`)).json();
+    if (asked !== Lesson.#asked) return;
     byId("title").textContent = name;
     this.#answers = answers;
     byId("settings").open = Object.keys(answers).length > 0;
@@ -57,15 +67,15 @@ class Lesson {
   }
 
   async #preview() {
-    const asked = ++this.#asked;
+    const asked = ++Lesson.#asked;
     byId("outcome").classList.add("busy");
     byId("keep").disabled = true;
     this.#drawPointed();
     try {
       const preview = await (await post(`${this.address}/preview`, this.#said)).json();
-      if (asked === this.#asked) this.#draw(preview);
+      if (asked === Lesson.#asked) this.#draw(preview);
     } finally {
-      if (asked === this.#asked) byId("outcome").classList.remove("busy");
+      if (asked === Lesson.#asked) byId("outcome").classList.remove("busy");
     }
   }
 
@@ -130,9 +140,9 @@ class Lesson {
     const answer = (option) => (value) => this.#change(() => (this.#answers[option] = value));
     byId("question").replaceChildren(...(question ? questionBox(question, answer(question.option)) : []));
     const shown = { ...answers, ...this.#answers, currency: this.#answers.currency ?? answers.currency ?? "" };
-    if (answers.kind === "invoice") shown.supplier ??= documents[0].supplier ?? "";
+    if (answers.kind === "invoice") shown.supplier ??= documents[0]?.supplier ?? "";
     const settings = Object.keys(SETTINGS).filter((option) => option in shown);
-    byId("settings").hidden = !documents.length || Boolean(question);
+    byId("settings").hidden = (!documents.length || Boolean(question)) && !Object.keys(this.#answers).length;
     byId("settings").lastChild.replaceChildren(...settings.map((option) => setting(option, shown[option], answer(option))));
     byId("read").replaceChildren(...(question ? [] : documents.flatMap((one) => [...one.findings.map((finding) => this.#finding(finding)), rowsTable(one.rows)])));
     for (const { node } of this.#sheets.values()) node.querySelector(".marks").replaceChildren();

@@ -20,6 +20,7 @@ from ..reading.page import Page
 from ..review.page import policy, with_data
 from . import lessons, tasks
 from .exporting import Export, export
+from .folder import revision_of
 from .overview import Overview
 from .workspace import Entry, Workspace
 
@@ -45,7 +46,7 @@ def application(workspace: Workspace, key: str) -> Starlette:
         Route("/files/{file}/preview", _posted(handlers.preview), methods=["POST"]),
         Route("/files/{file}/template", _posted(handlers.keep), methods=["POST"]),
     ]
-    refusals = dict.fromkeys((ProofsumError, ClientDisconnect), _refusal)
+    refusals = dict.fromkeys((ProofsumError, ClientDisconnect, OSError), _refusal)
     return Starlette(routes=[Mount(f"/{key}", routes=routes)], exception_handlers=refusals)
 
 
@@ -98,7 +99,9 @@ class _Handlers:
 
     async def correct(self, request: Request) -> Response:
         entry, data = self._entry(request.path_params["file"]), await _body(request)
-        return Response(await run_in_threadpool(self._workspace.correct, entry, data), media_type="application/json")
+        verdicts = await run_in_threadpool(self._workspace.correct, entry, data, request.query_params.get("seen", ""))
+        next_save = {"X-Save-To": tasks.address_for_saving(entry.id, revision_of(data))}
+        return Response(verdicts, media_type="application/json", headers=next_save)
 
     def lesson(self, request: Request) -> Response:
         entry = self._entry(request.path_params["file"])
@@ -166,4 +169,6 @@ def _json(data: object, status: int = 200) -> Response:
 
 
 def _refusal(request: Request, error: Exception) -> Response:
+    if isinstance(error, OSError):
+        return _json({"error": f"a file could not be written or read: {error.strerror}. Is the disk full?"}, 400)
     return _json({"error": str(error)}, 400)

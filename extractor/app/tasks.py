@@ -26,6 +26,7 @@ from ..review.page import as_json
 from ..review.pictures import webp
 from ..review.view_model import FileViewModel
 from ..stretches.division import Stretch, pages_of
+from .folder import revision_of, saved_revision
 
 LONG_FILE = 20
 """The view of a file with more pages than this, or of a scan, is prepared while the file is first read."""
@@ -77,13 +78,13 @@ def survey(task: FileTask) -> Survey:
         or any(page.method not in ("text", "cells") for page in pages)
         or find(task.item.namesake)
     ):
-        model = _view_model(task, lambda: find(task.item.namesake))
-        return _survey(_judged(model), pages, _view(task, model))
+        seen, model = saved_revision(task.item), _view_model(task, lambda: find(task.item.namesake))
+        return _survey(_judged(model), pages, _view(task, seen, model))
     return _survey(process(source, task.options, stretches=stretches), pages)
 
 
 def view(task: FileTask) -> str:
-    return _view(task, _view_model(task, lambda: find(task.item.namesake)))
+    return _view(task, saved_revision(task.item), _view_model(task, lambda: find(task.item.namesake)))
 
 
 def try_corrections(task: FileTask, data: bytes) -> tuple[Survey, str, bool]:
@@ -96,7 +97,7 @@ def try_corrections(task: FileTask, data: bytes) -> tuple[Survey, str, bool]:
     if model.refusal:
         raise InputError(model.refusal)
     earlier = _view_model(task, lambda: find(task.item.namesake))
-    found = _survey(model.documents, pages_of(_read(task)[1]), _view(task, model))
+    found = _survey(model.documents, pages_of(_read(task)[1]), _view(task, revision_of(data), model))
     return found, as_json(model.verdicts()), earlier.refusal is None
 
 
@@ -130,8 +131,12 @@ def _judged(model: FileViewModel) -> list[Document]:
     return model.documents
 
 
-def _view(task: FileTask, model: FileViewModel) -> str:
-    links = {"saveTo": f"files/{task.id}/corrections", "home": "./", "teach": f"./#teach/{task.id}"}
+def address_for_saving(id: str, seen: str) -> str:
+    return f"files/{id}/corrections?seen={seen}"
+
+
+def _view(task: FileTask, seen: str, model: FileViewModel) -> str:
+    links = {"saveTo": address_for_saving(task.id, seen), "home": "./", "teach": f"./#teach/{task.id}"}
     return as_json([model.data(links, lambda page: f"files/{task.id}/pages/{page.number}")])
 
 

@@ -106,11 +106,11 @@ class Workspace:
         threads = self._easel if work is tasks.picture else self._desk
         return threads.submit(self._call, work, entry, *arguments).result()
 
-    def correct(self, entry: Entry, data: bytes) -> str:
+    def correct(self, entry: Entry, data: bytes, seen: str) -> str:
         """Prove and save a file's corrections, and return the verdicts for the page."""
         survey, verdicts, earlier_fit = self.at_desk(tasks.try_corrections, entry, data)
         with self._lock:
-            self.folder.save_corrections(entry.item, data, keep_earlier=not earlier_fit)
+            self.folder.save_corrections(entry.item, data, seen, keep_earlier=not earlier_fit)
             self._put(replace(entry, stamp=self.folder.stamp(entry.item), state="read", survey=survey))
         return verdicts
 

@@ -32,6 +32,7 @@ class Saver {
       const response = await fetch(file.saveTo, { method: "PUT", body });
       const answer = await response.json();
       if (!response.ok) throw new Error(answer.error);
+      file.saveTo = response.headers.get("X-Save-To");
       docs.forEach((doc, index) => doc.judged(entries[index], answer[index]));
       file.refusal = this.#failure = this.#refused = null;
     } catch (error) {

@@ -100,8 +100,8 @@ def test_a_zip_a_locked_file_and_a_poor_scan_are_brought_in_and_exported(visit, 
     (tmp_path / "scan.pdf").write_bytes(Scanner(dpi=150, tilt=2.5, grain=12).scan(february.read_bytes()))
     page = visit()
     page.set_input_files("#file-input", [tmp_path / "winter.zip", tmp_path / "march.pdf"])
-    page.get_by_label("Password").fill("tanner")
-    page.get_by_role("button", name="Unlock").click()
+    page.get_by_label("Password").press_sequentially("tanner")
+    page.keyboard.press("Enter")
     expect(page.locator(".account .gaps")).to_contain_text("Missing: 1 Feb 2025 to 28 Feb 2025")
     page.set_input_files("#file-input", tmp_path / "scan.pdf")
     expect(page.locator(".account .bar.holds")).to_have_count(3)
@@ -119,6 +119,11 @@ def test_a_question_is_answered_from_its_rows_and_the_answer_changed_later(visit
     page.click("#keep")
     page.click(".account .bar.holds")
     page.click("#teach")
+    page.get_by_label("The currency's code is").click()
+    page.keyboard.press("End")
+    page.keyboard.type("x")
+    expect(page.get_by_label("The currency's code is")).to_have_value(re.compile("x$"))
+    page.keyboard.press("Backspace")
     page.get_by_label("In a date such as 03/04").select_option("day-first")
     expect(page.locator("#read")).to_contain_text("4 Mar 2025")
     page.click("#keep")
@@ -164,6 +169,33 @@ def test_a_correction_is_saved_beside_the_file_and_outlasts_the_app(visit, folde
     assert "reconciled with 1 correction" in cli("check", folder / "may.pdf").stderr
     assert (folder / "may.pdf").read_bytes() == original
     expect(visit().locator(".account .bar.holds")).to_have_count(1)
+
+
+def test_a_second_tab_does_not_erase_the_first_ones_corrections(visit, folder):
+    shutil.copy(SAMPLES / "illegible-amount/2025-05.pdf", folder / "may.pdf")
+    page = visit()
+    page.get_by_role("link", name="Correct").click()
+    expect(page.locator("#difference .figure")).to_have_text("−142.00")
+    other = page.context.browser.new_page()
+    other.goto(page.url)
+    expect(other.locator("#difference .figure")).to_have_text("−142.00")
+    other.keyboard.type("142.00\n")
+    expect(other.locator("#saved")).to_have_text("Saved beside the file")
+    other.context.close()
+    page.keyboard.type("999.00\n")
+    expect(page.locator("#notice")).to_contain_text("in another tab")
+    assert "142.00" in (folder / "may.corrections.json").read_text()
+
+
+def test_an_open_export_takes_in_the_files_that_are_read_meanwhile(visit, folder):
+    shutil.copy(THORNFIELD / "2025-02.pdf", folder)
+    page = visit()
+    page.click("#open-export")
+    page.select_option("#format", "csv")
+    shutil.copy(THORNFIELD / "2025-01.pdf", folder)
+    expect(page.locator(".account .bar.holds")).to_have_count(2)
+    printed = sum(len(expected_rows(THORNFIELD / name)) for name in ("2025-01.pdf", "2025-02.pdf"))
+    assert len(amounts(download(page, "#download"))) == printed
 
 
 def test_the_export_names_what_it_holds_back(visit, folder):

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote, urlsplit
 
 from tests.paper import SAMPLES
@@ -52,6 +53,28 @@ def test_an_upload_stays_in_the_folder_and_replaces_nothing(start, folder, tmp_p
     assert "is no PDF" in upload(app, "notes.txt", b"Ring the bank.")[1]
     assert files_in(tmp_path) == ["client/statement (2).pdf", "client/statement.pdf"]
     assert (folder / "statement.pdf").read_bytes() == JANUARY.read_bytes()
+
+
+def test_uploads_of_one_name_at_once_are_all_kept(start, folder):
+    app, contents = start(), [b"%PDF-" + bytes([number]) * 500_000 for number in range(6)]
+    with ThreadPoolExecutor(len(contents)) as pool:
+        assert set(pool.map(lambda data: upload(app, "scan.pdf", data), contents)) == {(200, "")}
+    assert sorted(path.read_bytes() for path in folder.glob("*.pdf")) == contents
+
+
+def test_newer_rules_are_applied_and_rules_from_outside_are_not_read(start, folder, tmp_path):
+    shutil.copy(JANUARY, folder)
+    (folder / "Thumbs.db").write_bytes(b"pictures")
+    app = start()
+    overview = app.overview()
+    assert overview["passedOver"] == []
+    export = json.dumps({"format": "csv", "groups": overview["accounts"][0]["key"], "download": ""})
+    for payee in (b"Earlier", b"Later"):
+        assert upload(app, "rules.csv", b"match,payee\ncorner books," + payee) == (200, "")
+    assert b"Later" in app.request("POST", "export", export)[2]
+    assert b"Earlier" in (folder / "rules.csv.old").read_bytes()
+    (folder / "rules.csv").symlink_to((folder / "rules.csv").rename(tmp_path / "private.csv"))
+    assert b"leads out of the folder" in app.request("POST", "export", export)[2]
 
 
 def test_an_upload_past_the_limit_leaves_no_file(start, folder, monkeypatch):
