@@ -66,7 +66,7 @@ def read_rules(path: Path) -> Rules:
         lines, delimiter = read_saved_csv(path)
     except InputError as error:
         raise ProofsumError(str(error)) from error
-    names = [[normal(cell).casefold() for cell in cells] for _, cells in lines]
+    names = [[re.sub("[ -]", "_", normal(cell).casefold()) for cell in cells] for _, cells in lines]
     known = {*HEADINGS[1:], *_FURTHER_HEADINGS}
     start = next((at for at, cells in enumerate(names) if "match" in cells and {*cells} & known), None)
     if start is None:

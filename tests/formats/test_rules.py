@@ -91,3 +91,9 @@ def test_an_account_is_one_whichever_template_read_it():
     ]
     two_banks = months[0], replace(with_fields(march("", "100.00"), account="4471"), template="other", file="other.pdf")
     assert len(ofx(exported("ofx", *two_banks))) == 2
+
+
+def test_a_heading_may_be_written_as_words(tmp_path):
+    (tmp_path / "rules.csv").write_text("Match,Account,Needs Invoice,Tax rate\nwages,477,no,No VAT\n")
+    (rule,) = read_rules(tmp_path / "rules.csv")
+    assert (rule.needs_invoice, rule.tax) == (False, "No VAT")
