@@ -128,9 +128,9 @@ def likelier_totals(sheet: Sheet, scores: Scores, invoice: Invoice) -> list[Piec
 
 
 def _with_the_tax_left_out(sheet: Sheet, scores: Scores, invoice: Invoice) -> list[Piece]:
-    """Return a figure that is the reading's total plus sure taxes, where the reading has no tax."""
+    """Return a figure that is the reading's total plus sure taxes, where it adds no tax and no rate shows one in it."""
     taxes = {each.size for each in sheet.figures if scores.final[each]["tax"] > SURE}
-    if invoice.tax.size or not any(taxes):
+    if invoice.terms.named("tax") or any(line.is_proved for line in invoice.tax.lines) or not any(taxes):
         return []
     return [each for each in sheet.figures if each.size == abs(invoice.amount) + sum(taxes)][:1]
 

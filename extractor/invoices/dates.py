@@ -42,14 +42,14 @@ def _weight_of_label(sheet: Sheet, date: Piece, name: str) -> float:
     meaning = sheet.meaning(label)
     if name == "due_date":
         return NAMED if is_phrase(label, "due_date_label") else 1
+    if _is_of_a_range(sheet, date):
+        return 1 / NAMED**2
     if meaning.has("date") and meaning.within("date", "invoice", "statement", "tax"):
         return NAMED if meaning.has("invoice", "statement") else BARE
     if TYPE_CODE.search(sheet.lines[date.at].text) and "invoice" in sheet.line_tags(date.at):
         return NAMED
     if _is_of_the_printout(sheet, date):
         return 1 / NAMED**2
-    if _is_of_a_range(sheet, date):
-        return 1 / NAMED
     if meaning.has("invoice") and meaning.has("number") and meaning.unknown < 2 and not meaning.has("order", "due"):
         return BARE  # The title goes on with the number and the date.
     is_another = "print_date" in sheet.tags(label) or (meaning.has("order") and not meaning.has("invoice"))
@@ -94,6 +94,16 @@ def full_dates(sheet: Sheet, lines: Sequence[int]) -> list[Piece]:
         piece for at in lines for piece in sheet.pieces[at] if piece.formats and not is_labelled_as_number(sheet, piece)
     )
     return [piece for piece in pieces if "Y" in piece.formats[0] or "ERA" in piece.formats[0]]
+
+
+def dated_in_a_panel(sheet: Sheet, item_lines: Sequence[int]) -> list[int]:
+    """Return the items' lines that begin with the invoice's date, under its label in a panel beside the table.
+
+    The first item is left out, since a label over it is a heading of the table.
+    """
+    firsts = (sheet.pieces[at][0] for at in item_lines[1:])
+    meanings = {each.at: sheet.meaning(sheet.label_above(each)) for each in firsts if each.formats}
+    return [at for at, each in meanings.items() if each.exact and each.has("date") and each.has("invoice", "statement")]
 
 
 def date_features(sheet: Sheet, dates: Sequence[Piece], answers: Answers) -> list[Features]:

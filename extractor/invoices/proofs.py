@@ -149,8 +149,21 @@ class Search:
                     for terms in self._before.get(value_of(total) - whole, ())[:4]:
                         is_apart = all(term.figure is not total and term.figure not in items for term in terms.each)
                         is_sound = _has_sound_tax(terms, value_of(total)) and not _cancel_on_a_line(terms)
-                        if is_apart and is_sound and cost + terms.cost < BUDGET:
+                        if is_apart and is_sound and cost + terms.cost < BUDGET and not self._ends_late(items, terms):
                             yield Invoice(items, total, terms, cost=cost + terms.cost)
+
+    def _ends_late(self, items: dict[Piece, Decimal], terms: Terms) -> bool:
+        """Return whether items follow all of the tax, and a figure labelled as the invoice's total without them.
+
+        Such a line, as an instalment for a telephone is, changes only the amount due.
+        """
+        taxes = [term.figure.at for term in terms.named("tax")]
+        late = [figure for figure in items if taxes and figure.at > max(taxes)]
+        if not late or len(late) == len(items):
+            return False
+        without = sum(items[each] for each in items if each not in late) + sum(term.value for term in terms.each)
+        between = (each for each in self._sheet.figures if max(taxes) < each.at < late[0].at)
+        return any(value_of(each) == without and tags_of(self._sheet, each) >= {"total", "invoice"} for each in between)
 
     @cached_property
     def _before(self) -> dict[Decimal, Sequence[Terms]]:

@@ -32,7 +32,7 @@ from ..validators.checks import Check
 from ..validators.records import Finding
 from .cells import read_items
 from .claims import disputes
-from .dates import find_dates
+from .dates import dated_in_a_panel, find_dates
 from .identity import find_names, find_number, number_likelihoods
 from .layouts import InvoiceRoles, LayoutMaker
 from .proofs import Search
@@ -120,9 +120,10 @@ class InvoiceReader:
         search = Search(sheet, scores, self._answers.hints, self._may_be_items(sheet))
         invoice = search.proved() or search.likeliest()
         items = read_items(sheet, scores, invoice, self._names, models)
-        front = front_lines(sheet, {figure.at for figure in invoice.items})
+        item_lines = sorted(figure.at for figure in invoice.items)
+        front = front_lines(sheet, set(item_lines))
         number = find_number(number_likelihoods(sheet, front, models))
-        dates = find_dates(sheet, front, self._answers, models)
+        dates = find_dates(sheet, sorted([*front, *dated_in_a_panel(sheet, item_lines)]), self._answers, models)
         return InvoiceRoles(
             sheet,
             scores,

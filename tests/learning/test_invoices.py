@@ -153,3 +153,9 @@ def test_a_voucher_is_no_tax_that_the_prices_include():
     sums = [("SUBTOTAL", "100.00"), ("VOUCHER £2 OFF £25", "-2.00"), ("TOTAL", "98.00"), ("CARD", "98.00")]
     (document,) = learned(invoice(sums)).documents
     assert (str(document.total), document.tax) == ("98.00", None)
+
+
+def test_an_instalment_after_the_invoices_total_is_no_item():
+    sums = [*TAXED[:2], ("Invoice total", "120.00"), ("Handset instalment", "15.00"), ("Total to pay", "135.00")]
+    (document,) = learned(invoice(sums)).documents
+    assert (values(document, "amount"), str(document.total)) == (["80.00", "20.00"], "120.00")
