@@ -24,16 +24,17 @@ def with_terms_as_items(sheet: Sheet, scores: Scores, invoice: Invoice) -> Invoi
     sums = (each for each in sheet.figures if each.at > last.at and each not in used)
     likely = (each for each in sums if scores.final[each]["subtotal"] + scores.final[each]["total"] > LIKELY)
     end = next(likely, invoice.total)
-    has_a_sum = end.at < invoice.total.at or end.size != invoice.total.size
+    # In a grid of totals, the sum of the items stands beside the total.
+    is_in_a_grid = end.at == invoice.total.at and end.size != invoice.total.size
     lines = {figure.at for figure in invoice.items}
     moved = [
         term
-        for term in invoice.terms.named("adjustment", *["freight"] * has_a_sum)
+        for term in invoice.terms.named("adjustment", *["freight"] * is_in_a_grid)
         if min(lines) - 3 <= term.figure.at < end.at
         and term.figure.at not in lines
         and abs(term.figure.x1 - last.x1) < last.height
         and "%" not in sheet.lines[term.figure.at].text
-        and (has_a_sum or _looks_like_an_item(sheet, scores, term.figure))
+        and (end.at < invoice.total.at or is_in_a_grid or _looks_like_an_item(sheet, scores, term.figure))
     ]
     items = {**invoice.items, **{term.figure: term.value for term in moved}}
     terms = invoice.terms._replace(each=tuple(term for term in invoice.terms.each if term not in moved))
@@ -41,7 +42,8 @@ def with_terms_as_items(sheet: Sheet, scores: Scores, invoice: Invoice) -> Invoi
 
 
 def _looks_like_an_item(sheet: Sheet, scores: Scores, figure: Piece) -> bool:
-    return scores.final[figure]["adjustment"] < LIKELY or bool(sheet.pieces[figure.at][0].formats)
+    odds = scores.final[figure]
+    return odds["adjustment"] < max(odds.values()) or bool(sheet.pieces[figure.at][0].formats)
 
 
 def with_tax_after_the_net(sheet: Sheet, scores: Scores, invoice: Invoice) -> Invoice:
