@@ -66,11 +66,11 @@ def _was_left_out(document: Document, reason: str) -> str:
 def conclude_books(books: Books, prepared: Sequence[Document], settings: Settings, tally: Tally) -> list[str]:
     """Add the books' further warnings to the tally, and return what else the user should know of the output."""
     tally.warn(books.invoice_notices())
-    format = format_of(settings)
-    sales = ((each, reason) for each, reason in books.left_out() if each.is_sale and format.only != "statement")
+    format, left_out = format_of(settings), list(books.left_out())
+    sales = ((each, reason) for each, reason in left_out if each.is_sale and format.only != "statement")
     notes = [_was_left_out(each, reason) for each, reason in sales if format.omission(each)]
     if settings.format in _REPORTS:
-        notes += [f"{each.file} is not booked: {reason}." for each, reason in books.left_out()]
+        notes += [f"{each.file} is not booked: {reason}." for each, reason in left_out]
     if settings.format in _WITH_MATCHES and books.purchases and books.register.accounts:
         counts = Counter(match.status for match in books.matches)
         notes.append(f"Matches: {', '.join(f'{count:,} {status}' for status, count in sorted(counts.items()))}.")

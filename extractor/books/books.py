@@ -71,7 +71,7 @@ class Books:
             for account in self.register.booked_accounts()
         }
 
-    @property
+    @cached_property
     def purchases(self) -> list[Document]:
         invoices = (self._whole(at) for at in self.documents.indexes if self._counts_as(at, "invoice"))
         return list(filter(is_purchase, invoices))
@@ -84,7 +84,7 @@ class Books:
     def tax(self) -> list[TaxAtRate]:
         return tax_by_quarter(self.purchases)
 
-    @property
+    @cached_property
     def matches(self) -> list[Match]:
         """Return the period's invoices by date, and then its payments that have none."""
         bills, payments, _ = self._matched

@@ -119,9 +119,8 @@ def paid_on_account(bills: Sequence[Bill], payments: Iterable[Payment]) -> dict[
         else:
             owing = [bill for bill in unpaid.get(key, ()) if bill.date and bill.date <= payment.date]
             owing = owing or [bill for bill in payment.may_pay if bill.rest]
-            if 0 < payment.amount <= sum(bill.rest for bill in owing) - used[key] and (
-                payment.may_pay or not payment.on_card
-            ):
+            is_owed = 0 < payment.amount <= sum(bill.rest for bill in owing) - used[key]
+            if is_owed and (payment.may_pay or not payment.on_card):
                 found[payment.place] = owing[0]
                 used[key] += payment.amount
     return found

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from ..evidence.supplier import LEGAL_FORM
 from ..validators.records import Row
+from .rules import OTHER_ACCOUNT
 
 Name = tuple[str, ...]
 """A name is its words, without case, accents or a legal form."""
@@ -35,7 +36,7 @@ def name_words(name: str) -> Name:
 
 def text_of(row: Row) -> str:
     """Return all the text of a row. A reference or a counterparty may have a column of its own."""
-    return " ".join(value for name, value in row.values.items() if isinstance(value, str) and name != "other_account")
+    return " ".join(value for name, value in row.values.items() if isinstance(value, str) and name != OTHER_ACCOUNT)
 
 
 def numbers_in(words: Sequence[str]) -> Iterator[str]:
