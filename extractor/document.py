@@ -58,6 +58,8 @@ class BankAccount(NamedTuple):
     """This has the number's letters and digits without a mask, and is empty if none is printed."""
     currency: str
     card: bool
+    title: str = ""
+    """The user has given the account this name."""
 
     def __str__(self) -> str:
         return " ".join(filter(None, (self.template, self.number, self.currency)))

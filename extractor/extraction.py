@@ -5,11 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from .corrections.model import Corrections
 from .document import Document
 from .errors import InputError, NoTemplateError
+from .evidence.clues import Claim
 from .layout.arrange import Layout
 from .layout.lines import Line
 from .parsing.record import parse
@@ -21,6 +22,12 @@ from .stretches.division import Stretch, Unread, divide
 from .stretches.long_files import read_long_file
 from .template.library import Library
 from .validators.records import Record
+
+if TYPE_CHECKING:
+    from .corrections.apply import Corrected
+
+_FOUND_ON_THE_PAGE = ("supplier", "type", "supplier_tax_id", "iban", "due_date")
+"""An invoice gets these fields whether or not its template reads them."""
 
 
 class Parsed(NamedTuple):
@@ -116,10 +123,21 @@ def conclude_all(source: Source, read: Sequence[Parsed], corrections: Correction
     from .corrections.apply import correct
 
     corrected = correct(corrections, source.sha256, [(one.layout, one.reading.template, one.record) for one in read])
-    return [
-        replace(conclude(source, one.reading, one.layout, record), corrections=made)
-        for one, (record, made) in zip(read, corrected, strict=True)
+    return [conclude_corrected(source, *pair) for pair in zip(read, corrected, strict=True)]
+
+
+def conclude_corrected(source: Source, read: Parsed, corrected: "Corrected") -> Document:
+    """What the user has set or blanked stands, even where the page seems to say otherwise."""
+    document = conclude(source, read.reading, read.layout, corrected.record)
+    said = {each.name: each.now for each in corrected.made if each.kind == "field" and each.name in _FOUND_ON_THE_PAGE}
+    fields = {**document.fields, **{name: value for name, value in corrected.record.fields.items() if name in said}}
+    claims = [
+        Claim(each.name, said[each.name], "user") if each.name in said else each
+        for each in document.claims
+        if said.get(each.name, True)
     ]
+    fields = {name: value for name, value in fields.items() if said.get(name, True)}
+    return replace(document, fields=fields, claims=tuple(claims), corrections=corrected.made)
 
 
 def unread_document(source: Source, stretch: Unread) -> Document:

@@ -1,23 +1,21 @@
 """Judge what a template leaves unsaid, or a whole document that has no template yet. This loads the models."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 from itertools import islice, pairwise
 
-from .errors import ProofsumError
 from .invoices.reading import InvoiceReader
 from .judgement.currency import likely_decimals
 from .judgement.habits import answers_of, style_of
 from .judgement.judged import Judged
 from .judgement.pieces import CURRENCY_DECIMALS, Style, find_style
 from .judgement.questions import Answers, Hints
-from .judgement.sheet import LINES_FOR_LANGUAGE, Sheet
+from .judgement.sheet import LINES_FOR_LANGUAGE, Sheet, leading_words
 from .layout.arrange import field_cells
 from .layout.furniture import page_number
-from .layout.lines import Line, text_of
+from .layout.lines import Line
 from .notation.currencies import decimals_of
 from .notation.locales import month_language
 from .reading.page import Page
@@ -28,8 +26,6 @@ from .template.model import Template
 from .validators.checks import Check
 from .validators.records import Box, Finding, Kind
 
-_WORDS = re.compile(r"(?<!\S)[^\W\d]{2}[^\d]*(?!\S)")
-
 Pages = Sequence[Sequence[Line]]
 RulesOn = Callable[[Page], Sequence[Box]]
 
@@ -37,7 +33,7 @@ RulesOn = Callable[[Page], Sequence[Box]]
 def judge(pages: Pages, template: Template, rules_on: RulesOn) -> Judged:
     """Return the reading under a stored template. A question that it cannot answer fails the document."""
     skip = Label([wording for table in template.tables for wording in table.skip.wordings])
-    sheet = Sheet(_in_order(pages), template.languages, _style_under(template, pages), rules_on, skip)
+    sheet = Sheet(_in_order(pages), template.languages, _style_under(template, pages), rules_on, skip, template.pins)
     size_of = partial(_labelled_size, sheet, template)
     hints = Hints(size_of("opening_balance"), size_of("closing_balance"), size_of("total"))
     reader = InvoiceReader if template.kind == "invoice" else StatementReader
@@ -73,18 +69,14 @@ def sheet_of(pages: Pages, answers: Answers, rules_on: RulesOn = lambda page: ()
     first = _first_lines(pages)
     style = find_style(first, likely_decimals(first, answers))
     languages = [month_language(answers.locale)] if answers.locale else []
-    return Sheet(_in_order(pages), languages, style, rules_on, _label_of_lines(pages, answers.hints.no_rows))
+    skip = _label_of_lines(pages, answers.hints.no_rows)
+    return Sheet(_in_order(pages), languages, style, rules_on, skip, answers.pins)
 
 
 def _label_of_lines(pages: Pages, texts: Sequence[str]) -> Label:
     """Return a label for the lines with these texts: the words of each, as far as they have no digit."""
-    wordings = []
-    for line in (line for page in pages for line in page if any(squeeze(text) in line.squeezed for text in texts)):
-        starts = (found[0].strip() for phrase in line.phrases if (found := _WORDS.search(text_of(phrase))))
-        if not (words := max(starts, key=len, default="")):
-            raise ProofsumError(f"the line {line.text!r} has no words by which a template could know it. Leave it out.")
-        wordings.append(words + ELLIPSIS)
-    return Label(list(dict.fromkeys(wordings)))
+    lines = (line for page in pages for line in page if any(squeeze(text) in line.squeezed for text in texts))
+    return Label(list(dict.fromkeys(leading_words(line) + ELLIPSIS for line in lines)))
 
 
 def judge_afresh(sheet: Sheet, kind: Kind, answers: Answers) -> Judged:

@@ -2,30 +2,36 @@
 
 import io
 import zipfile
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from ..batch.per_account import files_by_account
+from ..books.books import Books
 from ..books.selection import Selection
+from ..document import Document
 from ..errors import ProofsumError
 from ..formats.registry import (
     FORMATS,
     choose_format,
+    is_a_report,
     is_written,
     omission,
     prepare,
     refusal,
+    render,
     render_parts,
     resolve_settings,
 )
 from ..formats.settings import Settings
 from .folder import Folder
 from .overview import Overview
+from .wording import plainly
 
 
 class Export(NamedTuple):
     files: dict[str, bytes]
     held_back: list[dict[str, str]]
+    gaps: list[dict[str, Any]]
     has_rules: bool
 
     def download(self) -> tuple[str, bytes]:
@@ -39,7 +45,7 @@ class Export(NamedTuple):
 
 
 def export(overview: Overview, folder: Folder, keys: Collection[str], format: str, intuit_id: str) -> Export:
-    """Return what `proofsum extract --per account` would write for the chosen groups."""
+    """Return what `proofsum extract --per account` would write for the chosen groups. A report is of all the books."""
     flags, groups = FORMATS[choose_format(format, None)].flags, list(overview.groups())
     if set(filter(None, keys)) - {group.key for group in groups}:
         raise ProofsumError("the accounts have changed, since more files were read. Check the list, and try again.")
@@ -47,26 +53,35 @@ def export(overview: Overview, folder: Folder, keys: Collection[str], format: st
         format=format,
         rules=folder.rules() if "rules" in flags else None,
         intuit_id=intuit_id if "intuit_id" in flags else None,
+        period=overview.period,
+        is_for_folders=True,
     )
     settings = resolve_settings(settings, None)
-    chosen = {id(each) for group in groups if group.key in keys for each in group.documents}
+    groups = [group for group in groups if group.key in keys or is_a_report(settings)]
+    chosen = {id(each) for group in groups for each in group.documents}
     numbers = {number for number, each in enumerate(overview.listed) if id(each) in chosen}
     books = overview.books(settings.rules)
-    every = prepare(books, settings)
-    prepared = Selection(every.fetch, [number for number in every.indexes if number in numbers])
     documents = [books.documents.fetch(number) for number in books.documents.indexes if number in numbers]
-    files = {
-        stem + ending: data for stem, own in files_by_account(prepared) for ending, data in render_parts(own, settings)
-    }
+    gaps = [{"name": group.name, **gap} for group in groups if group.account for gap in overview.gaps(group.account)]
+    held_back = list(_held_back(overview, documents, settings))
+    return Export(_files(books, numbers, settings), held_back, gaps, settings.rules is not None)
 
-    def held_back() -> Iterator[dict[str, str]]:
-        yield from ({"name": each["name"], "reason": each["reason"]} for each in overview.attention())
-        for document in (each for each in documents if each.reconciled and not is_written(each, settings)):
-            reason = omission(document, settings) or refusal(document, settings) or ""
-            yield {"name": document.file, "reason": reason.partition(". Write it with")[0]}
-        for number in sorted(books.register.held_back & numbers):
-            yield {"name": books.read[number].file, "reason": "another file has the same days or number, and differs"}
-        waiting = (entry for entry in overview.entries if entry.state in ("waiting", "learning"))
-        yield from ({"name": entry.item.name, "reason": "it is still being read"} for entry in waiting)
 
-    return Export(files, list(held_back()), settings.rules is not None)
+def _files(books: Books, numbers: Collection[int], settings: Settings) -> dict[str, bytes]:
+    every = prepare(books, settings)
+    if is_a_report(settings):
+        return {f"{settings.format}.csv": b"".join(render(books, every, settings))}
+    prepared = Selection(every.fetch, [number for number in every.indexes if number in numbers])
+    own = files_by_account(prepared)
+    return {stem + ending: data for stem, documents in own for ending, data in render_parts(documents, settings)}
+
+
+def _held_back(overview: Overview, documents: Sequence[Document], settings: Settings) -> Iterator[dict[str, str]]:
+    yield from ({"name": each["name"], "reason": each["reason"]} for each in overview.attention())
+    for document in (each for each in documents if each.reconciled and not is_written(each, settings)):
+        reason = omission(document, settings) or refusal(document, settings) or ""
+        yield {"name": document.file, "reason": plainly(reason) or "This format cannot hold it."}
+    yield from (
+        {"name": each.item.name, "reason": "It is still being read."} for each in overview.files if each.is_busy
+    )
+    yield from ({"name": name, "reason": "You left it out."} for name in overview.listing.left_out)

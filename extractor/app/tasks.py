@@ -1,35 +1,34 @@
 """The work on one file. It is done in worker processes, so a file that crashes or hangs a library costs no other."""
 
 import json
+import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from ..batch.audit import Audit
 from ..batch.inputs import InputFile
-from ..batch.job import internal_error
-from ..batch.serialise import pack_document, unpack_library
-from ..corrections.file import find, from_json
+from ..batch.job import error_result, internal_error
+from ..batch.serialise import unpack_library
+from ..corrections.file import find
 from ..document import Document
-from ..errors import InputError, ProofsumError, TemplateError
-from ..extraction import lay_out, process
+from ..errors import InputError, LockedError, NoTemplateError, ProofsumError
+from ..extraction import lay_out, process, unread_document
 from ..judgement.questions import Answers
 from ..learning.saving import learn_what_is_missing
 from ..learning.teaching import Lesson
-from ..pipeline import Options
+from ..ocr.first_readings import first_readings
+from ..pipeline import Options, identifying_text, lines_of, read
 from ..reading.page import Page
-from ..reading.source import Source
-from ..reading.xml_root import is_invoice_xml
-from ..review.page import as_json
+from ..reading.pdf import open_pdf
+from ..reading.source import Source, file_type
+from ..review.corrected_file import CorrectedFile
 from ..review.pictures import webp
-from ..review.view_model import FileViewModel
-from ..stretches.division import Stretch, pages_of
-from .folder import revision_of, saved_revision
+from ..stretches.division import Stretch, Unread
+from ..template.library import Library
+from .survey import Survey, survey_of
 
-LONG_FILE = 20
-"""The view of a file with more pages than this, or of a scan, is prepared while the file is first read."""
 _T = TypeVar("_T")
 
 
@@ -37,26 +36,26 @@ _T = TypeVar("_T")
 class FileTask:
     """This is all that a worker needs to read one file."""
 
-    id: str
     item: InputFile
     stamp: object
     """This changes with the file, so that a worker does not go on with an earlier reading."""
     options: Options
     library: bytes = field(repr=False)
+    scans: bytes = field(default=b"", repr=False, compare=False)
+    """These are the first readings of the file's scanned pages, if another worker has made them."""
+    trial: tuple[str, str] | None = None
+    """The file is read as if a template with this name and this JSON were saved."""
+
+    @cached_property
+    def source(self) -> Source:
+        source = self.item.load(passwords=self.options.passwords)
+        first_readings(source.sha256).update(pickle.loads(self.scans) if self.scans else {})
+        return source
 
     @property
-    def source(self) -> Source:
-        return self.item.load()
-
-
-@dataclass(frozen=True)
-class Survey:
-    documents: Sequence[Document]
-    audits: Sequence[Audit]
-    pages: Sequence[Page] = ()
-    """These have no words. They say how each page's picture is to be drawn."""
-    view: str | None = None
-    """This is the review page's data, if it would take long to make when it is asked for."""
+    def templates(self) -> Library:
+        library = unpack_library(self.library)
+        return library.including(self.trial[0], json.loads(self.trial[1])) if self.trial else library
 
 
 def guarded(work: Callable[..., _T], *arguments: object) -> _T:
@@ -68,80 +67,58 @@ def guarded(work: Callable[..., _T], *arguments: object) -> _T:
         raise internal_error(error) from error
 
 
-def survey(task: FileTask) -> Survey:
-    if task.item.name.lower().endswith(".xml") and is_invoice_xml((source := task.source).data):
-        return _survey(process(source, task.options), ())
-    source, stretches = _read(task)
-    pages = pages_of(stretches)
-    if (
-        len(pages) > LONG_FILE
-        or any(page.method not in ("text", "cells") for page in pages)
-        or find(task.item.namesake)
-    ):
-        seen, model = saved_revision(task.item), _view_model(task, lambda: find(task.item.namesake))
-        return _survey(_judged(model), pages, _view(task, seen, model))
-    return _survey(process(source, task.options, stretches=stretches), pages)
-
-
-def view(task: FileTask) -> str:
-    return _view(task, saved_revision(task.item), _view_model(task, lambda: find(task.item.namesake)))
-
-
-def try_corrections(task: FileTask, data: bytes) -> tuple[Survey, str, bool]:
-    """Return what the checks make of the corrections, their verdicts for the page, and whether the saved ones fit."""
+@lru_cache(maxsize=3)
+def stretches_of(task: FileTask) -> list[Stretch]:
+    """Return the file's stretches. One that no single template reads is one stretch that is unread."""
     try:
-        corrections = from_json(json.loads(data), "this page")
-    except (ValueError, RecursionError, TemplateError) as error:
-        raise ProofsumError(f"these are no corrections: {error}") from error
-    model = _view_model(task, lambda: corrections)
-    if model.refusal:
-        raise InputError(model.refusal)
-    earlier = _view_model(task, lambda: find(task.item.namesake))
-    found = _survey(model.documents, pages_of(_read(task)[1]), _view(task, revision_of(data), model))
-    return found, as_json(model.verdicts()), earlier.refusal is None
+        return lay_out(task.source, task.options, task.templates)
+    except InputError as error:
+        if not (isinstance(error, NoTemplateError) or " all match." in str(error)):
+            raise
+        return [Unread(read(task.source, task.options), error)]
+
+
+def survey(task: FileTask) -> Survey:
+    source = task.source
+    if file_type(source.data) == "xml":
+        return survey_of(process(source, task.options), (), b"", _is_locked(task))
+    stretches = stretches_of(task)
+    file = CorrectedFile(source, stretches, lambda: find(task.item.namesake))
+    documents = file.documents
+    if file.refusal:  # Such corrections hold the file back, as they do in the commands. Its screen can mend them.
+        documents = [replace(each, status="error", error=file.refusal, rows=()) for each in documents]
+    if documents:
+        documents += [unread_document(source, each) for each in stretches if isinstance(each, Unread)]
+    texts = [identifying_text(lines_of(each.pages[:5])) for each in stretches]
+    scans = pickle.dumps(known) if (known := first_readings(source.sha256)) else b""
+    parts = [at for at, each in enumerate(stretches) if not isinstance(each, Unread) for _ in each.layouts]
+    parts += [at for at, each in enumerate(stretches) if isinstance(each, Unread)]
+    return replace(survey_of(documents, texts, scans, _is_locked(task)), parts=parts)
 
 
 def learn(task: FileTask, documents: Sequence[Document], locale: str | None, folder: Path) -> None:
     """Save in the folder whatever template the file lacks. Raises ProofsumError if it could not be learned."""
-    if any(document.is_xml for document in documents):
-        return
-    for _ in learn_what_is_missing(task.source, task.options, documents, Lesson(Answers(locale)), folder):
-        pass
+    documents = documents or error_result(task.item.name, NoTemplateError()).documents
+    if not any(document.is_xml for document in documents):
+        for _ in learn_what_is_missing(task.source, task.options, documents, Lesson(Answers(locale)), folder):
+            pass
 
 
 def picture(task: FileTask, page: Page) -> bytes:
     return webp(task.source, task.options, page)
 
 
-@lru_cache(maxsize=2)
-def _read(task: FileTask) -> tuple[Source, list[Stretch]]:
-    source = task.source
-    return source, lay_out(source, task.options, unpack_library(task.library))
+def without_words(pages: Sequence[Page]) -> list[Page]:
+    """Return only what says how each page's picture is to be drawn."""
+    return [replace(page, words=(), covered=()) for page in pages]
 
 
-def _view_model(task: FileTask, corrections: Callable[[], Any]) -> FileViewModel:
-    source, stretches = _read(task)
-    return FileViewModel(source, task.options, stretches, corrections)
-
-
-def _judged(model: FileViewModel) -> list[Document]:
-    """Corrections that are refused hold the file back, as they do in the commands. The view can mend them."""
-    if model.refusal:
-        return [replace(each, status="error", error=model.refusal, rows=()) for each in model.documents]
-    return model.documents
-
-
-def address_for_saving(id: str, seen: str) -> str:
-    return f"files/{id}/corrections?seen={seen}"
-
-
-def _view(task: FileTask, seen: str, model: FileViewModel) -> str:
-    links = {"saveTo": address_for_saving(task.id, seen), "home": "./", "teach": f"./#teach/{task.id}"}
-    return as_json([model.data(links, lambda page: f"files/{task.id}/pages/{page.number}")])
-
-
-def _survey(documents: Sequence[Document], pages: Sequence[Page], view: str | None = None) -> Survey:
-    audits = [Audit.of(document, position) for position, document in enumerate(documents)]
-    return Survey(
-        list(map(pack_document, documents)), audits, [replace(page, words=(), covered=()) for page in pages], view
-    )
+def _is_locked(task: FileTask) -> bool:
+    """Return whether the file took a password to read."""
+    try:
+        if task.options.passwords and file_type(data := task.item.load().data) == "pdf":
+            with open_pdf(data, ()):
+                pass
+    except LockedError:
+        return True
+    return False

@@ -1,7 +1,7 @@
 """Keep what is known of each file in the folder up to date: read what is new, and learn what has no template."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,19 +11,22 @@ from types import TracebackType
 from typing import Literal, Self, TypeVar
 
 from ..batch.inputs import InputFile
-from ..batch.job import error_result
 from ..batch.runner import TIMEOUT, cores
-from ..batch.serialise import pack_library
+from ..batch.serialise import pack_library, unpack_library
 from ..batch.worker import WorkerPool
-from ..errors import InputError, LockedError, NoTemplateError, OpenQuestionError, ProofsumError
+from ..errors import LockedError, OpenQuestionError, ProofsumError
 from ..pipeline import Options
+from ..template.files import listing, user_folder
 from . import tasks
-from .folder import Folder, Stamp
-from .tasks import FileTask, Survey
+from .cache import Cache
+from .folder import Folder, Stamp, stamp_of
+from .survey import Survey
+from .tasks import FileTask
 
 SCAN_SECONDS = 2
 """The folder is searched for changes this often."""
-State = Literal["waiting", "learning", "locked", "question", "untaught", "unreadable", "read"]
+State = Literal["waiting", "learning", "locked", "question", "unreadable", "read"]
+TemplateStamps = Mapping[str, tuple[int, int]]
 _T = TypeVar("_T")
 
 
@@ -37,101 +40,142 @@ class Entry:
     state: State = "waiting"
     message: str = ""
     survey: Survey | None = None
+    scans: bytes = b""
+    """The first readings of scanned pages outlast a survey, as long as the file is the same."""
 
     @property
-    def is_settled(self) -> bool:
-        return self.state == "read" and self.survey is not None and all(one.reconciled for one in self.survey.documents)
+    def is_busy(self) -> bool:
+        return self.state in ("waiting", "learning")
 
 
 class Workspace:
     def __init__(self, path: Path, options: Options, locale: str | None) -> None:
         self.folder, self.locale = Folder(path), locale
         self.entries: dict[str, Entry] = {}
-        self.passed_over: list[str] = []
-        self.problem: str | None = None
-        """This says why no file can be read, as when a template is invalid."""
         self.version = 0
         """This grows with every change."""
+        self.lock = threading.RLock()
+        """Whoever changes the folder holds this until the change has been scanned."""
+        self.saving = threading.Lock()
+        """One screen is saved at a time."""
         self._given = self._options = replace(options, jobs=1, progress=False)
-        self._library, self._templates = b"", {Path(): (0, 0)}
-        self._lock, self._stopped, self._workers = threading.RLock(), threading.Event(), WorkerPool()
-        # Each thread has a worker process. The desk's is kept free for what the user is waiting to see.
+        self._library, self._problems = b"", {"decisions": "", "templates": ""}
+        self._templates: TemplateStamps = {}
+        self._stopped, self._workers = threading.Event(), WorkerPool()
+        # Each thread has a worker process. The editor's and the renderer's are kept for what the user waits to see.
         self._readers, self._learner = ThreadPoolExecutor(cores()), ThreadPoolExecutor(1)
-        self._fault_of_decisions = ""
-        self._desk, self._easel = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._editor, self._renderer = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._cache = Cache[tuple[TemplateStamps, list[Entry]]](self.folder.cache, ascii((self._given, locale)))
+        self._cached_version = 0
+
+    @property
+    def problem(self) -> str:
+        """Return why no file can be read, as when a template is invalid."""
+        return self._problems["decisions"] or self._problems["templates"]
+
+    @property
+    def titles(self) -> Callable[[str], str]:
+        """Return a function that gives a template's title."""
+        files = unpack_library(self._library).files if self._library else {}
+        return lambda name: str(files[name].data.get("title", "")) if name in files else ""
 
     def __enter__(self) -> Self:
+        self._templates, entries = self._cache.load() or ({}, [])
+        self.entries = {entry.id: entry for entry in entries}
         self.scan()
         threading.Thread(target=self._watch, daemon=True).start()
         return self
 
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
         self._stopped.set()
+        self._store()
         self._workers.stop()
-        for threads in (self._readers, self._learner, self._desk, self._easel):
+        for threads in (self._readers, self._learner, self._editor, self._renderer):
             threads.shutdown(cancel_futures=True)
         self._workers.close()
 
     def scan(self) -> None:
         """Start to read each file that is new or has changed, and each one that a changed template may concern."""
-        decided = self.folder.decisions
-        try:
-            items, passed_over = self.folder.inputs()
-        except ProofsumError as error:
-            self.version += self.problem != str(error)
-            self.problem = self._fault_of_decisions = str(error)
-            return
-        with self._lock:
-            if self.problem and self.problem == self._fault_of_decisions:
-                self.problem, self.version = None, self.version + 1
-            self.version += decided != self.folder.decisions
-            changed = self._load_templates()
-            self.version += items.keys() != self.entries.keys() or passed_over != self.passed_over
-            self.entries, self.passed_over = {id: self.entries[id] for id in items if id in self.entries}, passed_over
+        with self.lock:
+            before = self.folder.listing, self.problem
+            try:
+                self.folder.search()
+                self._problems["decisions"] = ""
+            except ProofsumError as error:
+                self._problems["decisions"] = str(error)
+            is_concerned, items = self._load_templates(), self.folder.listing.items
+            self.version += before != (self.folder.listing, self.problem)
+            self.entries = {id: self.entries[id] for id in items if id in self.entries}
             for id, item in items.items():
                 entry, stamp = self.entries.get(id), self.folder.stamp(item)
-                if entry is None or entry.stamp != stamp or (changed and _may_change(entry, changed)):
-                    self._enqueue(Entry(id, item, stamp))
+                is_free_again = bool(before[1]) and not self.problem
+                if entry is None or entry.stamp != stamp or entry.item != item or is_concerned(entry) or is_free_again:
+                    scans = entry.scans if entry and entry.stamp[0] == stamp[0] else b""
+                    self._enqueue(Entry(id, item, stamp, scans=scans))
 
     def unlock(self, password: str) -> None:
         """Try a password on every locked file. It is kept in memory only."""
-        with self._lock:
+        with self.lock:
             self._given = replace(self._given, passwords=(*self._given.passwords, password))
             self._options = replace(self._options, passwords=self._given.passwords)
             for entry in [entry for entry in self.entries.values() if entry.state == "locked"]:
                 self._enqueue(replace(entry, state="waiting"))
 
-    def at_desk(self, work: Callable[..., _T], entry: Entry, *arguments: object) -> _T:
+    def at_once(self, work: Callable[..., _T], entry: Entry, *arguments: object) -> _T:
         """Do work for which the user waits, ahead of the files that are being read. Pictures have a worker apart."""
-        threads = self._easel if work is tasks.picture else self._desk
+        threads = self._renderer if work is tasks.picture else self._editor
         return threads.submit(self._call, work, entry, *arguments).result()
 
-    def correct(self, entry: Entry, data: bytes, seen: str) -> str:
-        """Prove and save a file's corrections, and return the verdicts for the page."""
-        survey, verdicts, earlier_fit = self.at_desk(tasks.try_corrections, entry, data)
-        with self._lock:
-            self.folder.save_corrections(entry.item, data, seen, keep_earlier=not earlier_fit)
-            self._put(replace(entry, stamp=self.folder.stamp(entry.item), state="read", survey=survey))
-        return verdicts
+    def surveys_under(self, trial: tuple[str, str], entries: Iterable[Entry]) -> Iterator[Survey | None]:
+        """Yield how each file would be read if this template were saved, or None if it could not be."""
+
+        def tried(entry: Entry) -> Survey | None:
+            with suppress(ProofsumError):
+                return self._call(tasks.survey, entry, trial=trial)
+            return None
+
+        return self._readers.map(tried, entries)
 
     def _watch(self) -> None:
         while not self._stopped.wait(SCAN_SECONDS):
             with suppress(RuntimeError):  # The threads have been shut down meanwhile.
                 self.scan()
+            if not any(entry.is_busy for entry in self.entries.copy().values()):
+                self._store()
 
-    def _load_templates(self) -> set[str]:
-        """Return the names of the folder's templates that are new, changed or gone."""
-        stamps = self.folder.template_stamps()
-        changed = {path.stem for path, _ in stamps.items() ^ self._templates.items()}
-        if changed:
-            self._templates, self.version = stamps, self.version + 1
-            own = (self.folder.templates,) if self.folder.templates.is_dir() else ()
-            self._options = replace(self._given, folders=(*own, *self._given.folders))
-            try:
-                self._library, self.problem = pack_library(self._options), None
-            except ProofsumError as error:
-                self.problem = str(error)
-        return changed
+    def _store(self) -> None:
+        """Nothing of a locked file is stored."""
+        with self.lock:
+            if self._cached_version != self.version and self.entries:
+                known = (each for each in self.entries.values() if each.survey and not each.survey.is_locked)
+                self._cache.store((self._templates, [each for each in known if not each.is_busy]))
+                self._cached_version = self.version
+
+    def _load_templates(self) -> Callable[[Entry], bool]:
+        """Return a function that says whether the templates that are new, changed or gone may concern a file."""
+        own = (self.folder.templates,) if self.folder.templates.is_dir() else ()
+        folders = (*own, *self._given.folders)
+        try:
+            paths = [Path(path) for folder in (*folders, user_folder()) for _, path in listing(Path(folder))]
+            stamps = {str(path): stamp_of(path) for path in paths}
+            changed = {Path(path).stem for path, _ in stamps.items() ^ self._templates.items()}
+            if changed or not self._library:
+                self._options = replace(self._given, folders=folders)
+                self._library = pack_library(self._options)
+        except ProofsumError as error:
+            self._problems["templates"], self._library = str(error), b""
+            return lambda entry: False
+        self._templates, self._problems["templates"] = stamps, ""
+        files = unpack_library(self._library).files if changed else {}
+
+        def is_concerned(entry: Entry) -> bool:
+            if not (survey := entry.survey):
+                return bool(changed) and entry.state != "locked"
+            return any(
+                survey.is_read_by(name) or (name in files and survey.may_be_for(files[name])) for name in changed
+            )
+
+        return is_concerned
 
     def _enqueue(self, entry: Entry) -> None:
         self._put(entry)
@@ -143,51 +187,47 @@ class Workspace:
 
     def _advance(self, entry: Entry, after: Entry) -> bool:
         """Replace the entry, unless something newer has done so, and return whether it was replaced."""
-        with self._lock:
+        with self.lock:
             if is_current := self.entries.get(entry.id) is entry:
                 self._put(after)
         return is_current
 
-    def _call(self, work: Callable[..., _T], entry: Entry, *arguments: object) -> _T:
+    def _call(
+        self, work: Callable[..., _T], entry: Entry, *arguments: object, trial: tuple[str, str] | None = None
+    ) -> _T:
         if self.problem:
             raise ProofsumError(self.problem)
-        task = FileTask(entry.id, entry.item, entry.stamp[:1], self._options, self._library)
+        task = FileTask(entry.item, entry.stamp[0], self._options, self._library, entry.scans, trial)
         return self._workers.call(partial(tasks.guarded, work, task, *arguments), TIMEOUT)
 
     def _read(self, entry: Entry) -> None:
         if self.entries.get(entry.id) is not entry:
             return
         try:
-            after = replace(entry, state="read", survey=self._call(tasks.survey, entry))
+            survey = self._call(tasks.survey, entry)
         except ProofsumError as error:
-            states: dict[type, State] = {LockedError: "locked", NoTemplateError: "untaught"}
-            after = replace(entry, state=states.get(type(error), "unreadable"), message=str(error))
+            state: State = "locked" if isinstance(error, LockedError) else "unreadable"
+            self._advance(entry, replace(entry, state=state, message=str(error)))
+            return
+        after = replace(entry, state="read", survey=survey, scans=survey.scans)
         # Corrections are made for the reading as it is, so another reading would not fit them.
-        is_corrected = any(stamp != (0, 0) for stamp in entry.stamp[1:])
-        if after.state == "untaught" or (after.state == "read" and not after.is_settled and not is_corrected):
-            if self._advance(entry, learning := replace(after, state="learning")):
-                self._learner.submit(self._learn, learning, after)
-        else:
+        is_corrected = bool(survey.documents) and any(stamp != (0, 0) for stamp in entry.stamp[1:])
+        if survey.is_settled or is_corrected:
             self._advance(entry, after)
+        elif self._advance(entry, learning := replace(after, state="learning")):
+            self._learner.submit(self._learn, learning, after)
 
     def _learn(self, entry: Entry, otherwise: Entry) -> None:
         """Learn from one file at a time, since its template may read those that wait behind it."""
-        if self.entries.get(entry.id) is not entry:
+        if self.entries.get(entry.id) is not entry or not entry.survey:
             return
-        unread = error_result(entry.item.name, InputError(entry.message))
+        documents = [each.document for each in entry.survey.documents]
         try:
-            documents = (entry.survey or unread).documents
             self._call(tasks.learn, entry, documents, self.locale, self.folder.templates_to_write())
         except OpenQuestionError as error:
             otherwise = replace(otherwise, state="question", message=error.question)
         except ProofsumError as error:
             otherwise = replace(otherwise, message=str(error).removeprefix(f"{entry.item.name}: "))
-        with self._lock:
+        with self.lock:
             self._advance(entry, otherwise)
             self.scan()
-
-
-def _may_change(entry: Entry, templates: set[str]) -> bool:
-    """Return whether other templates of these names may read the file differently."""
-    used = {document.template for document in entry.survey.documents} if entry.survey else set()
-    return entry.state != "locked" and (not entry.is_settled or not used.isdisjoint(templates))

@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
@@ -22,7 +22,7 @@ class Container(Protocol):
     def entries(self) -> list[tuple[str, int]]:
         """Return each file's name and its size in bytes."""
 
-    def take(self, index: int) -> bytes:
+    def take(self, index: int, passwords: Sequence[str] = ()) -> bytes:
         """Return the bytes of the file at this place in the list."""
 
 
@@ -44,9 +44,9 @@ class Member(NamedTuple):
     def parent(self) -> "Member":
         return Member(self.archive, self.indexes[:-1], self.names[:-1])
 
-    def read(self) -> bytes:
+    def read(self, passwords: Sequence[str] = ()) -> bytes:
         with _opened(self.parent) as container:
-            return container.take(self.indexes[-1])
+            return container.take(self.indexes[-1], passwords)
 
 
 def is_container(path: Path) -> bool:

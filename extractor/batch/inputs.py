@@ -64,14 +64,14 @@ class InputFile:
         """Return the file that must not be written over: this one, or its ZIP or mail."""
         return self.member.archive if self.member else self.path
 
-    def load(self, max_download: int = MAX_DOWNLOAD) -> Source:
+    def load(self, max_download: int = MAX_DOWNLOAD, passwords: Sequence[str] = ()) -> Source:
         """Return the file's contents, or raise InputError. `max_download` is in megabytes."""
         if self.fault:
             raise InputError(self.fault)
         if self.path:
             return Source(self.name, load(self.path).data)
         if self.member:
-            return Source(self.name, self.member.read())
+            return Source(self.name, self.member.read(passwords))
         if self.url:
             from .download import download
 

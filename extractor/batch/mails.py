@@ -5,7 +5,7 @@ import email.policy
 import io
 import mimetypes
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from email.message import EmailMessage
 from itertools import count
 from pathlib import PurePosixPath
@@ -55,7 +55,7 @@ class Mail:
         names = _made_distinct(part.name for part in self._parts)
         return [(name, len(part.data)) for name, part in zip(names, self._parts, strict=True)]
 
-    def take(self, index: int) -> bytes:
+    def take(self, index: int, passwords: Sequence[str] = ()) -> bytes:
         limits.FILE_SIZE.check(len(data := self._parts[index].data), "the file holds")
         return data
 

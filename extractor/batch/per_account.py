@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from ..books.selection import Selection
@@ -16,12 +17,14 @@ from .inputs import InputFile
 from .manifest import InputIdentity, ManifestEntry
 from .output_errors import OutputErrors, refusals
 from .output_folder import OutputFolder
+from .output_names import numbered
 from .remarks import conclude_books
 from .runner import Outcome
 from .tally import Tally
 
 LONGEST_STEM = 60
 """So many characters of any script fit in a file's name."""
+_OTHERS = {"invoice": "invoices", "table": "tables", "statement": "suppliers-statements"}
 
 
 class PerAccountOutput:
@@ -61,12 +64,16 @@ class PerAccountOutput:
 
 def files_by_account(prepared: Sequence[Document]) -> Iterator[tuple[str, Selection]]:
     """Yield the stem of each file's name, with its documents. Those of no account share a file for each kind."""
-    accounts = by_account(prepared)
+    accounts, taken = by_account(prepared), set(_OTHERS.values())
     for account, statements in accounts.items():
         is_unique = account.number and sum(other[1:3] == account[1:3] for other in accounts) == 1
-        parts = ("" if is_unique else account.template, account.number, account.currency)
+        parts = (account.title or ("" if is_unique else account.template), account.number, account.currency)
         stem = re.sub(r"[^\w-]+", "_", "-".join(filter(None, parts)))[:LONGEST_STEM]
+        stem = next(
+            each for each in (stem + ending for ending in chain([""], numbered())) if each.casefold() not in taken
+        )
+        taken.add(stem.casefold())
         yield stem, Selection(prepared.__getitem__, statements.indexes)
     others = [(str(each.date), index, each.kind) for index, each in enumerate(prepared) if not each.booking]
-    for kind, stem in (("invoice", "invoices"), ("table", "tables"), ("statement", "suppliers-statements")):
+    for kind, stem in _OTHERS.items():
         yield stem, Selection(prepared.__getitem__, [index for _, index, own in sorted(others) if own == kind])

@@ -106,7 +106,7 @@ class Runner:
         """Load the input and its corrections, which a worker may be unable to reach, and submit its job."""
         job = None
         try:
-            job = Job(item.load(self._limits.max_download), self.options)
+            job = Job(item.load(self._limits.max_download, self.options.passwords), self.options)
             job = replace(job, corrections=self.corrections.of(item, job.source))
         except InputError as error:
             return _Started(item, job, partial(error_result, item.name, error, job.source if job else None))

@@ -35,6 +35,11 @@ def run_packed(job: Job, library: bytes) -> JobResult:
     return replace(result, documents=list(map(pack_document, result.documents)))
 
 
+def pack(records: Sequence[_T]) -> Sequence[_T]:
+    """Return the records pickled until they are first used."""
+    return _Packed(records)
+
+
 def pack_document(document: Document) -> Document:
     """Return the document with its rows and findings pickled until they are first used."""
     return replace(document, rows=_Packed(document.rows), findings=_Packed(document.findings))

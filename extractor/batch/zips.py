@@ -4,11 +4,12 @@ import io
 import lzma
 import zipfile
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from .. import limits
-from ..errors import InputError
+from ..errors import InputError, LockedError
 
 ZIP_FAULTS = (
     zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, OSError, OverflowError, NotImplementedError,
@@ -29,14 +30,20 @@ class Zip:
     def entries(self) -> list[tuple[str, int]]:
         return [(_name_of(entry), entry.file_size) for entry in self._archive.infolist()]
 
-    def take(self, index: int) -> bytes:
+    def take(self, index: int, passwords: Sequence[str] = ()) -> bytes:
         entry = self._archive.infolist()[index]
-        if entry.flag_bits & _ENCRYPTED:
-            raise InputError("it is in a ZIP with a password. Unpack the ZIP, and give the folder.")
         if entry.compress_type not in _SAFE_METHODS:
-            raise InputError("it is packed by an unusual method. Unpack the ZIP, and give the folder.")
+            raise InputError("it is packed or locked by an unusual method. Unpack the ZIP, and give the folder.")
         limits.FILE_SIZE.check(entry.file_size, "the file holds")
-        with self._archive.open(entry) as file:
+        if not entry.flag_bits & _ENCRYPTED:
+            return self._read(entry)
+        for password in passwords:
+            with suppress(RuntimeError, zipfile.BadZipFile, zlib.error):  # One wrong password in 256 is found out late.
+                return self._read(entry, password.encode())
+        raise LockedError("it is in a ZIP with a password. Give that with --password-file or PROOFSUM_PASSWORD.")
+
+    def _read(self, entry: zipfile.ZipInfo, password: bytes | None = None) -> bytes:
+        with self._archive.open(entry, pwd=password) as file:
             return file.read(entry.file_size + 1)
 
 

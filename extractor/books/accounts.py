@@ -4,11 +4,12 @@ import datetime
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations, product
 from pathlib import PurePath
 
 from ..document import BankAccount
+from .decisions import Decisions
 from .entries import Entry, Notice, PostingsOf
 from .gaps import IDLE_DAYS, USUAL_SPAN, find_gaps
 from .overlaps import Dated, Overlap
@@ -48,18 +49,32 @@ def bare_number(printed: str) -> str:
     return re.sub("^X{2,}", "", re.sub("[^A-Z0-9]", "", printed.upper()))
 
 
-def find_accounts(statements: Statements, postings_of: PostingsOf, same: Sequence[Sequence[str]] = ()) -> list[Account]:
-    """Return the accounts. The user has said that the numbers in each list of `same` are one account's."""
-    groups: dict[Hashable, Statements] = defaultdict(list)
-    said = {bare_number(number): bare_number(numbers[0]) for numbers in same for number in numbers}
+def handle_of(entry: Entry) -> str:
+    """Return what a decision calls a statement's account: its number, or its template if it prints none."""
+    return entry.account or entry.template or ""
+
+
+def find_accounts(statements: Statements, postings_of: PostingsOf, decisions: Decisions) -> list[Account]:
+    groups: dict[tuple[Hashable, str, str], Statements] = defaultdict(list)
+    said = {bare_number(one): bare_number(each[0]) for each in decisions.same_account for one in each}
+    apart = set(map(bare_number, decisions.apart))
     for statement in statements:
         entry = statement.entry
-        number = bare_number(entry.account)
-        place = said.get(number, number) or (PurePath(entry.file).parent, entry.template)
-        groups[place, entry.currency].append(statement)
-    unmasked = _with_masks_joined(list(groups.values()), postings_of)
-    lanes = [lane for group in unmasked for lane in _lanes(_in_order(group), postings_of)]
-    return sorted(_named(_with_successors_joined(lanes)), key=lambda account: account.name)
+        number = said.get(bare_number(handle_of(entry))) or bare_number(entry.account)
+        own = apart.intersection(map(bare_number, (entry.account, entry.template or "")))
+        groups[number or (PurePath(entry.file).parent, entry.template), entry.currency, min(own, default="")].append(
+            statement
+        )
+    free, parted = ([group for (*_, own), group in groups.items() if bool(own) == wanted] for wanted in (False, True))
+    lanes = [lane for group in _with_masks_joined(free, postings_of) for lane in _lanes(_in_order(group), postings_of)]
+    lanes = _with_successors_joined(lanes) + [lane for each in parted for lane in _lanes(_in_order(each), postings_of)]
+    return sorted((_with_title(each, decisions) for each in _named(lanes)), key=lambda account: account.name)
+
+
+def _with_title(account: Account, decisions: Decisions) -> Account:
+    titles = {bare_number(number): name for number, name in decisions.account_names}
+    own = (titles.get(bare_number(handle_of(each.entry))) for each in account.statements if titles)
+    return replace(account, name=account.name._replace(title=next(filter(None, own), "")))
 
 
 def _in_order(statements: Statements) -> Statements:

@@ -29,10 +29,33 @@ class Decisions:
     own_names: tuple[str, ...] = ()
     """An invoice from one of these is the firm's own, and so is a sale."""
     paid: tuple[Settlement, ...] = ()
+    apart: tuple[str, ...] = ()
+    """No evidence joins the statements with one of these numbers, or of one of these templates, to others."""
+    account_names: tuple[tuple[str, str], ...] = ()
+    """Each account's number, or its template if it prints none, is paired with the user's name for it."""
+
+    def without(self, said: "Decisions") -> "Decisions":
+        """Return these decisions without those that are about the same things as the others."""
+        invoices, accounts = {each[:2] for each in said.paid}, set(map(frozenset, said.same_account))
+        return Decisions(
+            tuple(each for each in self.left_out if each not in said.left_out),
+            tuple(each for each in self.same_account if frozenset(each) not in accounts),
+            tuple(each for each in self.own_names if each not in said.own_names),
+            tuple(each for each in self.paid if each[:2] not in invoices),
+            tuple(each for each in self.apart if each not in said.apart),
+            tuple(each for each in self.account_names if each[0] not in dict(said.account_names)),
+        )
+
+    def including(self, said: "Decisions") -> "Decisions":
+        """Return these decisions with the others, which replace any that they contradict."""
+        parted = tuple(each for each in self.same_account if not set(each).isdisjoint(said.apart))
+        rivals = Decisions(same_account=parted, apart=tuple(one for each in said.same_account for one in each))
+        return joined([self.without(said).without(rivals), said])
 
     def as_json(self) -> bytes:
         data = {"format": FORMAT, **{each.name: getattr(self, each.name) for each in fields(self)}}
         data["paid"] = [each._asdict() for each in self.paid]
+        data["account_names"] = dict(self.account_names)
         return json.dumps(data, ensure_ascii=False, indent=1).encode() + b"\n"
 
 
@@ -54,7 +77,9 @@ def read_decisions(path: Path) -> Decisions:
             for each in data.get("paid", [])
         )
         same = tuple(filter(None, map(_texts, data.get("same_account", []))))
-        return Decisions(_texts(data.get("left_out", [])), same, _texts(data.get("own_names", [])), tuple(paid))
+        left_out, own_names, apart = (_texts(data.get(key, [])) for key in ("left_out", "own_names", "apart"))
+        names = tuple((number, _text(name)) for number, name in data.get("account_names", {}).items())
+        return Decisions(left_out, same, own_names, tuple(paid), apart, names)
     except OSError as error:
         raise ProofsumError(f"cannot read {path}: {error.strerror}. Check its permissions.") from error
     except json.JSONDecodeError as error:

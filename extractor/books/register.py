@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from .accounts import Account, bare_number, find_accounts
+from .accounts import Account, bare_number, find_accounts, handle_of
 from .copies import Copies, possible_copies
 from .decisions import Decisions
 from .entries import Entry, Notice, PostingsOf
@@ -43,7 +43,7 @@ class Register:
         """Return the accounts with all of their statements, whether or not those count."""
         entries = ((number, self.entries[number]) for number in self.originals)
         statements = [Dated(at, entry, entry.span or _NO_DAYS) for at, entry in entries if entry.is_of_an_account]
-        return find_accounts(statements, self._postings_of, self.decisions.same_account)
+        return find_accounts(statements, self._postings_of, self.decisions)
 
     def booked_accounts(self) -> list[Account]:
         """Return the accounts with just the statements that count. One that does not leaves a gap."""
@@ -99,7 +99,7 @@ class Register:
             yield Notice("painted over", message, (entry.file,), entry.account)
 
     def _unknown_accounts(self) -> Iterator[Notice]:
-        known = {bare_number(entry.account) for entry in self.entries} if self.decisions.same_account else set()
+        known = {bare_number(handle_of(entry)) for entry in self.entries} if self.decisions.same_account else set()
         for numbers in self.decisions.same_account:
             if unknown := [number for number in numbers if bare_number(number) not in known]:
                 message = f"you said that {' and '.join(numbers)} are one account, and no statement prints {unknown[0]}"

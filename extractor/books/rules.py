@@ -1,9 +1,12 @@
 """A user's rules set each row's payee and other account. They change no amount, date or description."""
 
+import csv
+import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +14,7 @@ from ..document import Document
 from ..errors import InputError, ProofsumError
 from ..validators.records import Row
 from ..vocabulary.phrases import is_phrase
-from .saved_csv import normal, read_saved_csv
+from .saved_csv import SavedCsv, normal, read_saved_csv
 
 HEADINGS = ("match", "payee", "account")
 _FURTHER_HEADINGS = ("needs_invoice", "tax_rate")
@@ -66,11 +69,8 @@ def read_rules(path: Path) -> Rules:
         lines, delimiter = read_saved_csv(path)
     except InputError as error:
         raise ProofsumError(str(error)) from error
-    names = [[re.sub("[ -]", "_", normal(cell).casefold()) for cell in cells] for _, cells in lines]
-    known = {*HEADINGS[1:], *_FURTHER_HEADINGS}
-    start = next((at for at, cells in enumerate(names) if "match" in cells and {*cells} & known), None)
-    if start is None:
-        raise ProofsumError(f"{path} has no line with the headings {','.join(HEADINGS)}. Put that line first.")
+    names = [_as_headings(cells) for _, cells in lines]
+    start = _line_of_headings(names, path)
     headings, rules = names[start], []
     if twice := [name for name in (*HEADINGS, *_FURTHER_HEADINGS) if headings.count(name) > 1]:
         raise ProofsumError(f"{path}, line {lines[start][0]}: two columns are headed {twice[0]}. Rename one.")
@@ -88,6 +88,38 @@ def read_rules(path: Path) -> Rules:
             raise ProofsumError(f"{path}, line {number}: match is empty. Give the text that a description contains.")
         rules += [rule] if rule.match else []
     return Rules(rules, path)
+
+
+def _as_headings(cells: Sequence[str]) -> list[str]:
+    return [re.sub("[ -]", "_", normal(cell).casefold()) for cell in cells]
+
+
+def _line_of_headings(names: Sequence[Sequence[str]], path: Path) -> int:
+    known = {*HEADINGS[1:], *_FURTHER_HEADINGS}
+    start = next((at for at, cells in enumerate(names) if "match" in cells and {*cells} & known), None)
+    if start is None:
+        raise ProofsumError(f"{path} has no line with the headings {','.join(HEADINGS)}. Put that line first.")
+    return start
+
+
+def with_first_rule(path: Path, rule: Rule) -> bytes:
+    """Return the text of the file, which need not exist, with this rule before all others and in place of its twin."""
+    lines, delimiter = read_saved_csv(path) if path.exists() else SavedCsv([(1, list(HEADINGS))], ",")
+    table = [cells for _, cells in lines]
+    start = _line_of_headings(list(map(_as_headings, table)), path)
+    names = _as_headings(table[start])
+
+    def is_twin(cells: Sequence[str]) -> bool:
+        return _plain(dict(zip(names, cells, strict=False)).get("match", "")) == _plain(rule.match)
+
+    values = dict(zip(names, next(filter(is_twin, table[start + 1 :]), ()), strict=False))
+    values |= {"match": rule.match, "payee": rule.payee, "account": rule.account}
+    values["needs_invoice"] = "" if rule.needs_invoice else "no"
+    lacking = [name for name, text in values.items() if text and name not in names]
+    own = [[*table[start], *lacking], [values.get(name, "") for name in (*names, *lacking)]]
+    writer = csv.writer(text := io.StringIO(), delimiter=delimiter)
+    writer.writerows([*table[:start], *own, *filterfalse(is_twin, table[start + 1 :])])
+    return text.getvalue().encode("utf-8-sig")
 
 
 def rule_for_row(document: Document, row: Row, rules: Rules) -> Rule | None:

@@ -3,13 +3,12 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from ..books.decisions import FILE_NAME, Decisions, Settlement, joined, read_decisions
+from ..books.decisions import FILE_NAME, Decisions, Settlement, read_decisions
 from ..errors import ProofsumError
 from ..formats.atomic import replace_file
 from .terminal import say
@@ -25,6 +24,8 @@ def decide(
     same_account: Annotated[
         list[str] | None, _option("--same-account", "NUMBER=NUMBER", "These two numbers are one account's.")
     ] = None,
+    apart: Annotated[list[str] | None, _option("--apart", "NUMBER", "This number is an account of its own.")] = None,
+    name: Annotated[list[str] | None, _option("--name", "NUMBER=NAME", "Call this account so.")] = None,
     paid: Annotated[list[str] | None, _option("--paid", "NUMBER=ID,...", "These rows pay that invoice.")] = None,
     unpaid: Annotated[list[str] | None, _option("--unpaid", "NUMBER", "No row pays this invoice.")] = None,
     supplier: Annotated[str, _option("--supplier", "NAME", "Whose invoice it is, if two have its number.")] = "",
@@ -52,10 +53,12 @@ def decide(
     said = Decisions(
         tuple(_path_from(folder, file, must_exist=not forget) for file in leave_out or ()),
         tuple(_pairs(same_account, "--same-account", "NUMBER")),
-        tuple(name.strip() for name in own_name or ()),
+        tuple(each.strip() for each in own_name or ()),
         (*settlements, *(Settlement(number.strip(), supplier, ()) for number in unpaid or ())),
+        tuple(number.strip() for number in apart or ()),
+        tuple(_pairs(name, "--name", "NAME")),
     )
-    decisions = _without(known, said) if forget else joined([_without(known, said), said])
+    decisions = known.without(said) if forget else known.including(said)
     if forget and decisions == known:
         raise ProofsumError(f"there is no such decision. `proofsum decide {folder}` lists those there are.")
     if decisions != known:
@@ -95,21 +98,11 @@ def _path_from(folder: Path, file: Path, must_exist: bool) -> str:
     raise ProofsumError(f"{file} is no file in {folder}. Give its path as the warning shows it.")
 
 
-def _without(known: Decisions, said: Decisions) -> Decisions:
-    """Return the known decisions without those that are about the same things."""
-    invoices, accounts = {each[:2] for each in said.paid}, set(map(frozenset, said.same_account))
-    return replace(
-        known,
-        left_out=tuple(each for each in known.left_out if each not in said.left_out),
-        same_account=tuple(each for each in known.same_account if frozenset(each) not in accounts),
-        own_names=tuple(each for each in known.own_names if each not in said.own_names),
-        paid=tuple(each for each in known.paid if each[:2] not in invoices),
-    )
-
-
 def _described(decisions: Decisions) -> Iterator[str]:
     yield from (f"{name} is left out." for name in decisions.left_out)
     yield from (f"{' and '.join(numbers)} are one account." for numbers in decisions.same_account)
+    yield from (f"{number} is an account of its own." for number in decisions.apart)
+    yield from (f"{number} is called {name}." for number, name in decisions.account_names)
     yield from (f"Invoices from {name} are sales." for name in decisions.own_names)
     for number, supplier, rows in decisions.paid:
         invoice = f"{number} from {supplier}" if supplier else number

@@ -79,7 +79,7 @@ def dump(
     dumps, hashes = [], []
     for item in items:
         try:
-            source = item.load(max_download)
+            source = item.load(max_download, options.passwords)
             found = asking_for_password(item.name, replace(options, ocr=ocr), partial(read, source))
         except InputError as error:
             say(f"{item.name}: {error}", "error")

@@ -49,7 +49,7 @@ def inspect(
     writer, file_type = Writer([item.path, *options.files]), FileType.DRAWING if drawn else FileType.TEXT
     writer.check(output, file_type)
     try:
-        source = item.load()
+        source = item.load(passwords=options.passwords)
         shown = asking_for_password(item.name, options, lambda options: _show(source, options, page, drawn, lines))
         writer.write(output, shown, file_type)
     except InputError as error:

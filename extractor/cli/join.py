@@ -1,16 +1,14 @@
 """`proofsum join`."""
 
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..batch.inputs import InputFile, expand
-from ..errors import InputError
+from ..batch.inputs import expand
+from ..batch.photos import as_one_pdf
 from ..formats.destination import Writer
 from ..formats.file_types import FileType
-from ..reading.source import file_type
 
 
 def join(
@@ -24,23 +22,7 @@ def join(
       proofsum join page1.jpg page2.jpg -o march.pdf
       proofsum join march-photos/ -o march.pdf
     """
-    import img2pdf
-
     items = list(expand(pictures))
     writer = Writer(item.on_disk for item in items)
     writer.check(output, FileType.PDF)
-    writer.write(
-        output, img2pdf.convert(list(_pages(items)), nodate=True, engine=img2pdf.Engine.internal), FileType.PDF
-    )
-
-
-def _pages(items: Sequence[InputFile]) -> Iterator[bytes]:
-    from ..reading.image import as_jpegs
-
-    for item in items:
-        try:
-            if file_type(data := item.load().data) != "image":
-                raise InputError("this is not a picture. Give only PNG, JPEG, HEIC or TIFF files.")
-            yield from as_jpegs(data)
-        except InputError as error:
-            raise InputError(f"{item.name}: {error}") from error
+    writer.write(output, as_one_pdf(items), FileType.PDF)

@@ -83,6 +83,10 @@ def learn(
     money_out: Annotated[
         str | None, typer.Option(metavar="AMOUNT", help="A hint: an amount in the column of money out.")
     ] = None,
+    points: Annotated[
+        list[str] | None,
+        typer.Option("--point", metavar="ROLE=TEXT", help="What a printed text is, for the series. May be repeated."),
+    ] = None,
     max_download: MaxDownload = MAX_DOWNLOAD,
 ) -> None:
     """Make a template from one or more statements or invoices of one series, and prove it on them.
@@ -109,7 +113,9 @@ def learn(
         "supplier": supplier,
         "type": type,
     }
-    hints = TypedHints(opening, closing, total, rows or (), [money_out] if money_out else (), no_rows or ())
+    hints = TypedHints(
+        opening, closing, total, rows or (), [money_out] if money_out else (), no_rows or (), points or ()
+    )
     items = expand(inputs)
     bar = ProgressBar(len(STEPS) * len(items))
     lesson = replace(lesson_from(locale, said, bar, hints), asks_for_blanks=True)
@@ -204,7 +210,7 @@ def _unlocked(item: InputFile, options: Options, max_download: int) -> tuple[Sou
         return source, tried
 
     try:
-        return asking_for_password(item.name, options, partial(opened, item.load(max_download)))
+        return asking_for_password(item.name, options, partial(opened, item.load(max_download, options.passwords)))
     except InputError as error:
         raise InputError(f"{item.name}: {error}") from error
 

@@ -47,7 +47,7 @@ def review(
     """Write a page on which to see what failed, correct it, and save the corrections.
 
     The page is one file that works offline. It holds the documents, so keep it as private as they are.
-    `proofsum app` has the same page, and saves each correction beside its file.
+    `proofsum app` saves each correction beside its file, and can teach a template too.
 
     \b
     Examples:
@@ -66,7 +66,7 @@ def review(
     files, errors = [], 0
     for item in items:
         try:
-            source = item.load(max_download)
+            source = item.load(max_download, options.passwords)
             if is_invoice_xml(source.data):
                 _tell_of_xml(source, options)
                 continue

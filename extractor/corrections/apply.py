@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from ..document import CORRECTED, Correction
 from ..errors import InputError
@@ -11,31 +12,40 @@ from ..parsing.record import parse
 from ..template.model import Template
 from ..validators.records import Cell, Record, Row
 from .edits import Edits
-from .model import Corrections, Request
-from .rewrite import rewrite
+from .model import Corrections, Request, fields_named
+from .rewrite import Origin, rewrite
 from .targets import Targets
 
 
-def correct(
-    corrections: Corrections, sha256: str, read: Sequence[tuple[Layout, Template, Record]]
-) -> list[tuple[Record, list[Correction]]]:
-    """Return each document's corrected record and its corrections. If any one does not fit, raise InputError."""
+class Corrected(NamedTuple):
+    record: Record
+    made: list[Correction]
+    origins: Sequence[Origin]
+    """These say where each of the record's rows comes from."""
+
+
+def correct(corrections: Corrections, sha256: str, read: Sequence[tuple[Layout, Template, Record]]) -> list[Corrected]:
+    """Return each document as it is corrected. If any one correction does not fit, raise InputError."""
     with refusing(corrections):
         check_owner(corrections, sha256)
-        edits = [Edits(Targets(layout, template, record)) for layout, template, record in read]
+        edits = _edits(corrections, read)
         for request in corrections.requests:
             take(request, edits)
-        return [(corrected_record(own), own.made) for own in edits]
+        return list(map(_corrected, edits))
 
 
 def fitting_part(corrections: Corrections, sha256: str, read: Sequence[tuple[Layout, Template, Record]]) -> Corrections:
     """Return the corrections without the entries that do not fit, so that one of those does not cost the others."""
-    edits, kept = [Edits(Targets(*each)) for each in read], []
+    edits, kept = _edits(corrections, read), []
     for request in corrections.requests if corrections.sha256 == sha256 else ():
         with suppress(InputError):
             take(request, edits)
             kept.append(request)
     return replace(corrections, sha256=sha256, requests=tuple(kept))
+
+
+def _edits(corrections: Corrections, read: Sequence[tuple[Layout, Template, Record]]) -> list[Edits]:
+    return [Edits(Targets(*each, fields_named(corrections.requests))) for each in read]
 
 
 @contextmanager
@@ -64,7 +74,7 @@ def take(request: Request, edits: Sequence[Edits]) -> None:
     edits[request.document - 1].take(request)
 
 
-def corrected_record(edits: Edits) -> Record:
+def _corrected(edits: Edits) -> Corrected:
     """Return the record that comes of parsing the corrected cells afresh.
 
     So all that follows from a value follows from its correction too: inherited dates, years taken from the
@@ -72,13 +82,14 @@ def corrected_record(edits: Edits) -> Record:
     """
     targets = edits.targets
     if not edits.made:
-        return targets.record
+        return Corrected(targets.record, [], range(len(targets.record.rows)))
     layout, origins = rewrite(edits)
     record = parse(layout, targets.template)
     if len(record.rows) != len(origins):
         raise InputError("a row is left with nothing but a balance. Give it an amount, or strike it.")
     pairs = zip(record.rows, origins, strict=True)
-    return replace(record, rows=[row if at is None else _marked(row, targets.record.rows[at]) for row, at in pairs])
+    rows = [_marked(row, targets.record.rows[at]) if isinstance(at, int) else row for row, at in pairs]
+    return Corrected(replace(record, rows=rows), edits.made, origins)
 
 
 def _marked(row: Row, read: Row) -> Row:

@@ -1,11 +1,13 @@
 """Hold each entry of a corrections file to the document as it was read, and refuse one that does not fit."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from ..document import Correction
 from ..errors import InputError
+from ..evidence.invoice_facts import TYPES
 from ..layout.lines import Line
 from ..notation.plain import plain
 from ..template.build import suggest
@@ -21,6 +23,8 @@ class NewRow(NamedTuple):
     """This is a row that the user has added, with its place among those that were read."""
 
     values: Mapping[str, Value]
+    at: int
+    """This is the index of its entry among the file's added rows."""
     item: int
     """This is the index of the layout's item that the row stands next to."""
     before: bool = False
@@ -43,11 +47,11 @@ class Edits:
 
     def take(self, request: Request) -> None:
         """Add one correction. If it does not fit the document, raise InputError and change nothing."""
-        steps = {
+        steps: dict[str, Callable[[_Entry], Correction]] = {
             "cell": self._cell,
             "field": self._field,
             "figure": self._figure,
-            "added row": self._add_row,
+            "added row": partial(self._add_row, request.at),
             "struck row": self._strike_row,
             "struck line": self._strike_line,
         }
@@ -67,6 +71,9 @@ class Edits:
 
     def _field(self, entry: _Entry) -> Correction:
         target = self.targets.fields[_known(entry["field"], self.targets.fields, "field")]
+        is_set = target.name == "type" and entry["now"].strip() and self.targets.template.kind == "invoice"
+        if is_set and target.name in self.targets.further and entry["now"].strip() not in TYPES:
+            raise InputError(f"{entry['now']!r} is no type. There are: {', '.join(TYPES)}.")
         now = self._change(target, entry, target.name)
         return Correction("field", target.was, now, target.name, target.cell.page if target.cell else None)
 
@@ -78,7 +85,7 @@ class Edits:
             "figure", target.was, now, f"tax {target.name}" if target.part == "tax" else target.name, printed.page
         )
 
-    def _add_row(self, entry: _Entry) -> Correction:
+    def _add_row(self, at: int, entry: _Entry) -> Correction:
         targets = self.targets
         read = {
             name: read_value(text, targets.types[_known(name, targets.types, "column")], targets.template)
@@ -96,14 +103,14 @@ class Edits:
         if anchors == ["was"]:
             printed = self._settle_line(entry)
             line = targets.lines[printed]
-            self.added.append(NewRow(values, targets.item_above(line.cell()), line=line))
+            self.added.append(NewRow(values, at, targets.item_above(line.cell()), line=line))
             return Correction("added row", printed.text, now, page=printed.page)
         if anchors:
             index = self._row(entry, anchors[0])
-            self.added.append(NewRow(values, targets.row_items[index], before=anchors == ["before"]))
+            self.added.append(NewRow(values, at, targets.row_items[index], before=anchors == ["before"]))
             return Correction("added row", "", now, page=targets.record.rows[index].page)
         brought_forward = any(figure.kind == "carried" for figure in targets.record.figures[:1])
-        self.added.append(NewRow(values, 0 if brought_forward else -1))
+        self.added.append(NewRow(values, at, 0 if brought_forward else -1))
         return Correction("added row", "", now)
 
     def _strike_row(self, entry: _Entry) -> Correction:

@@ -1,6 +1,6 @@
 """These records hold what a corrections file asks for."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -37,3 +37,7 @@ class Corrections:
     sha256: str
     """This is the hash of the file that is corrected."""
     requests: tuple[Request, ...]
+
+
+def fields_named(requests: Iterable[Request]) -> set[str]:
+    return {each.entry["field"] for each in requests if each.list == "fields"}

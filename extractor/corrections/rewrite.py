@@ -15,8 +15,8 @@ from ..validators.totals import MONEY_COLUMNS
 from .edits import Edits, NewRow
 from .targets import SIDES, Targets, place, printed_side
 
-Origin = int | None
-"""An origin is a row's index as it was read, or None for an added row."""
+Origin = int | NewRow
+"""An origin is a row's index as it was read, or the row that the user added."""
 
 
 def rewrite(edits: Edits) -> tuple[Layout, list[Origin]]:
@@ -46,7 +46,7 @@ def rewrite(edits: Edits) -> tuple[Layout, list[Origin]]:
         disputes=[each for each in layout.disputes if not each.cell or place(each.cell) not in answered],
         covered=[cell for cell in layout.covered if not any(_is_corrected_beside(item, cell) for item, _ in items)],
     )
-    return corrected, [origin for item, origin in items if item.role is None]
+    return corrected, [origin for _, origin in items if origin is not None]
 
 
 def _is_corrected_beside(item: CellRow, covered: Cell) -> bool:
@@ -58,7 +58,7 @@ def _is_corrected_beside(item: CellRow, covered: Cell) -> bool:
     )
 
 
-def _items(edits: Edits) -> Iterator[tuple[CellRow, Origin]]:
+def _items(edits: Edits) -> Iterator[tuple[CellRow, Origin | None]]:
     targets = edits.targets
     rows = {at: index for index, at in enumerate(targets.row_items)}
     # A line with nothing but a balance has no role of its own, and must stay a figure whatever is done to it.
@@ -75,9 +75,9 @@ def _items(edits: Edits) -> Iterator[tuple[CellRow, Origin]]:
             )
     handed_on: Mapping[str, Cell] = {}
     added = sorted(edits.added, key=lambda new: (new.line.page.number, new.line.top) if new.line else (0, 0))
-    yield from ((_new_item(targets, new), None) for new in added if new.item < 0)
+    yield from ((_new_item(targets, new), new) for new in added if new.item < 0)
     for at, item in enumerate(items):
-        yield from ((_new_item(targets, new), None) for new in added if new.item == at and new.before)
+        yield from ((_new_item(targets, new), new) for new in added if new.item == at and new.before)
         if at in edits.struck_items:
             # A date that is printed once a day still stands over the rows below.
             inherited = [column.name for column in item.table.columns if column.inherit]
@@ -93,7 +93,7 @@ def _items(edits: Edits) -> Iterator[tuple[CellRow, Origin]]:
             handed_on = {}
         else:
             yield item, None
-        yield from ((_new_item(targets, new), None) for new in added if new.item == at and not new.before)
+        yield from ((_new_item(targets, new), new) for new in added if new.item == at and not new.before)
 
 
 def _new_item(targets: Targets, new: NewRow) -> CellRow:

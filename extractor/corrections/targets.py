@@ -1,17 +1,25 @@
 """List everything in a document that a correction can name."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from ..layout.arrange import Layout
 from ..notation.plain import plain
 from ..notation.types import Type
+from ..template.build import optional_field
 from ..template.model import Template
 from ..template.names import COLUMNS, TAX_TYPES
-from ..validators.records import Box, Cell, Record, Row, Value
+from ..validators.records import Box, Cell, Kind, Record, Row, Value
 
 SIDES = ("debit", "credit")
+SETTABLE: dict[Kind, tuple[str, ...]] = {
+    "statement": ("account", "period_start", "period_end", "opening_balance", "closing_balance"),
+    "invoice": ("supplier", "number", "date", "due_date", "type", "supplier_tax_id", "iban", "total"),
+    "table": (),
+}
+"""A user may set these fields even if the template does not read them."""
 Place = tuple[int, Box]
 
 
@@ -46,7 +54,14 @@ class TextOnPage(NamedTuple):
 class Targets:
     """The targets are the cells, fields, figures and unread lines of one document."""
 
-    def __init__(self, layout: Layout, template: Template, record: Record) -> None:
+    def __init__(self, layout: Layout, template: Template, record: Record, wanted: Container[str] = ()) -> None:
+        """The `wanted` fields are among them too, as far as they can be set."""
+        self.further = [name for name in SETTABLE[template.kind] if name in wanted and name not in layout.fields]
+        """These fields are none of the template's."""
+        layout = replace(layout, fields={**layout.fields, **dict.fromkeys(self.further, ())})
+        template = replace(
+            template, fields=(*template.fields, *(optional_field(template.kind, name) for name in self.further))
+        )
         self.layout, self.template, self.record = layout, template, record
         self.types: dict[str, Type] = {
             name: _type_of(name, template)

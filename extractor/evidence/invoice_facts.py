@@ -23,7 +23,7 @@ from .identifiers import find_ibans, find_tax_id, is_valid_iban, is_wrong_vat_nu
 from .places import LABEL_WORDS, Places
 from .supplier import LARGE, Parties
 
-INVOICE, CREDIT_NOTE, RECEIPT, PRO_FORMA, OTHER = "invoice", "credit_note", "receipt", "pro_forma", "other"
+TYPES = INVOICE, CREDIT_NOTE, RECEIPT, PRO_FORMA, OTHER = "invoice", "credit_note", "receipt", "pro_forma", "other"
 _TYPE_CODE = re.compile(r"^[A-Z]{2}\d\d (?:- )?")
 """An electronic invoice's courtesy copy prints the code of its type before its title."""
 _AFTER_TITLE = re.compile(r"(?i)(?:\s+(?:n[or°º]\b\.?|#))?\s*\S*\d.*")

@@ -190,9 +190,14 @@ def is_another_kind(document: Document, settings: Settings) -> bool:
     )
 
 
+def is_a_report(settings: Settings) -> bool:
+    """Return whether the format is one table for all of the books."""
+    return format_of(settings).write is _only_as_a_whole
+
+
 def check_parts(settings: Settings) -> None:
     """Refuse a format that cannot be divided among files."""
-    if format_of(settings).write is _only_as_a_whole:
+    if is_a_report(settings):
         _only_as_a_whole((), settings)
 
 

@@ -12,13 +12,16 @@ from ..judgement.date_reading import DateReading, order_of, settle_dates
 from ..judgement.identifiers import is_labelled_as_number
 from ..judgement.looks import FAR, tagged
 from ..judgement.pieces import Piece
+from ..judgement.pointing import value_of_pin
 from ..judgement.questions import Answers, Question
 from ..judgement.sheet import Sheet, has_letters
 from ..judgement.trees import Features, Models
+from ..template.pins import PinRole
 from ..vocabulary.phrases import is_phrase
 from .weighing import BARE, NAMED, TYPE_CODE, clear_winner, weighed
 
 DATE_ROLES = ("other", "date", "due_date")
+_PINNED: tuple[PinRole, ...] = ("date", "due_date")
 SENTENCE_WORDS = 6
 BROWSER_HEAD = 36
 """A browser prints its own line within this many points of a page's top."""
@@ -176,12 +179,14 @@ def find_dates(sheet: Sheet, lines: Sequence[int], answers: Answers, models: Mod
     answers = _with_the_pages_order(dates, answers)
     odds = models("invoice-dates").odds(date_features(sheet, dates, answers))
     usual, _ = settle_dates(sheet, dates, answers, lambda reading: 0)
+    pinned: dict[str, Piece] = {name: each.piece for name in _PINNED if (each := value_of_pin(sheet, name))}
     found = {}
     for name in DATE_ROLES[1:]:
         pairs = zip(dates, odds, strict=True)
         likelihoods = {piece: weighed(each[name], _weight_of_label(sheet, piece, name)) for piece, each in pairs}
-        if best := clear_winner(likelihoods, lambda one, other: usual.date(one) == usual.date(other)):
-            found[name] = best
+        best = clear_winner(likelihoods, lambda one, other: usual.date(one) == usual.date(other))
+        if piece := pinned.get(name) or (best not in pinned.values() and best):
+            found[name] = piece
 
     def is_in_order(reading: DateReading) -> float:
         days = [reading.date(piece) for piece in found.values()]

@@ -1,6 +1,6 @@
 """Read the invoices of a file whose template leaves their figures unsaid, or that has no template yet."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
@@ -16,18 +16,22 @@ from ..judgement.currency import (
     with_symbols_first,
 )
 from ..judgement.habits import notation_for
-from ..judgement.judged import Judged, judged_field, judged_place, with_fields
+from ..judgement.judged import Judged, judged_place, with_fields
 from ..judgement.names import front_lines
 from ..judgement.pieces import Piece
+from ..judgement.pointing import value_of_pin
 from ..judgement.questions import Answers
+from ..judgement.scores import pointed_roles, with_roles
 from ..judgement.sheet import Sheet
 from ..judgement.trees import Models, model
 from ..layout.arrange import Layout, field_cells
 from ..notation.types import Notation
 from ..parsing.record import parse
+from ..template.build import optional_field
 from ..template.labels import NO_LABEL, squeeze
 from ..template.model import Table, Template
 from ..template.names import FIELDS, LEADING_COLUMNS, unit_column
+from ..template.pins import TEXT_ROLES, PinRole
 from ..validators.checks import Check
 from ..validators.records import Finding
 from .cells import read_items
@@ -51,6 +55,17 @@ _SUMMED = (
 )
 """Each of these fields is the sum of all its lines."""
 HEADER_LINES = 60
+_ROLES_OF_PINS: dict[PinRole, str] = {
+    "row": "row",
+    "no_rows": "other",
+    "net": "subtotal",
+    "adjustment": "adjustment",
+    "tax": "tax",
+    "paid": "after",
+    "amount_due": "due",
+    "total": "total",
+}
+"""These are the models' names for the roles. Of two pins on one figure, the later in this list counts."""
 
 
 class InvoiceReader:
@@ -116,8 +131,11 @@ class InvoiceReader:
             last = number.text if number else last
 
     def _read(self, sheet: Sheet) -> InvoiceRoles:
-        models, scores = self._models, score_figures(sheet, self._models)
-        search = Search(sheet, scores, self._answers.hints, self._may_be_items(sheet))
+        models, hints, pointed = self._models, self._answers.hints, pointed_roles(sheet, _ROLES_OF_PINS)
+        scores = with_roles(score_figures(sheet, models), pointed)
+        if total := value_of_pin(sheet, "total"):
+            hints = replace(hints, total=total.piece.size)
+        search = Search(sheet, scores, hints, _as_pointed(self._may_be_items(sheet), pointed))
         invoice = search.proved() or search.likeliest()
         items = read_items(sheet, scores, invoice, self._names, models)
         item_lines = sorted(figure.at for figure in invoice.items)
@@ -150,7 +168,7 @@ class InvoiceReader:
     def _judged(self, stored: Template) -> Judged:
         template = replace(stored, notation=self._notation(), languages=stored.languages or self._sheet.languages)
         layouts = [
-            self._with_supplier(self._labelled(LayoutMaker(each, template.notation).layout(), template), each)
+            self._with_supplier(self._labelled(LayoutMaker(each, template.notation).layout(), template, each), each)
             for each in self.roles
         ]
         template = self._with_tables(template, layouts)
@@ -170,14 +188,17 @@ class InvoiceReader:
         known = self._template.notation if self._template.tables else None
         return notation_for(self._sheet.style, figures, formats, self.roles[0].dates.reading, True, known)
 
-    def _labelled(self, layout: Layout, template: Template) -> Layout:
-        """Return the layout with what the template's own labels find."""
+    def _labelled(self, layout: Layout, template: Template, roles: InvoiceRoles) -> Layout:
+        """Return the layout with what the template's own labels and pins find."""
         fields = dict(layout.fields)
         for field in self._template.fields:
             places = field_cells(field, layout.prose, template, max(layout.pages))
             places = [place for place in places if template.notation.accepts(field.type, place[1].text)]
             if places and FIELDS["invoice"].get(field.name) != "amount":
                 fields[field.name] = places
+        for name in TEXT_ROLES:
+            if pinned := value_of_pin(roles.sheet, name):
+                fields[name] = judged_place(pinned.cell._replace(text=pinned.cell.text.replace(" ", "")))
         return replace(layout, fields=fields)
 
     def _with_supplier(self, layout: Layout, roles: InvoiceRoles) -> Layout:
@@ -206,7 +227,7 @@ class InvoiceReader:
         """Return the template with the fields, the table and the rules that the layouts were made with."""
         own = {field.name: field for field in template.fields if FIELDS["invoice"].get(field.name) != "amount"}
         names = dict.fromkeys(name for layout in layouts for name in (*layout.fields, "total"))
-        fields = {name: replace(judged_field("invoice", name), sum=name in _SUMMED) for name in names} | own
+        fields = {name: replace(optional_field("invoice", name), sum=name in _SUMMED) for name in names} | own
         found = {each.name: each for layout in layouts for item in layout.items for each in item.table.columns}
         kept = [column.name for table in template.tables for column in table.columns if not column.ignore]
         rules = replace(
@@ -217,6 +238,17 @@ class InvoiceReader:
         )
         table = Table("rows", tuple(found.values()), NO_LABEL, NO_LABEL, NO_LABEL, {})
         return replace(template, fields=tuple(fields.values()), tables=(table,), rules=rules)
+
+
+def _as_pointed(figures: Sequence[Piece], pointed: Mapping[Piece, str]) -> list[Piece]:
+    """Return the figures that may still be items. Once items are pointed at, no other page or column has any."""
+    items = [figure for figure, role in pointed.items() if role == "row"]
+
+    def is_in_line(figure: Piece) -> bool:
+        return any(each.page == figure.page and each.overlap(figure.x0, figure.x1) > 0 for each in items)
+
+    free = (each for each in figures if each not in pointed and (not items or is_in_line(each)))
+    return sorted([*items, *free], key=lambda each: (each.at, each.x0))
 
 
 def _without_copies(sheet: Sheet) -> Sheet:

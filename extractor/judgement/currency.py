@@ -10,10 +10,11 @@ from ..layout.arrange import Layout
 from ..layout.lines import Line
 from ..notation.currencies import commonest_first, currencies_in, currencies_of, decimals_of, local_currencies
 from ..parsing.record import parse
+from ..template.build import optional_field
 from ..template.model import Template
 from ..validators.checks import Check
 from ..validators.records import Finding
-from .judged import judged_field, judged_place, with_fields
+from .judged import judged_place, with_fields
 from .pieces import MOST_DECIMALS, Piece
 from .questions import Answers, Question
 from .sheet import Sheet
@@ -95,7 +96,7 @@ def with_own_currency(
 def with_currency_field(template: Template) -> Template:
     if any(field.name == "currency" for field in template.fields):
         return template
-    return replace(template, fields=(*template.fields, judged_field(template.kind, "currency")))
+    return replace(template, fields=(*template.fields, optional_field(template.kind, "currency")))
 
 
 def scale_question(claims: Sequence[Claim], answers: Answers) -> Question | None:

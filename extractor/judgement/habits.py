@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from ..notation.currencies import SIGN
 from ..notation.dates import DateFormat
 from ..notation.numbers import NumberFormat
 from ..notation.signs import side_of_mark
@@ -51,7 +52,9 @@ def notation_for(
         if not numbers.names(form)
     ]
     negative = [form for form in forms if _is_negative(form, card)]
-    symbols = (figure.number.symbol for figure in figures if figure.number and figure.number.symbol)
+    marked = [(figure.number.symbol, figure.text) for figure in figures if figure.number and figure.number.symbol]
+    # An amount may have a sign before it and a code after it, as $89.00 USD has.
+    symbols = (each for symbol, text in marked for each in (symbol, *re.findall(SIGN, text.replace(symbol, "", 1))))
     return Notation(
         NumberFormat(
             _each_once(like, _examples(style, figures)),

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from ..layout.arrange import Layout
 from ..notation.types import Notation
 from ..template.labels import NO_LABEL
-from ..template.model import Field, Locator, Template
-from ..template.names import FIELDS
-from ..validators.records import Cell, Kind
+from ..template.model import Locator, Template
+from ..validators.records import Cell
 from .pieces import Piece
 from .questions import Question
 from .sheet import Sheet
@@ -35,10 +34,6 @@ class Judged(NamedTuple):
 def judged_place(cell: Cell, negate: bool = False) -> list[tuple[Locator, Cell]]:
     """Return the place of a field that no label has found."""
     return [(Locator("near", NO_LABEL, negate=negate), cell)]
-
-
-def judged_field(kind: Kind, name: str) -> Field:
-    return Field(name, FIELDS[kind].get(name, "text"), (Locator("near", NO_LABEL),), optional=True)
 
 
 def with_fields(layout: Layout, template: Template, more: Mapping[str, Sequence[tuple[Locator, Cell]]]) -> Layout:

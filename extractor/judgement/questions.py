@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from ..notation.dates import Calendar
+from ..template.pins import Pin
 
 Topic = Literal["kind", "signs", "dates", "booking_date", "currency", "calendar", "year", "supplier", "type"]
 DateOrder = Literal["day-first", "month-first", "year-first"]
@@ -50,6 +51,7 @@ class Answers:
     supplier: str | None = None
     type: Literal["invoice", "credit_note", "receipt", "other"] | None = None
     hints: Hints = Hints()
+    pins: tuple[Pin, ...] = ()
 
     @property
     def confirmed(self) -> list[str]:

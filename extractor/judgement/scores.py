@@ -6,10 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from ..template.pins import PinRole
 from .pieces import Piece
+from .pointing import pieces_of_pins
+from .sheet import Sheet
 from .trees import Odds
 
 LEAST_LIKELIHOOD = 0.001
+POINTED_AT = 0.96
+"""A figure in a column that was pointed at has its role this surely. Sums may still take a stray one out."""
 MOST_MOVES = 14
 """Only this many of the cheapest moves are combined."""
 
@@ -28,6 +33,20 @@ class Choice(NamedTuple):
 
 
 AS_IT_LOOKS = Choice(0, frozenset())
+
+
+def pointed_roles(sheet: Sheet, roles: Mapping[PinRole, str]) -> dict[Piece, str]:
+    """Return the figures that the sheet's pins stand for, each with the models' name for its role."""
+    return {figure: role for pinned, role in roles.items() for figure in pieces_of_pins(sheet, pinned)}
+
+
+def with_roles(scores: Scores, roles: Mapping[Piece, str]) -> Scores:
+    """Return the scores in which these figures have these roles, however they look."""
+    sure = {
+        figure: dict.fromkeys(scores.final[figure], 0.0) | {"other": 1 - POINTED_AT} | {role: POINTED_AT}
+        for figure, role in roles.items()
+    }
+    return Scores({**scores.by_looks, **sure}, {**scores.final, **sure}) if sure else scores
 
 
 def cost_of(likelihood: float) -> float:

@@ -7,9 +7,11 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property
 
+from ..errors import ProofsumError
 from ..layout.lines import Line, text_of
 from ..reading.page import Page
-from ..template.labels import NO_LABEL, Label
+from ..template.labels import ELLIPSIS, NO_LABEL, Label
+from ..template.pins import Pin
 from ..validators.records import OCR_METHODS, Box, Cell
 from ..vocabulary.meanings import Meaning, Vocabulary, language_of
 from ..vocabulary.phrases import topics_in
@@ -26,6 +28,7 @@ SHORT_REACH = 8
 """In lines."""
 _NO_MEANING = Meaning(frozenset(), 1, ())
 _LETTER = re.compile(r"[^\W\d_]")
+_WORDS = re.compile(r"(?<!\S)[^\W\d]{2}[^\d]*(?!\S)")
 
 
 class Sheet:
@@ -38,8 +41,9 @@ class Sheet:
         style: Style | None = None,
         rules_on: Callable[[Page], Sequence[Box]] = lambda page: (),
         skip: Label = NO_LABEL,
+        pins: Sequence[Pin] = (),
     ) -> None:
-        self.rules_on = rules_on
+        self.rules_on, self.pins = rules_on, pins
         self.lines = [line for page in pages for line in page]
         first = self.lines[:LINES_FOR_LANGUAGE]
         self.language = language_of((line.text for line in first), next(iter(languages), "").split("_")[0])
@@ -49,9 +53,11 @@ class Sheet:
         self._vocabulary, self.knows_words = Vocabulary((self.language, "en")), True
         self._tags: dict[str, frozenset[str]] = {}
         self.skip = skip
-        self.skipped = [line for line in self.lines if self._is_skipped(line)] if skip else []
+        pinned = (pin.right_of + ELLIPSIS for pin in pins if pin.role == "no_row" and pin.right_of)
+        skip = Label([*skip.wordings, *pinned])
+        self.skipped = [line for line in self.lines if self._is_skipped(line, skip)] if skip else []
         """The template, or the user, has said that these lines are no rows."""
-        self.lines = [line for line in self.lines if not self._is_skipped(line)] if skip else self.lines
+        self.lines = [line for line in self.lines if not self._is_skipped(line, skip)] if skip else self.lines
         pieces = [cut(line, at, self.style, self.languages) for at, line in enumerate(self.lines)]
         with_stacked_dates(pieces, self.languages)
         self.pieces = with_marks(pieces)
@@ -59,15 +65,15 @@ class Sheet:
         self.figures = [piece for line in self.pieces for piece in line if piece.number]
         self.dates = [piece for line in self.pieces for piece in line if piece.formats]
 
-    def _is_skipped(self, line: Line) -> bool:
+    def _is_skipped(self, line: Line, skip: Label) -> bool:
         """A figure that the rows must agree with cannot be passed over."""
-        meanings = [self.meaning(text_of(match.words)) for match in line.find(self.skip)]
+        meanings = [self.meaning(text_of(match.words)) for match in line.find(skip)]
         return any(not (each.exact and each.has("balance", "carried", "total", "subtotal")) for each in meanings)
 
     def part(self, pages: Container[int]) -> "Sheet":
         """Return the sheet of some of the pages."""
         lines = [line for line in self.lines if line.page.number in pages]
-        return Sheet([lines], self.languages, self.style, self.rules_on)
+        return Sheet([lines], self.languages, self.style, self.rules_on, pins=self.pins)
 
     def without_words(self) -> "Sheet":
         """Return the sheet as it would be in a language that has no vocabulary."""
@@ -180,6 +186,14 @@ class Sheet:
 
 def wording(line: Line) -> str:
     return "".join(_LETTER.findall(line.squeezed))
+
+
+def leading_words(line: Line) -> str:
+    """Return the words by which a template can know a line: its longest run of those with no digit."""
+    starts = (found[0].strip() for phrase in line.phrases if (found := _WORDS.search(text_of(phrase))))
+    if not (words := max(starts, key=len, default="")):
+        raise ProofsumError(f"the line {line.text!r} has no words by which a template could know it. Leave it out.")
+    return words
 
 
 def is_amount(sheet: Sheet, piece: Piece) -> bool:

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from ..document import Document
 from ..errors import OpenQuestionError, ProofsumError
+from ..judgement.pointing import pin_at
 from ..judgement.questions import Answers, Hints, Question, Topic
 from ..judgement.sheet import Sheet
 from ..notation.currencies import is_code
 from ..notation.lexer import Number, lex
 from ..notation.locales import normal_locale
-from ..template.labels import squeeze
+from ..template.labels import ELLIPSIS, Label, squeeze
+from ..template.pins import Pin, PinRole
 
 YEARS = range(1985, 2056)
 WHICH_SUPPLIER = Question("supplier", "no name on the page is surely the supplier's.", {"NAME": ""}, is_open_ended=True)
@@ -39,6 +41,8 @@ class TypedHints(NamedTuple):
     rows: Sequence[str] = ()
     money_out: Sequence[str] = ()
     no_rows: Sequence[str] = ()
+    points: Sequence[str] = ()
+    """Each is a role and a printed text, as in due_date=14/03/2025."""
 
 
 def stop(question: Question) -> str:
@@ -111,6 +115,21 @@ def checked_hints(typed: TypedHints, sheet: Sheet, file_name: str) -> Hints:
         frozenset(size_of("--money-out", text) for text in typed.money_out),
         tuple(typed.no_rows),
     )
+
+
+def checked_pins(points: Sequence[str], sheet: Sheet) -> tuple[Pin, ...]:
+    """Return the pins for the first print of each text. Raises ProofsumError if one has no role, or is not printed."""
+    pins = []
+    for role, _, text in (map(str.strip, point.partition("=")) for point in points):
+        known = next((each for each in get_args(PinRole) if each == role.replace("-", "_")), None)
+        if not (known and text):
+            raise ProofsumError(f"--point takes ROLE=TEXT, with one of these roles: {', '.join(get_args(PinRole))}.")
+        matches = (match for line in sheet.lines for match in line.find(Label([text + ELLIPSIS])) if match.words)
+        if (match := next((each for each in matches if each.words[0] in each.line.words), None)) is None:
+            raise ProofsumError(f"--point names {text!r}, which is not printed. Type it as the page has it.")
+        word = match.words[-1]
+        pins.append(pin_at(sheet, known, match.line.page.number, word.x1 - 1, (word.top + word.bottom) / 2))
+    return tuple(pins)
 
 
 def fit_hints(documents: Sequence[Document], hints: Hints) -> bool:

@@ -43,11 +43,11 @@ def draft_of(pages: Pages, answers: Answers, rules_on: RulesOn) -> Draft:
     if kind == "invoice":
         publisher = next((cell.text for _, cell in judged.layouts[0].fields.get("supplier", ())), None)
         blanks = _blanks(judged, answers, publisher)
-        publisher = publisher or answers.supplier
+        publisher = answers.supplier or publisher
         notes = notes_on_invoice(judged, answers, publisher)
         identify = identify_supplier_by(judged, notes, publisher, text)
     else:
-        notes, publisher = notes_on_statement(judged, answers, pages), find_publisher(judged)
+        notes, publisher = notes_on_statement(judged, answers, pages), answers.supplier or find_publisher(judged)
         identify = identify_by(judged, notes, publisher, text)
     template = tidied(notes | {"version": 1, "title": f"{publisher or 'Learned'} {kind}", "identify": identify})
     if is_kind_open:
@@ -70,7 +70,8 @@ def _judged(sheet: Sheet, answers: Answers) -> tuple[Judged, bool]:
     hints = answers.hints
     has_balance = hints.opening is not None or hints.closing is not None or bool(hints.money_out)
     has_total = hints.total is not None or is_a_folio(sheet)
-    if said := answers.kind or ("statement" if has_balance else "invoice" if has_total else None):
+    pinned = next(filter(None, (pin.kind for pin in answers.pins)), None)
+    if said := answers.kind or pinned or ("statement" if has_balance else "invoice" if has_total else None):
         return judge_afresh(sheet, said, answers), False
     statement = judge_afresh(sheet, "statement", answers)
     if (evidence := StatementEvidence(statement)).rules_out_invoice:

@@ -45,7 +45,7 @@ def _type_of(name: str, kind: Kind) -> Json:
 
 
 def _skips(judged: Judged) -> Json:
-    return {"skip": list(judged.sheet.skip.wordings)} if judged.sheet.skipped else {}
+    return {"skip": list(judged.sheet.skip.wordings)} if judged.sheet.skipped and judged.sheet.skip else {}
 
 
 def _habits(judged: Judged, answers: Answers) -> Json:
@@ -69,6 +69,7 @@ def _habits(judged: Judged, answers: Answers) -> Json:
         "dates": list(notation.dates.formats),
         "calendar": notation.dates.calendar != "gregorian" and notation.dates.calendar,
         "confirmed": answers.confirmed,
+        "pointed": [pin.as_json() for pin in answers.pins],
     }
 
 
@@ -92,7 +93,7 @@ def notes_on_statement(judged: Judged, answers: Answers, pages: Pages) -> Json:
         if name in pointed or _is_telling(judged, name, place)
     }
     judged_always = _without_blanks(notes | {"fields": fields, "tables": skip and {"rows": skip}})
-    if "columns" not in notes:
+    if "columns" not in notes or answers.pins:
         return judged_always
     rows = _labels_among_rows(judged, layout) | skip
     whole = notes | _without_blanks(

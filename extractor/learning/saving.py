@@ -87,14 +87,20 @@ def learn_what_is_missing(
     """
     is_unread = [bool(document.error and document.pages) for document in documents]
     others = [document for document, unread in zip(documents, is_unread, strict=True) if not unread]
+    failures = []
     if not all(map(is_settled, others)):
-        learned = yield from _learn(source, options, lesson, folder)
-        is_unread = [bool(document.error) for document in learned.documents]
+        try:
+            learned = yield from _learn(source, options, lesson, folder)
+            is_unread = [bool(document.error) for document in learned.documents]
+        except ProofsumError as error:
+            failures.append(error)
     for pages in unread_pages(source, options, Library(options.folders)) if any(is_unread) else ():
         try:
             yield from _learn(source, options, lesson, folder, pages)
         except ProofsumError as error:
-            raise InputError(f"page {pages[0].number}: {error}") from error
+            failures.append(InputError(f"page {pages[0].number}: {error}"))
+    if failures:
+        raise failures[0]
 
 
 def _learn(

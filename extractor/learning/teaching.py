@@ -17,7 +17,7 @@ from ..reading.page import Page
 from ..reading.source import Source
 from ..template.build import Json, build
 from ..template.library import Library, TemplateFile
-from .answers import Ask, TypedHints, checked_hints, fit_hints, stop, with_answers
+from .answers import Ask, TypedHints, checked_hints, checked_pins, fit_hints, stop, with_answers
 from .drafts import Draft, draft_of
 from .series import difference, find_relatives, name_for, with_constants, with_layout
 from .writing import tidied, written
@@ -110,7 +110,9 @@ def teach(
         with _naming(source):
             inputs.append(_Input(source, options, only or read(source, options), bool(only)))
     if any(lesson.hints):
-        inputs[0].hints = checked_hints(lesson.hints, sheet_of(inputs[0].pages, lesson.answers), sources[0][0].name)
+        sheet = sheet_of(inputs[0].pages, lesson.answers)
+        inputs[0].hints = checked_hints(lesson.hints, sheet, sources[0][0].name)
+        lesson = replace(lesson, answers=replace(lesson.answers, pins=checked_pins(lesson.hints.points, sheet)))
     teacher = _Teacher(lesson, library, name, afresh, progress)
     teacher.series = _saved(extending) if extending else None
     left = []
@@ -125,7 +127,7 @@ def teach(
     if teacher.answers.supplier or teacher.answers.type:
         result = _with_constants(result, teacher.answers, teacher.documents(inputs[0], result))
     documents = [document for each in inputs for document in teacher.documents(each, result)]
-    return replace(result, documents=documents, proved=proved and _are_proved(_own(documents)))
+    return replace(result, documents=documents, proved=proved and are_proved(_own(documents)))
 
 
 def _with_constants(learned: Learned, answers: Answers, documents: Sequence[Document]) -> Learned:
@@ -162,7 +164,7 @@ def _own(documents: Sequence[Document]) -> list[Document]:
     return [document for document in documents if not (document.error and document.pages)]
 
 
-def _are_proved(documents: Sequence[Document]) -> bool:
+def are_proved(documents: Sequence[Document]) -> bool:
     """A further section that prints no figure to check stays unchecked, and no template could do more for it."""
     further = (
         each.reconciled or (each.status == "unchecked" and "opening_balance" not in each.fields)
@@ -226,12 +228,15 @@ class _Teacher:
 
     def _reads(self, file: _Input, learned: Learned) -> bool:
         """Return whether the template reconciles the file, and agrees with all that the user has said."""
-        kept = answers_of(build(learned.name, learned.added or learned.template))
+        template = build(learned.name, learned.added or learned.template)
+        if not set(self.answers.pins) <= set(template.pins):
+            return False
+        kept = answers_of(template)
         pairs = ((getattr(self.answers, topic), getattr(kept, topic)) for topic in _KEPT_ANSWERS)
         if any(said and own and said != own and own != "year-first" for said, own in pairs):
             return False
         documents = _own(self.documents(file, learned))
-        return _are_proved(documents) and fit_hints(documents, file.hints)
+        return are_proved(documents) and fit_hints(documents, file.hints)
 
     def _chosen(self, file: _Input, library: Library | None) -> Learned | None:
         """Return the template that `extract` takes for the file, if it takes one."""

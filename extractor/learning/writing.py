@@ -9,12 +9,13 @@ WIDTH = 116
 _ORDER = (
     "format", "version", "draft", "kind", "title", "notes", "judgement", "currency", "language", "card", "order",
     "gross", "identify", "numbers", "dates", "calendar", "dating", "years", "confirmed", "rounding", "page", "split",
-    "fields", "taxes", "columns", "tables", "checks", "layouts",
+    "pointed", "fields", "taxes", "columns", "tables", "checks", "layouts",
 )  # fmt: skip
 _LISTS = (
     "all",
     "layout",
     "layouts",
+    "pointed",
     "x",
     "zones",
     "values",

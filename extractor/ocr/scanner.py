@@ -15,6 +15,7 @@ from ..reading.page import Page, Word
 from ..reading.source import Source
 from ..scratch import scratch_folder
 from . import sheets, words
+from .first_readings import first_readings
 from .ink import Shades
 from .languages import Engines
 from .levelling import WHOLE, Corners, find_level, find_sheet, sides, warp, within
@@ -48,10 +49,17 @@ class Scanner:
     def read(self, pages: Sequence[Page], engines: Engines) -> list[Page]:
         """Return the pages with words on the scanned ones. An OCR layer is kept, and gets the print that it lacks."""
         read = {page.number: self._complete(page, engines) for page in pages if page.method == "ocr-layer"}
-        scans, size = [page for page in pages if page.method == "scan"], PAGES_A_JOB * self.jobs
+        known, scans = first_readings(self._source.sha256), []
+        for page in (each for each in pages if each.method == "scan"):
+            if isinstance(earlier := known.get((engines, page.number)), ScannedPage):
+                read[page.number] = self._redrawn(page, earlier)
+            else:
+                scans.append(page)
+        size = PAGES_A_JOB * self.jobs
         for start in range(0, len(scans), size):
             self._advance(start, len(scans))
-            read |= {page.number: page for page in self._read_batch(scans[start : start + size], engines)}
+            for page in self._read_batch(scans[start : start + size], engines):
+                read[page.number] = known[engines, page.number] = page
         self._advance(len(scans), len(scans))
         return [read.get(page.number, page) for page in pages]
 
@@ -67,6 +75,10 @@ class Scanner:
         for page, text in zip(levelled, texts, strict=True):
             page = replace(page, words=_scaled(text.words, 1 / page.scale), method="ocr", engine=engines.first)
             yield replace(page, advice=_advice(page, text.unsure))
+
+    def _redrawn(self, page: Page, known: ScannedPage) -> ScannedPage:
+        self._save(page, self._original(page), np.array(known.corners, np.float32), known.width, known.height)
+        return known
 
     def _complete(self, page: Page, engines: Engines) -> ScannedPage:
         kept = self._save(page, self._original(page), WHOLE, page.width, page.height)

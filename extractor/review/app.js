@@ -1,10 +1,22 @@
 // Ties the panes together: which document is open, what is chosen in it, and what the user can do.
 
+import { FIELD_COLUMNS, rowColumns } from "./cells.js";
+import { check } from "./checks.js";
+import { byId, capitalised } from "./dom.js";
+import { EditedDocument } from "./edited_document.js";
+import { Editor } from "./editor.js";
+import { Grid } from "./grid.js";
+import { correctionKey, drawInspector, showRemark } from "./inspector.js";
+import { refill } from "./lists.js";
+import { Picture, keyAt, marksOf } from "./picture.js";
+import { Saver } from "./saving.js";
+import { correctionItems, documentItem, drawHeader, drawSum, findingItems, sameFinding, sumItems } from "./summary.js";
+
 const ATTENTION = ["failed", "unchecked", "error", "reconciled"];
 const FIGURE_WIDTH = 7.3; // In pixels, at the page's size of type.
 const GRID_SHARE = 0.66; // The grid may take this share of the desk before the picture has to give way.
 
-class App {
+export class App {
   constructor(files) {
     nameApart(files);
     this.saver = new Saver(this);

@@ -1,16 +1,20 @@
 // Decides which columns a grid has, and what each of its cells shows.
 
+import { capitalised, spoken } from "./dom.js";
+import { sideOf } from "./equations.js";
+import { Decimal, isNumeric } from "./values.js";
+
 // Widths are in `ch`, the width of a figure, so that they hold in any font.
 const CELL_PADDING = 5; // This leaves room for a mark.
 const DATE_WIDTH = 16;
-const SHORT_TEXT = 14;
-const LEAST_TEXT_WIDTH = 24;
+export const SHORT_TEXT = 14;
+export const LEAST_TEXT_WIDTH = 24;
 
-const isEntry = (line) => line.kind === "row" || line.kind === "added";
-const markOf = (doc, editable) => (doc.corrections.has(editable.key) ? "corrected" : editable.mark);
+export const isEntry = (line) => line.kind === "row" || line.kind === "added";
+export const markOf = (doc, editable) => (doc.corrections.has(editable.key) ? "corrected" : editable.mark);
 
 /** Debits and credits that are printed apart are shown apart, so that the user types what is on the page. */
-function rowColumns(doc) {
+export function rowColumns(doc) {
   const filled = (editable) => editable && (editable.text || doc.text(editable));
   const used = ({ name, required }) =>
     required || !doc.rowsAsRead.length || doc.lines.some(({ editables }) => filled(editables[name]));
@@ -21,7 +25,7 @@ function rowColumns(doc) {
   return columns.map((column) => ({ ...column, width: widthOf(doc, column) }));
 }
 
-const FIELD_COLUMNS = [
+export const FIELD_COLUMNS = [
   { name: "label", title: "field", type: "text" },
   { name: "value", title: "value", type: "text", width: 28 },
   { name: "printed", title: "printed as", type: "text" },
@@ -37,7 +41,7 @@ function widthOf(doc, column) {
 }
 
 /** Returns {text, editable, sign, mark, implied, vacant}. `editable` takes what is typed here, times `sign`. */
-function cellOf(doc, line, column) {
+export function cellOf(doc, line, column) {
   if (line.kind === "field" && column.name !== "value") {
     return { text: (column.name === "label" ? capitalised(line.label) : line.editables.value.text) ?? "" };
   }
@@ -54,7 +58,7 @@ function cellOf(doc, line, column) {
 }
 
 /** A row's amount can be typed on either side. A figure goes to its own side, or else to `amount`. */
-function editableOf(doc, line, { name, side }) {
+export function editableOf(doc, line, { name, side }) {
   const { editables } = line;
   if (name !== "amount" || doc.kind !== "statement") return editables[name];
   if (isEntry(line)) return editables.amount;

@@ -1,7 +1,11 @@
 // Lists the page's findings. The equations are worked out after every key, and all else is the command's to judge.
 
+import { spoken } from "./dom.js";
+import { Evaluator } from "./equations.js";
+import { labelOf, spelledOut } from "./terms.js";
+
 /** Returns {sums, headline, findings, failing}. A finding is a fault, a warning, a repair, or open once dealt with. */
-function check(doc) {
+export function check(doc) {
   const evaluator = new Evaluator(doc);
   const results = doc.equations.flatMap((equation) => evaluator.results(equation));
   const provedRows = ({ equation }) => equation.proves.flatMap(({ rows }) => evaluator.selected(rows));
@@ -29,8 +33,16 @@ function check(doc) {
 /** Returns the sum to show above the rows: one that fails if any does, and otherwise the most telling one. */
 function headlineOf(sums, [failure]) {
   const failing = sums.find(({ fails }) => fails);
-  if (failing || !failure) return failing ?? sums.find(({ equation, computed }) => computed && equation.check === sums[0].equation.check) ?? sums[0];
-  return { ...failure, fails: true, label: spoken(failure.name), terms: [{ label: "computed", value: failure.computed }] };
+  if (failing || !failure)
+    return (
+      failing ?? sums.find(({ equation, computed }) => computed && equation.check === sums[0].equation.check) ?? sums[0]
+    );
+  return {
+    ...failure,
+    fails: true,
+    label: spoken(failure.name),
+    terms: [{ label: "computed", value: failure.computed }],
+  };
 }
 
 function offBy(doc, { equation, name, target, printed, computed, difference }, rows) {
@@ -45,7 +57,7 @@ function cause(doc, difference, rows) {
   return extra ? `That is the amount of ${nameOf(extra)}. Is it a row at all?` : "";
 }
 
-function nameOf(line) {
+export function nameOf(line) {
   if (line.kind === "row") return `row ${line.number}`;
   return { added: "an added row", unread: "unread line", carried: "carried figure" }[line.kind] ?? line.label;
 }

@@ -1,6 +1,10 @@
 // Binds the keys and buttons, and starts the page.
 
-function start() {
+import { App } from "./app.js";
+import { MARKS, badge, byId, element } from "./dom.js";
+import { PAGE_OF_LINES } from "./grid.js";
+
+export function start() {
   const app = new App(JSON.parse(byId("data").textContent));
   const buttons = {
     save: () => app.saver.save(),
@@ -36,10 +40,7 @@ function start() {
   window.addEventListener("beforeunload", (event) => {
     if (app.docs.some((doc) => doc.unsaved || doc.unfinished)) event.preventDefault();
   });
-  const { home, teach } = app.docs[0].file;
-  for (const [id, href] of Object.entries({ home, teach })) Object.assign(byId(id), { href: href ?? "", hidden: !href });
-  byId("privacy").hidden = Boolean(home);
-  app.open(app.docs[Math.max(app.docs.findIndex(({ number }) => `#${number}` === location.hash), 0)]);
+  app.open(app.docs[0]);
 }
 
 /** Every key that types something edits the chosen cell. So each shortcut needs Alt or Ctrl. */

@@ -1,25 +1,54 @@
 // Elements are only ever built here, from nodes and strings, so printed text cannot become markup.
 
-const byId = (id) => document.getElementById(id);
+/** @typedef {Node | string | false | null | undefined} Content */
+/** @typedef {Content | Content[] | (Content | Content[])[]} Child */
 
-/** Attributes named on... are listeners. Attributes and children that are false or absent are left out. */
-function element(tag, attributes = {}, ...children) {
+/**
+ * @template {HTMLElement} [T=HTMLElement]
+ * @param {string} id
+ * @param {new () => T} [type]
+ * @returns {T}
+ */
+export function byId(id, type) {
+  const node = document.getElementById(id);
+  if (!node || (type && !(node instanceof type))) throw new Error(`The page has no such element: ${id}`);
+  return /** @type {T} */ (node);
+}
+
+/**
+ * Attributes named on... are listeners. Attributes and children that are false or absent are left out.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | number | boolean | null | undefined | ((event: Event) => unknown)>} [attributes]
+ * @param {(Child | Child[])[]} children
+ */
+export function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
-    else if (value !== false && value != null) node.setAttribute(name, value);
+    if (typeof value === "function") node.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) node.setAttribute(name, String(value));
   }
-  node.append(...children.flat().filter(Boolean));
+  node.append(.../** @type {(Node | string)[]} */ (children.flat(3).filter(Boolean)));
   return node;
 }
 
-const classes = (...names) => names.filter(Boolean).join(" ");
-const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-const spoken = (name) => name.replaceAll("_", " ");
+/** @param {unknown[]} names */
+export const classes = (...names) => names.filter(Boolean).join(" ");
 
-/** Every state has a sign of its own, so that none rests on colour. */
-const MARKS = {
+/** @type {(count: number, noun: string) => string} */
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {string} name */
+export const spoken = (name) => name.replaceAll("_", " ");
+
+/**
+ * Every state has a sign of its own, so that none rests on colour.
+ * @type {Record<string, [sign: string, meaning: string]>}
+ */
+export const MARKS = {
   fault: ["!", "A check fails here"],
   unreadable: ["×", "The text is not a value of its kind"],
   unread: ["≡", "A line that was not read as a row"],
@@ -33,29 +62,8 @@ const MARKS = {
   open: ["…", "Left to be checked again"],
 };
 
-function badge(mark) {
+/** @param {string} mark */
+export function badge(mark) {
   const [sign, meaning] = MARKS[mark];
   return element("span", { class: `badge ${mark}`, role: "img", "aria-label": mark, title: meaning }, sign);
-}
-
-/** Returns one entry of a side list: a sign, a title with something set to its right, and a line of detail. */
-function listItem({ mark, title, aside, detail, current, onclick }) {
-  return element(
-    "button",
-    { class: "item", "aria-current": Boolean(current) && "true", onclick },
-    badge(mark),
-    element("span", { class: "title", title }, title),
-    element("span", { class: "aside" }, aside),
-    detail && element("span", { class: "detail" }, detail),
-  );
-}
-
-/** Replaces a list's entries, and keeps the keyboard where it was. Equal ones stay, or a click on one would be lost. */
-function refill(list, items, owner) {
-  const isSame = list.owner === owner && items.length === list.children.length;
-  if (isSame && items.every((item, index) => item.isEqualNode(list.children[index]))) return;
-  list.owner = owner;
-  const focused = [...list.children].indexOf(document.activeElement);
-  list.replaceChildren(...items);
-  list.children[Math.min(focused, items.length - 1)]?.focus();
 }

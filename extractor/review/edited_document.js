@@ -1,6 +1,9 @@
 // Holds one document with the user's corrections. A correction is kept as the entry that the file will hold.
 
-class EditedDocument {
+import { isEntry } from "./cells.js";
+import { Decimal, Notation } from "./values.js";
+
+export class EditedDocument {
   #history = [];
   #future = [];
   #added = 0;
@@ -46,7 +49,8 @@ class EditedDocument {
         const own = typed || editable.place ? this.#ownText(editable) : "";
         const isUnreadable = editable.place && !typed;
         const struckAbove = line.kind === "row" && handedOn;
-        const above = editable.above || struckAbove || (before?.table === line.table && this.text(before.editables[name]));
+        const above =
+          editable.above || struckAbove || (before?.table === line.table && this.text(before.editables[name]));
         if (!own && !isUnreadable && line.kind === "row") this.inherited.set(editable.key, above || "");
         if (line.kind === "row") handedOn = null;
         if (line.kind === "row" || this.#isFinished(this.corrections.get(line.key))) before = line;
@@ -92,18 +96,14 @@ class EditedDocument {
 
   /** Counts the added rows that cannot be saved until they have every value that a row needs. */
   get unfinished() {
-    return [...this.corrections.values()].filter((one) => Object.keys(one.entry.values ?? {}).length && !this.#isFinished(one)).length;
+    return [...this.corrections.values()].filter(
+      (one) => Object.keys(one.entry.values ?? {}).length && !this.#isFinished(one),
+    ).length;
   }
 
   /** Returns the corrections that count, as [key, correction]. */
   entries() {
     return [...this.corrections].filter(([key]) => this.#inForce(key));
-  }
-
-  /** Takes the verdict that the real checks have given to these entries. */
-  judged(entries, verdict) {
-    Object.assign(this, verdict);
-    this.stored = this.saved = new Map(entries);
   }
 
   /** A struck row's other corrections wait for it to come back, and an added row counts once it is finished. */

@@ -1,6 +1,9 @@
 // Handles typing into the grid's chosen cell. Each key that leaves a valid value is applied at once.
 
-class Editor {
+import { element } from "./dom.js";
+import { Decimal, isNumeric } from "./values.js";
+
+export class Editor {
   /** `listener` has onChange(), onProblem(text), onEdit() and onClose(). If `first` is given, it replaces the value. */
   constructor(grid, listener, first) {
     const { doc, node } = grid;
@@ -9,7 +12,9 @@ class Editor {
     const { editable, vacant } = this.cell;
     const asRead = doc.corrections.has(editable.key) ? "" : (editable.text ?? "");
     const value = this.#signed(doc.text(editable));
-    this.was = vacant ? "" : (isNumeric(editable.type) ? value.replace(".", doc.notation.decimalMark) : value) || asRead;
+    this.was = vacant
+      ? ""
+      : (isNumeric(editable.type) ? value.replace(".", doc.notation.decimalMark) : value) || asRead;
     this.input = element("input", { "aria-label": "The right value", autocomplete: "off", spellcheck: "false" });
     this.input.value = first ?? this.was;
     this.input.oninput = () => this.input.setAttribute("aria-invalid", Boolean(this.#apply(false)));

@@ -1,7 +1,11 @@
 // Works out the equations that the validators state. validators/equations.py says what each kind of term means.
 
+import { isEntry } from "./cells.js";
+import { spoken } from "./dom.js";
+import { Decimal, isNumeric } from "./values.js";
+
 /** An evaluator gives the values of terms for a document as the user has left it. A blank value is null. */
-class Evaluator {
+export class Evaluator {
   constructor(doc) {
     this.doc = doc;
     this.rows = doc.lines.filter((line) => doc.isRow(line));
@@ -135,7 +139,7 @@ class Evaluator {
 }
 
 /** An amount counts on the side that it is printed on, so a reversal among the debits lowers money out. */
-function sideOf(doc, row) {
+export function sideOf(doc, row) {
   const moved = doc.corrections.get(row.editables.amount?.key)?.entry.side;
   return moved ?? row.side ?? (doc.value(row.editables.amount)?.sign < 0 ? "debit" : "credit");
 }

@@ -1,9 +1,14 @@
 // Draws a table of lines with one chosen cell, which the arrow keys move.
 
-const PAGE_OF_LINES = 20;
+import { LEAST_TEXT_WIDTH, SHORT_TEXT, cellOf, isEntry } from "./cells.js";
+import { nameOf } from "./checks.js";
+import { MARKS, badge, capitalised, classes, element } from "./dom.js";
+import { isNumeric } from "./values.js";
+
+export const PAGE_OF_LINES = 20;
 const EAGER_LINES = 1000; // In a longer table, a line gets its cells only when it comes into view or is chosen.
 
-class Grid {
+export class Grid {
   #drawn = new Map();
   #faulty = new Set();
 
@@ -11,13 +16,20 @@ class Grid {
   constructor(pane, label, listener) {
     Object.assign(this, { pane, label, listener });
     pane.addEventListener("click", (event) => this.#click(event));
-    pane.addEventListener("contentvisibilityautostatechange", ({ target, skipped }) => skipped || this.#fill(target.dataset.key), true);
+    pane.addEventListener(
+      "contentvisibilityautostatechange",
+      ({ target, skipped }) => skipped || this.#fill(target.dataset.key),
+      true,
+    );
     pane.addEventListener("dblclick", ({ target }) => target.matches("input") || listener.onEdit());
   }
 
   open(doc, columns) {
     Object.assign(this, { doc, columns, lines: [], key: null, node: null, idle: false });
-    this.column = Math.max(0, columns.findIndex(({ name }) => name === "amount" || name === "value"));
+    this.column = Math.max(
+      0,
+      columns.findIndex(({ name }) => name === "amount" || name === "value"),
+    );
     this.#drawn.clear();
     this.body = element("tbody");
     const heading = ({ type, title }) => element("th", { class: isNumeric(type) && "number" }, capitalised(title));
@@ -43,7 +55,9 @@ class Grid {
     const at = this.lines.findIndex(({ key }) => key === this.key);
     const before = this.#drawn;
     const redrawn = (line, drawn) =>
-      lines.length <= EAGER_LINES || drawn?.look ? this.#line(line, drawn) : { line, node: drawn?.node ?? bareLine(line) };
+      lines.length <= EAGER_LINES || drawn?.look
+        ? this.#line(line, drawn)
+        : { line, node: drawn?.node ?? bareLine(line) };
     this.#drawn = new Map(lines.map((line) => [line.key, redrawn(line, before.get(line.key))]));
     for (const [key, { node }] of before) if (!this.#drawn.has(key)) node.remove();
     let next = this.body.firstChild;

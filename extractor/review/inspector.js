@@ -1,16 +1,21 @@
 // Draws the strip under the grid: the chosen place enlarged, what was read there, and what can be done with it.
 
+import { markOf } from "./cells.js";
+import { byId } from "./dom.js";
+import { HALO } from "./picture.js";
+import { placeName } from "./summary.js";
+
 const BLANK = "Nothing was read. Press Enter to fill it in.";
 const SIGNS = "Money out and debts are negative.";
 const LOUPE_POINTS = 78; // The enlargement shows at least this width of the page.
 
 /** Returns the key of the correction that applies to the chosen cell, if any. */
-function correctionKey({ doc, line, cell }) {
+export function correctionKey({ doc, line, cell }) {
   if (line && doc.isStruck(line)) return line.key;
   return [cell.editable?.key, line?.key].find((key) => doc.corrections.has(key));
 }
 
-function drawInspector(grid, picture) {
+export function drawInspector(grid, picture) {
   const { doc, line } = grid;
   const { editable } = grid.cell;
   const key = correctionKey(grid);
@@ -25,7 +30,7 @@ function drawInspector(grid, picture) {
   if (document.activeElement !== byId("note")) byId("note").value = doc.corrections.get(key)?.entry.note ?? "";
 }
 
-function showRemark(text, isProblem = false) {
+export function showRemark(text, isProblem = false) {
   byId("remark").textContent = text;
   byId("remark").className = isProblem ? "problem" : "";
 }

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import fields
 from decimal import Decimal
@@ -13,29 +14,18 @@ from typing import Any
 from ..validators.equations import Term
 
 _FOLDER = Path(__file__).parent
+_IMPORT = re.compile(r"^import [^;]*;\n", re.MULTILINE)
 
 
 def render(files: Sequence[dict[str, Any]]) -> bytes:
-    return with_data(as_json(files))
-
-
-def as_json(data: object) -> str:
-    """Return the data as JSON with no "<" in it, so that nothing that a document prints can close its element."""
-    return json.dumps(data, default=_as_json, separators=(",", ":")).replace("<", "\\u003c")
-
-
-def with_data(data: str, served: bool = False) -> bytes:
-    parts = {"policy": policy(served), "style": _style(), "script": _script(), "data": data}
-    return Template(_read("page.html")).substitute(parts).encode()
-
-
-def policy(served: bool) -> str:
-    """Return the content security policy. A page that is served may fetch pictures from its server, and save there."""
-    sources = "img-src 'self' data:; connect-src 'self'" if served else "img-src data:"
-    return (
-        f"default-src 'none'; {sources}; style-src {_digest(_style())}; script-src {_digest(_script())}; "
+    style, script = _style(), _script()
+    policy = (
+        f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}; "
         "base-uri 'none'; form-action 'none'"
     )
+    # The data has no "<" in it, so that nothing that a document prints can close its element.
+    data = json.dumps(files, default=_as_json, separators=(",", ":")).replace("<", "\\u003c")
+    return Template(_read("page.html")).substitute(policy=policy, style=style, script=script, data=data).encode()
 
 
 def _style() -> str:
@@ -43,8 +33,9 @@ def _style() -> str:
 
 
 def _script() -> str:
-    """The scripts only declare things, and share one scope: a lone file has nowhere to import modules from."""
-    return "\n".join(['"use strict";', *(_read(path.name) for path in sorted(_FOLDER.glob("*.js"))), "start();"])
+    """Return the page's modules as one. A lone file has nowhere to import from, so their imports are left out."""
+    modules = [_IMPORT.sub("", _read(path.name)) for path in sorted(_FOLDER.glob("*.js"))]
+    return "\n".join([*modules, "start();"])
 
 
 def _read(name: str) -> str:

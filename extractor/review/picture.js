@@ -1,9 +1,12 @@
 // Shows the file's pages, with the chosen place lit and the places that need attention marked.
 
-const ZOOMS = [1, 1.5, 2];
-const HALO = 2; // A box is widened by this many points, so that its outline hides no digit
+import { markOf } from "./cells.js";
+import { badge, byId, element } from "./dom.js";
 
-class Picture {
+const ZOOMS = [1, 1.5, 2];
+export const HALO = 2; // A box is widened by this many points, so that its outline hides no digit
+
+export class Picture {
   #sheets = new Map();
   #marks = [];
   #marked = "";
@@ -113,7 +116,7 @@ class Picture {
 }
 
 /** Returns the key of the value at this position, or else of the line that passes through it. */
-function keyAt(doc, page, x, y) {
+export function keyAt(doc, page, x, y) {
   const level = (place) => place?.[0] === page && y >= place[1][1] - HALO && y <= place[1][3] + HALO;
   const inside = (place) => level(place) && x >= place[1][0] - HALO && x <= place[1][2] + HALO;
   const lines = [...doc.lines, ...doc.fields];
@@ -121,7 +124,7 @@ function keyAt(doc, page, x, y) {
   return (editable ?? lines.find(({ place }) => inside(place)) ?? lines.find(({ place }) => level(place)))?.key;
 }
 
-function marksOf(doc, findings) {
+export function marksOf(doc, findings) {
   const marks = new Map();
   const put = (mark, place) => place && mark && marks.set(String(place), [mark, place]);
   for (const { mark, place, target } of findings) {

@@ -1,5 +1,9 @@
 // Draws what the page says about a document as a whole: its verdict, its sum, its findings and its corrections.
 
+import { nameOf } from "./checks.js";
+import { badge, byId, capitalised, counted, element, spoken } from "./dom.js";
+import { listItem, refill } from "./lists.js";
+
 const MAX_FINDINGS = 200; // More findings than this share a cause, and would slow the typing.
 
 /** Only the command says "reconciled". Once the user has changed something, the page says what it can see. */
@@ -11,7 +15,7 @@ function verdictOf(doc) {
   return { mark: "corrected", text: `${counted(doc.entries().length, "correction")}, to be proved` };
 }
 
-function drawHeader(doc) {
+export function drawHeader(doc) {
   const { mark, text } = verdictOf(doc);
   byId("name").textContent = doc.file.title;
   byId("name").title = doc.file.path;
@@ -21,7 +25,7 @@ function drawHeader(doc) {
   document.title = `${doc.file.name} · proofsum review`;
 }
 
-function documentItem(doc, current, onclick) {
+export function documentItem(doc, current, onclick) {
   const { mark, text } = verdictOf(doc);
   const detail = [capitalised(text), doc.file.documents.length > 1 && doc.title].filter(Boolean).join(" · ");
   const aside = doc.unsaved ? "unsaved" : "";
@@ -31,7 +35,7 @@ function documentItem(doc, current, onclick) {
 }
 
 /** Draws the headline sum, term by term. `go` gets the key of a figure that is clicked. */
-function drawSum(doc, go) {
+export function drawSum(doc, go) {
   const sum = doc.headline;
   byId("sum").hidden = !sum;
   if (!sum) return;
@@ -58,7 +62,7 @@ function drawSum(doc, go) {
   refill(byId("sum"), parts.filter(Boolean), doc);
 }
 
-function sumItems(doc, go) {
+export function sumItems(doc, go) {
   const made = doc.results.filter((sum) => sum.difference);
   return made.map((sum) => {
     const terms = sum.terms.map((term) => [term.operator, term.label, doc.shown(term.value)].filter(Boolean).join(" "));
@@ -72,7 +76,7 @@ function sumItems(doc, go) {
   });
 }
 
-function findingItems(doc, current, choose) {
+export function findingItems(doc, current, choose) {
   const items = doc.findings.slice(0, MAX_FINDINGS).map((finding) => {
     const { line, editable } = doc.find(finding.target) ?? {};
     const page = (finding.place ?? editable?.place)?.[0];
@@ -93,15 +97,17 @@ function findingItems(doc, current, choose) {
 /** Returns a message with the names of columns and fields, such as total_cost, written as words. */
 function inWords(doc, message) {
   const names = [...doc.columns.map(({ name }) => name), ...doc.fields.map(({ key }) => key.split("/")[1])];
-  return capitalised(message.replace(/\b[a-z0-9]+(_[a-z0-9]+)+\b/g, (word) => (names.includes(word) ? spoken(word) : word)));
+  return capitalised(
+    message.replace(/\b[a-z0-9]+(_[a-z0-9]+)+\b/g, (word) => (names.includes(word) ? spoken(word) : word)),
+  );
 }
 
 /** A finding's source is the equation that it comes from, or else the type of its check. */
-function sameFinding(one, other) {
+export function sameFinding(one, other) {
   return one.source === other?.source && one.target === other.target && String(one.place) === String(other.place);
 }
 
-function correctionItems(doc, go) {
+export function correctionItems(doc, go) {
   const items = doc.entries().map(([key, { list, entry }]) => {
     const { line, editable, column } = doc.find(key);
     const change = editable
@@ -114,6 +120,6 @@ function correctionItems(doc, go) {
   return items.length ? items : [element("p", { class: "empty" }, "No corrections. Choose a cell and type.")];
 }
 
-function placeName(line, column) {
+export function placeName(line, column) {
   return capitalised(column && line.kind !== "field" ? `${nameOf(line)}, ${spoken(column)}` : nameOf(line));
 }

@@ -1,7 +1,11 @@
 // Spells an equation out for the user, as a line of labelled figures with an operator before each.
 
+import { nameOf } from "./checks.js";
+import { spoken } from "./dom.js";
+import { Decimal } from "./values.js";
+
 /** Returns the computed side as [{operator, label, value, target}]. Terms that are not printed are left out. */
-function spelledOut(evaluator, { computed }) {
+export function spelledOut(evaluator, { computed }) {
   const term = chosen(evaluator, computed);
   if (term.kind === "Product") {
     const divisor = { ...labelled(evaluator, term.divisor), operator: "÷" };
@@ -17,7 +21,7 @@ function withoutFirstOperator(parts) {
 }
 
 /** Returns the alternative that gives a term its value, or the first alternative while all are blank. */
-function chosen(evaluator, term) {
+export function chosen(evaluator, term) {
   if (term.kind !== "FirstOf") return term;
   return chosen(evaluator, term.terms.find((one) => evaluator.value(one)) ?? term.terms[0]);
 }
@@ -44,7 +48,7 @@ function labelled(evaluator, part) {
   return { label: labelOf(evaluator, term), value: evaluator.value(term), target };
 }
 
-function labelOf(evaluator, term) {
+export function labelOf(evaluator, term) {
   switch (term.kind) {
     case "FieldValue":
       return spoken(term.name);

@@ -1,7 +1,9 @@
 // Computes with exact decimals, and turns what the user types into the corrections file's notation.
 
+import { counted } from "./dom.js";
+
 const MAX_DIGITS = 18;
-const isNumeric = (type) => type !== "text" && type !== "date";
+export const isNumeric = (type) => type !== "text" && type !== "date";
 
 /** Each of Python's rounding modes says whether to round away from zero. `half` is the rest's sign against a half. */
 const ROUNDS_AWAY = {
@@ -11,7 +13,7 @@ const ROUNDS_AWAY = {
   ROUND_UP: () => true,
 };
 
-class Decimal {
+export class Decimal {
   static ZERO = new Decimal(0n, 0);
 
   constructor(units, scale) {
@@ -82,7 +84,7 @@ class Decimal {
 const MONTHS = "January February March April May June July August September October November December".split(" ");
 
 /** A notation shows numbers, and reads what the user types, as one document prints them. */
-class Notation {
+export class Notation {
   constructor({ decimalMark = ".", order = null, months = {}, shortYears = true, period = [] } = {}) {
     Object.assign(this, { decimalMark, order, months, shortYears, period });
     this.groupMark = decimalMark === "." ? "," : ".";
@@ -134,7 +136,12 @@ class Notation {
 
   #dateParts(text) {
     const numbers = text.match(/\d+/g) ?? [];
-    const words = text.normalize("NFD").toLowerCase().replace(/\p{M}/gu, "").match(/\p{L}{3,}/gu) ?? [];
+    const words =
+      text
+        .normalize("NFD")
+        .toLowerCase()
+        .replace(/\p{M}/gu, "")
+        .match(/\p{L}{3,}/gu) ?? [];
     const named = words.find((word) => Object.hasOwn(this.months, word));
     if (words.length > Number(Boolean(named))) return null;
     const all = named ? [numbers[0], String(this.months[named]), ...numbers.slice(1)] : numbers;

@@ -7,23 +7,21 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any
 
-from ..corrections.apply import correct, fitting_part
 from ..corrections.file import FORMAT, beside
-from ..corrections.model import Corrections
+from ..corrections.model import Corrections, fields_named
 from ..corrections.targets import Targets
-from ..document import Correction
 from ..errors import InputError
-from ..extraction import as_corrected, parse_all, unread_document
+from ..extraction import unread_document
 from ..formats.verdict import shell_path, status_in_words
 from ..notation.dates import month_names
 from ..notation.plain import plain
 from ..pipeline import Options, conclude
-from ..reading.page import Page
 from ..reading.source import Source
 from ..stretches.division import Stretch, Unread, pages_of
 from ..template.model import Template
 from ..validators.period import allowed_dates
 from ..validators.records import Record
+from .corrected_file import CorrectedFile
 from .equations import page_equations
 from .faults import FindingLocator
 from .grids import Grids
@@ -31,7 +29,6 @@ from .keys import request_key
 from .pictures import embedded_picture, page_data
 
 Data = dict[str, Any]
-_JUDGED = ("status", "verdict", "faults", "faultsAsRead")
 
 
 class FileViewModel:
@@ -40,71 +37,39 @@ class FileViewModel:
     def __init__(
         self, source: Source, options: Options, stretches: Sequence[Stretch], find: Callable[[], Corrections | None]
     ) -> None:
-        """Corrections that do not fit are set aside, since the page is where they are made anew."""
         self._source, self._options = source, options
-        self._stored: Corrections | None = None
-        self.refusal: str | None = None
-        try:
-            self._stored = find()
-        except InputError as error:
-            self.refusal = str(error)
-        self._read = parse_all(stretches := as_corrected(source, stretches, self._stored))
-        self._pages = pages_of(stretches)
-        results = self._corrected()
-        self._records = [record for record, _ in results]
-        self.documents = [
-            replace(conclude(source, reading, layout, record), corrections=made)
-            for (reading, layout, _), (record, made) in zip(self._read, results, strict=True)
-        ]
-        # These come last, because corrections number only the documents that were read.
-        self.documents += [unread_document(source, stretch) for stretch in stretches if isinstance(stretch, Unread)]
+        self._file = file = CorrectedFile(source, stretches, find)
+        self.refusal = file.refusal
+        # The unread ones come last, because corrections number only the documents that were read.
+        unread = (unread_document(source, stretch) for stretch in file.stretches if isinstance(stretch, Unread))
+        self.documents = [*file.documents, *unread]
 
-    def data(self, saving: Data, picture: Callable[[Page], str] | None = None) -> Data:
-        """Return the file's data for the page.
-
-        `saving` tells the page how to save. `picture` gives the address of a page's picture, which is else embedded.
-        """
+    def data(self, saving: Data) -> Data:
+        """Return the file's data for the page. `saving` tells the page how to save."""
         source = self._source
-        picture = picture or partial(embedded_picture, source, self._options)
+        picture = partial(embedded_picture, source, self._options)
         return {
             **_named(source.name),
             **saving,
             "header": {"format": FORMAT, "sha256": source.sha256},
             "refusal": self.refusal,
-            "pages": [page_data(page, picture) for page in self._pages],
+            "pages": [page_data(page, picture) for page in pages_of(self._file.stretches)],
             "documents": [self._document(index) for index in range(len(self.documents))],
         }
-
-    def verdicts(self) -> list[Data]:
-        """Return what the checks say of each document, for a page that already shows the file."""
-        documents = map(self._document, range(len(self.documents)))
-        return [{key: each[key] for key in _JUDGED if key in each} for each in documents]
-
-    def _corrected(self) -> list[tuple[Record, list[Correction]]]:
-        """Return each record with all the stored corrections, or else with those that fit, or else with none."""
-        read = [(layout, reading.template, record) for reading, layout, record in self._read]
-        for attempt in range(2 * bool(self._stored)):
-            assert self._stored
-            self._stored = fitting_part(self._stored, self._source.sha256, read) if attempt else self._stored
-            try:
-                return correct(self._stored, self._source.sha256, read)
-            except InputError as error:
-                self.refusal = self.refusal or str(error)
-        self._stored = None
-        return [(record, []) for *_, record in read]
 
     def _document(self, index: int) -> Data:
         document = self.documents[index]
         if document.error:
             return _error(document.error)
-        (reading, layout, read), record = self._read[index], self._records[index]
-        template = reading.template
+        (reading, layout, read), record = self._file.read[index], self._file.corrected[index].record
+        template, requests = reading.template, self._file.requests(index)
         # A notice is offered as a possible row only while something is amiss, or has been corrected.
         settled = document.reconciled and not document.corrections
-        grids = Grids(Targets(replace(layout, notices=()) if settled else layout, template, read))
+        grids = Grids(
+            Targets(replace(layout, notices=()) if settled else layout, template, read, fields_named(requests))
+        )
         stated = page_equations(grids, record)
         faults = FindingLocator(grids, stated.checks)
-        requests = [one for one in (self._stored.requests if self._stored else ()) if one.document == index + 1]
         as_read = conclude(self._source, reading, layout, read).findings if requests else ()
         tables = [table for table in template.tables if not table.ignore]
         return {

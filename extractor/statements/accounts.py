@@ -11,7 +11,7 @@ from ..judgement.sheet import Sheet, is_amount, wording
 from ..notation.currencies import currencies_of
 from ..tables.movements import LIKELY, PLAUSIBLE, Movement, Section
 from .account import Account
-from .pins import Pins
+from .givens import Givens
 from .proofs import CLEAR_LEAD, Search
 from .signs import RARE
 from .totals import Sums
@@ -22,14 +22,14 @@ SURE = 0.9
 _NOT_BOOKED = ("unbooked", "side_table", "lookalike", "instalment")
 
 
-def find_accounts(sheet: Sheet, scores: Scores, movements: Sequence[Movement], pins: Pins) -> list[Account]:
+def find_accounts(sheet: Sheet, scores: Scores, movements: Sequence[Movement], givens: Givens) -> list[Account]:
     """Return the accounts in printed order. Rows that nothing proves make an account too, for the checks to fail."""
     variants = [movements]
     if fees := [movement.fee for movement in movements if movement.fee and movement.likelihood > LIKELY]:
         without_fees = [replace(movement, fee=None) for movement in movements]
         variants.insert(statistics.fmean(scores.final[fee]["fee"] for fee in fees) > LIKELY, without_fees)
     readings = (
-        [each for part in _by_currency(sheet, own) for each in _accounts(sheet, scores, *part, pins)]
+        [each for part in _by_currency(sheet, own) for each in _accounts(sheet, scores, *part, givens)]
         for own in variants
     )
     accounts = min(readings, key=lambda each: sum(min(account.cost, 1000) for account in each))
@@ -49,10 +49,10 @@ def _by_currency(sheet: Sheet, movements: Sequence[Movement]) -> Iterator[tuple[
 
 
 def _accounts(
-    sheet: Sheet, scores: Scores, movements: Sequence[Movement], figures: Sequence[Piece], pins: Pins
+    sheet: Sheet, scores: Scores, movements: Sequence[Movement], figures: Sequence[Piece], givens: Givens
 ) -> list[Account]:
-    whole = Search(sheet, scores, movements, figures, pins)
-    accounts = _divided(sheet, scores, movements, figures, pins, whole.proved())
+    whole = Search(sheet, scores, movements, figures, givens)
+    accounts = _divided(sheet, scores, movements, figures, givens, whole.proved())
     return [whole.likeliest()] if not accounts or _ends_at_a_carry(scores, movements, figures, accounts) else accounts
 
 
@@ -83,25 +83,25 @@ def _divided(
     scores: Scores,
     movements: Sequence[Movement],
     figures: Sequence[Piece],
-    pins: Pins,
+    givens: Givens,
     proved: Account | None,
 ) -> list[Account]:
     """Return the account that is proved and whatever it leaves out, or else the parts into which the rows fall."""
-    others = list(_small_accounts(sheet, scores, movements, figures, pins, proved)) if proved else []
+    others = list(_small_accounts(sheet, scores, movements, figures, givens, proved)) if proved else []
     left_out = _left_out(sheet, movements, [proved, *others]) if proved else []
     is_doubtful = not proved or left_out or proved.cost > RARE
-    parts = _parts(sheet, scores, movements, figures, pins) if is_doubtful else []
+    parts = _parts(sheet, scores, movements, figures, givens) if is_doubtful else []
     if proved and not left_out and not (parts and sum(part.cost for part in parts) < proved.cost - CLEAR_LEAD):
         return [*_without_cancelling_sections(sheet, proved), *others]
     if proved and not (parts and all(part.is_proved for part in parts)):
         used = {balance.figure for balance in (proved.opening, proved.closing) if balance}
-        rest = Search(sheet, scores, left_out, [each for each in figures if each not in used], pins)
+        rest = Search(sheet, scores, left_out, [each for each in figures if each not in used], givens)
         return [proved, *others, rest.proved() or replace(rest.likeliest(), opening=None, closing=None)]
     return parts
 
 
 def _small_accounts(
-    sheet: Sheet, scores: Scores, movements: Sequence[Movement], figures: Sequence[Piece], pins: Pins, main: Account
+    sheet: Sheet, scores: Scores, movements: Sequence[Movement], figures: Sequence[Piece], givens: Givens, main: Account
 ) -> Iterator[Account]:
     """Yield each section that a proved account does without, and that has two balances of its own around it."""
     kept = {entry.movement.section for entry in main.entries}
@@ -110,7 +110,7 @@ def _small_accounts(
         own = list(group)
         if section not in kept and any(each.likelihood > PLAUSIBLE and each.figure.size not in ends for each in own):
             near = [each for each in figures if own[0].at - NEAR_LINES < each.at < own[-1].at + NEAR_LINES]
-            found = Search(sheet, scores, own, [each for each in near if each.size not in ends], pins).proved()
+            found = Search(sheet, scores, own, [each for each in near if each.size not in ends], givens).proved()
             if found and found.opening and found.closing and _is_whole(found):
                 yield found
 
@@ -170,7 +170,7 @@ def _without_cancelling_sections(sheet: Sheet, account: Account) -> list[Account
 
 
 def _parts(
-    sheet: Sheet, scores: Scores, movements: Sequence[Movement], figures: Sequence[Piece], pins: Pins
+    sheet: Sheet, scores: Scores, movements: Sequence[Movement], figures: Sequence[Piece], givens: Givens
 ) -> list[Account]:
     """Return the accounts into which the rows fall, or none if no first part is proved by itself."""
     bounds = [0, *_possible_starts(scores, movements, figures)[:MOST_PARTS], len(movements)]
@@ -180,7 +180,7 @@ def _parts(
         used = {balance.figure for account in accounts for balance in (account.opening, account.closing) if balance}
         free = [figure for figure in figures if figure not in used]
         ends = [end for end in range(start + 1, len(bounds)) if (start, end) != (0, len(bounds) - 1)]
-        searches = ((end, Search(sheet, scores, movements[bounds[start] : bounds[end]], free, pins)) for end in ends)
+        searches = ((end, Search(sheet, scores, movements[bounds[start] : bounds[end]], free, givens)) for end in ends)
         found = _longest((end, search.proved()) for end, search in searches)
         if found is None:
             break
@@ -192,7 +192,7 @@ def _parts(
     if any(movement.likelihood > LIKELY for movement in rest):
         later = [figure for figure in figures if figure.at > accounts[-1].entries[-1].movement.at]
         used = {balance.figure for account in accounts for balance in (account.opening, account.closing) if balance}
-        accounts.append(Search(sheet, scores, rest, [each for each in later if each not in used], pins).likeliest())
+        accounts.append(Search(sheet, scores, rest, [each for each in later if each not in used], givens).likeliest())
     return accounts if all(_are_apart(sheet, one, other) for one, other in pairwise(accounts)) else []
 
 

@@ -21,7 +21,7 @@ UNLIKELY, LIKE_A_ROW = 0.03, 0.6
 SURE = 0.9
 
 
-def likely_movements(sheet: Sheet, scores: Scores, hints: Hints) -> list[Movement]:
+def likely_movements(sheet: Sheet, scores: Scores, hints: Hints, pointed: Mapping[Piece, str]) -> list[Movement]:
     """Return the figures that may be rows. Those that the user has pointed at are certain, one way or the other."""
     likelihoods = {figure: min(scores.final[figure]["row"], 0.9999) for figure in sheet.figures}
     if max(likelihoods.values(), default=0) <= LIKELY:
@@ -35,6 +35,7 @@ def likely_movements(sheet: Sheet, scores: Scores, hints: Hints) -> list[Movemen
     for figures in _grid_lines(sheet):
         shared = statistics.fmean(map(likelihoods.__getitem__, figures)) ** 0.8
         likelihoods |= dict.fromkeys(figures, max(shared, LIKE_A_ROW * _are_numbered(sheet, figures)))
+    likelihoods |= {figure: scores.final[figure]["row"] for figure in pointed}
     for size in hints.rows | hints.money_out:
         same = [figure for figure in sheet.figures if figure.size == size]
         likelihoods |= dict.fromkeys(sorted(same, key=likelihoods.__getitem__)[-1:], 1.0)

@@ -8,13 +8,15 @@ from decimal import Decimal
 from functools import cached_property
 
 from ..judgement.pieces import Piece
+from ..judgement.pointing import value_of_pin
 from ..judgement.scores import Scores, cost_of
 from ..judgement.sheet import Sheet
 from ..tables.movements import LIKELY, PLAUSIBLE, Movement, are_set_alike
+from ..template.names import BALANCE_FIELDS
 from ..validators.records import ZERO
 from ..vocabulary.meanings import Meaning
 from .account import Account, Balance, balance_value
-from .pins import Pins
+from .givens import Givens
 from .signs import RARE, UNUSUAL, Scheme
 from .totals import Entry
 
@@ -37,11 +39,15 @@ class Ends:
         scores: Scores,
         movements: Sequence[Movement],
         figures: Sequence[Piece],
-        pins: Pins,
+        givens: Givens,
         schemes: Sequence[Scheme],
     ) -> None:
         self._sheet, self._scores, self._movements = sheet, scores, movements
-        self._figures, self._pins, self._schemes = figures, pins, schemes
+        self._figures, self._givens, self._schemes = figures, givens, schemes
+        self._hints = {"opening": givens.hints.opening, "closing": givens.hints.closing}
+        for name in BALANCE_FIELDS:
+            if (pinned := value_of_pin(sheet, name)) and pinned.piece in figures:
+                self._hints[name.removesuffix("_balance")] = pinned.piece.size
         self.candidates = {role: self._candidates(role) for role in ("opening", "closing")}
 
     def closed(self, account: Account, points: set[int], value: Decimal) -> Account | None:
@@ -72,7 +78,7 @@ class Ends:
 
     def _candidates(self, role: str) -> dict[Decimal, Balance]:
         """Return the cheapest figure for each value that the opening or the closing balance may have."""
-        hint = self._pins.hints.opening if role == "opening" else self._pins.hints.closing
+        hint = self._hints[role]
         found: dict[Decimal, Balance] = {}
         for figure in self._figures:
             if hint is not None and figure.size != hint:
@@ -85,7 +91,7 @@ class Ends:
 
     def _values(self, figure: Piece) -> Iterator[tuple[Decimal, float]]:
         """Yield the values that a balance may have. Its label or its column may give a sign that it does not print."""
-        value = balance_value(figure, self._pins.card)
+        value = balance_value(figure, self._givens.card)
         if figure.sign_form != "bare":
             yield value, 0
             if figure.has_minus and " " in figure.text:  # A dash that stands apart may be a summary's operator.
@@ -194,12 +200,7 @@ class Ends:
 
     def _are_exchanged(self, opening: Balance | None, closing: Balance | None) -> bool:
         """With its two balances exchanged, a card's statement would add up as a current account's."""
-        if (
-            not (opening and closing)
-            or opening.value == closing.value
-            or self._pins.hints.opening
-            or self._pins.hints.closing
-        ):
+        if not (opening and closing) or opening.value == closing.value or any(self._hints.values()):
             return False
         if self._named_end(opening.figure) == "closing" != self._named_end(closing.figure):
             return True

@@ -21,7 +21,7 @@ from ..tables.movements import LIKELY, Movement, are_set_alike, setting_of
 from ..validators.records import ZERO
 from .account import Account, balance_value
 from .ends import BUDGET, LARGEST_BUDGET, SURE, Ends
-from .pins import Pins
+from .givens import Givens
 from .signs import RARE, UNUSUAL, Scheme, sign_schemes
 from .totals import Entry, Sums, Total
 
@@ -37,9 +37,9 @@ class Search:
     """`figures` are those that may be this account's balances and totals."""
 
     def __init__(
-        self, sheet: Sheet, scores: Scores, movements: Sequence[Movement], figures: Sequence[Piece], pins: Pins
+        self, sheet: Sheet, scores: Scores, movements: Sequence[Movement], figures: Sequence[Piece], givens: Givens
     ) -> None:
-        self._sheet, self._scores, self._movements, self._pins = sheet, scores, movements, pins
+        self._sheet, self._scores, self._movements, self._givens = sheet, scores, movements, givens
         self._likely = [movement.likelihood > LIKELY for movement in movements]
         taken = {
             piece
@@ -53,9 +53,9 @@ class Search:
             for figure in self._figures
             if scores.final[figure]["carried"] + scores.final[figure]["balance"] > 0.4
         ]
-        self._schemes = sign_schemes(sheet, movements, pins)
+        self._schemes = sign_schemes(sheet, movements, givens)
         self._has_balances = sum(bool(each.balance) for each in movements if each.likelihood > LIKELY) > 1
-        self._ends = Ends(sheet, scores, movements, self._figures, pins, self._schemes)
+        self._ends = Ends(sheet, scores, movements, self._figures, givens, self._schemes)
 
     def proved(self) -> Account | None:
         """Return the likeliest reading that holds, if there is one."""
@@ -140,7 +140,7 @@ class Search:
         if not is_one_column or any(row.figure.sign_form != "bare" or not row.balance for row in rows):
             return
         for ordered in (rows, rows[::-1]):
-            values = [balance_value(row.balance, self._pins.card) for row in ordered if row.balance]
+            values = [balance_value(row.balance, self._givens.card) for row in ordered if row.balance]
             signs = {row: 1 if new > old else -1 for row, (old, new) in zip(ordered[1:], pairwise(values), strict=True)}
             for first in (1, -1) if min(Counter(signs.values())[side] for side in (1, -1)) + len(rows) // 6 > 1 else ():
                 if values[0] - _effect(ordered[0], first) in self._ends.candidates["opening"]:
@@ -192,7 +192,7 @@ class Search:
         ordered = entries[::-1] if newest_first else entries
         running = accumulate(entry.amount for entry in ordered)
         return [
-            (count, balance_value(entry.movement.balance, self._pins.card) - moved)
+            (count, balance_value(entry.movement.balance, self._givens.card) - moved)
             for count, (entry, moved) in enumerate(zip(ordered, running, strict=True), 1)
             if entry.movement.balance
         ]
@@ -213,7 +213,7 @@ class Search:
             if figure not in taken:
                 above = bisect_left(lines, figure.at)
                 count = len(entries) - above if newest_first else above
-                found.setdefault(balance_value(figure, self._pins.card) - running[count], set()).add(count)
+                found.setdefault(balance_value(figure, self._givens.card) - running[count], set()).add(count)
         return found
 
     def _prove(self, entries: Sequence[Entry], newest_first: bool, cost: float) -> Account | None:
@@ -258,7 +258,7 @@ class Search:
     def _as_total(self, figure: Piece) -> float:
         """A card that is paid in full each month prints only what is due, which is the sum of its rows."""
         odds = self._scores.final[figure]
-        return odds["total"] + odds["closing"] * self._pins.card
+        return odds["total"] + odds["closing"] * self._givens.card
 
     def _by_totals(self, entries: Sequence[Entry], cost: float) -> Account | None:
         """Return the account if every row is in one of its printed sums."""

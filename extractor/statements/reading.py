@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -23,23 +24,27 @@ from ..judgement.currency import (
     with_symbols_first,
 )
 from ..judgement.habits import notation_for
-from ..judgement.judged import Judged, judged_field, with_fields
+from ..judgement.judged import Judged, judged_place, with_fields
+from ..judgement.pointing import value_of_pin
 from ..judgement.questions import Answers, Question
+from ..judgement.scores import pointed_roles, with_roles
 from ..judgement.sheet import Sheet
 from ..judgement.trees import Models, model
 from ..layout.arrange import Layout, field_cells
 from ..parsing.record import parse
+from ..template.build import optional_field
 from ..template.labels import NO_LABEL, squeeze
-from ..template.model import Table, Template
-from ..template.names import LEADING_COLUMNS
+from ..template.model import Locator, Table, Template
+from ..template.names import BALANCE_FIELDS, LEADING_COLUMNS
 from ..validators.checks import Check
-from ..validators.records import Cell, Finding, Rules
+from ..validators.records import ZERO, Cell, Finding, Rules
 from .accounts import find_accounts
 from .candidates import likely_movements
 from .ends import END_LINES
+from .givens import Givens
 from .layouts import LayoutMaker
 from .period import EARLY_DAYS, LATE_DAYS, USUAL_SPAN
-from .pins import Pins
+from .pointed import ROLES_OF_PINS
 from .proofs import CLEAR_LEAD
 from .roles import AccountRoles, Roles, gather_roles
 from .scores import score_figures
@@ -82,12 +87,13 @@ class _Trial(NamedTuple):
 class StatementReader:
     def __init__(self, sheet: Sheet, template: Template, answers: Answers, models: Models = model) -> None:
         self._sheet, self._template, self._answers, self._models = sheet, template, answers, models
-        self.scores = score_figures(sheet, models)
-        self._movements = likely_movements(sheet, self.scores, answers.hints)
+        self._pointed = pointed_roles(sheet, ROLES_OF_PINS)
+        self.scores = with_roles(score_figures(sheet, models), self._pointed)
+        self._movements = likely_movements(sheet, self.scores, answers.hints, self._pointed)
 
     def under_template(self) -> Judged:
         """Return the reading in which the template's signs, columns and currency stand."""
-        return self._with_own_currencies(self._read(_pins_of(self._template, self._answers))).judged()
+        return self._with_own_currencies(self._read(_givens_of(self._template, self._answers))).judged()
 
     def afresh(self) -> Judged:
         """Return the reading of a new series, with the signs and the currency that the page or the user gives."""
@@ -114,14 +120,14 @@ class StatementReader:
 
     def _with_signs(self) -> _Trial:
         """Return the reading as a holder's account or as a card's, whichever the evidence is for."""
-        pins, said = Pins(hints=self._answers.hints), self._answers.signs
+        givens, said = Givens(hints=self._answers.hints), self._answers.signs
         if said:
-            return _because(self._read(replace(pins, card=said == "card")), "as you said")
-        holder = self._read(pins)
+            return _because(self._read(replace(givens, card=said == "card")), "as you said")
+        holder = self._read(givens)
         clues, is_owed = _sign_clues(holder), _is_owed(holder)
         if holder.is_proved and weigh_signs(clues) == "for" and not is_owed and not _runs_backwards(holder):
             return _because(holder, f"since {max(clues, key=lambda clue: clue.weight)}")
-        card = self._read(replace(pins, card=True))
+        card = self._read(replace(givens, card=True))
         if card.is_proved and _runs_backwards(holder) and card.roles.accounts[0].account.opening:
             return _because(card, "since only then does the opening balance stand before the oldest row")
         if (
@@ -148,9 +154,9 @@ class StatementReader:
             holder.questions.append(Question("signs", doubt, _SIGNS))
         return holder
 
-    def _read(self, pins: Pins) -> _Trial:
-        accounts = find_accounts(self._sheet, self.scores, self._movements, pins)
-        roles = gather_roles(self._sheet, self.scores, accounts, pins, self._answers, self._models)
+    def _read(self, givens: Givens) -> _Trial:
+        accounts = find_accounts(self._sheet, self.scores, self._movements, givens)
+        roles = gather_roles(self._sheet, self.scores, accounts, givens, self._answers, self._models)
         template = _with_notation(self._template, roles)
         layouts = [LayoutMaker(roles, own, template).layout() for own in roles.accounts]
         labelled = [self._labelled(layout, template, len(layouts) == 1) for layout in layouts]
@@ -160,6 +166,10 @@ class StatementReader:
 
     def _labelled(self, layout: Layout, template: Template, is_alone: bool) -> Layout:
         """Return the layout with what the template's own labels find. A labelled figure that disagrees fails it."""
+
+        def sizes_of(places: Sequence[tuple[Locator, Cell]]) -> list[Decimal]:
+            return [abs(template.notation.number("amount", cell.text) or ZERO) for _, cell in places]
+
         fields, disputes = dict(layout.fields), list(layout.disputes)
         for field in self._template.fields:
             places = field_cells(field, layout.prose, template, max(layout.pages, default=0))
@@ -168,9 +178,13 @@ class StatementReader:
             if field.name not in _JUDGED_FIELDS:
                 fields[field.name] = places or fields.get(field.name, ())
             elif field.type == "amount" and is_alone and is_labelled and field.name in fields:
-                cells = [cell for _, cell in (*fields[field.name], *places)]
-                sizes = [abs(template.notation.number("amount", cell.text) or 0) for cell in cells]
+                sizes = sizes_of([*fields[field.name], *places])
                 disputes += [] if sizes[0] in sizes[1:] else [_not_borne_out(field.name, places[0][1])]
+        for name in BALANCE_FIELDS if is_alone else ():
+            if (pinned := value_of_pin(self._sheet, name)) and pinned.piece.size not in sizes_of(fields.get(name, ())):
+                disputes.append(_not_borne_out(name, pinned.cell))
+        if is_alone and (pinned := value_of_pin(self._sheet, "account")):
+            fields["account"] = judged_place(pinned.cell)
         return replace(layout, fields=fields, disputes=disputes)
 
     def _with_own_currencies(self, judged: _Trial) -> _Trial:
@@ -233,11 +247,11 @@ def _is_owed(judged: _Trial) -> bool:
     return _kind_of_account(judged) not in (None, "deposit")
 
 
-def _pins_of(template: Template, answers: Answers) -> Pins:
+def _givens_of(template: Template, answers: Answers) -> Givens:
     columns = [column for table in template.tables for column in table.columns]
     headed = [(squeeze(text), column) for column in columns for text in column.headings if isinstance(text, str)]
     amount = next((column for column in columns if column.name == "amount"), None)
-    return Pins(
+    return Givens(
         card=template.card,
         sides={text: 1 if column.name == "credit" else -1 for text, column in headed if column.name in _SIDES},
         places=[(each.x, 1 if each.name == "credit" else -1) for each in columns if each.x and each.name in _SIDES],
@@ -296,7 +310,7 @@ def _with_tables(template: Template, roles: Roles, layouts: Sequence[Layout]) ->
     )
     return replace(
         template,
-        fields=(*(judged_field("statement", name) for name in names), *own),
+        fields=(*(optional_field("statement", name) for name in names), *own),
         tables=tuple(tables),
         rules=_with_dating(rules, roles),
     )

@@ -11,6 +11,7 @@ from itertools import pairwise
 from ..judgement.date_reading import DateReading, settle_dates
 from ..judgement.names import Spot
 from ..judgement.pieces import Piece
+from ..judgement.pointing import pieces_of_pins
 from ..judgement.questions import Answers, Question
 from ..judgement.scores import Scores
 from ..judgement.sheet import Sheet
@@ -20,13 +21,15 @@ from ..tables.columns import SortedText, sort_text
 from ..tables.movements import Movement
 from ..tables.owners import share_out
 from ..tables.row_text import TableText, TextLine, closed_lines
+from ..template.pins import PERIOD_ROLES
 from ..validators.period import days_from
 from .account import Account
 from .account_numbers import account_numbers, lines_above
 from .candidates import names_an_end
 from .claims import CHECKED_ROLES, Explained, disputed, explain, opening_of, unseen_rows
+from .givens import Givens
 from .period import USUAL_SPAN, Period, PeriodFinder, lone_year
-from .pins import Pins
+from .pointed import pointed_period
 from .row_dates import RowDate, date_rows
 
 FINGERPRINT_LENGTH = 8
@@ -90,21 +93,21 @@ def in_money_columns(sheet: Sheet, rows: Sequence[Movement], figures: Sequence[P
 
 
 def gather_roles(
-    sheet: Sheet, scores: Scores, accounts: Sequence[Account], pins: Pins, answers: Answers, models: Models
+    sheet: Sheet, scores: Scores, accounts: Sequence[Account], givens: Givens, answers: Answers, models: Models
 ) -> Roles:
     rows = sorted((entry.movement for each in accounts for entry in each.entries), key=lambda row: row.place)
     own = {piece for row in rows for piece in (row.figure, row.fee, row.balance) if piece}
     loose = [figure for figure in sheet.figures if figure not in own]
     found = [
-        AccountRoles(account, lines, explain(sheet, account, loose, opening_of(account, pins.card)))
+        AccountRoles(account, lines, explain(sheet, account, loose, opening_of(account, givens.card)))
         for account, lines in zip(accounts, _extents(sheet, accounts), strict=True)
     ]
     fronts = [lines_above(each.lines, each.rows[0].at if each.rows else None) for each in found]
-    for each, number in zip(found, account_numbers(sheet, fronts, models, pins.card), strict=True):
+    for each, number in zip(found, account_numbers(sheet, fronts, models, givens.card), strict=True):
         each.number = number
     ends = {balance.figure for each in accounts for balance in (each.opening, each.closing) if balance}
     prefers = answers.booking_date and ("first", "second").index(answers.booking_date)
-    dating = date_rows(sheet, rows, own | ends, prefers, pins.date_heading)
+    dating = date_rows(sheet, rows, own | ends, prefers, givens.date_heading)
     cells = {row: cells_of(row, dating.rows) for row in rows}
     likely = [each for each in loose if sum(scores.final[each][role] for role in CHECKED_ROLES) > 0.6]
     likely += [each for each in loose if names_an_end(sheet, each)]
@@ -112,26 +115,28 @@ def gather_roles(
     table = TableText(sheet, rows, cells, closed_lines(rows, checked))
     texts, aside = share_out(table, models("statement-text").odds(table.features() if rows else []))
     in_rows = {piece for each in (*texts.values(), *cells.values()) for piece in each}
+    in_rows -= {*pieces_of_pins(sheet, *PERIOD_ROLES)}
     outside = [date for date in sheet.dates if date not in in_rows and date not in ends]
     dates = list(dict.fromkeys(each.date for each in dating.rows.values() if each.date and each.date.formats))
 
     def fit(reading: DateReading) -> float:
         printed = list(filter(None, map(reading.printed, dates)))
-        period = PeriodFinder(sheet, reading, outside, (None, None)).find(printed, pins.card)
+        period = PeriodFinder(sheet, reading, outside, (None, None)).find(printed, givens.card)
         return period.share_inside(printed) > 0.7 and period.start is not None if period else False
 
     reading, questions = settle_dates(sheet, dates or outside, answers, fit)
     for each in found:
         near = [date for date in outside if date.at in each.lines]
-        questions += _settle_period(sheet, each, [near, outside], dating.rows, reading, pins, answers)
+        questions += _settle_period(sheet, each, [near, outside], dating.rows, reading, givens, answers)
     if dating.is_booking_date_open:
         questions += _booking_question(dating.rows, reading)
-    text = sort_text(sheet, texts, cells, pins.names)
+    text = sort_text(sheet, texts, cells, givens.names)
     is_closed = all(each.is_proved or (each.opening and each.closing and _closes(each)) for each in accounts)
+    ends |= {*pieces_of_pins(sheet, "no_rows")}
     free = [figure for figure in loose if figure not in ends and (figure not in in_rows or figure.is_alone)]
     doubts = disputed(sheet, scores, free, accounts, [each.explained for each in found]) if is_closed else []
     doubts += [(figure, "row") for figure in unseen_rows(sheet, accounts, free)[:1]] if is_closed else []
-    return Roles(sheet, pins.card, found, dating.rows, reading, text, aside, doubts, questions)
+    return Roles(sheet, givens.card, found, dating.rows, reading, text, aside, doubts, questions)
 
 
 def _closes(account: Account) -> bool:
@@ -182,7 +187,7 @@ def _settle_period(
     choices: Sequence[Sequence[Piece]],
     dates: Mapping[Movement, RowDate],
     reading: DateReading,
-    pins: Pins,
+    givens: Givens,
     answers: Answers,
 ) -> list[Question]:
     """Find the account's period among its own dates, or else among all, and date the rows that need more than that."""
@@ -194,14 +199,15 @@ def _settle_period(
     # Where rows print only the day's number, the opening balance's date shows the month.
     opened = [each for each in choices[-1] if has_bare_days and ends[0] and each.at == ends[0].at][:1]
     known = [*printed.values(), *filter(None, map(reading.printed, opened))]
-    periods = (PeriodFinder(sheet, reading, each, ends).find(known, pins.card, has_bare_days) for each in choices)
-    roles.period = period = next(filter(None, periods), None)
+    periods = (PeriodFinder(sheet, reading, each, ends).find(known, givens.card, has_bare_days) for each in choices)
+    pinned = pointed_period(sheet, reading, choices[0])
+    roles.period = period = pinned or next(filter(None, periods), None)
     lacking = [piece for piece in pieces if not piece.formats or (piece in printed and printed[piece].year is None)]
     if not lacking:
         return []
     questions = []
     if period is None:
-        period = _period_from_years(sheet, roles, known, pins, answers)
+        period = _period_from_years(sheet, roles, known, givens, answers)
     if period is None:
         year = datetime.date.today().year
         years = {str(each): f"the newest row is in {each}" for each in (year, year - 1)}
@@ -226,16 +232,16 @@ def last_balance(account: Account, card: bool) -> Decimal:
 
 
 def _period_from_years(
-    sheet: Sheet, roles: AccountRoles, printed: Sequence[PrintedDate], pins: Pins, answers: Answers
+    sheet: Sheet, roles: AccountRoles, printed: Sequence[PrintedDate], givens: Givens, answers: Answers
 ) -> Period | None:
     """Return a period from a year on some row, from the user's word, or from a year that stands alone."""
     if not printed:
         return None
     dated = [day for each in printed if each.year and (day := each.in_year(each.year))]
-    opening = opening_of(roles.account, pins.card)
+    opening = opening_of(roles.account, givens.card)
     own, before = (
-        pins.last_days.get(fingerprint(each))
-        for each in (last_balance(roles.account, pins.card), opening or Decimal(0))
+        givens.last_days.get(fingerprint(each))
+        for each in (last_balance(roles.account, givens.card), opening or Decimal(0))
     )
     if start := min(dated, default=None) or (not own and opening and before):
         return Period(None, days_from(start, 300), {})

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from ..judgement.pieces import Piece
+from ..judgement.pointing import pieces_of_pins
 from ..judgement.sheet import Sheet, wording
 from ..tables.headers import overlap, span_of
 from ..tables.movements import Movement
@@ -47,10 +48,12 @@ def date_rows(
             strength[column] += _served(sheet, own, pieces)
     found: dict[Movement, RowDate] = {}
     last: Piece | None = None
-    is_open = False
+    is_open, pointed = False, {*pieces_of_pins(sheet, "row_date")}
     for (before, own), reach in zip(pairwise([[], *sections]), reaches, strict=True):
         columns = _date_columns(sheet, own, reach, strength)
-        if len(columns) > 1:
+        if own_dates := [each for each in reach if each in pointed]:
+            columns = [own_dates, *(each for each in columns if pointed.isdisjoint(each))][: max(len(columns), 1)]
+        elif len(columns) > 1:
             index = _booking_index(sheet, own, columns, heading) if prefers is None else prefers
             is_open |= index is None
             columns = columns[::-1] if index else columns

@@ -16,7 +16,8 @@ from ..notation.signs import side_of_mark
 from ..tables.headers import side_named, span_of
 from ..tables.movements import LIKELY, Movement, Section
 from ..template.labels import squeeze
-from .pins import Pins
+from .givens import Givens
+from .pointed import pointed_signs
 
 MOST_SCHEMES = 200
 UNUSUAL, RARE, AGAINST_THE_WORDS = 1.2, 3.5, 5.0
@@ -40,15 +41,26 @@ class _Partial(NamedTuple):
     """Each section so far reads its columns as they are (1), or turned round (-1)."""
 
 
-def sign_schemes(sheet: Sheet, movements: Sequence[Movement], pins: Pins) -> list[Scheme]:
+def sign_schemes(sheet: Sheet, movements: Sequence[Movement], givens: Givens) -> list[Scheme]:
     """Return the schemes, the likeliest first."""
-    schemes = [*_by_columns_and_sections(sheet, movements, pins), *_by_column_of_marks(sheet, movements)]
-    pointed = [at for at, movement in enumerate(movements) if movement.figure.size in pins.hints.money_out]
+    schemes = [*_by_columns_and_sections(sheet, movements, givens), *_by_column_of_marks(sheet, movements)]
+    pointed = [at for at, movement in enumerate(movements) if movement.figure.size in givens.hints.money_out]
     schemes = [scheme for scheme in schemes if not pointed or any(scheme.signs[at] < 0 for at in pointed)]
+    if pinned := pointed_signs(sheet, movements):
+        schemes = [_as_pointed(scheme, signs) for signs in pinned for scheme in schemes]
+        cheapest = {tuple(each.signs): each for each in sorted(schemes, key=lambda each: -each.cost)}
+        least = min((each.cost for each in schemes), default=0)
+        schemes = [each._replace(cost=each.cost - least) for each in cheapest.values()]
     return sorted(schemes, key=lambda scheme: scheme.cost)
 
 
-def _by_columns_and_sections(sheet: Sheet, movements: Sequence[Movement], pins: Pins) -> Iterator[Scheme]:
+def _as_pointed(scheme: Scheme, pinned: Mapping[int, int]) -> Scheme:
+    """Return the scheme with the user's signs. One that had to be changed for that is less likely in its others."""
+    signs = [pinned.get(at, sign) for at, sign in enumerate(scheme.signs)]
+    return Scheme(scheme.cost + RARE * (signs != scheme.signs), signs)
+
+
+def _by_columns_and_sections(sheet: Sheet, movements: Sequence[Movement], givens: Givens) -> Iterator[Scheme]:
     columns: dict[int, list[Movement]] = defaultdict(list)
     for movement in movements:
         columns[movement.column].append(movement)
@@ -58,7 +70,7 @@ def _by_columns_and_sections(sheet: Sheet, movements: Sequence[Movement], pins: 
     paired = {column for each in sure if len(each) > 1 for column in each}
     partials = [_Partial(0, {}, ())]
     for column, own in columns.items():
-        choices = _column_choices(sheet, _likely(own), column in paired, pins)
+        choices = _column_choices(sheet, _likely(own), column in paired, givens)
         partials = _best(
             _Partial(partial.cost + cost, {**partial.columns, column: signs}, ())
             for partial in partials
@@ -66,7 +78,7 @@ def _by_columns_and_sections(sheet: Sheet, movements: Sequence[Movement], pins: 
         )
     partials = _best(each._replace(cost=each.cost + _pair_cost(each.columns, used, columns)) for each in partials)
     turnable = {
-        column for column, own in columns.items() if column not in paired and not _heading_side(sheet, own, pins)
+        column for column, own in columns.items() if column not in paired and not _heading_side(sheet, own, givens)
     }
     signed = {
         column for column, own in columns.items() if any(each.figure.sign_form != "bare" for each in _likely(own))
@@ -93,14 +105,14 @@ def _best(partials: Iterator[_Partial]) -> list[_Partial]:
     return sorted((each for each in partials if each.cost < math.inf), key=lambda each: each.cost)[:MOST_SCHEMES]
 
 
-def _heading_side(sheet: Sheet, column: Sequence[Movement], pins: Pins) -> tuple[int, float] | None:
+def _heading_side(sheet: Sheet, column: Sequence[Movement], givens: Givens) -> tuple[int, float] | None:
     """Return the side that a column's heading names, and the cost of going against it."""
     span = span_of([movement.figure for movement in _likely(column)])
     headers = dict.fromkeys(filter(None, (movement.section.header for movement in _likely(column))))
     texts = [heading.text if (heading := header.over(span, sheet.height)) else "" for header in headers]
     for sides, cost in (
-        ({pins.sides.get(squeeze(text), 0) for text in texts}, math.inf),
-        ({side for (left, right), side in pins.places if left <= span[1] <= right and not any(texts)}, math.inf),
+        ({givens.sides.get(squeeze(text), 0) for text in texts}, math.inf),
+        ({side for (left, right), side in givens.places if left <= span[1] <= right and not any(texts)}, math.inf),
         ({side_named(sheet, text) for text in texts}, AGAINST_THE_WORDS),
     ):
         if len(sides) == 1 and (side := sides.pop()):
@@ -108,9 +120,11 @@ def _heading_side(sheet: Sheet, column: Sequence[Movement], pins: Pins) -> tuple
     return None
 
 
-def _column_choices(sheet: Sheet, column: Sequence[Movement], is_paired: bool, pins: Pins) -> list[tuple[float, Signs]]:
+def _column_choices(
+    sheet: Sheet, column: Sequence[Movement], is_paired: bool, givens: Givens
+) -> list[tuple[float, Signs]]:
     forms = Counter(movement.figure.sign_form for movement in column)
-    named = _heading_side(sheet, column, pins)
+    named = _heading_side(sheet, column, givens)
     marks = {_MARKED[form] for form in forms if form in _MARKED}
     choices: list[tuple[float, Signs]] = []
     for plus, bare in product((1, -1), repeat=2):
@@ -122,10 +136,10 @@ def _column_choices(sheet: Sheet, column: Sequence[Movement], is_paired: bool, p
             cost += named[1] if signs[forms.most_common(1)[0][0]] != named[0] else 0
         elif len(marks) == 1 and forms["bare"]:
             cost += RARE * (bare in marks) * (0.3 if is_paired else 1)
-        elif pins.minus and not is_paired and (forms["minus"] or not forms["plus"]):
-            cost += math.inf if signs["minus"] != pins.minus else 0
+        elif givens.minus and not is_paired and (forms["minus"] or not forms["plus"]):
+            cost += math.inf if signs["minus"] != givens.minus else 0
         else:
-            usual = 1 if is_paired or not pins.card or bare != plus else -1
+            usual = 1 if is_paired or not givens.card or bare != plus else -1
             cost += (UNUSUAL if forms["minus"] or forms["plus"] else 0.1) * (plus != usual)
         if not any(all(other[form] == signs[form] for form in forms) and known <= cost for known, other in choices):
             choices.append((cost, signs))

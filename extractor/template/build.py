@@ -18,6 +18,7 @@ from ..validators.totals import MONEY_COLUMNS
 from . import names
 from .labels import Label, Regex, compile_regex
 from .model import Column, Direction, Field, Furniture, Grid, Locator, Split, Table, TaxLines, Template
+from .pins import Pin
 
 Json = dict[str, Any]
 
@@ -61,6 +62,7 @@ def build(name: str, data: Json) -> Template:
         confirmed=frozenset(as_list(data.get("confirmed"))),
         judgement=data.get("judgement", "never"),
         last_days=tuple(data.get("years", {}).items()),
+        pins=tuple(map(Pin.from_json, data.get("pointed", ()))),
         other_layouts=tuple(build(name, as_layout(data, layout)) for layout in data.get("layouts", ())),
     )
 
@@ -146,6 +148,11 @@ def fields_of(name: str, spec: Any, kind: Kind, card: bool) -> list[Field]:
         return [field]
     ends = tuple(replace(locator, nth=locator.nth + 1) for locator in locators)
     return [replace(field, name="period_start"), replace(field, name="period_end", locators=ends)]
+
+
+def optional_field(kind: Kind, name: str) -> Field:
+    """Return a field that no label finds. The reader or the user gives its cell."""
+    return Field(name, names.FIELDS[kind].get(name, "text"), (Locator("near", Label()),), optional=True)
 
 
 def _locator(spec: Json, negate: bool) -> Locator:

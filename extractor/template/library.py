@@ -161,6 +161,17 @@ class TemplateFile:
             return False
         return not self.is_draft and any("identify" in each and not self._misfit(each, text) for each in self._layouts)
 
+    def may_identify(self, text: DocumentText) -> bool:
+        """Return whether the text has the labels of one of the layouts, wherever they stand."""
+        try:
+            wanted = (
+                [_label(spec) for spec in each["identify"]["all"]] for each in self._layouts if "identify" in each
+            )
+            fits = any(all(text.may_have(one) and text.shows(one) for one in labels) for labels in wanted)
+        except (KeyError, TypeError, ValueError, IndexError, TemplateError):
+            return True  # Reading the file says what is wrong with the template.
+        return fits or self.has_layout_of(text)
+
     def has_layout_of(self, text: DocumentText) -> bool:
         """Return whether the text has every label of `identify.layout`, whoever issued it."""
         try:

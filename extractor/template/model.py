@@ -7,6 +7,7 @@ from typing import Literal
 from ..notation.types import Notation, Type
 from ..validators.records import Box, FigureKind, Kind, Rules
 from .labels import Label, Regex
+from .pins import Pin
 
 Wrap = Literal["below", "above", "around"]
 Judgement = Literal["never", "where_needed", "always"]
@@ -136,6 +137,8 @@ class Template:
     """This says when the reader may judge what the template leaves unsaid."""
     last_days: tuple[tuple[str, str], ...] = ()
     """Each fingerprint of a closing balance is paired with the date of the newest row before it."""
+    pins: tuple[Pin, ...] = ()
+    """These stand for what the user has pointed at."""
     other_layouts: tuple["Template", ...] = ()
     """These are the series' further layouts."""
 

@@ -1,5 +1,7 @@
 """These are the well-known names of fields and columns, with the type that each one implies."""
 
+from typing import Final
+
 from ..notation.types import Type
 from ..validators.records import Kind
 
@@ -79,7 +81,7 @@ RESERVED_COLUMNS: dict[Kind, frozenset[str]] = {
 """A template may not give a column one of these names, because the outputs use them for something else."""
 
 TAX_TYPES: dict[str, Type] = {"rate": "percent", "base": "amount", "amount": "amount"}
-BALANCE_FIELDS = ("opening_balance", "closing_balance")
+BALANCE_FIELDS: Final = ("opening_balance", "closing_balance")
 MAGNITUDES = {"money_in": 1, "money_out": -1, "discount": 1, "paid": 1, "withheld": 1}
 """Publishers print these fields with or without a minus, so each takes the sign that is given here."""
 

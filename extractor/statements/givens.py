@@ -8,7 +8,7 @@ from ..judgement.questions import Hints
 
 
 @dataclass(frozen=True, slots=True)
-class Pins:
+class Givens:
     card: bool = False
     """A balance with no sign is a debt."""
     sides: Mapping[str, int] = field(default_factory=dict)
