@@ -16,7 +16,7 @@ from .workspace import Entry, Workspace
 MOST_TRIED = 60
 """So many other files are read with a template before it is saved. Any further ones are only counted."""
 _CHANGED_MEANWHILE = (
-    "this document or its template was changed meanwhile, in another tab or program. The screen now shows that "
+    "this document or its series was changed meanwhile, in another tab or program. The screen now shows that "
     "together with your changes. Look it over, and save again."
 )
 

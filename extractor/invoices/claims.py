@@ -6,6 +6,7 @@ from decimal import Decimal
 from itertools import accumulate, combinations, product
 
 from ..judgement.pieces import Piece
+from ..judgement.pointing import pieces_of_pins
 from ..judgement.scores import Scores, is_slip
 from ..judgement.sheet import Sheet, is_amount
 from ..tables.headers import span_of
@@ -92,6 +93,15 @@ def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding
             is_mild = role == "due" and not (is_near or is_cut_short or figure in likelier)
             cell = sheet.cell(figure)
             yield Finding.of(check, False, message, cell=cell, printed=figure.size, computed=nearest, warning=is_mild)
+
+
+def unused_pins(sheet: Sheet, invoice: Invoice) -> Iterator[Finding]:
+    """Yield a failure for each tax, discount or charge that was pointed at, and that the reading does without."""
+    terms = (*invoice.terms.each, *invoice.settlements.each, *invoice.tax.lines)
+    used = {ZERO, invoice.tax.size, *(each.figure.size for each in terms)}
+    for figure in (each for each in pieces_of_pins(sheet, "tax", "adjustment") if each.size not in used):
+        message = f"{figure.text!r} was pointed at as a tax or a charge, and the other figures do not bear that out"
+        yield Finding.of(Check.TAX, False, message, cell=sheet.cell(figure))
 
 
 def _may_be_a_base(sheet: Sheet, invoice: Invoice, figure: Piece) -> bool:

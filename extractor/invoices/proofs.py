@@ -17,7 +17,7 @@ from ..judgement.scores import Choice, Scores, cheapest_choices, cost_of, cost_o
 from ..judgement.sheet import Sheet
 from ..validators.records import ZERO
 from .candidates import LIKELY, PLAUSIBLE, item_likelihoods, ways_of
-from .claims import explained_sizes, likelier_totals
+from .claims import explained_sizes, likelier_totals, unused_pins
 from .figures import tags_of, value_of
 from .invoice import Invoice
 from .meanings import before_rounding, with_net_amounts, with_tax_after_the_net, with_terms_as_items
@@ -50,6 +50,7 @@ class Search:
         """Return the likeliest reading that holds, if there is one."""
         readings = sorted(self._readings(), key=lambda each: each.cost)[:MOST_READINGS]
         found = sorted(map(self._completed, readings), key=lambda each: each.cost)
+        found = [each for each in found if not any(unused_pins(self._sheet, each))]
         if self._hints.total is not None:
             found = [
                 each

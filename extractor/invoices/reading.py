@@ -35,7 +35,7 @@ from ..template.pins import TEXT_ROLES, PinRole
 from ..validators.checks import Check
 from ..validators.records import Finding
 from .cells import read_items
-from .claims import disputes
+from .claims import disputes, unused_pins
 from .dates import dated_in_a_panel, find_dates
 from .identity import find_names, find_number, number_likelihoods
 from .layouts import InvoiceRoles, LayoutMaker
@@ -199,7 +199,7 @@ class InvoiceReader:
         for name in TEXT_ROLES:
             if pinned := value_of_pin(roles.sheet, name):
                 fields[name] = judged_place(pinned.cell._replace(text=pinned.cell.text.replace(" ", "")))
-        return replace(layout, fields=fields)
+        return replace(layout, fields=fields, disputes=[*layout.disputes, *unused_pins(roles.sheet, roles.invoice)])
 
     def _with_supplier(self, layout: Layout, roles: InvoiceRoles) -> Layout:
         """Return the layout with the supplier's name from the template. An optional one gives way to another's."""

@@ -67,9 +67,12 @@ class TaxReader:
             zeros = (each for each in self._figures if not each.size and self._odds(each) > LIKELY)
             return Tax(figure=next(zeros, None))
         largest = max(each.size for each in likely)
-        lines = self._breakdown(largest) or likely
-        size = sum((figure.size for figure in lines), ZERO)
-        tax = Tax(size, self._likeliest(size), [self._line(each, is_included=True) for each in lines], True)
+        lines = [self._line(each, is_included=True) for each in self._breakdown(largest) or likely]
+        based = [(line, line.base.size) for line in lines if line.is_proved and line.base]
+        if sum(base + line.figure.size for line, base in based) == self._total.size:
+            lines = [line for line, _ in based]  # These leave nothing of the total for a further tax.
+        size = sum((line.figure.size for line in lines), ZERO)
+        tax = Tax(size, self._likeliest(size), lines, True)
         has_net = any(each.size == self._total.size - size for each in self._figures)
         is_sure = all(line.is_proved or self._is_sure(line.figure) for line in tax.lines)
         return tax if (has_net or is_sure) and size * HUNDRED <= self._total.size * HIGHEST_RATE else Tax()

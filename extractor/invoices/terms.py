@@ -7,6 +7,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from ..judgement.pieces import Piece
+from ..judgement.pointing import pieces_of_pins
 from ..judgement.scores import Scores, cost_of
 from ..judgement.sheet import Sheet, is_amount
 from ..judgement.trees import Odds
@@ -68,7 +69,11 @@ def before_the_total(sheet: Sheet, scores: Scores) -> Sums:
         if figure.size and likelihood > LEAST_LIKELY:
             name = named or ("tax" if odds["tax"] > max(odds["adjustment"], odds["row"], late) else "adjustment")
             found[figure] = name, cost_of(likelihood) + LATE_TERM * is_late
-    return _sums(sheet, found)
+    # Taxes that were pointed at are added all together, however many there are, or else are included in the prices.
+    taxes = [each for each in pieces_of_pins(sheet, "tax") if each.size]
+    block = Terms(0, tuple(Term(each, value_of(each), "tax", 0) for each in taxes))
+    others = {figure: each for figure, each in found.items() if figure not in taxes}
+    return _sums(sheet, others, block) if len(taxes) > 1 else _sums(sheet, found)
 
 
 def _between_sums(sheet: Sheet, scores: Scores) -> set[Piece]:
@@ -119,13 +124,13 @@ def after_the_total(sheet: Sheet, scores: Scores) -> Sums:
     return _sums(sheet, found)
 
 
-def _sums(sheet: Sheet, candidates: Mapping[Piece, tuple[str, float]]) -> Sums:
+def _sums(sheet: Sheet, candidates: Mapping[Piece, tuple[str, float]], *blocks: Terms) -> Sums:
     # Two taxes may be of one size, but a figure that is printed twice under one label counts once.
     distinct: dict[tuple[Decimal, str], Piece] = {}
     for figure in sorted(candidates, key=lambda each: candidates[each][1]):
         if sum(size == figure.size for size, _ in distinct) < 2:
             distinct.setdefault((figure.size, label_of(sheet, figure)), figure)
-    reached = [(ZERO, Terms())]
+    reached = [(each.total("tax"), each) for each in (Terms(), *blocks)]
     for figure in list(distinct.values())[:MOST_TERMS]:
         for term, earlier in [(term, list(reached)) for term in _signed(sheet, figure, *candidates[figure])]:
             reached += [

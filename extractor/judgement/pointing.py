@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..errors import ProofsumError
 from ..layout.lines import text_of, words_between
 from ..template.labels import squeeze
-from ..template.pins import COLUMN_ROLES, DATE_ROLES, ROW_ROLES, TEXT_ROLES, Pin, PinRole
+from ..template.pins import COLUMN_ROLES, DATE_ROLES, REPEATED_ROLES, ROW_ROLES, TEXT_ROLES, Pin, PinRole
 from ..validators.records import Cell
 from .pieces import Piece
 from .sheet import Sheet, has_letters, leading_words
@@ -54,6 +54,8 @@ def pin_at(sheet: Sheet, role: PinRole, page: int, x: float, y: float) -> Pin:
         pin = replace(pin, right_of=before) if before else replace(pin, below=above)
     else:
         pin = replace(pin, page=sheet.page_numbers.index(page) + 1, y=round(top))
+    if role in REPEATED_ROLES:
+        return pin
     alike = _alike(sheet, pin)
     is_last = len(alike) > 1 and pointed == alike[-1]
     return replace(pin, occurrence=-1 if is_last else alike.index(pointed) + 1)
@@ -75,7 +77,14 @@ def printed_for(sheet: Sheet, pin: Pin) -> list[Printed]:
     if pin.role == "no_row":
         return []  # The sheet has left those lines out.
     alike = _alike(sheet, pin)
+    if pin.role in REPEATED_ROLES:
+        return alike  # A hotel charges its tax for each night.
     return alike[-1:] if pin.occurrence < 0 else alike[pin.occurrence - 1 : pin.occurrence]
+
+
+def is_of_its_side(sheet: Sheet, pin: Pin, figure: Piece) -> bool:
+    """Return whether a figure of a pin's column has the sign and the title by which the pin says money in or out."""
+    return figure.sign_form == pin.sign and title_over(sheet, figure) == pin.title
 
 
 def title_over(sheet: Sheet, figure: Piece) -> str:
@@ -144,8 +153,7 @@ def _for_column(sheet: Sheet, pin: Pin, piece: Piece) -> Pin:
     left = [each for each in sheet.pieces[piece.at] if each.x0 < piece.x0]
     dates = [each for each in left if each.formats and each.starts_phrase]
     start = dates[-1] if dates else next(iter(left), piece)
-    label = _without_digits(sheet.label_before(piece)) if _is_named_as_a_sum(sheet, piece) else ""
-    pin = replace(pin, begins=round(start.x0), dated=bool(dates), right_of=label)
+    pin = replace(pin, begins=round(start.x0), dated=bool(dates), right_of=_name_of_sum(sheet, piece, start.x0))
     return pin if pin.role == "row" else replace(pin, sign=piece.sign_form, title=title_over(sheet, piece))
 
 
@@ -160,9 +168,15 @@ def _is_of_headings(line: Sequence[Piece]) -> bool:
     return len(line) > 1 and all(each.is_text for each in line)
 
 
-def _is_named_as_a_sum(sheet: Sheet, figure: Piece) -> bool:
-    meaning = sheet.meaning(sheet.label_before(figure))
-    return meaning.has(*_SUMS) or (meaning.exact and meaning.has("tax", "net", "due", "paid"))
+def _name_of_sum(sheet: Sheet, figure: Piece, begins: float) -> str:
+    """Return the label of a figure if that names a sum. Words to the left of where rows begin are a panel's."""
+    panel = [each.text for each in sheet.pieces[figure.at] if each.x1 < begins]
+    label = sheet.label_before(figure)
+    for text in panel if label not in panel else ():
+        label = label.removeprefix(f"{text} ")
+    meaning = sheet.meaning(label)
+    is_a_sum = meaning.has(*_SUMS) or (meaning.exact and meaning.has("tax", "net", "due", "paid"))
+    return _without_digits(label) if is_a_sum else ""
 
 
 def _is_in_column(sheet: Sheet, pin: Pin, piece: Piece) -> bool:
@@ -172,7 +186,7 @@ def _is_in_column(sheet: Sheet, pin: Pin, piece: Piece) -> bool:
         return is_in_place and _heading_over(sheet, piece) == pin.below
     if pin.role not in ROW_ROLES:
         return is_in_place
-    if _is_named_as_a_sum(sheet, piece) and _without_digits(sheet.label_before(piece)) != pin.right_of:
+    if _name_of_sum(sheet, piece, pin.begins) not in ("", pin.right_of):
         return False
     shift = 0 if is_in_place else piece.x1 - pin.x[1]
     starts = _starts(sheet.pieces[piece.at], pin.dated)

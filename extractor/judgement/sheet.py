@@ -192,7 +192,7 @@ def leading_words(line: Line) -> str:
     """Return the words by which a template can know a line: its longest run of those with no digit."""
     starts = (found[0].strip() for phrase in line.phrases if (found := _WORDS.search(text_of(phrase))))
     if not (words := max(starts, key=len, default="")):
-        raise ProofsumError(f"the line {line.text!r} has no words by which a template could know it. Leave it out.")
+        raise ProofsumError(f"the line {line.text!r} has no words by which to know it again. Leave it out.")
     return words
 
 

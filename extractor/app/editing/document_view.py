@@ -92,7 +92,10 @@ class DocumentView:
             is_blank = value is None and not read.place and self._key(read.key) not in self._requests
             if name != "currency" and (name in usual or read.required or not is_blank):
                 label = name_in_words(name if is_field else named[name].label)
-                yield {"name": name, "label": label, **self._cell(self._key(read.key), name, value, read)}
+                # A learned series has one supplier. A template that was written by hand may serve many.
+                is_of_series = name == "supplier" and self._template.judgement != "never"
+                cell = self._cell(self._key(read.key), name, value, read)
+                yield {"name": name, "label": label, "isOfSeries": is_of_series and cell["mark"] is None, **cell}
 
     def _columns(self) -> Iterator[Data]:
         """The amount comes last, after the columns that have something in them."""

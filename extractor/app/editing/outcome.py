@@ -26,7 +26,7 @@ from .pending import PendingCorrections
 from .series import Proposal, Series, open_question
 from .series_view import parts_view, series_view, words_view
 
-_UNPROVED = "The template can be saved once this document adds up."
+_UNPROVED = "The series can be saved once this document adds up."
 
 
 class Request(NamedTuple):

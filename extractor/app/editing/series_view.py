@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...formats.verdict import shown
 from ...judgement.habits import answers_of
-from ...judgement.pointing import printed_for
+from ...judgement.pointing import is_of_its_side, printed_for
 from ...judgement.questions import Answers, Question
 from ...judgement.sheet import Sheet
 from ...layout.lines import box_of
@@ -13,11 +13,11 @@ from ...pipeline import Reading
 from ...stretches.division import Stretch
 from ...template.labels import ELLIPSIS, quoted
 from ...template.pins import COLUMN_ROLES, DATE_ROLES, TEXT_ROLES, Pin, PinRole
-from ...validators.records import Box, Cell
+from ...validators.records import Box
 from ..wording import ROLES
 from .document_view import Data
 from .series import Series, key_of_pin
-from .typing_over import day_in_words
+from .typing_over import SIDES, day_in_words
 
 SAMPLE_ROWS = 3
 """Each answer to a question is shown with so many rows."""
@@ -69,7 +69,8 @@ def _takes(role: PinRole) -> str:
 
 
 def _pin_view(sheet: Sheet, pin: Pin) -> Data:
-    cells: list[Cell] = [each.cell for each in printed_for(sheet, pin)]
+    printed = printed_for(sheet, pin)
+    cells = [each.cell for each in printed if pin.role not in SIDES or is_of_its_side(sheet, pin, each.piece)]
     if pin.role == "no_row":
         cells = [line.cell() for line in sheet.skipped if line.has(quoted(pin.right_of + ELLIPSIS))]
     if not cells:

@@ -77,8 +77,10 @@ export function findingsPanel({ findings }, goTo) {
  */
 export function fieldsPanel(doc, actions) {
   const labels = doc.fields.map((field) => {
+    /** @type {import("./types").Change} */
+    const target = field.isOfSeries ? { action: "answer", key: field.name } : { action: "type", key: field.key };
     /** @type {(text: string, id?: string) => void} */
-    const onKeep = (text, id) => actions.change({ action: "type", key: field.key, text }, id);
+    const onKeep = (text, id) => actions.change({ ...target, text }, id);
     const isType = field.name === "type" && doc.kind === "invoice";
     const control = isType
       ? select(field.key, TYPES, field.value ?? "", onKeep)

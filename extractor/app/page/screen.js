@@ -90,12 +90,14 @@ export class Screen {
   async save() {
     if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
     const told = this.#effects?.found && this.#effects.view;
-    const mayGoOn = () => {
+    const mayGoOn = async () => {
       const { view } = this.unsaved;
       if (byId("reading").querySelector("[aria-invalid]"))
         throw new Error("Mend what you typed in the marked box, or press Esc there.");
-      if (view?.teaches && view !== told && !view.obstacle)
+      const untold = view?.teaches && view !== told && !view.obstacle && (await this.unsaved.effects());
+      if (untold && (untold.changes.length || untold.untried)) {
         throw new Error("Look at what this changes in other files, and save again.");
+      }
       return Boolean(view?.isChanged);
     };
     try {
@@ -145,7 +147,8 @@ export class Screen {
   #drawButtons() {
     const { view, changes, waiting, isBehind } = this.unsaved;
     const isChecking = Boolean(view?.teaches) && !this.#effects?.found;
-    const state = waiting ? "Working…" : view?.isChanged || isBehind ? "Not saved" : this.#wasSaved ? "Saved" : "";
+    const isUnsaved = isBehind || (view?.isChanged && (changes.length > 0 || !view.obstacle));
+    const state = waiting ? "Working…" : isUnsaved ? "Not saved" : this.#wasSaved ? "Saved" : "";
     byId("saved").textContent = state;
     byId("saved").className = state === "Saved" ? "holds" : "warning";
     byId("screen").setAttribute("aria-busy", String(waiting > 0));

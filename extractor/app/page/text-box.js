@@ -47,6 +47,7 @@ export function textBox({ id, label, text, typed = text, placeholder, isDoubted 
     keep();
     if (input.value === typed) input.value = input.dataset.kept = text;
   });
+  input.addEventListener("input", () => input.removeAttribute("aria-invalid"));
   input.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && !event.isComposing) keep(isDoubted);
     if (event.key !== "Escape") return;

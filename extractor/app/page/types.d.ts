@@ -120,6 +120,7 @@ export interface Cell {
   mark: "corrected" | "unreadable" | "doubtful" | "repaired" | null;
 }
 export interface Field extends Cell {
+  isOfSeries: boolean;
   name: string;
   label: string;
 }

@@ -43,11 +43,11 @@ export class Unsaved {
     return this.#inTurn(() => this.#ask("screen"));
   }
 
-  /** @param {() => boolean} mayGoOn This is asked once all earlier changes have been answered. */
+  /** @param {() => Promise<boolean>} mayGoOn This is asked once all earlier changes have been answered. */
   save(mayGoOn) {
     return this.#inTurn(async () => {
       if (this.isBehind) await this.#ask("screen");
-      if (!mayGoOn()) return;
+      if (!(await mayGoOn())) return;
       await this.#ask("save", { revision: this.view?.revision });
       this.changes = [];
     });
