@@ -17,7 +17,10 @@ def app(
         Path, typer.Argument(metavar="[FOLDER]", help="Where the documents are. It is made if it is missing.")
     ] = Path(),
     port: Annotated[
-        int, typer.Option(metavar="N", min=0, max=65535, help="The port. By default any free one.", show_default=False)
+        int,
+        typer.Option(
+            metavar="N", min=0, max=65535, help="The port. By default it is chosen for you.", show_default=False
+        ),
     ] = 0,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
     locale: LocaleOption = None,
