@@ -64,11 +64,13 @@ def _labelled_size(sheet: Sheet, template: Template, name: str) -> Decimal | Non
     return sizes.pop() if is_sure and sizes <= {figure.size for figure in sheet.figures} else None
 
 
-def sheet_of(pages: Pages, answers: Answers, rules_on: RulesOn = lambda page: ()) -> Sheet:
+def sheet_of(
+    pages: Pages, answers: Answers, rules_on: RulesOn = lambda page: (), languages: Sequence[str] = ()
+) -> Sheet:
     """Return the sheet of a document that has no template."""
     first = _first_lines(pages)
     style = find_style(first, likely_decimals(first, answers))
-    languages = [month_language(answers.locale)] if answers.locale else []
+    languages = [month_language(answers.locale)] if answers.locale else languages
     skip = _label_of_lines(pages, answers.hints.no_rows)
     return Sheet(_in_order(pages), languages, style, rules_on, skip, answers.pins)
 

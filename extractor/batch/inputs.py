@@ -20,6 +20,7 @@ from ..reading.own_exports import EXPORT_EXTENSIONS, is_own_export
 from ..reading.source import Source, load
 from ..reading.xml_root import is_invoice_xml
 from .containers import Member, is_container, is_mail, list_members
+from .expected_fields import SUFFIX as EXPECTED_SUFFIX
 
 STANDARD_INPUT = "-"
 MAX_DOWNLOAD = 50
@@ -179,7 +180,11 @@ def _passed_over(found: Sequence[InputFile], documents: Sequence[InputFile]) -> 
     stems = {item.name.rpartition(".")[0] for item in documents if item.path}
     own = {item.name for item in documents} | {stem + ending for stem in stems for ending in (".csv", ".CSV")}
     others = (item.name for item in found if item.name not in own)
-    return [name for name in others if not name.endswith(CORRECTIONS_SUFFIX) and TEMPLATES not in Path(name).parts]
+    return [
+        name
+        for name in others
+        if not name.endswith((CORRECTIONS_SUFFIX, EXPECTED_SUFFIX)) and TEMPLATES not in Path(name).parts
+    ]
 
 
 def _in_container(argument: str) -> InputFile | None:

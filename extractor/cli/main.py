@@ -19,7 +19,7 @@ from .terminal import say
 OBJECTS_BETWEEN_COLLECTIONS = 500_000
 """Words and rows form no cycles. At Python's usual pace, searching them for some takes a fifth of a long run."""
 
-COMMANDS = ("app", "extract", "check", "learn", "decide", "review", "templates", "inspect", "dump", "join")
+COMMANDS = ("app", "extract", "check", "learn", "decide", "review", "templates", "inspect", "dump", "join", "anonymise")
 """Each command is the function of this name in the module of this name."""
 
 

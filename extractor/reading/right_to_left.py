@@ -100,3 +100,8 @@ def _with_brackets_facing(text: str) -> str:
     """Return the text with each pair of brackets opening first. Files differ in which one a mirrored glyph names."""
     text = re.sub(r"[()]([^()]*)[()]", r"(\1)", text)
     return re.sub(r"[\[\]]([^\[\]]*)[\[\]]", r"[\1]", text)
+
+
+def as_drawn(text: str) -> str:
+    """Return a text that reads from right to left with its characters as they stand on the page, from the left."""
+    return "".join(reversed(re.findall(_UNIT, text)))
