@@ -171,9 +171,10 @@ class Document:
         """Return whether this was read from an XML file, which has no pages."""
         return NO_PAGE in self.pages
 
-    def to_dataframe(self, *, datetimes: bool = False) -> "pandas.DataFrame":
+    def to_dataframe(self, *, datetimes: bool = False, floats: bool = False) -> "pandas.DataFrame":
         """Return the rows, with the CSV's columns. Money stays Decimal.
 
+        With `floats`, the columns of numbers are float64 instead, for plots and statistics. Their sums are not exact.
         Dates stay datetime.date, unless `datetimes` asks for datetime64 columns, in which a blank is NaT.
         """
         import numpy
@@ -181,8 +182,11 @@ class Document:
 
         frame = pandas.DataFrame(list(flat_rows(self)), columns=flat_columns([self]), dtype=object)
         for name in frame.columns if datetimes else ():
-            if _holds_dates(name, values := frame[name].tolist()):
+            if _holds(datetime.date, name, values := frame[name].tolist()):
                 frame[name] = numpy.array(values, dtype="datetime64[s]")  # Nanoseconds would end in 2262.
+        for name in frame.columns if floats else ():
+            if _holds(Decimal, name, values := frame[name].tolist()):
+                frame[name] = numpy.array(values, dtype="float64")
         return frame
 
 
@@ -282,8 +286,9 @@ def _flat_fields(document: Document) -> tuple[str, ...]:
     return (*_FIELDS_BEFORE[kind], *_FIELDS_AFTER[kind], *_FIELDS_LAST[kind]) if kind else ()
 
 
-def _holds_dates(column: str, values: Sequence[object]) -> bool:
-    """Return whether the values are dates. A column with no value at all is judged by its name."""
+def _holds(wanted: type, column: str, values: Sequence[object]) -> bool:
+    """Return whether the values are dates, or decimals. A column with no value at all is judged by its name."""
     if filled := [value for value in values if value is not None]:
-        return all(isinstance(value, datetime.date) for value in filled)
-    return any(types.get(column) == "date" for types in COLUMNS.values())
+        return all(isinstance(value, wanted) for value in filled)
+    known = {types.get(column, "text") for types in COLUMNS.values()} - {"text"}
+    return bool(known) and ("date" in known) == (wanted is datetime.date)

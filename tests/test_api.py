@@ -98,6 +98,11 @@ def test_a_dataframe_has_real_datetimes_on_request():
     assert statement("100.00", "").to_dataframe(datetimes=True)["date"].dt.day.tolist() == []
 
 
+def test_a_dataframe_has_numeric_amounts_on_request():
+    frame = proofsum.extract(MARCH, MAPPING)[0].to_dataframe(floats=True)
+    assert (frame["amount"].dtype, frame["amount"].sum(), frame["description"].dtype != float) == (float, -52.5, True)
+
+
 def test_every_class_in_a_result_is_public():
     def classes(hint):
         for argument in typing.get_args(hint):

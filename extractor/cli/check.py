@@ -26,9 +26,12 @@ def check(
     inputs: Inputs,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List the checks that hold, too.")] = False,
     update: Annotated[
-        bool, typer.Option("--update", help="Write the expected rows, NAME.csv, beside each file that reconciles.")
+        bool,
+        typer.Option("--update", help="Write the expected rows, fields and checks beside each file that reconciles."),
     ] = False,
-    no_expected: Annotated[bool, typer.Option("--no-expected", help="Do not compare with NAME.csv.")] = False,
+    no_expected: Annotated[
+        bool, typer.Option("--no-expected", help="Do not compare with what --update wrote.")
+    ] = False,
     require_expected: Annotated[
         bool, typer.Option("--require-expected", help="Fail each file that has no NAME.csv beside it.")
     ] = False,
@@ -37,7 +40,8 @@ def check(
 ) -> None:
     """Run the checks and write no rows. For CI.
 
-    Where NAME.csv lies beside NAME.pdf, the rows must also be the ones in it.
+    Where NAME.csv lies beside NAME.pdf, the rows must also be the ones in it. NAME.expected.json does the same for the
+    fields and the checks.
 
     \b
     Examples:
@@ -58,7 +62,7 @@ def check(
 
 @dataclass
 class _ExpectedFiles:
-    """Compares each input's rows with NAME.csv beside it, or with --update writes that file."""
+    """Compares each input's rows and fields with the files beside it, or with --update writes those."""
 
     update: bool
     required: bool
@@ -69,27 +73,30 @@ class _ExpectedFiles:
     """This counts the comparisons by whether the rows agreed."""
 
     def output_errors(self, outcome: Outcome) -> OutputErrors:
-        from ..batch import expected
+        from ..batch import expected, expected_fields
 
         documents = outcome.result.documents
         if outcome.result.error:
             return {}
         if not outcome.item.path:
             return self._missing("expected rows can lie only beside a file on disk. Save it there.")
-        path = expected.beside(outcome.item.path)
-        # A scan and a download of one name share the file: the first writes it, and the second is held to it.
+        path, fields = expected.beside(outcome.item.path), expected_fields.beside(outcome.item.path)
+        # A scan and a download of one name share the files: the first writes them, and the second is held to them.
         may_write = self.update and path not in self.seen and all(document.reconciled for document in documents)
         try:
             if may_write:
                 self.seen.add(path)
-                if expected.update(path, documents, self.writer):
-                    self.written.append(path)
+                self.written += [path] * expected.update(path, documents, self.writer)
+                self.written += [fields] * expected_fields.update(fields, documents, self.writer)
+                if path in self.written:
                     return {}
-            if not os.path.exists(path):  # noqa: PTH110 (Path raises for a name that is too long)
+            found = expected_fields.differences(fields, documents) if os.path.exists(fields) else []  # noqa: PTH110
+            if os.path.exists(path):  # noqa: PTH110 (Path raises for a name that is too long)
+                found = [*expected.differences(path, documents), *found]
+            elif not found:
                 return self._missing(f"there is no {path}. Write it with --update, and check its rows.")
-            found = expected.differences(path, documents)
             if found and not self.update and all(document.reconciled for document in documents):
-                found.append("If what was read is right, --update makes it the expected rows.")
+                found.append("If what was read is right, --update makes it what is expected.")
         except InputError as error:
             found = [str(error)]
         self.counts[not found] += 1

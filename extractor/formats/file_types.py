@@ -21,6 +21,7 @@ class FileType(Enum):
     JSON = "a JSON file"
     TEMPLATE = "a template"
     CORRECTIONS = "a corrections file"
+    EXPECTED = "a file of expected fields"
     XLSX = "an Excel workbook"
     OFX = "an OFX file"
     HLEDGER = "an hledger journal"
@@ -121,6 +122,8 @@ def _json_type(text: str) -> FileType:
         return FileType.JSON
     if keys >= {"format", "sha256"}:
         return FileType.CORRECTIONS
+    if keys >= {"format", "expected"}:
+        return FileType.EXPECTED
     return FileType.TEMPLATE if keys >= {"format", "kind"} else FileType.JSON
 
 
