@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from ..books.purchases import purchase_of
+from ..books.purchases import purchase_of, taxes_by_rate
 from ..books.rules import rule_for_invoice
 from ..document import Document
 from ..validators.records import ZERO, Value
@@ -25,6 +25,8 @@ MAX_LINES = 500
 _CHARGES = {"discount": -1, "freight": 1, "adjustment": 1, "after_tax": 1, "rounding": 1}
 """Each of these fields gets a line of its own, with this sign."""
 _UNTAXED = ("after_tax", "rounding")
+_RATE_STEP = Decimal("0.25")
+"""A rate that the invoice does not print is believed if it is a multiple of this."""
 
 
 class BillLine(NamedTuple):
@@ -32,6 +34,7 @@ class BillLine(NamedTuple):
     amount: Decimal
     rate: Decimal | None = None
     quantity: Decimal | None = None
+    tax: Decimal = ZERO
 
 
 def write_bills(invoices: Sequence[Document], settings: Settings) -> Iterator[bytes]:
@@ -65,15 +68,9 @@ def bill_files(invoices: Sequence[Document], settings: Settings) -> Iterator[tup
 
 def _cells(invoice: Document, settings: Settings) -> Iterator[dict[str, Value | None]]:
     """Yield the lines without their tax, so that the amounts and the taxes add up to the printed total exactly."""
-    sign, _, tax, total = purchase_of(invoice)
-    lines = [line._replace(amount=sign * line.amount) for line in _lines(invoice)]
-    rest = total - sum(line.amount for line in lines)
-    includes_tax = not rest
-    if rest not in (ZERO, tax):
-        lines.append(BillLine("Other charges", rest - (tax or ZERO)))
-    rule = rule_for_invoice(invoice, settings.rules)
-    for line, share in zip(lines, _shares(tax or ZERO, lines, includes_tax), strict=True):
-        amount, quantity = line.amount - share * includes_tax, abs(line.quantity or Decimal(1))
+    total, rule = purchase_of(invoice).total, rule_for_invoice(invoice, settings.rules)
+    for line in _taxed_lines(invoice):
+        amount, quantity = line.amount, abs(line.quantity or Decimal(1))
         # Xero rounds a price to cents, and multiplies.
         is_exact = (amount / quantity).quantize(total) * quantity == amount
         yield {
@@ -86,9 +83,24 @@ def _cells(invoice: Document, settings: Settings) -> Iterator[dict[str, Value | 
             "*Quantity": quantity if is_exact else Decimal(1),
             "*UnitAmount": (amount / quantity).quantize(total) if is_exact else amount,
             "*AccountCode": (rule and rule.account) or settings.expense_account,
-            "TaxAmount": share,
+            "TaxAmount": line.tax,
             "Currency": invoice.currency,
         }
+
+
+def _taxed_lines(invoice: Document) -> list[BillLine]:
+    """Return the lines, each with its tax. If the invoice does not show which bear it, the bill is one line."""
+    sign, _, tax, total = purchase_of(invoice)
+    lines = [line._replace(amount=sign * line.amount) for line in _lines(invoice)]
+    rest, tax = total - sum(line.amount for line in lines), tax or ZERO
+    includes_tax = not rest
+    if rest not in (ZERO, tax):
+        lines.append(BillLine("Other charges", rest - tax))
+    shares = _printed_shares(invoice, tax, lines) or _shares_by_rate(invoice, tax, lines, includes_tax)
+    if shares is None:
+        return [BillLine("; ".join(dict.fromkeys(line.description for line in lines)), total - tax, tax=tax)]
+    pairs = zip(lines, shares, strict=True)
+    return [line._replace(amount=line.amount - share * includes_tax, tax=share) for line, share in pairs]
 
 
 def _lines(invoice: Document) -> Iterator[BillLine]:
@@ -112,11 +124,40 @@ def _parts_by_rate(invoice: Document, name: str) -> dict[Decimal, Decimal]:
     return {Decimal(match[1]): value for match, value in matches if match and isinstance(value, Decimal)}
 
 
-def _shares(tax: Decimal, lines: Sequence[BillLine], includes_tax: bool) -> list[Decimal]:
-    """Divide the printed tax among the lines by their amounts and rates. A line with no rate has the highest."""
-    usual = max((line.rate for line in lines if line.rate), default=Decimal(1))
-    rates = [usual if line.rate is None else line.rate for line in lines]
-    weights = [line.amount * rate / (100 + rate * includes_tax) for line, rate in zip(lines, rates, strict=True)]
-    weights = weights if sum(weights) else [Decimal(1)] * len(lines)
-    so_far = [(tax * weight / sum(weights)).quantize(tax) for weight in accumulate(weights, initial=ZERO)]
-    return [after - before + 0 for before, after in pairwise(so_far)]
+def _printed_shares(invoice: Document, tax: Decimal, lines: Sequence[BillLine]) -> list[Decimal] | None:
+    """Return the cells of a column that adds up to the tax. Its digits are enough, since the sum shows their scale."""
+    rows, unit = [row for row in invoice.rows if row.amount is not None], Decimal(1).scaleb(-_places(tax))
+    for name in (name for row in rows[:1] for name in row.values if name not in ("amount", "quantity") and tax):
+        sizes = [int(re.sub("[^0-9]", "", str(row.values.get(name) or ""))[:20] or 0) * unit for row in rows]
+        shares = [size.copy_sign(line.amount) + 0 for size, line in zip(sizes, lines, strict=False)]
+        if sum(shares) == tax:
+            return shares + [0 * unit] * (len(lines) - len(rows))
+    return None
+
+
+def _shares_by_rate(
+    invoice: Document, tax: Decimal, lines: Sequence[BillLine], includes_tax: bool
+) -> list[Decimal] | None:
+    """Divide the tax by the lines' amounts and rates, if those give it. A line with no rate has the usual one."""
+    slack = len(lines) * Decimal(1).scaleb(-_places(tax))
+    for usual in _usual_rates(invoice, tax, lines, includes_tax):
+        rates = [usual if line.rate is None else line.rate for line in lines]
+        weights = [line.amount * rate / (100 + rate * includes_tax) for line, rate in zip(lines, rates, strict=True)]
+        if (whole := sum(weights)) and abs(whole - tax) <= slack:
+            so_far = [(tax * weight / whole).quantize(tax) for weight in accumulate(weights, initial=ZERO)]
+            return [after - before + 0 for before, after in pairwise(so_far)]
+    return [tax] * len(lines) if not tax or len(lines) == 1 else None
+
+
+def _usual_rates(invoice: Document, tax: Decimal, lines: Sequence[BillLine], includes_tax: bool) -> list[Decimal]:
+    """Return the printed rates, the highest first, and their sum. If there are none, return the nearest round one."""
+    printed = {Decimal(name.rpartition("_")[2]) for name in taxes_by_rate(invoice)}
+    printed |= {line.rate for line in lines if line.rate}
+    net = sum(line.amount for line in lines if line.rate is None) - tax * includes_tax
+    if printed or not net:
+        return [*sorted(printed, reverse=True), sum(printed, ZERO)]
+    return [abs(round(100 * tax / net / _RATE_STEP) * _RATE_STEP)]
+
+
+def _places(amount: Decimal) -> int:
+    return len(f"{amount:f}".partition(".")[2])

@@ -97,3 +97,24 @@ def test_two_suppliers_bills_with_one_number_go_into_two_files_for_xero(series):
     files = [csv_rows(file) for file in parts("xero-bills", series[0], twin).values()]
     assert [{line["*ContactName"] for line in file} for file in files] == [{series[0].supplier}, {"Another Firm Ltd"}]
     assert files[0][0]["*InvoiceDate"] == f"{series[0].date:%d/%m/%Y}"
+
+
+def parcels(series, taxes):
+    """Return an invoice for 100.00 at 10% and 50.00 free of tax, whose items print these taxes."""
+    items = zip(("Parcels", "Abroad"), ("100.00", "50.00"), taxes, strict=True)
+    values = [{"description": text, "amount": Decimal(amount), "gst": tax} for text, amount, tax in items]
+    fields = {name: series[0].fields[name] for name in ("supplier", "number", "date", "currency")}
+    fields |= {"net": Decimal("150.00"), "tax": Decimal("10.00"), "total": Decimal("160.00")}
+    return replace(series[0], fields=fields, rows=tuple(replace(series[0].rows[0], values=each) for each in values))
+
+
+@pytest.mark.parametrize(
+    ("taxes", "lines"),
+    [
+        (("10.00", None), [("Parcels", "100.00", "10.00"), ("Abroad", "50.00", "0.00")]),
+        ((None, None), [("Parcels; Abroad", "150.00", "10.00")]),
+    ],
+)
+def test_xero_gets_no_tax_on_a_line_that_may_be_free_of_it(series, taxes, lines):
+    written = csv_rows(exported("xero-bills", parcels(series, taxes)))
+    assert [(line["Description"], line["*UnitAmount"], line["TaxAmount"]) for line in written] == lines
