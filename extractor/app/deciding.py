@@ -61,6 +61,8 @@ def _categorise(folder: Folder, said: Said) -> None:
     match, payee, account = (" ".join(said.get(key, "").split()) for key in ("match", "payee", "account"))
     if not (match := match.lstrip(f"{_FORMULA} ")):
         raise ProofsumError("the rule needs some of the row's words, by which it knows others like it.")
+    if not (payee or account or said.get("needsNoInvoice")):
+        raise ProofsumError("give these rows a category or a payee.")
     if any(text.startswith(tuple(_FORMULA)) for text in (payee, account)):
         raise ProofsumError("a payee or a category cannot begin with =, +, - or @, which a spreadsheet would compute.")
     folder.add_rule(Rule(match, payee, account, 0, needs_invoice=not said.get("needsNoInvoice")))

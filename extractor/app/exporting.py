@@ -14,6 +14,7 @@ from ..formats.registry import (
     FORMATS,
     choose_format,
     is_a_report,
+    is_another_kind,
     is_written,
     omission,
     prepare,
@@ -78,7 +79,10 @@ def _files(books: Books, numbers: Collection[int], settings: Settings) -> dict[s
 
 def _held_back(overview: Overview, documents: Sequence[Document], settings: Settings) -> Iterator[dict[str, str]]:
     yield from ({"name": each["name"], "reason": each["reason"]} for each in overview.attention())
-    for document in (each for each in documents if each.reconciled and not is_written(each, settings)):
+    unwritten = [each for each in documents if each.reconciled and not is_written(each, settings)]
+    for kind in {each.kind for each in unwritten if is_another_kind(each, settings)}:
+        yield {"name": f"All {kind}s", "reason": "This format is not for them."}
+    for document in (each for each in unwritten if not is_another_kind(each, settings)):
         reason = omission(document, settings) or refusal(document, settings) or ""
         yield {"name": document.file, "reason": plainly(reason) or "This format cannot hold it."}
     yield from (

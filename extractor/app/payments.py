@@ -5,7 +5,7 @@ from typing import Any
 from ..books.debts import rows_of
 from ..books.decided_matches import REASON
 from ..books.matches import Match
-from ..books.rules import Rules
+from ..books.rules import Rules, rule_for_row
 from ..formats.verdict import shown
 from .overview import Overview
 from .wording import plainly
@@ -25,6 +25,7 @@ def payments(overview: Overview, rules: Rules | None) -> Data:
             "text": row.description,
             "amount": shown(-amount),
             "currency": each.currency,
+            "rule": rule._asdict() if rules and (rule := rule_for_row(each, row, rules)) else None,
         }
         for each in statements
         if each.reconciled

@@ -55,6 +55,7 @@ def application(workspace: Workspace, key: str) -> Starlette:
         Route("/folder/{action}", _posted(handlers.act), methods=["POST"]),
         Route("/password", _posted(handlers.password), methods=["POST"]),
         Route("/export", _posted(handlers.export), methods=["POST"]),
+        Route("/files/{file}/sample", _posted(handlers.sample), methods=["POST"]),
         Route("/files/{file}/pages/{number:int}", handlers.picture),
         Route("/files/{file}/{part:int}/words/{number:int}", handlers.words),
         Route("/files/{file}/{part:int}/screen", _posted(handlers.screen), methods=["POST"]),
@@ -115,6 +116,9 @@ class _Handlers:
             return _json(plan | {"digest": digest})
         name, data = made.download()
         return Response(data, media_type="application/octet-stream", headers={"X-File-Name": quote(name)})
+
+    def sample(self, request: Request, body: dict[str, Any]) -> Response:
+        return _json(self._workspace.at_once(tasks.sample, self._entry(request)))
 
     def picture(self, request: Request) -> Response:
         entry = self._entry(request)

@@ -1,5 +1,6 @@
 """The work on one file. It is done in worker processes, so a file that crashes or hangs a library costs no other."""
 
+import base64
 import json
 import pickle
 from collections.abc import Callable, Sequence
@@ -102,6 +103,15 @@ def learn(task: FileTask, documents: Sequence[Document], locale: str | None, fol
     if not any(document.is_xml for document in documents):
         for _ in learn_what_is_missing(task.source, task.options, documents, Lesson(Answers(locale)), folder):
             pass
+
+
+def sample(task: FileTask) -> dict[str, object]:
+    """Return a copy of the file that may be shared, as the page takes it."""
+    from ..anonymising.samples import anonymise
+
+    made = anonymise(task.source, task.options, task.templates)
+    kept = {"words": made.kept_words, "numbers": made.kept_numbers}
+    return {"pdf": base64.b64encode(made.pdf).decode(), "hasSameVerdict": made.has_same_verdict, **kept}
 
 
 def picture(task: FileTask, page: Page) -> bytes:

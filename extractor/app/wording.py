@@ -51,6 +51,8 @@ _REMEDIES = {
     Check.SCALE: "Check the currency, under Series.",
     Check.COVERAGE: "Point at the balances or at the total.",
     Check.DATES_IN_YEAR: "Point at the period, or type its first and last day.",
+    Check.TAX: "Point at each tax, and at the total.",
+    Check.UNEXPLAINED_LINE: "Point at it, and say what it is.",
 }
 _WHOLE = {
     Check.UNKNOWN_COLUMN: "This column is new to the series. Point at a row's amount to read the table afresh.",

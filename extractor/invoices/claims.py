@@ -97,8 +97,8 @@ def disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Finding
 
 def unused_pins(sheet: Sheet, invoice: Invoice) -> Iterator[Finding]:
     """Yield a failure for each tax, discount or charge that was pointed at, and that the reading does without."""
-    terms = (*invoice.terms.each, *invoice.settlements.each, *invoice.tax.lines)
-    used = {ZERO, invoice.tax.size, *(each.figure.size for each in terms)}
+    used = {ZERO, invoice.tax.size, *(each.figure.size for each in invoice.tax.lines)}
+    used |= {each.figure.size for each in (*invoice.terms.each, *invoice.settlements.each)}
     for figure in (each for each in pieces_of_pins(sheet, "tax", "adjustment") if each.size not in used):
         message = f"{figure.text!r} was pointed at as a tax or a charge, and the other figures do not bear that out"
         yield Finding.of(Check.TAX, False, message, cell=sheet.cell(figure))

@@ -29,14 +29,16 @@ def tax_disputes(sheet: Sheet, scores: Scores, invoice: Invoice) -> Iterator[Fin
 
 
 def _taxes_among_items(sheet: Sheet, invoice: Invoice) -> list[Piece]:
-    """Return the items that are named as a tax, if no tax was read or the same words name the one that was."""
+    """Return the items that are named as a tax, unless the tax that was read has another name and stands apart."""
 
     def name(figure: Piece) -> str:
         return max((each.text for each in sheet.pieces[figure.at] if has_letters(each)), key=len, default="")
 
     read = {name(term.figure) for term in invoice.terms.named("tax")}
     taxes = [item for item in invoice.items if item.size and _ends_in_tax(sheet, name(item))]
-    return [item for item in taxes if name(item) in read or not invoice.tax.size]
+    lines = [item.at for item in invoice.items]
+    is_mingled = any(min(lines) < term.figure.at < max(lines) for term in invoice.terms.named("tax") if lines)
+    return [item for item in taxes if name(item) in read or is_mingled or not invoice.tax.size]
 
 
 def _taxes_left_over(sheet: Sheet, scores: Scores, invoice: Invoice) -> list[Piece]:

@@ -128,7 +128,10 @@ class PeriodFinder:
             yield from self._range(opening, closing, is_sure=True)
 
     def _beside(self, figure: Piece | None) -> Piece | None:
-        return next((date for date in self._dates if figure and date.at == figure.at), None)
+        """Return the date on a balance's line, or the one that ends its label a line or two above."""
+        near = [date for date in self._dates if figure and 0 <= figure.at - date.at <= 2]
+        above = (date for date in reversed(near) if figure and date.x0 < figure.x1 and "balance" in self._tags(date))
+        return next((date for date in near if figure and date.at == figure.at), None) or next(above, None)
 
     def _range(self, first: Piece, last: Piece, is_sure: bool = False) -> Iterator[Period]:
         # A period may be printed in another order than the rows, as one of its two dates then shows.

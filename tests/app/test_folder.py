@@ -197,3 +197,13 @@ def test_a_misprinted_month_does_not_keep_another_bank_in_its_file_unlearned(vis
     page.click(".account .bar.holds")
     expect(cells(page, "date")).to_have_count(2)
     assert shown(page, "date") == ["2025-03-13", "2025-03-14"]
+
+
+def test_a_document_that_needs_attention_gives_a_sample_to_share(visit, folder, cli, tmp_path):
+    shutil.copy(SAMPLES / "does-not-add-up/2025-04.pdf", folder / "april.pdf")
+    page = visit()
+    choose(page, "april.pdf", "Make a sample to share")
+    expect(page.locator("#kept")).to_contain_text("Thornfield")
+    (tmp_path / "sample.pdf").write_bytes(download(page, "#ask .primary"))
+    said = cli("check", "sample.pdf").stderr
+    assert "row 1: running balance does not hold" in said and "AVERLEY" not in said

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import Any
 
+from ...books.purchases import purchase_of
 from ...books.rules import Rules, rule_for_row
 from ...corrections.edits import NewRow
 from ...corrections.model import LISTS, Request
@@ -42,6 +43,7 @@ class DocumentView:
         document = self._document
         amounts = [row.amount for row in document.rows if row.amount is not None]
         sums = {name: sum((abs(each) for each in amounts if each * side > 0), ZERO) for name, side in SIDES.items()}
+        total = {"total": purchase_of(document).total} if document.total is not None else {"amount": sum(amounts, ZERO)}
         return {
             "key": self._key(""),
             "title": document.number or document.account or f"Page {min(document.pages)}",
@@ -50,10 +52,7 @@ class DocumentView:
             "verdict": verdict_in_words(document),
             "currency": document.currency,
             "count": len(document.rows),
-            "sums": {
-                name: shown(each)
-                for name, each in (sums if self._is_statement else {"amount": sum(amounts, ZERO)}).items()
-            },
+            "sums": {name: shown(each) for name, each in (sums if self._is_statement else total).items()},
             "findings": list(self._findings()),
             "fields": list(self._fields()),
             "columns": list(self._columns()),

@@ -106,8 +106,9 @@ class PendingCorrections:
         side = "debit" if now.startswith("-") else "credit"
         if name in SIDES and now and line.split and line.side not in (None, side) and "-" not in read.text:
             entry["side"] = side
-        if change.key in self._edits and now == (read.value or "") and not read.mark and read.type != "date":
-            del self._edits[change.key]
+        # A date that is typed as it was read stays, since a corrected period may yet give the printed one another year.
+        if now == (read.value or "") and not read.mark and read.type != "date" and "side" not in entry:
+            self._edits.pop(change.key, None)
         else:
             self._edits[change.key] = entry
 

@@ -39,7 +39,9 @@ export function gapInWords(gap) {
 function accountCard(account, accounts, months) {
   const { name, number, currency, closing, statements, gaps } = account;
   const facts = [number, counted(statements.length, "statement")].filter(Boolean).join(" · ");
-  const others = accounts.filter((other) => other !== account && other.currency === currency);
+  const others = accounts.filter(
+    (other) => other !== account && other.currency === currency && !runTogether(account, other),
+  );
   const menu = menuButton(`More for ${name}`, () => [
     ["Name it", () => rename(account)],
     others.length > 0 && ["Join it with another account", () => join(account, others)],
@@ -70,6 +72,14 @@ function accountCard(account, accounts, months) {
     gaps.map((gap) => element("p", { class: "gaps warning" }, badge("warning"), gapInWords(gap))),
   );
 }
+
+/**
+ * Two statements with different rows for the same days cannot be of one account.
+ * @param {Account} one
+ * @param {Account} other
+ */
+const runTogether = (one, other) =>
+  one.statements.some(({ start, end }) => other.statements.some((each) => each.start < end && start < each.end));
 
 /**
  * A currency is true of a whole series, so it is saved on a document's screen, which says what else it changes.

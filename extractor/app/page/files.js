@@ -2,6 +2,7 @@
 
 import { counted, element } from "./dom.js";
 import { ask, menuButton } from "./popups.js";
+import { offerSample } from "./sample.js";
 import { act, report } from "./server.js";
 
 /** @typedef {import("./types").ListedFile} ListedFile */
@@ -53,6 +54,7 @@ export function fileList({ files, leftOut, passedOver }) {
  */
 export function fileMenu(file, files) {
   return menuButton(`More for ${file.name}`, () => [
+    file.link !== null && ["Make a sample to share", () => offerSample(file)],
     ["Leave it out", () => act("leave-out", { files: file.id })],
     !file.isPacked && ["Remove it", () => remove([file], file.name)],
     file.isPhoto && ["Join it with other photos", () => joinPhotos(files, file)],

@@ -70,8 +70,9 @@ function invoiceLine(invoice, payments) {
  * @param {Payments} payments
  */
 function statusButton(invoice, match, payments) {
-  const [tone, text] = STATUSES[match.status];
   const last = match.rows.at(-1);
+  const isOdd = match.isDecided && last && last.date < (invoice.date ?? "");
+  const [tone, text] = isOdd ? ["warning", "Paid before its date:"] : STATUSES[match.status];
   const detail = { paid: last && ` ${dayInWords(last.date)}`, part_paid: `: ${match.paid}` }[
     /** @type {string} */ (match.status)
   ];
@@ -93,11 +94,16 @@ function statusButton(invoice, match, payments) {
 function settle(invoice, match, { withoutInvoice }) {
   const size = (/** @type {string | null} */ amount) => Number(amount?.replaceAll(",", ""));
   const distance = (/** @type {Payment} */ row) => Math.abs(size(row.amount) - size(invoice.total));
-  const free = withoutInvoice.flatMap(({ rows }) => rows).sort((one, other) => distance(one) - distance(other));
+  const isEarly = (/** @type {Payment} */ row) => row.date < (invoice.date ?? "");
+  const free = withoutInvoice
+    .flatMap(({ rows }) => rows)
+    .sort((one, other) => Number(isEarly(one)) - Number(isEarly(other)) || distance(one) - distance(other));
   const isPaid = (/** @type {Payment} */ row) => match.status !== "ambiguous" && match.rows.includes(row);
-  const choices = [...match.rows, ...free.slice(0, MOST_CHOICES)].map((row) =>
-    choiceField("checkbox", "rows", row.id, paymentInWords(row), isPaid(row)),
-  );
+  const choices = [...match.rows, ...free.slice(0, MOST_CHOICES)].map((row) => {
+    const doubts = [isEarly(row) && "before the invoice's date", distance(row) > 0 && "another amount"].filter(Boolean);
+    const text = `${paymentInWords(row)}${doubts.length ? ` (${doubts.join(", ")})` : ""}`;
+    return choiceField("checkbox", "rows", row.id, text, isPaid(row));
+  });
   const named = { number: match.number, supplier: match.supplier };
   const advice = `${match.reason ? `${match.reason} ` : ""}Tick the rows that pay its ${invoice.total}. With none ticked, it is unpaid.`;
   ask(
@@ -123,7 +129,11 @@ export function unmatchedList(matches) {
       "li",
       {},
       element("span", {}, paymentInWords(row)),
-      element("button", { onclick: () => categorise(row.text) }, "Categorise"),
+      element(
+        "button",
+        { onclick: () => categorise(row.text, row.rule) },
+        row.rule?.account || row.rule?.payee || "Categorise",
+      ),
     );
   // There may be tens of thousands, so they are drawn only when they are asked for.
   details.addEventListener("toggle", () =>

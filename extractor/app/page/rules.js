@@ -17,9 +17,14 @@ export function categorise(description, rule, onSaved) {
     textField("Category or account", "account", rule?.account, "Such as Expenses:Rent"),
     textField("Payee", "payee", rule?.payee, "As printed"),
     choiceField("checkbox", "needsNoInvoice", "yes", "These rows need no invoice", rule?.needs_invoice === false),
-    element("p", { class: "quiet" }, "The rule is kept in rules.csv, and holds for every statement in this folder."),
+    element(
+      "p",
+      { class: "quiet" },
+      "The rule is kept in rules.csv, which opens in a spreadsheet. It holds for every statement in this folder.",
+    ),
   ];
   ask("Categorise rows like this one", fields, "Save the rule", (filled) =>
     act("categorise", textsOf(filled)).then(onSaved),
   );
+  fields[1].querySelector("input")?.focus();
 }

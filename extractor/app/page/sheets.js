@@ -128,7 +128,8 @@ export class Sheets {
    */
   #mark(kind, place) {
     const sheet = place && this.#sheets.get(place[0]);
-    if (place && sheet) sheet.marks.append(placeOn(sheet.page, element("div", { "data-mark": kind }), place[1]));
+    if (place?.[1].some(Boolean) && sheet)
+      sheet.marks.append(placeOn(sheet.page, element("div", { "data-mark": kind }), place[1]));
   }
 
   /** @param {number} step */

@@ -3,7 +3,7 @@
 import { badge, byId, counted, element } from "./dom.js";
 
 /** @type {Record<string, string>} */
-const SUMS = { money_out: "out", money_in: "in", amount: "in all" };
+const SUMS = { money_out: "out", money_in: "in", amount: "in its rows", total: "in total" };
 
 /**
  * @param {import("./types").View} view
@@ -53,5 +53,5 @@ function effectsInWords({ changes, same, untried }) {
   const more = untried
     ? `${counted(untried, "further file")} will be read again, and ${untried > 1 ? "were" : "was"} not tried.`
     : "";
-  return ["Saving teaches the series.", changed, more].filter(Boolean).join(" ");
+  return ["Saving teaches the series, which is all documents of this layout.", changed, more].filter(Boolean).join(" ");
 }

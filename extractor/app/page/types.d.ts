@@ -79,6 +79,7 @@ export interface Payment {
   text: string;
   amount: string;
   currency: string | null;
+  rule: Rule | null;
 }
 export interface Match {
   status: "paid" | "part_paid" | "unpaid" | "ambiguous" | "no_invoice";
@@ -101,6 +102,13 @@ export interface Plan {
   gaps: (Gap & { name: string })[];
   hasRules: boolean;
   digest: string;
+}
+
+export interface Sample {
+  pdf: string;
+  hasSameVerdict: boolean;
+  words: string[];
+  numbers: string[];
 }
 
 export interface Change {
