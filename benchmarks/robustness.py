@@ -24,7 +24,7 @@ from proofsum.formats.verdict import describe
 from proofsum.notation.plain import plain
 from proofsum.pipeline import Options
 from proofsum.reading.source import Source
-from proofsum.template.library import Library
+from proofsum.templating.library import Library
 from samples.drawing import SERIES, render, tamper
 from samples.drawing.scan import Scanner
 from tests.learning.layouts import LOCALES

@@ -15,7 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from proofsum.template.files import SCHEMA, SHIPPED
+from proofsum.templating.files import SCHEMA, SHIPPED
 
 from .inputs import CARD, FOLDER, SERIES_NAME, page_count, statement
 from .measure import PROOFSUM, Cost, measure, target

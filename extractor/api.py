@@ -22,7 +22,7 @@ from .notation.dates import Calendar
 from .pipeline import Options
 from .reading.pdf import Ocr, Reader
 from .reading.source import Input, load
-from .template.library import Library
+from .templating.library import Library
 
 FilePath = str | os.PathLike[str]
 Figure = str | Decimal | int

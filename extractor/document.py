@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, Self, TypeV
 
 from .errors import ProofsumError
 from .evidence.clues import Claim
-from .template.names import COLUMNS, LEADING_COLUMNS
+from .templating.names import COLUMNS, LEADING_COLUMNS
 from .validators.records import NO_PAGE, Cell, Finding, Kind, Row, Status, Value
 
 if TYPE_CHECKING:

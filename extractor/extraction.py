@@ -18,9 +18,9 @@ from .pipeline import Options, Reading, conclude, error_document, needs_ocr, rea
 from .reading.attachments import xml_attachments
 from .reading.page import Page
 from .reading.source import Source, file_type
-from .stretches.division import Stretch, Unread, divide
-from .stretches.long_files import read_long_file
-from .template.library import Library
+from .splitting.division import Stretch, Unread, divide
+from .splitting.long_files import read_long_file
+from .templating.library import Library
 from .validators.records import Record
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def lay_out(source: Source, options: Options, library: Library, pages: Sequence[
 
 def _by_templates(source: Source, options: Options, library: Library, pages: Sequence[Page]) -> list[Stretch]:
     if needs_ocr(pages, options):
-        from .rereading.scans import best_reading
+        from .scans.rereading.scans import best_reading
 
         return best_reading(source, options, library, pages)
     return divide(source, options, library, pages)

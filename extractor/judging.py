@@ -4,15 +4,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise
 
+from .invoices.identity import find_names, find_supplier
 from .invoices.reading import InvoiceReader
 from .judgement.currency import likely_decimals
 from .judgement.habits import answers_of, style_of
 from .judgement.judged import Judged
+from .judgement.names import front_lines
 from .judgement.pieces import CURRENCY_DECIMALS, Style, find_style
 from .judgement.questions import Answers, Hints
 from .judgement.sheet import LINES_FOR_LANGUAGE, Sheet, leading_words
+from .judgement.trees import model
 from .layout.arrange import field_cells
 from .layout.furniture import page_number
 from .layout.lines import Line
@@ -20,11 +23,11 @@ from .notation.currencies import decimals_of
 from .notation.locales import month_language
 from .reading.page import Page
 from .statements.reading import StatementReader
-from .template.build import empty_template
-from .template.labels import ELLIPSIS, Label, squeeze
-from .template.model import Template
+from .templating.build import empty_template
+from .templating.labels import ELLIPSIS, Label, squeeze
+from .templating.model import Template
 from .validators.checks import Check
-from .validators.records import Box, Finding, Kind
+from .validators.records import Box, Cell, Finding, Kind
 
 Pages = Sequence[Sequence[Line]]
 RulesOn = Callable[[Page], Sequence[Box]]
@@ -85,6 +88,13 @@ def judge_afresh(sheet: Sheet, kind: Kind, answers: Answers) -> Judged:
     """Return the reading of a document that has no template, with the questions that it leaves open."""
     reader = InvoiceReader if kind == "invoice" else StatementReader
     return reader(sheet, empty_template(kind), answers).afresh()
+
+
+def judge_supplier(prose: Sequence[Line]) -> Cell | None:
+    """Return the supplier's name among an invoice's lines that are no rows, unless it is in doubt."""
+    sheet = sheet_of([list(lines) for _, lines in groupby(prose, lambda line: line.page.number)], Answers())
+    name = find_supplier(sheet, find_names(sheet, front_lines(sheet, ()), model))
+    return name and name.cell(sheet)
 
 
 def _first_lines(pages: Pages) -> list[Line]:

@@ -16,7 +16,7 @@ from .document import Document
 from .errors import InputError
 from .evidence.addressees import is_a_suppliers_statement, names_over_addresses
 from .evidence.claims import gather_claims
-from .evidence.invoice_facts import OTHER, invoice_facts
+from .evidence.invoice_facts import OTHER, invoice_facts, leaves_supplier_open
 from .evidence.painted_over import painted_over
 from .layout.arrange import Layout
 from .layout.lines import Line, group_lines
@@ -29,19 +29,19 @@ from .reading.page import Page
 from .reading.pdf import Ocr, Reader, open_pdf, read_pages
 from .reading.routing import as_scan
 from .reading.source import Source, file_type
-from .template.labels import Label
-from .template.library import DocumentText, Library
-from .template.model import Template
+from .templating.labels import Label
+from .templating.library import DocumentText, Library
+from .templating.model import Template
 from .validators.checks import Check
 from .validators.invoice import net_of, tax_of
 from .validators.proof import prove
-from .validators.records import OCR_METHODS, Box, Finding, Record
+from .validators.records import OCR_METHODS, Box, Cell, Finding, Record
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from .ocr.languages import Engines
-    from .ocr.scanner import Scanner
+    from .scans.ocr.languages import Engines
+    from .scans.ocr.scanner import Scanner
 
 IDENTIFYING_PAGES = 5
 """A template is identified by the text of the first pages, so a long file costs no more than a short one."""
@@ -128,14 +128,14 @@ def read_scans(source: Source, options: Options, pages: Sequence[Page]) -> list[
 
 
 def scanner_for(source: Source, options: Options) -> AbstractContextManager["Scanner"]:
-    from .ocr.scanner import open_scanner
+    from .scans.ocr.scanner import open_scanner
 
     return open_scanner(source, options.passwords, options.jobs, options.progress)
 
 
 def engines_of(options: Options, template: Template | None = None) -> "Engines":
     """Return the engines that read the language of the options, or else of the template."""
-    from .ocr.languages import asked_for, engines_for
+    from .scans.ocr.languages import asked_for, engines_for
 
     return engines_for(asked_for(options.language) if options.language else template.languages if template else ())
 
@@ -169,7 +169,7 @@ def rules_finder(source: Source, options: Options) -> Callable[[Page], Sequence[
 
 def picture(source: Source, options: Options, page: Page, dpi: float) -> "Image":
     """Return a page of a PDF or picture file, turned and levelled so that its words' boxes lie on it."""
-    from .ocr import sheets
+    from .scans.ocr import sheets
 
     return sheets.picture(source, options.passwords, page, dpi)
 
@@ -250,9 +250,17 @@ def arrange_pages(
     return Reading(pages, lines, roles.template, roles.layouts, (), written, template, two_up_warnings(pages))
 
 
+def _judged_supplier(layout: Layout, record: Record, template: Template) -> Cell | None:
+    if not (layout.prose and leaves_supplier_open(record, template)):
+        return None
+    from .judging import judge_supplier
+
+    return judge_supplier(layout.prose)
+
+
 def conclude(source: Source, reading: Reading, layout: Layout, record: Record) -> Document:
     template = reading.template
-    facts = invoice_facts(layout, record, template)
+    facts = invoice_facts(layout, record, template, _judged_supplier(layout, record, template))
     claims = (*gather_claims(layout, record, template), *facts.claims)
     objections = [claim.objection for claim in claims if claim.objection]
     status, findings = prove(replace(record, faults=[*record.faults, *objections]))

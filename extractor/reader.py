@@ -14,7 +14,7 @@ from .parsing.record import parse
 from .parsing.unbooked import without_unbooked
 from .parsing.variants import variants_of
 from .reading.page import Page
-from .template.model import Template
+from .templating.model import Template
 from .validators.proof import prove
 from .validators.records import OCR_METHODS, Box
 

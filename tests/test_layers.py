@@ -17,7 +17,7 @@ def documented_layers():
     """From the top down, the names in the first column of the table under "Layers"."""
     section = (ROOT / "docs/architecture.md").read_text(encoding="utf-8").split("## Layers")[1].split("\n## ")[0]
     cells = [line.split("|")[1] for line in section.splitlines() if line.startswith("| `")]
-    return [re.findall(r"`(\w+)(?:/|\.py)`", cell) for cell in cells]
+    return [[name.replace("/", ".") for name in re.findall(r"`([\w/]+)(?:/|\.py)`", cell)] for cell in cells]
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +36,7 @@ def graph(tmp_path_factory):
 
 def test_every_part_has_its_layer(graph):
     parts = sorted(module.removeprefix(f"{PACKAGE}.") for module in graph.find_children(PACKAGE))
-    assert parts == sorted(name for layer in documented_layers() for name in layer)
+    assert parts == sorted({name.partition(".")[0] for layer in documented_layers() for name in layer})
 
 
 def test_a_part_imports_only_from_the_layers_below_it(graph):

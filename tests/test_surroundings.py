@@ -10,7 +10,7 @@ import pikepdf
 import pytest
 
 import proofsum
-from proofsum.template.files import SHIPPED
+from proofsum.templating.files import SHIPPED
 from tests.paper import SAMPLES, expected_rows
 
 GERMAN = SAMPLES / "rheintal-giro/2025-01.pdf"

@@ -14,7 +14,7 @@ from proofsum.judgement.questions import Answers
 from proofsum.judgement.sheet import is_amount
 from proofsum.tables.movements import in_sections
 from proofsum.tables.row_text import TableText, closed_lines
-from proofsum.template.labels import squeeze
+from proofsum.templating.labels import squeeze
 
 from .text_labels import UnlabelledError, label_lines, texts_of
 

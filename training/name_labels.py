@@ -1,7 +1,7 @@
 """Say of each phrase that may be a name whether it is the issuer's or the customer's, as the truth file has them."""
 
 from proofsum.judgement.names import front_lines, name_features
-from proofsum.template.labels import squeeze
+from proofsum.templating.labels import squeeze
 
 
 def label_names(sheet, truth, row_lines):

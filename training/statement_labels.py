@@ -14,7 +14,7 @@ from proofsum.statements.row_dates import date_rows
 from proofsum.statements.totals import Entry
 from proofsum.tables.movements import find_movements
 from proofsum.tables.row_text import TableText, closed_lines
-from proofsum.template.labels import squeeze
+from proofsum.templating.labels import squeeze
 
 from .text_labels import UnlabelledError, label_lines, texts_of
 

@@ -1,6 +1,6 @@
 """Say of each line between the rows whose text it is, as the truth file has it."""
 
-from proofsum.template.labels import squeeze
+from proofsum.templating.labels import squeeze
 
 
 class UnlabelledError(Exception):

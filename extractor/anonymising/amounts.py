@@ -1,7 +1,7 @@
 """Choose new amounts that keep every relation among the old ones.
 
 The relations are solved for the ways in which the amounts can move together. A random walk along those ways then takes
-each amount somewhere between a third of its size and three times that, and to a figure that the document does not print.
+each amount somewhere between a third of its size and three times that, and to a figure that is not printed.
 """
 
 import math

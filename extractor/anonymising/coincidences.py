@@ -100,7 +100,7 @@ def _sums_on_lines(sheet: Sheet, sizes: Container[Decimal]) -> Iterator[Relation
 
 
 def _rates(sheet: Sheet, sizes: Sequence[Decimal]) -> Iterator[Relation]:
-    """Yield each tax that is a printed rate of another amount, unless it is too small for that to be more than chance."""
+    """Yield each tax that is a printed rate of another amount, unless it is so small that this may be chance."""
     numbers = (each for at in range(len(sheet.lines)) for each in numbers_on(sheet, at))
     for rate in sorted({each.size for each in numbers if each.is_percent and 0 < each.size < 100}):
         for base, tax in product(sizes, repeat=2):

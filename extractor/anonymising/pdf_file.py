@@ -23,7 +23,8 @@ CELL_TYPE, CELL_GAP, ROW_HEIGHT, MARGIN = 9.0, 18, 14, 30
 _HELVETICA: Mapping[str, float] = FONT_METRICS["Helvetica"][1]
 _CMAP = (
     "/CIDInit /ProcSet findresource begin 12 dict begin begincmap /CMapName /Sample def /CMapType 2 def\n"
-    "1 begincodespacerange <00> <FF> endcodespacerange\n{}\nendcmap CMapName currentdict /CMap defineresource pop end end"
+    "1 begincodespacerange <00> <FF> endcodespacerange\n{}\n"
+    "endcmap CMapName currentdict /CMap defineresource pop end end"
 )
 
 

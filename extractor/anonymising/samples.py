@@ -20,9 +20,9 @@ from ..pipeline import Options, arrange_pages, error_document, lines_of, read, r
 from ..reading.attachments import xml_attachments
 from ..reading.page import Page, Word
 from ..reading.source import Source
-from ..stretches.division import Stretch, Unread, pages_of
-from ..template.build import build
-from ..template.library import Library
+from ..splitting.division import Stretch, Unread, pages_of
+from ..templating.build import build
+from ..templating.library import Library
 from ..validators.checks import Check
 from ..validators.records import Box, Cell
 from .amounts import AmountChooser

@@ -18,7 +18,7 @@ from ..layout.lines import Line, Phrase, text_of, words_between
 from ..notation.currencies import currencies_of
 from ..notation.lexer import Date, Number, lex
 from ..notation.signs import side_of_mark
-from ..template.build import Json
+from ..templating.build import Json
 from ..validators.records import Box, Cell
 from ..vocabulary.phrases import topics_in, without_phrases
 from .disguise import runs_of

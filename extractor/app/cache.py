@@ -16,7 +16,7 @@ from typing import Generic, TypeVar
 
 from .. import templates, validators
 from ..formats.atomic import replace_file
-from ..template.files import user_folder
+from ..templating.files import user_folder
 
 _KEY_BYTES = 32
 _SIGNATURE_BYTES = hashlib.sha256().digest_size

@@ -17,12 +17,12 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 
-from .. import limits, review
+from .. import limits
 from ..books.period import Period, read_period
 from ..books.rules import Rules
 from ..errors import ProofsumError
 from ..reading.page import Page
-from . import tasks
+from . import review, tasks
 from .deciding import ACTIONS
 from .editing import outcome
 from .editing.changes import read_changes

@@ -7,7 +7,7 @@ from typing import Any
 from ..errors import ProofsumError
 from ..learning.saving import ChangedMeanwhileError, place_of, save
 from ..learning.teaching import Learned
-from ..template.library import Library
+from ..templating.library import Library
 from .editing.outcome import Outcome, Request, work_out
 from .survey import Survey
 from .wording import name_in_words

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..batch.serialise import pack, pack_document
 from ..books.entries import Entry, Posting, entry_of, postings_of
 from ..document import Document
-from ..template.library import DocumentText, TemplateFile
+from ..templating.library import DocumentText, TemplateFile
 from .wording import finding_in_words, plainly, verdict_in_words
 
 

@@ -19,15 +19,15 @@ from ..extraction import lay_out, process, unread_document
 from ..judgement.questions import Answers
 from ..learning.saving import learn_what_is_missing
 from ..learning.teaching import Lesson
-from ..ocr.first_readings import first_readings
 from ..pipeline import Options, identifying_text, lines_of, read
 from ..reading.page import Page
 from ..reading.pdf import open_pdf
 from ..reading.source import Source, file_type
-from ..review.corrected_file import CorrectedFile
-from ..review.pictures import webp
-from ..stretches.division import Stretch, Unread
-from ..template.library import Library
+from ..scans.ocr.first_readings import first_readings
+from ..splitting.division import Stretch, Unread
+from ..templating.library import Library
+from .review.corrected_file import CorrectedFile
+from .review.pictures import webp
 from .survey import Survey, survey_of
 
 _T = TypeVar("_T")

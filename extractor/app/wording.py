@@ -4,7 +4,7 @@ import re
 
 from ..document import Document
 from ..formats.verdict import shown
-from ..template.pins import PinRole
+from ..templating.pins import PinRole
 from ..validators.checks import Check
 from ..validators.records import Finding
 

@@ -16,7 +16,7 @@ from ..batch.serialise import pack_library, unpack_library
 from ..batch.worker import WorkerPool
 from ..errors import LockedError, OpenQuestionError, ProofsumError
 from ..pipeline import Options
-from ..template.files import listing, user_folder
+from ..templating.files import listing, user_folder
 from . import tasks
 from .cache import Cache
 from .folder import Folder, Stamp, stamp_of

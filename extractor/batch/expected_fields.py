@@ -13,7 +13,7 @@ from ..errors import InputError, TemplateError
 from ..formats.destination import Writer
 from ..formats.file_types import FileType
 from ..notation.plain import plain
-from ..template.files import read_json
+from ..templating.files import read_json
 
 SUFFIX = ".expected.json"
 FORMAT = 1

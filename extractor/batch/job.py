@@ -11,7 +11,7 @@ from ..errors import InputError, ProofsumError
 from ..extraction import process
 from ..pipeline import Options, error_document
 from ..reading.source import Source
-from ..template.library import Library
+from ..templating.library import Library
 from ..version import __version__
 from .audit import Audit
 

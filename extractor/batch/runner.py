@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import InputError
 from ..pipeline import Options
-from ..template.library import Library
+from ..templating.library import Library
 from .corrections_lookup import CorrectionsLookup
 from .inputs import MAX_DOWNLOAD, InputFile
 from .job import Job, JobResult, error_result, run_job

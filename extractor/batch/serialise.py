@@ -8,7 +8,7 @@ from typing import Any, TypeVar, overload
 
 from ..document import Document
 from ..pipeline import Options
-from ..template.library import Library
+from ..templating.library import Library
 from .job import Job, JobResult, run_job
 
 _T = TypeVar("_T")

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from ..evidence.supplier import LEGAL_FORM
 from ..validators.records import Row
+from ..vocabulary.phrases import LEGAL_FORM
 from .rules import OTHER_ACCOUNT
 
 Name = tuple[str, ...]

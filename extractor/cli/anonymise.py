@@ -14,7 +14,7 @@ from ..formats.destination import Writer
 from ..formats.file_types import FileType
 from ..formats.verdict import headline
 from ..pipeline import Options
-from ..template.library import Library
+from ..templating.library import Library
 from .options import asking_for_password, with_options
 from .terminal import say
 

@@ -14,8 +14,8 @@ from ..inspection.inspected_file import InspectedFile
 from ..layout.lines import group_lines
 from ..pipeline import Options, lines_of, picture, read
 from ..reading.source import Source
-from ..stretches.division import Unread, pages_of
-from ..template.library import Library
+from ..splitting.division import Unread, pages_of
+from ..templating.library import Library
 from .options import asking_for_password, with_options
 from .terminal import say
 

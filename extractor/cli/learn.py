@@ -18,7 +18,7 @@ from ..formats.verdict import shell_path
 from ..pipeline import Options, identifying_text, lines_of, read
 from ..reading.pdf import open_pdf
 from ..reading.source import Source, file_type
-from ..template.library import Library, TemplateFile
+from ..templating.library import Library, TemplateFile
 from .input_options import Inputs, MaxDownload
 from .options import as_arguments, asking_for_password, with_options
 from .progress import ProgressBar

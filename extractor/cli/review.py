@@ -17,8 +17,8 @@ from ..formats.verdict import describe, headline, shell_path
 from ..pipeline import Options, error_document
 from ..reading.source import Source
 from ..reading.xml_root import is_invoice_xml
-from ..stretches.division import Stretch
-from ..template.library import Library
+from ..splitting.division import Stretch
+from ..templating.library import Library
 from .input_options import Inputs, MaxDownload
 from .learn import LocaleOption, lesson_from
 from .options import as_arguments, asking_for_password, with_options
@@ -54,8 +54,8 @@ def review(
       proofsum review march.pdf -o review.html
       proofsum review statements/ --skip-reconciled -o review.html
     """
-    from ..review.page import render
-    from ..review.view_model import FileViewModel, as_download, unread
+    from ..app.review.page import render
+    from ..app.review.view_model import FileViewModel, as_download, unread
 
     items = expand(inputs)
     if output.suffix.lower() not in (".html", ".htm"):

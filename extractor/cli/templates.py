@@ -8,8 +8,8 @@ from ..errors import TemplateError
 from ..formats.destination import Writer
 from ..formats.file_types import FileType
 from ..formats.verdict import printable
-from ..template.files import SCHEMA, user_folder
-from ..template.library import Library
+from ..templating.files import SCHEMA, user_folder
+from ..templating.library import Library
 from .options import FoldersOption
 from .terminal import say
 

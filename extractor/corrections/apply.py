@@ -9,7 +9,7 @@ from ..document import CORRECTED, Correction
 from ..errors import InputError
 from ..layout.arrange import Layout
 from ..parsing.record import parse
-from ..template.model import Template
+from ..templating.model import Template
 from ..validators.records import Cell, Record, Row
 from .edits import Edits
 from .model import Corrections, Request, fields_named

@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..evidence.invoice_facts import TYPES
 from ..layout.lines import Line
 from ..notation.plain import plain
-from ..template.build import suggest
+from ..templating.build import suggest
 from ..validators.records import Value
 from .model import LISTS, Request
 from .targets import Target, Targets, TextOnPage

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, TemplateError
-from ..template.files import read_json
+from ..templating.files import read_json
 from .model import LISTS, Corrections, Request
 
 FORMAT = 1
@@ -35,7 +35,7 @@ def read(path: Path) -> Corrections:
 
 def from_json(data: Any, name: str) -> Corrections:
     """Return the corrections, or raise TemplateError if they do not fit the schema."""
-    from ..template.schema import validate
+    from ..templating.schema import validate
 
     validate(data, SCHEMA)
     requests = (Request(kind, at, entry) for kind in LISTS for at, entry in enumerate(data.get(kind, ())))

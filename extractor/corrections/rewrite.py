@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..layout.arrange import Layout
 from ..layout.rows import CellRow
 from ..parsing.cells import negated
-from ..template.model import Column
+from ..templating.model import Column
 from ..validators.records import Cell, Value, enclose
 from ..validators.totals import MONEY_COLUMNS
 from .edits import Edits, NewRow

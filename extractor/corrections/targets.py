@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 from ..layout.arrange import Layout
 from ..notation.plain import plain
 from ..notation.types import Type
-from ..template.build import optional_field
-from ..template.model import Template
-from ..template.names import COLUMNS, TAX_TYPES
+from ..templating.build import optional_field
+from ..templating.model import Template
+from ..templating.names import COLUMNS, TAX_TYPES
 from ..validators.records import Box, Cell, Kind, Record, Row, Value
 
 SIDES = ("debit", "credit")

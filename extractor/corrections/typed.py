@@ -12,7 +12,7 @@ from ..notation.lexer import MAX_DIGITS, PLAIN, Number, lex
 from ..notation.signs import side_of_mark
 from ..notation.types import Notation, Type
 from ..parsing.cells import CellReader, Window
-from ..template.model import Template
+from ..templating.model import Template
 from ..validators.records import Cell
 from .values import decimals
 

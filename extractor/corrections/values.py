@@ -7,7 +7,7 @@ from decimal import Decimal
 from ..errors import InputError
 from ..notation.lexer import MAX_DIGITS
 from ..notation.types import Type
-from ..template.model import Template
+from ..templating.model import Template
 from ..validators.records import Value
 
 _DECIMAL = re.compile(r"[+-]?([0-9]+)(?:\.([0-9]+))?")

@@ -14,9 +14,9 @@ from ..pipeline import Options, Reading, lines_of, needs_ocr, read_scans
 from ..reading.attachments import Attachment
 from ..reading.page import Page
 from ..reading.source import Source
-from ..stretches.division import Stretch, Unread, other_documents
-from ..template.build import build
-from ..template.library import Library
+from ..splitting.division import Stretch, Unread, other_documents
+from ..templating.build import build
+from ..templating.library import Library
 from ..validators.checks import Check
 from ..validators.records import Finding, Value
 from .in_print import Printout

@@ -22,8 +22,8 @@ from ..layout.lines import text_of
 from ..notation.currencies import decimals_of
 from ..notation.dates import DateFormat
 from ..reader import Pages
-from ..template.build import Json
-from ..template.labels import squeeze
+from ..templating.build import Json
+from ..templating.labels import squeeze
 from ..validators.checks import Check
 from ..validators.records import Cell, Finding, Value
 from .invoice_xml import Item, XmlInvoice

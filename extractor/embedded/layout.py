@@ -9,8 +9,8 @@ from ..layout.lines import Line
 from ..layout.rows import CellRow
 from ..notation.currencies import decimals_of
 from ..notation.plain import plain
-from ..template.build import Json, build
-from ..template.model import Locator, Template
+from ..templating.build import Json, build
+from ..templating.model import Locator, Template
 from ..validators.records import NO_PAGE, XML_METHOD, ZERO, Cell, Value
 from .in_print import PrintedItem, Printout
 from .model import Item, XmlInvoice

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..layout.arrange import Layout
 from ..layout.lines import Phrase, text_of
-from ..template.model import Template
+from ..templating.model import Template
 from ..validators.records import Record
 from ..vocabulary.phrases import has_phrase
 

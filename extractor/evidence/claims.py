@@ -1,7 +1,7 @@
 """Gather all of a document's claims. The pipeline and the learner both judge a reading by them."""
 
 from ..layout.arrange import Layout
-from ..template.model import Template
+from ..templating.model import Template
 from ..validators.records import Record
 from .clues import Claim
 from .currency import currency_claim

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ..template.model import Template
+from ..templating.model import Template
 from ..validators.checks import Check
 from ..validators.records import Cell, Finding
 

@@ -8,7 +8,7 @@ from ..layout.arrange import Layout
 from ..layout.lines import Line, Phrase, gap_between, text_of
 from ..notation.currencies import currencies_in, currencies_named, currencies_of
 from ..notation.lexer import is_amount
-from ..template.model import Template
+from ..templating.model import Template
 from ..validators.checks import Check
 from ..validators.records import Cell, Record
 from ..vocabulary.phrases import has_phrase, is_phrase

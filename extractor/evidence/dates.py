@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..layout.lines import Line, text_of
 from ..notation.dates import NamedMonth, find_month, years_of_other_calendars
-from ..template.model import Template
+from ..templating.model import Template
 from ..validators.checks import Check
 from ..validators.records import Cell, Finding, Record
 from ..vocabulary.meanings import Meaning

@@ -13,17 +13,19 @@ from ..layout.arrange import Layout
 from ..layout.fields import find_field
 from ..layout.lines import Line, Phrase, text_of
 from ..parsing.cells import CellReader
-from ..template.labels import Label
-from ..template.model import Field, Locator, Template
+from ..templating.labels import Label
+from ..templating.model import Field, Locator, Template
 from ..validators.checks import Check
 from ..validators.records import Cell, Finding, Record, Value
 from ..vocabulary.phrases import has_phrase, is_phrase, phrases_of
 from .clues import Claim, Clue
+from .customers import Customers
 from .identifiers import find_ibans, find_tax_id, is_valid_iban, is_wrong_vat_number
 from .places import LABEL_WORDS, Places
-from .supplier import LARGE, Parties
 
 TYPES = INVOICE, CREDIT_NOTE, RECEIPT, PRO_FORMA, OTHER = "invoice", "credit_note", "receipt", "pro_forma", "other"
+LARGE = 1.25
+"""A title's type is this many times the usual size."""
 _TYPE_CODE = re.compile(r"^[A-Z]{2}\d\d (?:- )?")
 """An electronic invoice's courtesy copy prints the code of its type before its title."""
 _AFTER_TITLE = re.compile(r"(?i)(?:\s+(?:n[or°º]\b\.?|#))?\s*\S*\d.*")
@@ -35,15 +37,15 @@ class InvoiceFacts(NamedTuple):
     warnings: Sequence[Finding] = ()
 
 
-def invoice_facts(layout: Layout, record: Record, template: Template) -> InvoiceFacts:
+def invoice_facts(layout: Layout, record: Record, template: Template, supplier: Cell | None = None) -> InvoiceFacts:
+    """`supplier` is the name that was judged to be the issuer's, where the template `leaves_supplier_open`."""
     if template.kind != "invoice":
         return InvoiceFacts({})
     places = Places(layout, record)
-    parties = Parties(places)
-    claims = list(filter(None, (_supplier(parties, record, template), _type(places, record, template))))
+    claims = list(filter(None, (_supplier(supplier, record, template), _type(places, record, template))))
     fields: dict[str, Value] = {claim.name: claim.value for claim in claims}
     cells = dict(record.field_cells)
-    if "supplier_tax_id" not in record.fields and (tax_id := find_tax_id(places.lines, parties.customers)):
+    if "supplier_tax_id" not in record.fields and (tax_id := find_tax_id(places.lines, Customers(places).cells())):
         fields["supplier_tax_id"], cells["supplier_tax_id"] = tax_id.text, tax_id
     ibans = sorted(find_ibans(layout.prose), key=lambda found: not found[1])
     ibans = [each for each in ibans if not _is_debited(each[0], layout.prose)]
@@ -75,21 +77,18 @@ def _is_debited(iban: Cell, lines: Sequence[Line]) -> bool:
     return any(has_phrase(text_of(phrase), "direct_debit") for phrase in phrases)
 
 
-def _supplier(parties: Parties, record: Record, template: Template) -> Claim | None:
-    """A name that the template keeps as optional gives way to one that the page prints."""
-    if cell := record.field_cells.get("supplier"):
-        is_judged = template.judgement != "never"
-        return (
-            Claim("supplier", cell.text, "page", [Clue(cell, "stands as a supplier's name does", 1)])
-            if is_judged
-            else None
-        )
-    is_optional = template.judgement == "never" and all(
-        each.optional for each in template.fields if each.name == "supplier"
-    )
-    if clues := parties.supplier() if is_optional else []:
-        return Claim("supplier", clues[0].cell.text, "page", clues)
-    return Claim("supplier", str(record.fields["supplier"]), "template") if "supplier" in record.fields else None
+def leaves_supplier_open(record: Record, template: Template) -> bool:
+    """Return whether an invoice's template judges nothing itself, and names no supplier or only an optional one."""
+    is_optional = all(each.optional for each in template.fields if each.name == "supplier")
+    is_as_written = template.kind == "invoice" and template.judgement == "never"
+    return is_as_written and is_optional and "supplier" not in record.field_cells
+
+
+def _supplier(judged: Cell | None, record: Record, template: Template) -> Claim | None:
+    if cell := record.field_cells.get("supplier") if template.judgement != "never" else judged:
+        return Claim("supplier", cell.text, "page", [Clue(cell, "stands as a supplier's name does", 1)])
+    is_kept = "supplier" in record.fields and "supplier" not in record.field_cells
+    return Claim("supplier", str(record.fields["supplier"]), "template") if is_kept else None
 
 
 def _type(places: Places, record: Record, template: Template) -> Claim | None:

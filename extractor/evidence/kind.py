@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..layout.lines import text_of
-from ..template.model import Template
+from ..templating.model import Template
 from ..validators.checks import Check
 from ..validators.records import Cell, Record
 from ..vocabulary.phrases import has_phrase, is_phrase

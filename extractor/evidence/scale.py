@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import chain
 
 from ..notation.currencies import decimals_of
-from ..template.model import Template
+from ..templating.model import Template
 from ..validators.checks import Check
 from ..validators.records import Record
 from .clues import Claim, Clue, claim, objection

@@ -13,9 +13,9 @@ from ..layout.arrange import Layout
 from ..layout.lines import text_of
 from ..notation.lexer import PLAIN
 from ..notation.signs import side_of_mark
-from ..template.labels import Label
-from ..template.model import Template
-from ..template.names import BALANCE_FIELDS
+from ..templating.labels import Label
+from ..templating.model import Template
+from ..templating.names import BALANCE_FIELDS
 from ..validators.checks import Check
 from ..validators.records import ZERO, Cell, Record, Row
 from ..vocabulary.meanings import Meaning

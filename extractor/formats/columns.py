@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ..books.rules import OTHER_ACCOUNT, PAYEE
 from ..document import PROVENANCE, Document, flat_columns, flat_values, has_corrected_rows
-from ..template.names import COLUMNS, FIELDS
+from ..templating.names import COLUMNS, FIELDS
 from ..validators.records import Value
 from .settings import CannotHoldError, Columns, Settings
 

@@ -16,7 +16,7 @@ from ..judgement.pointing import value_of_pin
 from ..judgement.questions import Answers, Question
 from ..judgement.sheet import Sheet, has_letters
 from ..judgement.trees import Features, Models
-from ..template.pins import PinRole
+from ..templating.pins import PinRole
 from ..vocabulary.phrases import is_phrase
 from .weighing import BARE, NAMED, TYPE_CODE, clear_winner, weighed
 

@@ -4,14 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ..evidence.supplier import LEGAL_FORM
 from ..judgement.identifiers import identifier_features, labels_of
 from ..judgement.names import Spot, name_features, own_words
 from ..judgement.sheet import Sheet
 from ..judgement.trees import Models
 from ..layout.lines import text_of
-from ..template.labels import squeeze
-from ..vocabulary.phrases import is_phrase
+from ..templating.labels import squeeze
+from ..vocabulary.phrases import LEGAL_FORM, is_phrase
 from .weighing import BARE, NAMED, SURE_ENOUGH, TYPE_CODE, clear_winner, weighed
 
 SURE_OF_NAME = 0.7
@@ -123,9 +122,9 @@ def find_names(sheet: Sheet, lines: Sequence[int], models: Models) -> Names:
         own[best] = weighed(own[best], NAMED * BARE)
     is_clear = max(customers.values(), default=0) > SURE_ENOUGH or is_of_a_till
     signs = ("key in domain", "key in foot", "under: tax_id_label", "contacts below")
-    return Names(
-        own, {spot: is_clear or bool(parties.get(spot)) or any(map(features[spot].get, signs)) for spot in own}
-    )
+    borne_out = {spot: is_clear or bool(parties.get(spot)) or any(map(features[spot].get, signs)) for spot in own}
+    # Beside a name that is labelled as the seller's, one that has only its place to show is no rival.
+    return Names({spot: each for spot, each in own.items() if borne_out[spot] or not sellers}, borne_out)
 
 
 def _is_a_label(sheet: Sheet, text: str) -> bool:

@@ -16,9 +16,9 @@ from ..layout.rows import CellRow
 from ..notation.types import Notation, Type
 from ..tables.entries import PrintedRow, prose_of, row_entries, text_cell
 from ..tables.movements import Movement
-from ..template.labels import NO_LABEL
-from ..template.model import Column, Locator, Table
-from ..template.names import COLUMNS, MAGNITUDES
+from ..templating.labels import NO_LABEL
+from ..templating.model import Column, Locator, Table
+from ..templating.names import COLUMNS, MAGNITUDES
 from ..validators.records import Cell
 from .cells import Items, wrong_products
 from .claims import disputes

@@ -27,11 +27,11 @@ from ..judgement.trees import Models, model
 from ..layout.arrange import Layout, field_cells
 from ..notation.types import Notation
 from ..parsing.record import parse
-from ..template.build import optional_field
-from ..template.labels import NO_LABEL, squeeze
-from ..template.model import Table, Template
-from ..template.names import FIELDS, LEADING_COLUMNS, unit_column
-from ..template.pins import TEXT_ROLES, PinRole
+from ..templating.build import optional_field
+from ..templating.labels import NO_LABEL, squeeze
+from ..templating.model import Table, Template
+from ..templating.names import FIELDS, LEADING_COLUMNS, unit_column
+from ..templating.pins import TEXT_ROLES, PinRole
 from ..validators.checks import Check
 from ..validators.records import Finding
 from .cells import read_items

@@ -10,8 +10,8 @@ from ..layout.arrange import Layout
 from ..layout.lines import Line
 from ..notation.currencies import commonest_first, currencies_in, currencies_of, decimals_of, local_currencies
 from ..parsing.record import parse
-from ..template.build import optional_field
-from ..template.model import Template
+from ..templating.build import optional_field
+from ..templating.model import Template
 from ..validators.checks import Check
 from ..validators.records import Finding
 from .judged import judged_place, with_fields

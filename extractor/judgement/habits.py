@@ -8,7 +8,7 @@ from ..notation.dates import DateFormat
 from ..notation.numbers import NumberFormat
 from ..notation.signs import side_of_mark
 from ..notation.types import Notation
-from ..template.model import Template
+from ..templating.model import Template
 from .date_reading import DateReading, order_of
 from .pieces import Piece, Style
 from .questions import Answers

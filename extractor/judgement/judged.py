@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..layout.arrange import Layout
 from ..notation.types import Notation
-from ..template.labels import NO_LABEL
-from ..template.model import Locator, Template
+from ..templating.labels import NO_LABEL
+from ..templating.model import Locator, Template
 from ..validators.records import Cell
 from .pieces import Piece
 from .questions import Question

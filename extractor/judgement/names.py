@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from ..evidence.supplier import LEGAL_FORM
 from ..layout.lines import Phrase, text_of, words_between
-from ..template.labels import squeeze
+from ..templating.labels import squeeze
 from ..validators.records import Cell
+from ..vocabulary.phrases import LEGAL_FORM
 from .looks import FAR, capitals, tagged
 from .sheet import Sheet
 from .trees import Features

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from ..errors import ProofsumError
 from ..layout.lines import text_of, words_between
-from ..template.labels import squeeze
-from ..template.pins import COLUMN_ROLES, DATE_ROLES, REPEATED_ROLES, ROW_ROLES, TEXT_ROLES, Pin, PinRole
+from ..templating.labels import squeeze
+from ..templating.pins import COLUMN_ROLES, DATE_ROLES, REPEATED_ROLES, ROW_ROLES, TEXT_ROLES, Pin, PinRole
 from ..validators.records import Cell
 from .pieces import Piece
 from .sheet import Sheet, has_letters, leading_words

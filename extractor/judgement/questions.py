@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from ..notation.dates import Calendar
-from ..template.pins import Pin
+from ..templating.pins import Pin
 
 Topic = Literal["kind", "signs", "dates", "booking_date", "currency", "calendar", "year", "supplier", "type"]
 DateOrder = Literal["day-first", "month-first", "year-first"]

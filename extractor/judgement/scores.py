@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from ..template.pins import PinRole
+from ..templating.pins import PinRole
 from .pieces import Piece
 from .pointing import pieces_of_pins
 from .sheet import Sheet

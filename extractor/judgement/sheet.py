@@ -10,8 +10,8 @@ from functools import cached_property
 from ..errors import ProofsumError
 from ..layout.lines import Line, text_of
 from ..reading.page import Page
-from ..template.labels import ELLIPSIS, NO_LABEL, Label
-from ..template.pins import Pin
+from ..templating.labels import ELLIPSIS, NO_LABEL, Label
+from ..templating.pins import Pin
 from ..validators.records import OCR_METHODS, Box, Cell
 from ..vocabulary.meanings import Meaning, Vocabulary, language_of
 from ..vocabulary.phrases import topics_in

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, pairwise, takewhile
 
-from ..template.labels import Label
-from ..template.model import Field, Locator, Template
-from ..template.names import FIELDS
+from ..templating.labels import Label
+from ..templating.model import Field, Locator, Template
+from ..templating.names import FIELDS
 from ..validators.records import Cell, Finding
 from . import furniture
+from .document_starts import declared_starts, found_starts, shares
 from .entries import Entry
 from .fields import find_field, find_taxes
 from .header import fit_anchors, near_miss
@@ -18,7 +19,6 @@ from .missing_pages import Gap, numbering_gaps, open_gaps
 from .quotations import OWN_FIELDS, credit_note_locators
 from .rows import CellRow, JoinedRows, join_rows
 from .sign_marks import lift_marks
-from .splitting import declared_starts, found_starts, shares
 from .strays import Stray, amounts_cancel, find_strays
 from .tables import FoundTables, find_tables
 

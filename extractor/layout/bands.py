@@ -12,7 +12,7 @@ from ..notation.numbers import BLANKS
 from ..notation.signs import is_sign_before
 from ..notation.types import Notation
 from ..reading.page import Word
-from ..template.model import Column
+from ..templating.model import Column
 from .lines import Phrase, text_of
 
 ALIGNED = 0.4

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import cast
 
 from ..reading.page import Word
-from ..template.model import Template
+from ..templating.model import Template
 from .arrange import Arranger, Layout
 from .entries import Entry
 from .lines import Line

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from ..notation.types import Notation
 from ..reading.page import Word
-from ..template.labels import Label
-from ..template.model import Table
+from ..templating.labels import Label
+from ..templating.model import Table
 from ..validators.records import FigureKind
 from .bands import Bands, Cells
 from .furniture import PAGE_NUMBER

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..template.model import Template
+from ..templating.model import Template
 from .breaks import are_adjacent
 from .entries import Entry
 from .foreign import is_conversion

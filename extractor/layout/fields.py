@@ -11,8 +11,8 @@ from ..notation.currencies import is_other_currency
 from ..notation.lexer import begins_number
 from ..notation.types import Notation, Type
 from ..reading.page import Word
-from ..template.model import Field, Locator, TaxLines
-from ..template.names import MAGNITUDES, TAX_TYPES
+from ..templating.model import Field, Locator, TaxLines
+from ..templating.names import MAGNITUDES, TAX_TYPES
 from ..validators.records import Cell
 from .entries import find_standalone_label
 from .lines import Line, Match, Phrase, gap_between, text_of

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from ..notation.currencies import currencies_of, is_other_currency
 from ..reading.page import Word
-from ..template.model import Template
+from ..templating.model import Template
 from ..validators.records import OCR_METHODS
 from .blocks import Block
 from .entries import Entry

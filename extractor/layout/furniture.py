@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..template.labels import Label
-from ..template.model import Furniture
+from ..templating.labels import Label
+from ..templating.model import Furniture
 from .lines import Line, make_line
 
 PAGE_NUMBER = re.compile(

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ..notation.types import Notation
 from ..reading.page import Word
-from ..template.labels import ELLIPSIS, Label, Regex, quoted, squeeze
-from ..template.model import Column, Table
+from ..templating.labels import ELLIPSIS, Label, Regex, quoted, squeeze
+from ..templating.model import Column, Table
 from .bands import Band, Bands
 from .lines import Line, Phrase, box_of, gap_between, text_of
 

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ..reading.page import MAX_KERNING, Page, Word
-from ..template.labels import Label, LabelSpan, squeeze
+from ..templating.labels import Label, LabelSpan, squeeze
 from ..validators.records import Box, Cell
 
 BASELINE_SLACK = 0.35

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from ..template.model import Template
+from ..templating.model import Template
 from ..vocabulary.phrases import is_phrase
+from .document_starts import Places
 from .entries import Entry, find_standalone_label
 from .furniture import PageNumber, page_number
 from .lines import Line, text_of
-from .splitting import Places
 
 
 class Gap(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from ..template.model import Template
+from ..templating.model import Template
 from ..validators.records import OCR_METHODS
 from .blocks import Block
 from .entries import Entry

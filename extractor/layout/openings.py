@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from ..template.labels import Label
-from ..template.model import Table, Template
+from ..templating.labels import Label
+from ..templating.model import Table, Template
 from ..validators.records import Box, Cell
 from . import header
 from .bands import Bands

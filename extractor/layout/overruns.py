@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..notation.lexer import is_amount
 from ..notation.signs import side_of_mark
 from ..reading.page import Word
-from ..template.model import Template
+from ..templating.model import Template
 from ..validators.records import OCR_METHODS
 from .blocks import Block
 from .breaks import are_adjacent

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ..template.labels import Label
-from ..template.model import Field, Locator
+from ..templating.labels import Label
+from ..templating.model import Field, Locator
 from ..vocabulary.phrases import has_phrase, is_phrase, phrases_of
 from .lines import Line, Match, text_of
 

@@ -5,7 +5,7 @@ from functools import reduce
 from types import MappingProxyType
 from typing import NamedTuple
 
-from ..template.model import Table, Template
+from ..templating.model import Table, Template
 from ..validators.records import Cell, FigureKind, enclose
 from .blocks import Block, Grouping
 from .descriptions import share_text

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
 
-from ..template.model import Table, Template
+from ..templating.model import Table, Template
 from ..validators.records import Cell
 from .bands import Bands
 from .breaks import best_shift, count_lines_before_table, drop_small_print

@@ -13,8 +13,8 @@ from ..judgement.sheet import Sheet
 from ..notation.currencies import is_code
 from ..notation.lexer import Number, lex
 from ..notation.locales import normal_locale
-from ..template.labels import ELLIPSIS, Label, squeeze
-from ..template.pins import Pin, PinRole
+from ..templating.labels import ELLIPSIS, Label, squeeze
+from ..templating.pins import Pin, PinRole
 
 YEARS = range(1985, 2056)
 WHICH_SUPPLIER = Question("supplier", "no name on the page is surely the supplier's.", {"NAME": ""}, is_open_ended=True)

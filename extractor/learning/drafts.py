@@ -9,7 +9,7 @@ from ..judgement.questions import Answers, Question
 from ..judgement.sheet import Sheet
 from ..judging import Pages, RulesOn, judge_afresh, sheet_of
 from ..pipeline import identifying_text
-from ..template.build import Json
+from ..templating.build import Json
 from .answers import WHICH_SUPPLIER, WHICH_TYPE
 from .identity import find_publisher, identify_by, identify_supplier_by
 from .kind import WHICH_KIND, InvoiceEvidence, StatementEvidence, is_a_folio, kind_of

@@ -13,9 +13,9 @@ from ..judgement.sheet import Sheet, has_letters, is_amount
 from ..judgement.trees import Features, Models, Odds, model
 from ..layout.lines import Line
 from ..parsing.record import parse
-from ..template.build import Json, as_list, label
-from ..template.labels import ELLIPSIS
-from ..template.library import DocumentText
+from ..templating.build import Json, as_list, label
+from ..templating.labels import ELLIPSIS
+from ..templating.library import DocumentText
 from .labels import LONGEST_QUOTE, known_start
 
 LABELS_WITH_NAME = 2

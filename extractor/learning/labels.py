@@ -7,9 +7,9 @@ from dataclasses import replace
 from ..judgement.pieces import Piece
 from ..judgement.sheet import Sheet
 from ..layout.arrange import Layout, field_cells
-from ..template.build import Json, fields_of
-from ..template.labels import ELLIPSIS
-from ..template.model import Template
+from ..templating.build import Json, fields_of
+from ..templating.labels import ELLIPSIS
+from ..templating.model import Template
 from ..validators.records import Cell
 
 LONGEST_QUOTE = 6

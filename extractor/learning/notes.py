@@ -12,10 +12,10 @@ from ..parsing.record import parse
 from ..reader import Pages, Roles, is_plain, pinned
 from ..statements.roles import fingerprint
 from ..tables.columns import NOTE
-from ..template.build import Json, build, suggest
-from ..template.labels import ELLIPSIS
-from ..template.model import Column
-from ..template.names import COLUMNS
+from ..templating.build import Json, build, suggest
+from ..templating.labels import ELLIPSIS
+from ..templating.model import Column
+from ..templating.names import COLUMNS
 from ..validators.proof import prove
 from ..validators.records import Kind, Record, Rules
 from .labels import known_start, piece_at, place_of

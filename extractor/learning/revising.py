@@ -10,10 +10,10 @@ from ..errors import InputError
 from ..judgement.habits import answers_of
 from ..judgement.questions import Answers, Hints, Topic
 from ..judging import Pages, RulesOn
-from ..template.build import Json, as_layout, build
-from ..template.labels import ELLIPSIS
-from ..template.model import Template
-from ..template.pins import Pin
+from ..templating.build import Json, as_layout, build
+from ..templating.labels import ELLIPSIS
+from ..templating.model import Template
+from ..templating.pins import Pin
 from .answers import with_answers
 from .drafts import Draft, draft_of
 from .series import with_constants, with_layout

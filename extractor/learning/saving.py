@@ -13,8 +13,8 @@ from ..formats.file_types import FileType
 from ..pipeline import Options
 from ..reading.page import Page
 from ..reading.source import Source
-from ..template.files import user_folder
-from ..template.library import Library, TemplateFile
+from ..templating.files import user_folder
+from ..templating.library import Library, TemplateFile
 from .teaching import Learned, Lesson, teach
 
 LOCK = ".lock"

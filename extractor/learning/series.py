@@ -6,9 +6,9 @@ from contextlib import suppress
 from itertools import chain, count
 
 from ..errors import TemplateError
-from ..template.build import Json, as_list, label
-from ..template.labels import ELLIPSIS, Label, squeeze
-from ..template.library import DocumentText, Library, TemplateFile
+from ..templating.build import Json, as_list, label
+from ..templating.labels import ELLIPSIS, Label, squeeze
+from ..templating.library import DocumentText, Library, TemplateFile
 from ..vocabulary.meanings import words_of
 
 SHARE_WITH_NAME = 1 / 2

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from ..document import Document
 from ..formats.verdict import shown
-from ..template.build import Json, as_list
+from ..templating.build import Json, as_list
 from ..validators.checks import MISSING_PAGES, Check
 from .teaching import Learned
 

@@ -15,8 +15,8 @@ from ..layout.lines import Line
 from ..pipeline import Options, choose_template, error_document, identifying_text, lines_of, read, rules_finder
 from ..reading.page import Page
 from ..reading.source import Source
-from ..template.build import Json, build
-from ..template.library import Library, TemplateFile
+from ..templating.build import Json, build
+from ..templating.library import Library, TemplateFile
 from .answers import Ask, TypedHints, checked_hints, checked_pins, fit_hints, stop, with_answers
 from .drafts import Draft, draft_of
 from .series import difference, find_relatives, name_for, with_constants, with_layout

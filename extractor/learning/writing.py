@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from ..template.build import Json
+from ..templating.build import Json
 
 WIDTH = 116
 _ORDER = (

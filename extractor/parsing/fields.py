@@ -6,8 +6,8 @@ from decimal import Decimal
 from itertools import pairwise
 
 from ..layout.arrange import Layout
-from ..template.model import Field, Locator, Template
-from ..template.names import MAGNITUDES, TAX_TYPES
+from ..templating.model import Field, Locator, Template
+from ..templating.names import MAGNITUDES, TAX_TYPES
 from ..validators.checks import Check
 from ..validators.period import allowed_dates, days_from, printed_year
 from ..validators.records import Cell, Finding, Tax, Value

@@ -7,7 +7,7 @@ from decimal import Decimal
 from ..layout.arrange import Layout
 from ..layout.lines import Line, text_of
 from ..notation.lexer import is_amount, is_figure, is_number
-from ..template.model import Template
+from ..templating.model import Template
 from ..validators.balances import printed_balances
 from ..validators.checks import Check
 from ..validators.records import Finding, Record, Row

@@ -6,8 +6,8 @@ from decimal import Decimal
 
 from ..layout.rows import CellRow
 from ..notation.numbers import split_unit
-from ..template.model import Column, Template
-from ..template.names import money_column, unit_column
+from ..templating.model import Column, Template
+from ..templating.names import money_column, unit_column
 from ..validators.checks import Check
 from ..validators.records import Cell, Figure, Finding, Row, Value
 from ..validators.totals import MONEY_COLUMNS

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ..layout.arrange import Layout
 from ..layout.lines import Line
 from ..layout.rows import CellRow
-from ..template.model import Template
+from ..templating.model import Template
 from ..validators.proof import prove
 from ..validators.records import ZERO
 from ..vocabulary.meanings import Vocabulary, languages, words_of

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from ..layout.arrange import Layout
 from ..layout.lines import text_of
-from ..template.labels import ELLIPSIS, Label
-from ..template.model import Field, Locator, Template
+from ..templating.labels import ELLIPSIS, Label
+from ..templating.model import Field, Locator, Template
 from ..vocabulary.meanings import Vocabulary, language_of
 
 _CHARGES = ("discount", "freight", "rounding")

@@ -4,6 +4,7 @@ It ignores checksums, reads a page up to the damage, and takes one that it canno
 loses a whole invoice or account of several, or garbles a description, no sum shows it.
 """
 
+import base64
 import difflib
 import io
 import re
@@ -18,7 +19,6 @@ _STREAM = re.compile(rb"stream\r?\n")
 _FILTERS = re.compile(rb"/Filter\s*(?:\[\s*(/ASCII85Decode\s*)?/FlateDecode\s*\]|/FlateDecode)")
 _HOLDS_NO_TEXT = re.compile(rb"/(?:Image|Length1|Type1C|CIDFontType0C|OpenType|EmbeddedFile|Metadata|N\s+[134]\s*/Alt)")
 _FLUSHED = b"\0\0\xff\xff"
-_BASE_85_DIGITS = bytes((byte - ord("!")) % 256 for byte in range(256))
 _SIMPLE_FONT = re.compile(rb"/Subtype\s*/(?:Type1|TrueType)\b")
 _FREE_TEXT = re.compile(rb"/(?:BaseFont|Name)\s*/[^\s/>]*|\(.*\)|%.*")
 _BINARY = re.compile(rb"[^\s!-~]")
@@ -75,7 +75,7 @@ def checksums_hold(data: bytes) -> bool:
     """Return whether the compressed streams of text match their checksums. The file must not be encrypted."""
     try:
         return all(map(_inflates, _compressed(data, lambda head: not _HOLDS_NO_TEXT.search(head))))
-    except (zlib.error, OverflowError):
+    except (zlib.error, ValueError):
         return False
 
 
@@ -89,7 +89,7 @@ def _compressed(data: bytes, is_wanted: Callable[[bytes], bool]) -> Iterator[byt
             break
         at = end + len(b"endstream")
         if (filters := _FILTERS.search(head)) and is_wanted(head) and (body := data[found.end() : end]).strip():
-            yield _from_base_85(body) if filters[1] else body
+            yield base64.a85decode(body.partition(b"~")[0]) if filters[1] else body
 
 
 def _inflates(body: bytes) -> bool:
@@ -105,19 +105,3 @@ def _inflates(body: bytes) -> bool:
     bare = zlib.decompressobj(-zlib.MAX_WBITS)
     bare.decompress(body[2:])
     return bare.eof or body.rstrip(b"\r\n").endswith(_FLUSHED)
-
-
-def _from_base_85(body: bytes) -> bytes:
-    """Return the bytes that ASCII85 text encodes.
-
-    All groups are decoded at once, as the 32-bit slots of one integer, because base64.a85decode takes longer than
-    reading the page.
-    """
-    text = b"".join(body.partition(b"~")[0].split()).replace(b"z", b"!!!!!")
-    padding = -len(text) % 5
-    digits = (text + b"u" * padding).translate(_BASE_85_DIGITS)
-    slots, total = bytearray(len(digits) // 5 * 4), 0
-    for place in range(5):
-        slots[3::4] = digits[place::5]
-        total = total * 85 + int.from_bytes(slots)
-    return total.to_bytes(len(slots))[: len(slots) - padding]

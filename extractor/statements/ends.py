@@ -12,7 +12,7 @@ from ..judgement.pointing import value_of_pin
 from ..judgement.scores import Scores, cost_of
 from ..judgement.sheet import Sheet
 from ..tables.movements import LIKELY, PLAUSIBLE, Movement, are_set_alike
-from ..template.names import BALANCE_FIELDS
+from ..templating.names import BALANCE_FIELDS
 from ..validators.records import ZERO
 from ..vocabulary.meanings import Meaning
 from .account import Account, Balance, balance_value

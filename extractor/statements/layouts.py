@@ -17,8 +17,8 @@ from ..layout.rows import CellRow
 from ..tables.entries import PrintedRow, prose_of, row_entries, text_cell
 from ..tables.headers import side_named
 from ..tables.movements import Movement
-from ..template.labels import NO_LABEL
-from ..template.model import Column, Locator, Table, Template
+from ..templating.labels import NO_LABEL
+from ..templating.model import Column, Locator, Table, Template
 from ..validators.checks import Check
 from ..validators.records import Cell, FigureKind, Finding
 from .account import balance_value

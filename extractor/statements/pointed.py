@@ -7,7 +7,7 @@ from ..judgement.pieces import Piece
 from ..judgement.pointing import pieces_of_pins, printed_for, title_over
 from ..judgement.sheet import Sheet
 from ..tables.movements import Movement
-from ..template.pins import PERIOD_ROLES, ROW_ROLES, PinRole
+from ..templating.pins import PERIOD_ROLES, ROW_ROLES, PinRole
 from ..validators.period import days_from
 from .period import LATE_DAYS, Period
 

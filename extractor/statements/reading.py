@@ -32,10 +32,10 @@ from ..judgement.sheet import Sheet
 from ..judgement.trees import Models, model
 from ..layout.arrange import Layout, field_cells
 from ..parsing.record import parse
-from ..template.build import optional_field
-from ..template.labels import NO_LABEL, squeeze
-from ..template.model import Locator, Table, Template
-from ..template.names import BALANCE_FIELDS, LEADING_COLUMNS
+from ..templating.build import optional_field
+from ..templating.labels import NO_LABEL, squeeze
+from ..templating.model import Locator, Table, Template
+from ..templating.names import BALANCE_FIELDS, LEADING_COLUMNS
 from ..validators.checks import Check
 from ..validators.records import ZERO, Cell, Finding, Rules
 from .accounts import find_accounts

@@ -21,7 +21,7 @@ from ..tables.columns import SortedText, sort_text
 from ..tables.movements import Movement
 from ..tables.owners import share_out
 from ..tables.row_text import TableText, TextLine, closed_lines
-from ..template.pins import PERIOD_ROLES
+from ..templating.pins import PERIOD_ROLES
 from ..validators.period import days_from
 from .account import Account
 from .account_numbers import account_numbers, lines_above

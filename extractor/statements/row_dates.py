@@ -11,7 +11,7 @@ from ..judgement.pointing import pieces_of_pins
 from ..judgement.sheet import Sheet, wording
 from ..tables.headers import overlap, span_of
 from ..tables.movements import Movement
-from ..template.labels import squeeze
+from ..templating.labels import squeeze
 
 LEAD_LINES = 8
 """The date of a section's first row is at most this many lines above its amount."""

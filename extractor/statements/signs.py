@@ -15,7 +15,7 @@ from ..judgement.sheet import Sheet
 from ..notation.signs import side_of_mark
 from ..tables.headers import side_named, span_of
 from ..tables.movements import LIKELY, Movement, Section
-from ..template.labels import squeeze
+from ..templating.labels import squeeze
 from .givens import Givens
 from .pointed import pointed_signs
 

@@ -10,8 +10,8 @@ from ..judgement.alignment import TEXT_EDGES, columns_of
 from ..judgement.pieces import Piece, plain_text
 from ..judgement.sheet import Sheet
 from ..notation.numbers import BLANKS
-from ..template.labels import squeeze
-from ..template.names import COLUMNS, RESERVED_COLUMNS
+from ..templating.labels import squeeze
+from ..templating.names import COLUMNS, RESERVED_COLUMNS
 from ..validators.records import Kind
 from ..vocabulary.meanings import words_of
 from .headers import Header, Heading, Span, overlap, span_of

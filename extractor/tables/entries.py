@@ -13,7 +13,7 @@ from ..layout.entries import Entry
 from ..layout.lines import Line, Phrase, make_line
 from ..layout.rows import CellRow, joined_cells
 from ..notation.types import Notation
-from ..template.model import Column
+from ..templating.model import Column
 from ..validators.records import Cell
 from .columns import Chunk, SortedText
 from .headers import Header, Heading, span_of

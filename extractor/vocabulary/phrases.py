@@ -10,6 +10,10 @@ from functools import cache, lru_cache
 from .meanings import languages_for, read_language, words_of
 
 _ANY_LETTERS = "[^ ]*"
+LEGAL_FORM = re.compile(
+    r"\b(?:GmbH|GMBH|AG|eG|KG|UG|Ltda?|LTDA?|Limited|Inc|INC|LLC|LLP|Corp|plc|PLC|Pty|B\.?V\.?|N\.?V\.?|S\.?A\.?S?|SARL"
+    r"|S\.?r\.?l\.?|S\.?p\.?A\.?|S\.L\.|Lda|s\.r\.o\.|z o\.o\.|ApS|A/S|AB|Oy)(?!\w)"
+)
 
 
 def has_phrase(text: str, topic: str) -> bool:

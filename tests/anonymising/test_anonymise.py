@@ -12,7 +12,7 @@ import proofsum
 from proofsum.anonymising.samples import anonymise
 from proofsum.pipeline import Options
 from proofsum.reading.source import Source
-from proofsum.template.library import Library
+from proofsum.templating.library import Library
 from samples.drawing import SERIES
 from tests.paper import SAMPLES, expected_rows, paper
 

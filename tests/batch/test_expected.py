@@ -73,7 +73,7 @@ def test_a_file_that_is_no_list_of_rows_is_named_and_never_updated(compare, tmp_
 def test_update_pins_what_reconciles_and_check_holds_later_runs_to_it(cli, tmp_path):
     lay_out(tmp_path, {"in/good.pdf": JANUARY, "in/bad.pdf": MISPRINT})
     assert cli("check", "in", "--update").returncode == 1
-    assert sorted(tree(tmp_path / "in")) == ["bad.pdf", "good.csv", "good.pdf"]
+    assert sorted(tree(tmp_path / "in")) == ["bad.pdf", "good.csv", "good.expected.json", "good.pdf"]
     truth = expected_rows(JANUARY)
     for row in truth:
         row["description"] = row["description"].replace("@HOME", "'@HOME")  # It stays text in a spreadsheet.

@@ -4,7 +4,7 @@ import pytest
 
 from proofsum.app.editing.typing_over import value_typed
 from proofsum.errors import InputError
-from proofsum.template.build import build
+from proofsum.templating.build import build
 
 JUDGED = {"format": 1, "judgement": "always"}
 BRITISH = build("british", JUDGED | {"kind": "statement", "dates": "DD MMM YY"})

@@ -9,7 +9,7 @@ from proofsum.layout.arrange import arrange
 from proofsum.parsing.record import parse
 from proofsum.pipeline import Options, lines_of, read_without_ocr
 from proofsum.reading.source import load
-from proofsum.template.build import build
+from proofsum.templating.build import build
 from tests.paper import faults, paper, read
 from tests.statements import changed, summary
 

@@ -11,7 +11,7 @@ import pytest
 from proofsum.parsing.record import parse
 from proofsum.pipeline import Options, arrange_pages, choose_template, conclude, lines_of, read_without_ocr
 from proofsum.reading.source import load
-from proofsum.template.library import Library
+from proofsum.templating.library import Library
 from tests.paper import SAMPLES, read
 from tests.statements import HEADER, changed, summary
 

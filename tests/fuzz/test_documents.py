@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import proofsum
 from proofsum.notation.plain import plain
-from proofsum.template.files import SCHEMA, SHIPPED
+from proofsum.templating.files import SCHEMA, SHIPPED
 from samples.drawing import SERIES, Text, render
 from tests.fuzz import examples, report
 

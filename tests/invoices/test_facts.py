@@ -41,11 +41,11 @@ TEMPLATE = {
     ("top", "supplier"),
     [
         (f"{SELLER}\n\n\n{BUYER}", "Fernhollow Joinery"),
-        (f"Bill to:\n{BUYER}\n\n\n{SELLER}", "Fernhollow Joinery"),
+        (f"Bill to:\n{BUYER}\n\n\n{SELLER}", None),
         (f"{BUYER}\n\n\nSeller\n{SELLER}", "Fernhollow Joinery"),
         (f"Bill to:\n{BUYER}", None),
     ],
-    ids=["the first address", "the customer first", "labelled", "only a logo"],
+    ids=["the first address", "a bare second address", "labelled", "only a logo"],
 )
 def test_the_supplier_is_never_the_customer(top, supplier):
     assert read(TEMPLATE, invoice(top)).supplier == supplier

@@ -8,13 +8,13 @@ from functools import partial
 import pypdfium2
 from PIL import Image
 
+from proofsum.app.review.page import render
+from proofsum.app.review.view_model import FileViewModel, as_download
 from proofsum.corrections.file import find
 from proofsum.extraction import lay_out
 from proofsum.pipeline import Options
 from proofsum.reading.source import load
-from proofsum.review.page import render
-from proofsum.review.view_model import FileViewModel, as_download
-from proofsum.template.library import Library
+from proofsum.templating.library import Library
 
 ROWS = """
 03/02     Rent                         -40.00        60.00

@@ -13,11 +13,11 @@ from ...corrections.targets import SETTABLE, Place, place
 from ...corrections.values import read_value
 from ...formats.verdict import shown
 from ...notation.plain import plain
-from ...review.corrected_file import CorrectedFile
-from ...review.faults import FindingLocator
-from ...review.grids import EditableValue, GridLine
-from ...review.keys import request_key
 from ...validators.records import ZERO, Row, Value
+from ..review.corrected_file import CorrectedFile
+from ..review.faults import FindingLocator
+from ..review.grids import EditableValue, GridLine
+from ..review.keys import request_key
 from ..wording import finding_in_words, name_in_words, verdict_in_words
 from .handles import Handles
 from .pending import ADDED

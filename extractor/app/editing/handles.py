@@ -1,4 +1,4 @@
-"""Name each thing that can be corrected by its place on the page, so that it keeps its name when the reading changes."""
+"""Name each thing that can be corrected by its place on the page, so that a new reading does not rename it."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...corrections.targets import SETTABLE, Place, Targets
 from ...extraction import Parsed
-from ...review.grids import EditableValue, GridLine, Grids
+from ..review.grids import EditableValue, GridLine, Grids
 
 
 class Handle(NamedTuple):

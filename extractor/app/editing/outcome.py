@@ -14,9 +14,9 @@ from ...judgement.questions import Answers
 from ...learning.teaching import Learned, are_proved
 from ...pipeline import Reading
 from ...reading.page import Page
-from ...review.corrected_file import CorrectedFile
-from ...stretches.division import Stretch
+from ...splitting.division import Stretch
 from ..folder import corrections_of
+from ..review.corrected_file import CorrectedFile
 from ..tasks import FileTask, without_words
 from ..wording import plainly
 from .changes import OF_THE_SERIES, Change

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from ...corrections.file import FORMAT
 from ...corrections.model import LISTS, Request
 from ...errors import InputError
-from ...review.corrected_file import CorrectedFile
-from ...review.keys import request_key, row_key
-from ...template.names import FIELDS
+from ...templating.names import FIELDS
 from ...validators.records import Value
+from ..review.corrected_file import CorrectedFile
+from ..review.keys import request_key, row_key
 from .changes import Change
 from .handles import Handle, Handles
 from .typing_over import SIDES, value_typed

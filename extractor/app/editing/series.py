@@ -22,11 +22,11 @@ from ...learning.revising import contradicts, redraft, revisions, said_so_far
 from ...learning.series import difference, find_relatives, name_for
 from ...learning.teaching import Learned
 from ...pipeline import Reading, arrange_pages, identifying_text, lines_of, rules_finder
-from ...stretches.division import Stretch
-from ...template.build import Json, build
-from ...template.library import TemplateFile
-from ...template.model import Template
-from ...template.pins import REPEATED_ROLES, ROW_ROLES, Pin, PinRole
+from ...splitting.division import Stretch
+from ...templating.build import Json, build
+from ...templating.library import TemplateFile
+from ...templating.model import Template
+from ...templating.pins import REPEATED_ROLES, ROW_ROLES, Pin, PinRole
 from ..tasks import FileTask, stretches_of
 from .changes import Change
 

@@ -10,9 +10,9 @@ from ...judgement.sheet import Sheet
 from ...layout.lines import box_of
 from ...learning.answers import with_answers
 from ...pipeline import Reading
-from ...stretches.division import Stretch
-from ...template.labels import ELLIPSIS, quoted
-from ...template.pins import COLUMN_ROLES, DATE_ROLES, TEXT_ROLES, Pin, PinRole
+from ...splitting.division import Stretch
+from ...templating.labels import ELLIPSIS, quoted
+from ...templating.pins import COLUMN_ROLES, DATE_ROLES, TEXT_ROLES, Pin, PinRole
 from ...validators.records import Box
 from ..wording import ROLES
 from .document_view import Data

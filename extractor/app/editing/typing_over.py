@@ -7,11 +7,11 @@ from decimal import Decimal
 from ...corrections.typed import typed_date, typed_number
 from ...notation.plain import plain
 from ...notation.types import Type
-from ...review.grids import EditableValue
-from ...template.model import Template
-from ...template.names import BALANCE_FIELDS
+from ...templating.model import Template
+from ...templating.names import BALANCE_FIELDS
 from ...validators.period import allowed_dates
 from ...validators.records import Value
+from ..review.grids import EditableValue
 
 SIDES = {"money_out": -1, "money_in": 1}
 """The screen shows a statement's amounts in these two columns, without their signs."""

@@ -1,0 +1,1 @@
+"""Read scans and photos: `ocr` makes the first reading, and `rereading` reads the doubtful cells again."""
