@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from ..layout.alignment import Span, column_spans, nearest_column
 from ..layout.lines import Line, Phrase, gap_between, text_of
 from ..notation.lexer import is_amount, is_figure, is_number
+from .columns import Span, column_spans, nearest_column
 from .line_groups import LineGroup, find_line_groups
 from .markers import with_whole_cells
 from .model import Text, TextRow, is_bold
@@ -23,7 +23,7 @@ FLUSH = 1.5
 """Edges within this many points of each other are aligned."""
 LARGER = 1.15
 """A line whose type is this many times the size of a table's is a title."""
-MAX_HEADER_LINES = 4
+MAX_HEADER_LINES, HEADING_WORDS = 4, 5
 RECENT_LINES = 40
 """A line is compared with the columns of this many lines before it."""
 
@@ -51,7 +51,8 @@ def _table_end(styled: StyledPage, lines: Sequence[Line], start: int) -> int:
     """Return where a table that starts here would end. A lone phrase in its first column counts only if rows follow."""
     if len(lines[start].phrases) < 2:
         return start
-    if any(_stands_alone(lines[start], below) for below in lines[start + 1 : start + 2]):
+    second = lines[start + 1 : start + 2]
+    if any(_stands_alone(lines[start], below) or _is_a_caption(lines[start], below) for below in second):
         return start
     rows, end = [lines[start]], start + 1
     spans = column_spans(rows)
@@ -82,6 +83,13 @@ def _stands_alone(line: Line, below: Line) -> bool:
     if len(line.phrases) > 2 or is_figure(text_of(line.phrases[-1])) or gap_between(line, below) < WRAP_GAP:
         return False
     return not _is_flush(column_spans([below]), line.phrases[-1]) or abs(line.words[0].x0 - below.words[0].x0) > FLUSH
+
+
+def _is_a_caption(line: Line, below: Line) -> bool:
+    """Return whether the line states amounts in running words, above a line of headings."""
+    has_headings = len(below.phrases) > 2 and not any(map(str.isdigit, below.text))
+    has_cells = any(is_figure(text_of(phrase)) for phrase in line.phrases)
+    return has_headings and not has_cells and any(is_amount(word.text) for word in line.words)
 
 
 def _is_like(line: Line, row: Line, gap: float) -> bool:
@@ -149,7 +157,7 @@ def _is_table(lines: Sequence[Line]) -> bool:
 
 def _belongs_above(styled: StyledPage, line: Line, below: Line, spans: Sequence[Span]) -> bool:
     """Return whether a line just above a table is part of it: a heading over several columns, or the end of a cell."""
-    if gap_between(line, below) > WRAP_GAP or _is_larger(styled, line, below):
+    if gap_between(line, below) > WRAP_GAP or _is_larger(styled, line, below) or _is_a_caption(line, below):
         return False
     if len(line.phrases) == 1:
         fused = is_bold(styled.text(line.words)) and len(list(_pieces(line.phrases[0], spans))) == len(spans)
@@ -176,12 +184,17 @@ def _header_depth(lines: Sequence[Line]) -> int:
     first = next((at for at, line in enumerate(lines) if any(is_figure(text_of(each)) for each in line.phrases)), 0)
     if first > MAX_HEADER_LINES:
         return 1
-    while first > 1 and (
-        gap_between(lines[first - 2], lines[first - 1]) > WRAP_GAP / 3
-        and len(lines[first - 1].phrases) <= len(lines[first - 2].phrases)
-    ):
+    while first > 1 and _begins_rows(lines[first - 1], lines[first - 2]):
         first -= 1
     return first
+
+
+def _begins_rows(line: Line, above: Line) -> bool:
+    """Return whether a line stands apart from the headings above it, or is a sentence that is longer than its own."""
+    if gap_between(above, line) > WRAP_GAP / 3:
+        return len(line.phrases) <= len(above.phrases)
+    is_longer = len(line.words) > max(HEADING_WORDS, len(above.phrases[0]))
+    return len(line.phrases) == 1 and is_longer and line.text[0].isupper()
 
 
 def _spans(header: Sequence[Line], body: Sequence[Line]) -> list[Span]:
@@ -205,7 +218,21 @@ def _spans(header: Sequence[Line], body: Sequence[Line]) -> list[Span]:
         else:
             merged.append(span)
             owner = at
-    return merged
+    return [part for span in merged for part in _parted(span, header, body)]
+
+
+def _parted(span: Span, header: Sequence[Line], body: Sequence[Line]) -> list[Span]:
+    """Part two columns that nearly touch: a stacked heading, flush right, ends inside a phrase, and no word crosses."""
+    phrases = [each for line in header for each in line.phrases if _touched([span], each)]
+    for phrase in phrases:
+        for last, word in pairwise(phrase):
+            ends_there = (each for each in phrases if abs(each[-1].x1 - last.x1) < FLUSH)
+            if any(abs(each[0].x0 - phrase[0].x0) > FLUSH for each in ends_there):
+                gap = (last.x1 + word.x0) / 2
+                words = (each for line in body if len(line.phrases) > 1 for each in line.words)
+                if span[0] < gap < span[1] and not any(each.x0 < gap < each.x1 for each in words):
+                    return [(span[0], last.x1), (word.x0, span[1])]
+    return [span]
 
 
 def _texts(lines: Sequence[Line], spans: Sequence[Span]) -> list[list[str]]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from statistics import median
 from typing import NamedTuple
 
-from ..layout.alignment import Span
 from ..notation.lexer import is_amount, is_figure, is_number, is_year
+from .columns import Span
 from .model import TableBlock, TextRow, Tiers, is_bold, plain
 
 MOSTLY = 0.6

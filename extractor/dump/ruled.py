@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from ..layout.alignment import Span
 from ..layout.lines import Line
 from ..notation.lexer import is_amount, is_figure, is_number
 from ..reading.grid import SNAP, CellIndex, area, find_grids
 from ..reading.page import Word
 from ..validators.records import Box, enclose
+from .columns import Span
 from .markers import with_whole_cells
 from .model import GroupHeading, Text, TextRow, Tiers
 from .order import regions

@@ -142,3 +142,27 @@ def test_the_public_withholding_tables_have_a_row_for_each_printed_line():
 
 def test_the_public_table_of_fifteen_pages_is_one():
     assert [len(rows) for _, *rows in tables(public("ca-warn-2016"))] == [633, 10]
+
+
+def test_a_heading_that_is_flush_right_is_parted_from_the_next():
+    page = """\
+        Cheque
+Day       book Description     Amount
+01/03     2081 Corner Books     12.30
+02/03          Wages         1,900.00
+03/03     2082 Rent          1,025.00
+"""
+    (table,) = tables(paper(page))
+    assert table[:2] == [["Day", "Cheque book", "Description", "Amount"], ["01/03", "2081", "Corner Books", "12.30"]]
+
+
+def test_the_lines_around_a_header_are_no_part_of_it():
+    page = """\
+Fees for March            Usual fee $7.00      You paid $0.00
+How to avoid it           Required             This month
+Do any one of the two
+Daily balance             1,500.00             288.55
+Deposits                  500.00               4,215.98
+"""
+    (table,) = tables(paper(page))
+    assert table[0] == ["How to avoid it", "Required", "This month"]

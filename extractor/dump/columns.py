@@ -1,12 +1,9 @@
-"""Find the columns of a table that has no rules and no template, from the way its text lines up.
-
-The learner and `dump` both find their columns here.
-"""
+"""Find the columns of a table that has no rules, from the way its text lines up."""
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations, repeat
 
-from .lines import Line, Phrase
+from ..layout.lines import Line, Phrase
 
 Span = tuple[float, float]
 """A span is the left and right edge of something, in points."""
@@ -37,15 +34,6 @@ def column_spans(lines: Sequence[Line]) -> list[Span]:
     """Return the columns that the lines' phrases fill."""
     indexes = (index for index, line in enumerate(lines) for _ in line.phrases)
     return align((_span_of(phrase) for line in lines for phrase in line.phrases), indexes)
-
-
-def column_of(columns: Sequence[Span], span: Span) -> int | None:
-    """Return the index of the column that the span overlaps most, or None if it overlaps none."""
-    best, most = None, 0.0
-    for index, column in enumerate(columns):
-        if (shared := overlap(column, span)) > most:
-            best, most = index, shared
-    return best
 
 
 def nearest_column(columns: Sequence[Span], phrase: Phrase) -> int:

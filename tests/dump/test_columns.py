@@ -1,4 +1,4 @@
-from proofsum.layout.alignment import column_spans, nearest_column
+from proofsum.dump.columns import column_spans, nearest_column
 from proofsum.layout.lines import group_lines, text_of
 from proofsum.reading.pdf import open_pdf, read_pages
 from tests.paper import paper
