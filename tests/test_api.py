@@ -58,7 +58,7 @@ def test_a_dataframe_keeps_money_decimal():
 
 
 def test_a_text_statement_loads_no_heavy_library():
-    heavy = {"pandas", "numpy", "pdfplumber", "ocrmypdf", "pytesseract", "openpyxl", "docx", "dask", "PIL"}
+    heavy = {"pandas", "numpy", "pdfplumber", "onnxruntime", "pytesseract", "openpyxl", "docx", "dask", "PIL"}
     code = f"import proofsum, sys; proofsum.extract({str(GOOD)!r}); print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
 

@@ -170,7 +170,7 @@ def test_a_scan_that_is_stopped_leaves_no_pictures(cli, tmp_path, stop):
     (temporary := tmp_path / "temporary").mkdir()
     variables = os.environ | {"TMPDIR": str(temporary)}
     with start(tmp_path, "check", SAMPLES / "scanned/2025-04.pdf", env=variables) as run:
-        while not any(names for folder, _, names in os.walk(temporary) if "ocrmypdf" in folder):
+        while not any("1.png" in names for _, _, names in os.walk(temporary)):
             assert run.poll() is None
             time.sleep(0.02)
         run.send_signal(stop)

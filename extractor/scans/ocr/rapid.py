@@ -22,6 +22,8 @@ LONG_LINE, NARROWING = 7, 0.8
 """A crop that is this many times as wide as high is narrowed by this factor. It is read as well, and sooner."""
 _MODELS = {"Det": "PP-OCRv6_det_small.onnx", "Rec": "PP-OCRv6_rec_small.onnx"}
 _LOADING = threading.Lock()
+_FINDING = threading.Lock()
+"""Finding a page's text takes most of the memory, so the pages take turns at it."""
 
 
 def is_installed() -> bool:
@@ -33,7 +35,8 @@ def find_text(shades: Shades) -> list[Patch]:
     """Return a loose rectangle around each level run of text."""
     scale = min(FINDING_SCALE, (FINDING_PIXELS / shades.size) ** 0.5)
     size = [max(32, round(scale * side / 32) * 32) for side in shades.shape[::-1]]  # The model takes multiples of 32.
-    found = _run("Det", np.asarray(cv2.resize(shades, size, interpolation=cv2.INTER_AREA), np.uint8))
+    with _FINDING:
+        found = _run("Det", np.asarray(cv2.resize(shades, size, interpolation=cv2.INTER_AREA), np.uint8))
     patches = []
     for corners in [] if found.boxes is None else found.boxes * np.divide(shades.shape[::-1], size):
         (across, rise), height = corners[1] - corners[0], np.linalg.norm(corners[3] - corners[0])
@@ -87,6 +90,6 @@ def _engine(task: str) -> Any:
         # Pages are read side by side. More threads for one page would only add CPU time.
         "EngineConfig.onnxruntime.intra_op_num_threads": 1,
         "EngineConfig.onnxruntime.inter_op_num_threads": 1,
-        "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,
+        "EngineConfig.onnxruntime.enable_cpu_mem_arena": False,  # It would keep its largest use for good.
     }
     return rapidocr.RapidOCR(params=settings)

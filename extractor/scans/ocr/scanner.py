@@ -1,7 +1,9 @@
 """Make the first reading of a file's scanned pages, and keep their levelled pictures for second readings."""
 
 import os
+from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -22,8 +24,6 @@ from .levelling import WHOLE, Corners, find_level, find_sheet, sides, warp, with
 from .progress import Advance, page_bar
 from .sheets import SCALE, ScannedPage
 
-PAGES_A_JOB = 4
-"""OCRmyPDF is given this many pages for each job at a time, because it holds their pictures in one PDF."""
 BLURRED = 0.2
 """A page is blurred if more than this share of its words are read with little confidence."""
 TOO_BLURRED = (
@@ -55,26 +55,33 @@ class Scanner:
                 read[page.number] = self._redrawn(page, earlier)
             else:
                 scans.append(page)
-        size = PAGES_A_JOB * self.jobs
-        for start in range(0, len(scans), size):
-            self._advance(start, len(scans))
-            for page in self._read_batch(scans[start : start + size], engines):
-                read[page.number] = known[engines, page.number] = page
-        self._advance(len(scans), len(scans))
+        self._advance(0, len(scans))
+        for done, page in enumerate(self._read_side_by_side(scans, engines), 1):
+            read[page.number] = known[engines, page.number] = page
+            self._advance(done, len(scans))
         return [read.get(page.number, page) for page in pages]
 
     def shades(self, number: int) -> Shades:
         with Image.open(self._path(number)) as picture:
             return np.asarray(picture)
 
-    def _read_batch(self, pages: Sequence[Page], engines: Engines) -> Iterator[ScannedPage]:
-        from .plugin import read_pages
+    def _read_side_by_side(self, pages: Sequence[Page], engines: Engines) -> Iterator[ScannedPage]:
+        """Only this thread draws and levels, since PDFium is for one thread. It stays a page ahead of the readers."""
+        pending: deque[Future[ScannedPage]] = deque()
+        readers = ThreadPoolExecutor(self.jobs)
+        try:
+            for page in pages:
+                pending.append(readers.submit(self._with_words, self._level(page, engines), engines))
+                if len(pending) > self.jobs:
+                    yield pending.popleft().result()
+            yield from (each.result() for each in pending)
+        finally:
+            readers.shutdown(cancel_futures=True)
 
-        levelled = [self._level(page, engines) for page in pages]
-        texts = read_pages([self._path(page.number) for page in pages], engines, self.jobs)
-        for page, text in zip(levelled, texts, strict=True):
-            page = replace(page, words=_scaled(text.words, 1 / page.scale), method="ocr", engine=engines.first)
-            yield replace(page, advice=_advice(page, text.unsure))
+    def _with_words(self, page: ScannedPage, engines: Engines) -> ScannedPage:
+        text = words.read_page(self.shades(page.number), engines)
+        page = replace(page, words=_scaled(text.words, 1 / page.scale), method="ocr", engine=engines.first)
+        return replace(page, advice=_advice(page, text.unsure))
 
     def _redrawn(self, page: Page, known: ScannedPage) -> ScannedPage:
         self._save(page, self._original(page), np.array(known.corners, np.float32), known.width, known.height)
@@ -97,7 +104,7 @@ class Scanner:
     def _save(self, page: Page, original: Shades, corners: Corners, width: float, height: float) -> ScannedPage:
         scale = _scale(page)
         shades = warp(original, corners, (round(width * scale), round(height * scale)))
-        Image.fromarray(shades).save(self._path(page.number), dpi=(72 * SCALE,) * 2, compress_level=0)
+        Image.fromarray(shades).save(self._path(page.number), compress_level=0)
         place = tuple((x, y) for x, y in corners.tolist())
         return ScannedPage(page.number, width, height, page.words, page.method, page.turn, place, scale)
 
@@ -138,4 +145,4 @@ def _size(page: Page, corners: Corners) -> tuple[float, float]:
 
 
 def _scaled(found: Sequence[Word], factor: float) -> list[Word]:
-    return [Word._make([word.text, *(factor * measure for measure in word[1:7]), None]) for word in found]
+    return [Word._make([word.text, *(float(factor * measure) for measure in word[1:7]), None]) for word in found]
