@@ -29,3 +29,17 @@ def statement(pages: int, series: str = SERIES_NAME) -> Path:
 
 def page_count(path: Path) -> int:
     return len(pdfium.PdfDocument(path))
+
+
+def merged(pages: int) -> Path:
+    """Statements of about ten pages for one month after another, in one file of at least this many pages."""
+    path = FOLDER / f"merged-{pages}.pdf"
+    if not path.exists():
+        FOLDER.mkdir(parents=True, exist_ok=True)
+        whole, month = pdfium.PdfDocument.new(), 0
+        while len(whole) < pages:
+            first = datetime.date(2000 + month // 12, month % 12 + 1, 1)
+            whole.import_pages(pdfium.PdfDocument(render(SERIES[SERIES_NAME].draw(month, first, rows=270))))
+            month += 1
+        whole.save(path)
+    return path

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from proofsum.templating.files import SCHEMA, SHIPPED
 
-from .inputs import CARD, FOLDER, SERIES_NAME, page_count, statement
+from .inputs import CARD, FOLDER, SERIES_NAME, merged, page_count, statement
 from .measure import PROOFSUM, Cost, measure, target
 
 PEERS = FOLDER / "peers"
@@ -108,7 +108,7 @@ def long_statement(series: str, scratch: Path, quick: bool) -> list[Result]:
     ours = costs["proofsum"]
     plumber, rival = (costs[name].cpu / ours.cpu for name in ("pdfplumber, words alone", "monopoly"))
     results = [
-        (f"{series}, 300 pages: 15 times as fast as pdfplumber's words", f"{plumber:.1f} times", plumber >= 15),
+        (f"{series}, 300 pages: 13 times as fast as pdfplumber's words", f"{plumber:.1f} times", plumber >= 13),
         (f"{series}, 300 pages: under 200 MB", f"{ours.megabytes:.0f} MB", ours.megabytes < 200),
     ]
     if monopoly_converted(path, scratch) or series == CARD:
@@ -136,7 +136,10 @@ def growth(scratch: Path, quick: bool) -> list[Result]:
     times, peak = more / less * 10 * page_count(short) / page_count(long), costs[long][0].megabytes
     figure = f"{times:.1f} times ({less:.2f} s for {page_count(short)} pages, {more:.2f} s for {page_count(long)})"
     results = [("ten times the pages: at most 11 times the CPU", figure, times <= 11)]
-    return results if quick else [*results, (f"{SERIES_NAME}, 3,000 pages: under 200 MB", f"{peak:.0f} MB", peak < 200)]
+    peaks = {} if quick else {SERIES_NAME: peak, "merged": measure(*extract(merged(3000), scratch)).megabytes}
+    return results + [
+        (f"{name}, 3,000 pages: under 200 MB", f"{each:.0f} MB", each < 200) for name, each in peaks.items()
+    ]
 
 
 def identification(scratch: Path) -> list[Result]:

@@ -12,14 +12,13 @@ from .document import Document
 from .errors import InputError, NoTemplateError
 from .evidence.clues import Claim
 from .layout.arrange import Layout
-from .layout.lines import Line
 from .parsing.record import parse
 from .pipeline import Options, Reading, conclude, error_document, needs_ocr, read_without_ocr
 from .reading.attachments import xml_attachments
 from .reading.page import Page
 from .reading.source import Source, file_type
 from .splitting.division import Stretch, Unread, divide
-from .splitting.long_files import read_long_file
+from .splitting.long_files import cells_alone, read_long_file
 from .templating.library import Library
 from .validators.records import Record
 
@@ -59,7 +58,7 @@ def process(
         stretches = read_long_file(source, options, library)
     stretches = stretches or lay_out(source, options, library, pages)
     if corrections is None:
-        stretches = [_cells_alone(stretch) if isinstance(stretch, Reading) else stretch for stretch in stretches]
+        stretches = [cells_alone(stretch) if isinstance(stretch, Reading) else stretch for stretch in stretches]
     read = parse_all(stretches := as_corrected(source, stretches, corrections))
     documents = iter(conclude_all(source, read, corrections))
     return [
@@ -150,23 +149,3 @@ def unread_pages(source: Source, options: Options, library: Library) -> list[Seq
     """Return the pages of each stretch that lacks a template, so that one can be learned from just those words."""
     unread = (stretch for stretch in lay_out(source, options, library) if isinstance(stretch, Unread))
     return [stretch.pages for stretch in unread if isinstance(stretch.cause, NoTemplateError)]
-
-
-def _cells_alone(reading: Reading) -> Reading:
-    """Return the reading without the words and lines of its rows, which are most of a long file's memory."""
-    pages = {page.number: replace(page, words=()) for page in reading.pages}
-
-    def detached(line: Line) -> Line:
-        return line._replace(page=pages[line.page.number])
-
-    layouts = [
-        replace(
-            layout,
-            entries=[entry._replace(line=detached(entry.line)) for entry in layout.entries if entry.role == "header"],
-            prose=list(map(detached, layout.prose)),
-            front=list(map(detached, layout.front)),
-            outside=(),
-        )
-        for layout in reading.layouts
-    ]
-    return replace(reading, pages=list(pages.values()), lines=(), layouts=layouts, as_written=None)

@@ -165,30 +165,32 @@ class _Divider:
         if start.changed:
             return False
         if reading.template.judgement == "never" and opens_table(self._lines[start.at], reading.template):
-            return not (start.renumbered and _reconciles(reading))
-        return not (start.renumbered or start.renamed or _reconciles(reading))
+            return not (start.renumbered and reconciles(reading))
+        return not (start.renumbered or start.renamed or reconciles(reading))
 
     def _is_whole(self, parts: Sequence[Stretch]) -> bool:
         """Return whether the signs misled: the parts do not all reconcile, and the file does as one."""
+        if all(isinstance(part, Reading) and part.template.judgement == "never" and reconciles(part) for part in parts):
+            return False
         whole = self._read(0, len(self._pages))
         if whole and whole.template.judgement != "never":
             return self._is_judged_whole(whole, parts)
         if whole is None or (len(whole.layouts) > 1 and not whole.template.split):
             return False
-        if all(isinstance(part, Reading) and _reconciles(part) for part in parts):
+        if all(isinstance(part, Reading) and reconciles(part) for part in parts):
             return False
         read = {entry.line.page.number for layout in whole.layouts for entry in layout.entries}
         idle = [part for part in parts if read.isdisjoint(page.number for page in part.pages)]
         return all(isinstance(part, Reading) and part.template.name == whole.template.name for part in idle) and (
-            _reconciles(whole)
+            reconciles(whole)
         )
 
     def _is_judged_whole(self, whole: Reading, parts: Sequence[Stretch]) -> bool:
         """The reader parts a series' accounts by itself. So the pages' signs count only if they find more documents."""
         readings = [part for part in parts if isinstance(part, Reading) and part.template.name == whole.template.name]
-        if len(readings) < len(parts) or not _reconciles(whole):
+        if len(readings) < len(parts) or not reconciles(whole):
             return False
-        return sum(len(each.layouts) for each in readings) <= len(whole.layouts) or not all(map(_reconciles, readings))
+        return sum(len(each.layouts) for each in readings) <= len(whole.layouts) or not all(map(reconciles, readings))
 
     def _template(self, first: int, end: int) -> Template:
         return choose_template(self._lines[first:end], self._options, self._library)
@@ -236,5 +238,5 @@ def _is_document(reading: Reading) -> bool:
     return all(reading.layouts[0].fields[field.name] for field in needed) and (_has_rows(reading) or has_figure)
 
 
-def _reconciles(reading: Reading) -> bool:
+def reconciles(reading: Reading) -> bool:
     return all(prove(parse(layout, reading.template))[0] == "reconciled" for layout in reading.layouts)

@@ -13,6 +13,7 @@ from proofsum.reading.source import Source
 from proofsum.splitting import long_files
 from proofsum.templating.library import Library
 from samples.drawing import SERIES, render
+from tests.paper import SAMPLES
 
 ROWS = 420
 STATEMENTS = ["thornfield-current", "meridian-card", "rheintal-giro"]
@@ -61,11 +62,21 @@ def test_the_rows_words_are_let_go(monkeypatch):
 
 def test_a_second_document_is_still_found(monkeypatch):
     merged = bound(render(drawn(STATEMENTS[0])), render(drawn(STATEMENTS[1], month=2)))
-    was_batched, documents = in_batches(merged, monkeypatch)
-    assert not was_batched
+    _, documents = in_batches(merged, monkeypatch)
     assert [(one.template, len(one.rows)) for one in documents] == [(name, ROWS) for name in STATEMENTS[:2]]
 
 
 def test_a_lost_page_is_still_missed(monkeypatch):
     _, (document,) = in_batches(bound(render(drawn(STATEMENTS[1])), without=7), monkeypatch)
     assert not document.reconciled
+
+
+@pytest.mark.parametrize("without", [None, 2])
+def test_a_merged_file_gives_the_same_documents_in_batches(without, monkeypatch):
+    """Without its second page, one statement fails."""
+    files = [path.read_bytes() for name in STATEMENTS[:3] for path in sorted((SAMPLES / name).glob("*.pdf"))]
+    whole = bound(*files[:4], bound(files[4], without=without), *files[5:])
+    was_batched, documents = in_batches(whole, monkeypatch)
+    assert was_batched
+    assert sum(each.reconciled for each in documents) == len(files) - bool(without)
+    assert not long_files.read_long_file(Source("long.pdf", whole), Options(), Library(()))[0].pages[0].words
