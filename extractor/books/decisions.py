@@ -6,7 +6,8 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import ProofsumError
+from .. import limits
+from ..errors import InputError, ProofsumError
 
 FILE_NAME = "proofsum-decisions.json"
 FORMAT = 1
@@ -56,7 +57,8 @@ class Decisions:
         data = {"format": FORMAT, **{each.name: getattr(self, each.name) for each in fields(self)}}
         data["paid"] = [each._asdict() for each in self.paid]
         data["account_names"] = dict(self.account_names)
-        return json.dumps(data, ensure_ascii=False, indent=1).encode() + b"\n"
+        # A file's name may have bytes that are no text, which JSON writes as escapes.
+        return json.dumps(data, ensure_ascii=False, indent=1).encode(errors="backslashreplace") + b"\n"
 
 
 def joined(every: Iterable[Decisions]) -> Decisions:
@@ -67,7 +69,8 @@ def joined(every: Iterable[Decisions]) -> Decisions:
 def read_decisions(path: Path) -> Decisions:
     remedy = "Mend it, or remove it and make the decisions again with `proofsum decide`."
     try:
-        data = json.loads(path.read_bytes())
+        with path.open("rb") as file:
+            data = json.loads(limits.JSON_SIZE.read(file))
         if data["format"] != FORMAT:
             raise ProofsumError(f"{path} has the format {data['format']!r}, not {FORMAT}. Upgrade proofsum.")
         if unknown := set(data) - {"format", *(each.name for each in fields(Decisions))}:
@@ -80,6 +83,8 @@ def read_decisions(path: Path) -> Decisions:
         left_out, own_names, apart = (_texts(data.get(key, [])) for key in ("left_out", "own_names", "apart"))
         names = tuple((number, _text(name)) for number, name in data.get("account_names", {}).items())
         return Decisions(left_out, same, own_names, tuple(paid), apart, names)
+    except InputError as error:
+        raise ProofsumError(f"{path}: {error}") from error
     except OSError as error:
         raise ProofsumError(f"cannot read {path}: {error.strerror}. Check its permissions.") from error
     except json.JSONDecodeError as error:
