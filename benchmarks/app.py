@@ -43,7 +43,7 @@ def seconds_until_read(folder: Path, count: int) -> float:
     with subprocess.Popen([*PROOFSUM, "app", folder, "--no-browser"], stdout=subprocess.PIPE, text=True) as app:
         address = re.search(r"http\S+", app.stdout.readline())[0]
         while (overview := json.load(opener.open(f"{address}overview")))["busy"]:
-            time.sleep(1)
+            time.sleep((time.perf_counter() - start) / 20)
         seconds = time.perf_counter() - start
         app.send_signal(signal.SIGINT)
     if len(overview["files"]) != count or overview["attention"]:

@@ -52,6 +52,9 @@ from .scores import score_figures
 NAMED_LINES = 5
 _SIDES = ("debit", "credit")
 _SIGNS = {"holder": "a balance without a sign is money that you have", "card": "it is money that you owe"}
+_SIGNS_QUESTION = Question(
+    "signs", "nothing on the page shows whether the balance is money that you have or that you owe.", _SIGNS
+)
 _JUDGED_FIELDS = (
     "period_start",
     "period_end",
@@ -98,6 +101,8 @@ class StatementReader:
     def afresh(self) -> Judged:
         """Return the reading of a new series, with the signs and the currency that the page or the user gives."""
         judged = self._with_signs()
+        if not self._answers.signs and _needs_signs(judged) and _SIGNS_QUESTION not in judged.questions:
+            judged.questions.append(_SIGNS_QUESTION)
         clues = (currency_clues(layout, parse(layout, judged.template), judged.template) for layout in judged.layouts)
         own = sorted(zip(judged.roles.accounts, clues, strict=True), key=lambda pair: pair[0].lines.start)
         first = next((each for roles, each in own if each), [])
@@ -150,8 +155,7 @@ class StatementReader:
         if abs(holder.cost - card.cost) > CLEAR_LEAD:
             return _because(min(holder, card, key=lambda each: each.cost), "as the headings and the marks show")
         if weigh_signs(clues) != "for":
-            doubt = "nothing on the page shows whether the balance is money that you have or that you owe."
-            holder.questions.append(Question("signs", doubt, _SIGNS))
+            holder.questions.append(_SIGNS_QUESTION)
         return holder
 
     def _read(self, givens: Givens) -> _Trial:
@@ -222,6 +226,14 @@ def _amounts(judged: _Trial) -> list[object]:
 def _sign_clues(judged: _Trial) -> list[Clue]:
     found = (sign_clues(layout, parse(layout, judged.template), judged.template) for layout in judged.layouts)
     return next((clues for clues in found if weigh_signs(clues) != "unsettled"), [])
+
+
+def _needs_signs(judged: _Trial) -> bool:
+    """Return whether only a habit shows the signs, on a page whose words might call it a loan unknown to us."""
+    sheet, clues = judged.roles.sheet, [clue for clue in _sign_clues(judged) if clue.weight > 0]
+    labels = (sheet.meaning(piece.text) for line in sheet.pieces for piece in line if piece.is_text)
+    is_understood = any(each.exact and each.has("balance", "in", "out") for each in labels)
+    return judged.is_proved and bool(clues) and all(clue.habit for clue in clues) and not is_understood
 
 
 def _runs_backwards(judged: _Trial) -> bool:
