@@ -93,7 +93,7 @@ def judge_afresh(sheet: Sheet, kind: Kind, answers: Answers) -> Judged:
 def judge_supplier(prose: Sequence[Line]) -> Cell | None:
     """Return the supplier's name among an invoice's lines that are no rows, unless it is in doubt."""
     sheet = sheet_of([list(lines) for _, lines in groupby(prose, lambda line: line.page.number)], Answers())
-    name = find_supplier(sheet, find_names(sheet, front_lines(sheet, ()), model))
+    name = find_supplier(sheet, find_names(sheet, front_lines(sheet, ()), model), may_ask=False)
     return name and name.cell(sheet)
 
 

@@ -151,8 +151,11 @@ def _party_over(sheet: Sheet, name: Spot) -> str | None:
     return None
 
 
-def find_supplier(sheet: Sheet, names: Names) -> Spot | None:
-    """Return the supplier's name, with its legal form if the page prints that anywhere."""
+def find_supplier(sheet: Sheet, names: Names, may_ask: bool = True) -> Spot | None:
+    """Return the supplier's name, with its legal form if the page prints that anywhere.
+
+    Where `learn` may ask, a clear winner is also given up for a far less likely rival.
+    """
 
     def is_same(one: Spot, other: Spot) -> bool:
         return _holds(one, other) or _holds(other, one) or _key(sheet, one) == _key(sheet, other)
@@ -162,7 +165,7 @@ def find_supplier(sheet: Sheet, names: Names) -> Spot | None:
         return None
     # A trade name and a legal one may stand together, and only the user can say which the books have.
     rivals = {spot: each for spot, each in names.suppliers.items() if not is_same(best, spot)}
-    if any(each > (LONGER if spot.at == best.at + 1 else SURE_ENOUGH) for spot, each in rivals.items()):
+    if may_ask and any(each > (LONGER if spot.at == best.at + 1 else SURE_ENOUGH) for spot, each in rivals.items()):
         return None
     alike = {spot: each for spot, each in names.suppliers.items() if _key(sheet, spot) == _key(sheet, best)}
     return _longest(
