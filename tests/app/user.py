@@ -6,7 +6,7 @@ import io
 import pytest
 from playwright.sync_api import expect
 
-PATIENCE = 90_000
+PATIENCE = 45_000
 expect.set_options(timeout=PATIENCE)
 
 

@@ -146,14 +146,13 @@ export class Screen {
 
   #drawButtons() {
     const { view, changes, waiting, isBehind } = this.unsaved;
-    const isChecking = Boolean(view?.teaches) && !this.#effects?.found;
     const isUnsaved = isBehind || (view?.isChanged && (changes.length > 0 || !view.obstacle));
     const state = waiting ? "Working…" : isUnsaved ? "Not saved" : this.#wasSaved ? "Saved" : "";
     byId("saved").textContent = state;
     byId("saved").className = state === "Saved" ? "holds" : "warning";
     byId("screen").setAttribute("aria-busy", String(waiting > 0));
     byId("undo", HTMLButtonElement).disabled = !changes.length;
-    byId("save", HTMLButtonElement).disabled = !waiting && (!view || Boolean(view.obstacle) || isChecking);
+    byId("save", HTMLButtonElement).disabled = !waiting && (!view || Boolean(view.obstacle));
   }
 
   /** @param {View} view */
