@@ -12,8 +12,8 @@ from proofsum.judgement.date_reading import DateReading
 from proofsum.judgement.identifiers import identifier_features
 from proofsum.judgement.questions import Answers
 from proofsum.judgement.sheet import is_amount
-from proofsum.tables.movements import in_sections
 from proofsum.tables.row_text import TableText, closed_lines
+from proofsum.tables.sections import in_sections
 from proofsum.templating.labels import squeeze
 
 from .text_labels import UnlabelledError, label_lines, texts_of

@@ -12,7 +12,7 @@ from proofsum.statements.claims import explain
 from proofsum.statements.roles import cells_of, in_money_columns
 from proofsum.statements.row_dates import date_rows
 from proofsum.statements.totals import Entry
-from proofsum.tables.movements import find_movements
+from proofsum.tables.reading_order import find_movements
 from proofsum.tables.row_text import TableText, closed_lines
 from proofsum.templating.labels import squeeze
 

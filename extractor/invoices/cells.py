@@ -12,9 +12,10 @@ from ..judgement.sheet import Sheet
 from ..judgement.trees import Models
 from ..notation.lexer import Number, lex
 from ..tables.columns import SortedText, sort_text
-from ..tables.movements import Movement, in_sections
+from ..tables.movements import Movement
 from ..tables.owners import share_out
 from ..tables.row_text import TableText, TextLine, closed_lines
+from ..tables.sections import in_sections
 from ..validators.checks import Check
 from ..validators.records import Finding
 from .figures import is_product, numbers_on, others_on, unit_of

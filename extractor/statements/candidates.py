@@ -10,7 +10,8 @@ from ..judgement.pieces import Piece
 from ..judgement.questions import Hints
 from ..judgement.scores import Scores
 from ..judgement.sheet import Sheet, is_amount
-from ..tables.movements import LIKELY, Movement, find_movements, names_a_sum, setting_of
+from ..tables.movements import LIKELY, Movement, names_a_sum, setting_of
+from ..tables.reading_order import find_movements
 from ..validators.records import ZERO
 from .arithmetic import MOST_GROUPS, group_sums
 

@@ -1,10 +1,9 @@
 """Read a statement whose template leaves its rows unsaid, or that has no template yet."""
 
 import datetime
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import pairwise
 from typing import NamedTuple
 
 from ..evidence.accounts import kind_of_account
@@ -23,7 +22,6 @@ from ..judgement.currency import (
     with_own_currency,
     with_symbols_first,
 )
-from ..judgement.habits import notation_for
 from ..judgement.judged import Judged, judged_place, with_fields
 from ..judgement.pointing import value_of_pin
 from ..judgement.questions import Answers, Question
@@ -32,20 +30,19 @@ from ..judgement.sheet import Sheet
 from ..judgement.trees import Models, model
 from ..layout.arrange import Layout, field_cells
 from ..parsing.record import parse
-from ..templating.build import optional_field
-from ..templating.labels import NO_LABEL, squeeze
-from ..templating.model import Locator, Table, Template
-from ..templating.names import BALANCE_FIELDS, LEADING_COLUMNS
+from ..templating.labels import squeeze
+from ..templating.model import Locator, Template
+from ..templating.names import BALANCE_FIELDS
 from ..validators.checks import Check
-from ..validators.records import ZERO, Cell, Finding, Rules
+from ..validators.records import ZERO, Cell, Finding
 from .accounts import find_accounts
 from .candidates import likely_movements
 from .ends import END_LINES
 from .givens import Givens
 from .layouts import LayoutMaker
-from .period import EARLY_DAYS, LATE_DAYS, USUAL_SPAN
 from .pointed import ROLES_OF_PINS
 from .proofs import CLEAR_LEAD
+from .proved_template import JUDGED_FIELDS, days_of, with_notation, with_tables
 from .roles import AccountRoles, Roles, gather_roles
 from .scores import score_figures
 
@@ -54,15 +51,6 @@ _SIDES = ("debit", "credit")
 _SIGNS = {"holder": "a balance without a sign is money that you have", "card": "it is money that you owe"}
 _SIGNS_QUESTION = Question(
     "signs", "nothing on the page shows whether the balance is money that you have or that you owe.", _SIGNS
-)
-_JUDGED_FIELDS = (
-    "period_start",
-    "period_end",
-    "statement_date",
-    "opening_balance",
-    "closing_balance",
-    "money_in",
-    "money_out",
 )
 
 
@@ -161,10 +149,10 @@ class StatementReader:
     def _read(self, givens: Givens) -> _Trial:
         accounts = find_accounts(self._sheet, self.scores, self._movements, givens)
         roles = gather_roles(self._sheet, self.scores, accounts, givens, self._answers, self._models)
-        template = _with_notation(self._template, roles)
+        template = with_notation(self._template, roles)
         layouts = [LayoutMaker(roles, own, template).layout() for own in roles.accounts]
         labelled = [self._labelled(layout, template, len(layouts) == 1) for layout in layouts]
-        template = _with_tables(template, roles, labelled)
+        template = with_tables(template, roles, labelled)
         layouts = [with_fields(layout, template, {}) for layout in labelled]
         return _Trial(template, layouts, roles, list(roles.questions), {})
 
@@ -179,7 +167,7 @@ class StatementReader:
             places = field_cells(field, layout.prose, template, max(layout.pages, default=0))
             places = [place for place in places if template.notation.accepts(field.type, place[1].text)]
             is_labelled = bool(places) and places[0][0].occurrence is None
-            if field.name not in _JUDGED_FIELDS:
+            if field.name not in JUDGED_FIELDS:
                 fields[field.name] = places or fields.get(field.name, ())
             elif field.type == "amount" and is_alone and is_labelled and field.name in fields:
                 sizes = sizes_of([*fields[field.name], *places])
@@ -239,7 +227,7 @@ def _needs_signs(judged: _Trial) -> bool:
 def _runs_backwards(judged: _Trial) -> bool:
     """Return whether the rows run forward in time from the closing balance above them to the opening one below."""
     own = judged.roles.accounts[0]
-    opening, closing, days = own.account.opening, own.account.closing, list(_days(judged.roles, own))
+    opening, closing, days = own.account.opening, own.account.closing, list(days_of(judged.roles, own))
     if not (opening and closing and days) or days[0] >= days[-1]:
         return False
     return 0 < own.rows[0].at - closing.figure.at <= END_LINES and opening.figure.at > own.rows[-1].at
@@ -273,95 +261,3 @@ def _givens_of(template: Template, answers: Answers) -> Givens:
         last_days={mark: datetime.date.fromisoformat(day) for mark, day in template.last_days},
         hints=answers.hints,
     )
-
-
-def _with_notation(template: Template, roles: Roles) -> Template:
-    figures = [
-        piece for own in roles.accounts for row in own.rows for piece in (row.figure, row.fee, row.balance) if piece
-    ]
-    for own in roles.accounts:
-        figures += [each.figure for each in (own.account.opening, own.account.closing) if each]
-        figures += [each.figure for each in (*own.account.totals, *own.explained.totals)]
-        figures += [each.figure for each in own.explained.carried]
-    dates = [piece for each in roles.dates.values() for piece in (each.date, each.second) if piece and piece.formats]
-    formats = [
-        *map(roles.reading.format_of, dates),
-        *(form for own in roles.accounts if own.period for form in own.period.formats),
-    ]
-    known = template.notation if template.tables else None
-    notation = notation_for(roles.sheet.style, figures, formats, roles.reading, roles.card, known)
-    return replace(template, notation=notation, card=roles.card, languages=template.languages or roles.sheet.languages)
-
-
-def _with_tables(template: Template, roles: Roles, layouts: Sequence[Layout]) -> Template:
-    """Return the template with the fields, tables and rules that the layouts were made with."""
-    names = [
-        name
-        for name in ("account", *_JUDGED_FIELDS)
-        if any(layout.fields.get(name) for layout in layouts) or name.endswith("balance")
-    ]
-    own = [field for field in template.fields if field.name not in names and field.name not in _JUDGED_FIELDS]
-    used = {id(item.table): item.table for layout in layouts for item in layout.items if item.role is None}
-    columns = {
-        column.name: column
-        for table in (*template.tables, *used.values())
-        for column in table.columns
-        if not column.ignore
-    }
-    found = {column.name: column for table in used.values() for column in table.columns}
-    tables = [
-        Table(name, tuple((found or columns).values()), NO_LABEL, NO_LABEL, NO_LABEL, {})
-        for name in dict.fromkeys(table.name for table in used.values()) or ["rows"]
-    ]
-    first = roles.accounts[0]
-    rules = replace(
-        template.rules,
-        columns=tuple(dict.fromkeys([*LEADING_COLUMNS["statement"], *columns])),
-        newest_first=_is_newest_first(roles, first),
-        trusts_oldest_row=all(each.account.is_proved for each in roles.accounts),
-    )
-    return replace(
-        template,
-        fields=(*(optional_field("statement", name) for name in names), *own),
-        tables=tuple(tables),
-        rules=_with_dating(rules, roles),
-    )
-
-
-def _is_newest_first(roles: Roles, own: AccountRoles) -> bool:
-    if any(row.balance for row in own.rows) or own.explained.carried:
-        return own.account.newest_first
-    days = list(_days(roles, own))
-    steps = [(later > earlier) - (later < earlier) for earlier, later in pairwise(days)]
-    return steps.count(-1) > 2 * steps.count(1) + 1
-
-
-def _days(roles: Roles, own: AccountRoles) -> Iterator[datetime.date]:
-    for row in own.rows:
-        piece = roles.dates[row].date
-        printed = roles.reading.printed(piece) if piece and piece.formats else None
-        if piece and (
-            day := own.days.get(piece)
-            or (printed and (own.period.place(printed) if own.period else roles.reading.date(piece)))
-        ):
-            yield day
-
-
-def _with_dating(rules: Rules, roles: Roles) -> Rules:
-    """Allow the rows as far outside their period as is usual, and no further."""
-    before, after, span = rules.days_before, rules.days_after, rules.span_days
-    for own in roles.accounts:
-        days = list(_days(roles, own))
-        if own.period and days:
-            start, end = own.period.start, own.period.end
-            most_early = EARLY_DAYS[roles.card] if start else 0
-            is_dated_in_full = roles.card and all(
-                each.date and "Y" in "".join(each.date.formats) for each in roles.dates.values()
-            )
-            early = [
-                (start - day).days for day in days if start and (is_dated_in_full or (start - day).days <= most_early)
-            ]
-            before = max([before, *early])
-            after = max([after, *(late for day in days if (late := (day - end).days) <= LATE_DAYS)])
-            span = span if start else max(span, USUAL_SPAN, *((end - day).days for day in days))
-    return replace(rules, days_before=before, days_after=after, span_days=span)
