@@ -11,6 +11,8 @@ from ..notation.lexer import Number
 MOST_TRIES = 40
 SCRIPT_BLOCK = 64
 """A letter of another script is replaced by one from the same run of this many code points."""
+_LARGE_SCRIPTS = (range(0x4E00, 0x9FA6), range(0xAC00, 0xD7A4))
+"""Among Chinese characters and Korean syllables, a neighbour would give the original away."""
 _VOWELS, _CONSONANTS = "aeiou", "bcdfghjklmnprstvwz"
 
 
@@ -41,6 +43,8 @@ class Disguise:
         plain = unicodedata.normalize("NFKD", letter)[0]
         if plain.isascii() or unicodedata.name(letter, "").startswith("LATIN"):
             return self._chance.choice(_VOWELS if plain in _VOWELS else _CONSONANTS)
+        if script := next((each for each in _LARGE_SCRIPTS if ord(letter) in each), None):
+            return chr(self._chance.choice(script))
         start, category = ord(letter) // SCRIPT_BLOCK * SCRIPT_BLOCK, unicodedata.category(letter)
         near = (chr(code) for code in range(start, start + SCRIPT_BLOCK))
         return self._chance.choice([each for each in near if unicodedata.category(each) == category])

@@ -49,9 +49,7 @@ class Sample(NamedTuple):
 
     @property
     def kept_words(self) -> list[str]:
-        return sorted(
-            {each for each in self.kept if not any(map(str.isdigit, each))}, key=lambda each: (each.casefold(), each)
-        )
+        return [each for each in self.kept if not any(map(str.isdigit, each))]
 
     @property
     def kept_numbers(self) -> list[str]:
@@ -78,7 +76,10 @@ def anonymise(source: Source, options: Options, library: Library) -> Sample:
     for reach in (each for each in Reach for _ in range(TRIES)):
         pdf, kept = copier.copy(reach, chance)
         copy = Source(source.name, pdf)
-        documents = _documents(copy, options, library, _stretches(copy, options, library))
+        try:
+            documents = _documents(copy, options, library, _stretches(copy, options, library))
+        except InputError as error:
+            documents = [error_document(copy.name, error, copy)]
         samples.append(Sample(pdf, original, documents, kept, has_xml))
         if samples[-1].has_same_verdict:
             return samples[-1]

@@ -6,8 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from enum import IntEnum
-from statistics import median_low
+from statistics import median_high
 from typing import Literal, NamedTuple
+from unicodedata import east_asian_width
 
 from ..extraction import Parsed
 from ..judgement.date_reading import DateReading
@@ -31,6 +32,8 @@ NEAR_DAYS = 800
 _NO_WORDING = ("title", "notes", "dates", "like", "years", "pattern", "type", "language", "judgement", "kind", "role")
 """These keys of a template quote nothing of the page."""
 _MARK_COLUMNS = ("sign", "currency", "unit")
+_DATED = ("date", "period", "statement", "balance", "due", "start", "end", "invoice", "booking", "value")
+_RATES = ("tax", "discount", "interest")
 _MASK = re.compile(r"[Xx]{2,}")
 _PAGE_OF_PAGES = re.compile(r"\d{1,3} ?(?:/|of) ?\d{1,3}")
 
@@ -62,11 +65,14 @@ class Sorter:
         self._quoted = {
             run.casefold() for each in templates for text in _quotes(each) for kind, run in runs_of(text) if kind
         }
+        # Chinese and Japanese have no spaces, so a quoted name may be only a part of a run.
+        wide = sorted((each for each in self._quoted if east_asian_width(each[0]) == "W"), key=len, reverse=True)
+        self._quoted_parts = re.compile(f"({'|'.join(wide) or '(?!)'})")
         self._uses: dict[int, list[tuple[Box, Use]]] = defaultdict(list)
         for cell, use in (pair for each in read for pair in _uses(each)):
             self._uses[cell.page].append((cell.box, use))
-        days = [day for piece in sheet.dates for day in self._days(piece)]
-        self._usual_day = median_low(days) if days else None
+        days = [day for piece in sheet.dates if self._is_documents(piece) for day in self._days(piece)]
+        self._usual_day = median_high(days) if days else None
         amounts = Counter(sheet.column_of[each] for each in sheet.figures if not each.formats and each.size % 1)
         self._pieces = {(each.page, each.words[0].top, each.x0): each for line in sheet.pieces for each in line}
         self._columns_of_money = set(amounts)
@@ -75,7 +81,7 @@ class Sorter:
         """Return the spans that cover the phrase's letters and digits, in order."""
         text, found = text_of(phrase), list[Span]()
         for token in lex(text, self._sheet.languages, self._sheet.style.spaced):
-            span = self._of_token(line, phrase, token)
+            span = self._of_token(line, phrase, token, reach)
             if span and (not found or found[-1].end <= span.start):
                 found.append(span)
         numbering = PAGE_NUMBER.search(text) or _PAGE_OF_PAGES.fullmatch(text)
@@ -99,21 +105,19 @@ class Sorter:
         ]
         return min(holding, key=lambda each: each[1] == "text")[1] if holding else "unread"
 
-    def _of_token(self, line: Line, phrase: Phrase, token: Number | Date) -> Span | None:
+    def _of_token(self, line: Line, phrase: Phrase, token: Number | Date, reach: Reach) -> Span | None:
         use, first = self._use(line, phrase, *token[:2]), words_between(phrase, *token[:2])[0]
         piece = self._pieces.get((line.page.number, first.top, first.x0))
         is_in_money = piece is not None and self._sheet.column_of.get(piece) in self._columns_of_money
-        if isinstance(token, Date):
-            days = self._days(piece) if piece else []
-            is_far = self._usual_day and days and all(abs((day - self._usual_day).days) > NEAR_DAYS for day in days)
-            is_a_date = use == "kept" or not (use == "money" or is_far or (use == "unread" and is_in_money))
-            return (
-                Span(*token[:2], "kept")
-                if is_a_date and (use == "kept" or not text_of(phrase)[token.start : token.end].isdigit())
-                else None
-            )
-        if token.symbol == "%" or use == "kept":
+        if use == "kept":
             return Span(*token[:2], "kept")
+        if isinstance(token, Date):
+            is_a_date = use != "money" and not (use == "unread" and is_in_money)
+            is_a_date = is_a_date and not text_of(phrase)[token.start : token.end].isdigit()
+            return Span(*token[:2], "kept") if is_a_date and self._keeps_date(piece, use, reach) else None
+        if token.symbol == "%":
+            is_a_rate = reach > Reach.LABELS or len(phrase) < 3 or not self._sheet.tags(line.text).isdisjoint(_RATES)
+            return Span(*token[:2], "kept") if is_a_rate else None
         style = self._sheet.style
         mark = style.decimal_mark if token.size(style.decimal_mark) is not None else ",."[style.decimal_mark == ","]
         is_whole_money = (
@@ -131,11 +135,27 @@ class Sorter:
             start = next(at for at in range(token.start, token.end) if text_of(phrase)[at].isdigit())
         return Span(start, start + len(token.digits), "amount", token, size, mark) if size else Span(*token[:2], "kept")
 
+    def _keeps_date(self, piece: Piece | None, use: Use, reach: Reach) -> bool:
+        days, usual = self._days(piece) if piece else [], self._usual_day
+        if days and (usual is None or all(abs((day - usual).days) > NEAR_DAYS for day in days)):
+            return False
+        return reach > Reach.LABELS or (use == "unread" and piece is not None and self._is_documents(piece))
+
+    def _is_documents(self, date: Piece) -> bool:
+        """Return whether a date stands alone, ends a range, or has a label of the document's. A birthday has none."""
+        line = self._sheet.pieces[date.at]
+        before = line[max(line.index(date) - 2, 0) : line.index(date)]
+        if before and before[0].formats and len(before[-1].words) == 1:
+            return self._is_documents(before[0])
+        meaning = self._sheet.meaning(before[-1].text if before and before[-1].is_text else "")
+        is_labelled = meaning.exact and meaning.has(*_DATED) and not meaning.has("lookalike")
+        return is_labelled or not before or (date.starts_phrase and not before[-1].text.endswith(":"))
+
     def _of_words(self, line: Line, phrase: Phrase, start: int, end: int, reach: Reach) -> Iterator[Span]:
         """A label is a stretch between digits, figures and colons whose words are all known."""
         for part in re.finditer(r"\d+|[^\d:]+", text_of(phrase)[start:end]):
             at, is_label = start + part.start(), self._is_label(part[0])
-            for kind, run in runs_of(part[0]):
+            for kind, run in (each for text in self._quoted_parts.split(part[0]) for each in runs_of(text)):
                 if kind:
                     use = self._use(line, phrase, at, at + len(run))
                     yield Span(at, at + len(run), "kept" if self._keeps(run, use, is_label, reach) else "replaced")

@@ -40,6 +40,8 @@ def anonymise(
     """
     from ..anonymising import samples
 
+    if output.suffix.lower() != ".pdf":
+        raise ProofsumError(f"the copy is a PDF. Give -o a name that ends in .pdf, such as {output.stem}.pdf.")
     item, *others = expand([file])
     if others:
         raise ProofsumError(f"{file} holds several files. Name one of them.")

@@ -103,6 +103,11 @@ def test_in_a_file_that_nothing_reads_only_labels_and_dates_are_kept():
     assert {"Account", "number"} <= set(sample.kept_words)
 
 
+def test_a_birthday_and_a_sort_code_are_not_kept_as_dates():
+    text = text_of(copy_of(paper(f"{LETTER}\nBorn 29 February 1984\nChild born 09/11/2024\nSort code 20-03-25")).pdf)
+    assert [each in text for each in ("14 March 2025", "1984", "09/11", "20-03")] == [True, False, False, False]
+
+
 def test_nothing_hidden_comes_along():
     with pikepdf.open(SAMPLES / "tidewater-hybrid/2025-01.pdf") as pdf:
         pdf.docinfo["/Author"] = "Ottoline"
