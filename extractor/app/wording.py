@@ -76,7 +76,7 @@ def verdict_in_words(document: Document) -> str:
 def plainly(message: str) -> str:
     """Return the message without the sentences that are for someone at a terminal."""
     kept = [clause for clause in _CLAUSES.split(message) if not _FOR_PROGRAMMERS.search(clause)]
-    return " ".join(map(_sentence, kept))
+    return " ".join(map(_sentence, kept)).replace(", figure or declared skip", "")
 
 
 def finding_in_words(fault: Finding, source: str = "the page prints") -> str:
@@ -88,12 +88,10 @@ def finding_in_words(fault: Finding, source: str = "the page prints") -> str:
         return (
             f"{_sentence(f'{name}: {figures}')} The difference is {shown(abs(fault.difference))}. {fault.cause}".strip()
         )
-    if fault.check is Check.MISSING_FIELD and " was not found" in fault.message:
+    if fault.check is Check.MISSING_FIELD and not fault.cell:
         return f"The {subject} was not found. Point at it, or type it."
-    if fault.check is Check.UNREADABLE_CELL and " is not a" in fault.message:
+    if fault.check is Check.UNREADABLE_CELL and fault.cell:
         return f"The {subject} {printed} could not be read. Type what the page prints."
-    if fault.check is Check.UNEXPLAINED_LINE and "declared skip" in fault.message:
-        return f"The line {printed} stands among the rows. Make it a row, or say that it is none."
     if fault.check is Check.MISSING_FIELD and fault.field == "supplier":
         return "This invoice seems to be from another supplier than the others like it. Point at the supplier's name."
     text = _WHOLE.get(fault.check) or plainly(re.sub(r"\b([a-z]+)_(?=[a-z]+\b)", r"\1 ", fault.message))

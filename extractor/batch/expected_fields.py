@@ -51,7 +51,8 @@ def update(path: Path, documents: Sequence[Document], writer: Writer) -> bool:
 
 def _of(document: Document) -> Expected:
     fields = {name: plain(value) or "" for name, value in document.fields.items()}
-    return Expected(fields, sorted({each.name for each in document.findings if each.passed}))
+    held = ((each.check.value, each.field or each.column) for each in document.findings if each.passed)
+    return Expected(fields, sorted({check if about in (None, check) else f"{check}: {about}" for check, about in held}))
 
 
 def _between(expected: Expected, found: Expected) -> Iterator[str]:

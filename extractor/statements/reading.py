@@ -89,7 +89,9 @@ class StatementReader:
     def afresh(self) -> Judged:
         """Return the reading of a new series, with the signs and the currency that the page or the user gives."""
         judged = self._with_signs()
-        if not self._answers.signs and _needs_signs(judged) and _SIGNS_QUESTION not in judged.questions:
+        is_pinned = any(pin.role in ("money_in", "money_out") for pin in self._sheet.pins)
+        is_said = self._answers.signs or self._answers.hints.money_out or is_pinned
+        if not is_said and _needs_signs(judged) and _SIGNS_QUESTION not in judged.questions:
             judged.questions.append(_SIGNS_QUESTION)
         clues = (currency_clues(layout, parse(layout, judged.template), judged.template) for layout in judged.layouts)
         own = sorted(zip(judged.roles.accounts, clues, strict=True), key=lambda pair: pair[0].lines.start)

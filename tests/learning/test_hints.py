@@ -33,7 +33,7 @@ def learn(cli, tmp_path):
 
 
 def test_a_line_that_is_no_row_is_left_out_and_named(learn):
-    done, amounts = learn(HELD, "--no-row", "Held for", "--row", "12.50")
+    done, amounts = learn(HELD, "--no-row", "Held for", "--row", "12.50", "--signs", "holder")
     assert amounts == ["-40.00", "-12.50", "50.00"]
     assert "Held for hotel -33.00', as you said" in done.stderr
 
@@ -49,7 +49,7 @@ def test_the_column_of_money_out_is_the_one_pointed_at(learn, pointed, expected)
     "hints", [("--opening", "100.00", "--closing", "97.50"), ("--no-row", "Books"), ("--no-row", "Held", "--row", "33")]
 )
 def test_hints_that_the_sums_do_not_bear_out_prove_nothing(learn, hints):
-    done, _ = learn(HELD, *hints)
+    done, _ = learn(HELD, *hints, "--signs", "holder")
     assert (done.returncode, "best draft" in done.stderr) == (1, True)
 
 
@@ -64,3 +64,8 @@ def test_hints_that_the_sums_do_not_bear_out_prove_nothing(learn, hints):
 def test_a_hint_that_is_not_on_the_page_is_refused(learn, hint, message):
     done, _ = learn(HELD, *hint)
     assert (done.returncode, message in done.stderr) == (2, True)
+
+
+def test_a_balance_that_no_known_word_names_may_be_a_loans(learn):
+    done, _ = learn(HELD, "--no-row", "Held for")
+    assert (done.returncode, "--signs" in done.stderr) == (2, True)
