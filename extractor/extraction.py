@@ -1,5 +1,6 @@
 """One file to its documents: the pipeline, with a scan's second readings, embedded XML and corrections."""
 
+from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -57,8 +58,14 @@ def process(
     if not stretches and not pages and corrections is None:
         stretches = read_long_file(source, options, library)
     stretches = stretches or lay_out(source, options, library, pages)
-    if corrections is None:
-        stretches = [cells_alone(stretch) if isinstance(stretch, Reading) else stretch for stretch in stretches]
+    if corrections is not None:
+        return _documents(source, stretches, corrections)
+    # Each stretch is let go of once it is concluded, so that the next one's rows can take its memory.
+    stretches = deque(cells_alone(each) if isinstance(each, Reading) else each for each in stretches)
+    return [document for _ in range(len(stretches)) for document in _documents(source, [stretches.popleft()], None)]
+
+
+def _documents(source: Source, stretches: Sequence[Stretch], corrections: Corrections | None) -> list[Document]:
     read = parse_all(stretches := as_corrected(source, stretches, corrections))
     documents = iter(conclude_all(source, read, corrections))
     return [
