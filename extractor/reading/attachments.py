@@ -54,8 +54,10 @@ def _take_out(data: bytes, password: str | None, names: Sequence[str]) -> list[A
     return [attachment for attachment in found if attachment.data != b""]
 
 
-def _unpacked(stream: "pikepdf.Object") -> bytes | None:
+def _unpacked(stream: "pikepdf.Object | None") -> bytes | None:
     """Return a stream's bytes, or None as soon as they pass the limit. Raises ValueError for an unusual packing."""
+    if stream is None:
+        raise ValueError("the attachment's stream is lost")
     most, data = int(limits.XML_SIZE.value), stream.read_raw_bytes()
     for name in stream.Filter.wrap_in_array().as_list() if "/Filter" in stream else ():
         if name == "/FlateDecode":

@@ -1,6 +1,8 @@
 """An invoice's XML needs no template, and counts only where the page prints the same."""
 
+import io
 import json
+import re
 from dataclasses import replace
 from decimal import Decimal
 
@@ -122,3 +124,14 @@ def test_xml_that_cannot_be_read_is_set_aside(xml, cause):
     assert [cause in finding.message for finding in document.findings if finding.warning] == [True]
     with pytest.raises(proofsum.NoTemplateError, match=cause):
         read(hybrid(xml=xml))
+
+
+def test_an_attachment_that_has_lost_its_stream_is_set_aside():
+    with pikepdf.open(io.BytesIO(hybrid())) as pdf:
+        for spec in pdf.attachments.values():
+            spec.obj.EF = pikepdf.Dictionary(F=pdf.make_indirect(pikepdf.Dictionary()))
+        pdf.save(saved := io.BytesIO(), object_stream_mode=pikepdf.ObjectStreamMode.disable)
+    lost = re.search(rb"/EF << /F (\d+) 0 R", saved.getvalue())
+    data = saved.getvalue().replace(lost[0], lost[0].replace(b" 0 R", b" 9 R"))
+    with pytest.raises(proofsum.InputError, match="is set aside"):
+        proofsum.extract(data)
