@@ -218,6 +218,8 @@ def test_a_late_answer_is_not_shown_under_another_name(visit, folder):
         location.hash = first;
     }""", [links["may.pdf"], links["card.pdf"]])  # fmt: skip
     expect(page.locator("#title")).to_have_text("card.pdf")
+    while not page.evaluate("Boolean(window.release)"):
+        page.wait_for_timeout(50)
     page.evaluate("(window.release(), window.late)")
     expect(page.locator("#title")).to_have_text("card.pdf")
     expect(page.locator("#verdict")).to_contain_text("Adds up")
