@@ -32,6 +32,10 @@ class NoTemplateError(InputError):
     """The file was read, and no template identifies it."""
 
 
+class SeveralTemplatesError(InputError):
+    """The file was read, and more than one template identifies it."""
+
+
 class OpenQuestionError(ProofsumError):
     """Learning needs an answer that the documents do not give.
 

@@ -14,12 +14,12 @@ from ..batch.job import error_result, internal_error
 from ..batch.serialise import unpack_library
 from ..corrections.file import find
 from ..document import Document
-from ..errors import InputError, LockedError, NoTemplateError, ProofsumError
+from ..errors import LockedError, NoTemplateError, ProofsumError, SeveralTemplatesError
 from ..extraction import lay_out, process, unread_document
 from ..judgement.questions import Answers
 from ..learning.saving import learn_what_is_missing
 from ..learning.teaching import Lesson
-from ..pipeline import Options, identifying_text, lines_of, read
+from ..pipeline import IDENTIFYING_PAGES, Options, identifying_text, lines_of, read
 from ..reading.page import Page
 from ..reading.pdf import open_pdf
 from ..reading.source import Source, file_type
@@ -73,9 +73,7 @@ def stretches_of(task: FileTask) -> list[Stretch]:
     """Return the file's stretches. One that no single template reads is one stretch that is unread."""
     try:
         return lay_out(task.source, task.options, task.templates)
-    except InputError as error:
-        if not (isinstance(error, NoTemplateError) or " all match." in str(error)):
-            raise
+    except (NoTemplateError, SeveralTemplatesError) as error:
         return [Unread(read(task.source, task.options), error)]
 
 
@@ -90,7 +88,7 @@ def survey(task: FileTask) -> Survey:
         documents = [replace(each, status="error", error=file.refusal, rows=()) for each in documents]
     if documents:
         documents += [unread_document(source, each) for each in stretches if isinstance(each, Unread)]
-    texts = [identifying_text(lines_of(each.pages[:5])) for each in stretches]
+    texts = [identifying_text(lines_of(each.pages[:IDENTIFYING_PAGES])) for each in stretches]
     scans = pickle.dumps(known) if (known := first_readings(source.sha256)) else b""
     parts = [at for at, each in enumerate(stretches) if not isinstance(each, Unread) for _ in each.layouts]
     parts += [at for at, each in enumerate(stretches) if isinstance(each, Unread)]

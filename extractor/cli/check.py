@@ -86,9 +86,12 @@ class _ExpectedFiles:
         try:
             if may_write:
                 self.seen.add(path)
-                self.written += [path] * expected.update(path, documents, self.writer)
-                self.written += [fields] * expected_fields.update(fields, documents, self.writer)
-                if path in self.written:
+                has_new_rows = expected.update(path, documents, self.writer)
+                if has_new_rows:
+                    self.written.append(path)
+                if expected_fields.update(fields, documents, self.writer):
+                    self.written.append(fields)
+                if has_new_rows:
                     return {}
             found = expected_fields.differences(fields, documents) if os.path.exists(fields) else []  # noqa: PTH110
             if os.path.exists(path):  # noqa: PTH110 (Path raises for a name that is too long)

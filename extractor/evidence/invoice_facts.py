@@ -85,7 +85,8 @@ def leaves_supplier_open(record: Record, template: Template) -> bool:
 
 
 def _supplier(judged: Cell | None, record: Record, template: Template) -> Claim | None:
-    if cell := record.field_cells.get("supplier") if template.judgement != "never" else judged:
+    cell = judged if template.judgement == "never" else record.field_cells.get("supplier")
+    if cell:
         return Claim("supplier", cell.text, "page", [Clue(cell, "stands as a supplier's name does", 1)])
     is_kept = "supplier" in record.fields and "supplier" not in record.field_cells
     return Claim("supplier", str(record.fields["supplier"]), "template") if is_kept else None

@@ -126,7 +126,7 @@ def _parts_by_rate(invoice: Document, name: str) -> dict[Decimal, Decimal]:
 
 def _printed_shares(invoice: Document, tax: Decimal, lines: Sequence[BillLine]) -> list[Decimal] | None:
     """Return the cells of a column that adds up to the tax. Its digits are enough, since the sum shows their scale."""
-    rows, unit = [row for row in invoice.rows if row.amount is not None], Decimal(1).scaleb(-_places(tax))
+    rows, unit = [row for row in invoice.rows if row.amount is not None], _last_digit(tax)
     for name in (name for row in rows[:1] for name in row.values if name not in ("amount", "quantity") and tax):
         sizes = [int(re.sub("[^0-9]", "", str(row.values.get(name) or ""))[:20] or 0) * unit for row in rows]
         shares = [size.copy_sign(line.amount) + 0 for size, line in zip(sizes, lines, strict=False)]
@@ -139,7 +139,7 @@ def _shares_by_rate(
     invoice: Document, tax: Decimal, lines: Sequence[BillLine], includes_tax: bool
 ) -> list[Decimal] | None:
     """Divide the tax by the lines' amounts and rates, if those give it. A line with no rate has the usual one."""
-    slack = len(lines) * Decimal(1).scaleb(-_places(tax))
+    slack = len(lines) * _last_digit(tax)
     for usual in _usual_rates(invoice, tax, lines, includes_tax):
         rates = [usual if line.rate is None else line.rate for line in lines]
         weights = [line.amount * rate / (100 + rate * includes_tax) for line, rate in zip(lines, rates, strict=True)]
@@ -159,5 +159,6 @@ def _usual_rates(invoice: Document, tax: Decimal, lines: Sequence[BillLine], inc
     return [abs(round(100 * tax / net / _RATE_STEP) * _RATE_STEP)]
 
 
-def _places(amount: Decimal) -> int:
-    return len(f"{amount:f}".partition(".")[2])
+def _last_digit(amount: Decimal) -> Decimal:
+    """Return what one unit in the amount's last place is worth, such as a cent."""
+    return Decimal(1).scaleb(min(int(amount.as_tuple().exponent), 0))

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import product
 from pathlib import Path
 
-from ..errors import InputError, NoTemplateError, TemplateError
+from ..errors import NoTemplateError, SeveralTemplatesError, TemplateError
 from ..notation.dates import DateFormat
 from .build import Json, as_layout, as_list, build, suggest
 from .files import SHIPPED, from_mapping, listing, peek, read_json, user_folder
@@ -272,7 +272,7 @@ class Library:
             fitting = [file for file in fitting if counts[file] == min(counts.values())]
         if len(fitting) > 1:
             names = " and ".join(file.name for file in fitting)
-            raise InputError(
+            raise SeveralTemplatesError(
                 f'the templates {names} all match. Name one with -t, or narrow their "identify".',
                 in_python=f'the templates {names} all match. Name one with `template`, or narrow their "identify".',
             )
