@@ -15,8 +15,9 @@ from .equations import (
     RowSelection,
     Sum,
 )
-from .records import Cell, Figure, Record
+from .records import Cell, Record
 
+Step = tuple[int | None, Decimal | None, Cell | None]
 _OPENING, _CLOSING = FieldValue("opening_balance"), FieldValue("closing_balance")
 
 
@@ -36,18 +37,17 @@ def money_in_and_out_equations(_: Record) -> Iterator[Equation]:
         yield Equation(Check(f"count_of_money_{way}"), FieldValue(f"count_{way}"), RowCount(rows))
 
 
-def printed_balances(record: Record) -> list[tuple[int | None, Decimal | None, Cell | None]]:
+def printed_balances(record: Record) -> list[Step]:
     """Return the rows (by index) and carried figures (with no index) with their printed balances, oldest first."""
-    carried: dict[int, list[Figure]] = {}
+    carried: dict[int, list[Step]] = {}
     for figure in record.figures:
         if figure.kind == "carried":
-            carried.setdefault(figure.position, []).append(figure)
-    steps: list[tuple[int | None, Decimal | None, Cell | None]] = []
-    for index in range(len(record.rows) + 1):
-        steps += [(None, figure.value, figure.cell) for figure in carried.get(index, ())]
-        if index < len(record.rows):
-            row = record.rows[index]
-            steps.append((index, row.balance, row.cells.get("balance")))
+            carried.setdefault(figure.position, []).append((None, figure.value, figure.cell))
+    steps: list[Step] = []
+    for index, row in enumerate(record.rows):
+        steps += carried.get(index, ())
+        steps.append((index, row.number("balance"), row.cells.get("balance")))
+    steps += carried.get(len(record.rows), ())
     return steps[::-1] if record.rules.newest_first else steps
 
 

@@ -1,10 +1,9 @@
 """These records hold what was read from a document, and what a check says about it."""
 
 import datetime
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
-from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
 from .checks import Check
@@ -17,7 +16,6 @@ Status = Literal["reconciled", "failed", "unchecked", "error"]
 FigureKind = Literal["carried", "subtotal", "total"]
 
 ZERO = Decimal(0)
-_PAGE: Callable[["Cell"], int] = attrgetter("page")
 OCR_METHODS = ("ocr", "ocr-layer")
 """These methods mark text that was recognised in a picture, by us or by whoever made the file. It may be misread."""
 XML_METHOD = "xml"
@@ -89,7 +87,7 @@ class Row:
 
     @property
     def page(self) -> int:
-        return min(map(_PAGE, self.cells.values()))
+        return min([cell.page for cell in self.cells.values()])
 
     @property
     def box(self) -> Box:

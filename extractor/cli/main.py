@@ -89,3 +89,5 @@ def main() -> None:
     except ProofsumError as error:
         say(f"proofsum: {error}", "error")
         sys.exit(error.exit_status)
+    finally:
+        gc.freeze()  # Python would search everything for cycles once more as it ends.

@@ -1,6 +1,7 @@
 """Group staggered lines. Where cells are centred in their row, a short one lies between the lines of a tall one."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..layout.lines import Line, Phrase, gap_between, make_line
@@ -48,4 +49,4 @@ def _outline(lines: Sequence[Line]) -> Line:
         if not any(_share_width(phrase, other) for other in widest):
             widest.append(phrase)
     line = make_line(lines[0].page, sorted(widest, key=lambda phrase: phrase[0].x0))
-    return line._replace(top=lines[0].top, bottom=lines[-1].bottom)
+    return replace(line, top=lines[0].top, bottom=lines[-1].bottom)

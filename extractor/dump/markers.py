@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import dropwhile
 
 from ..layout.lines import Line, Phrase, text_of
@@ -47,7 +48,7 @@ def with_whole_cells(line: Line) -> Line:
             cells[-1] += phrase
         else:
             cells.append(phrase)
-    return line._replace(phrases=tuple(cells))
+    return replace(line, phrases=tuple(cells))
 
 
 def _with_ticks_apart(line: Line) -> Iterator[Phrase]:

@@ -43,9 +43,10 @@ def row_keys(documents: Iterable[Document], format_name: str) -> list[str]:
     """Return a key for each row, which stays the same when only its description or its category changes."""
     keys = []
     for document in documents:
-        owner = format_name, document.account, document.supplier, document.number
+        owner = ascii((format_name, document.account, document.supplier, document.number))
         for row in document.rows:
-            text = ascii((owner, str(row.date), str(row.amount)) if row.amount is not None else (owner, row.values))
+            amount = row.amount
+            text = f"({owner}, {row.values!a})" if amount is None else f"({owner}, '{row.date!s}', '{amount!s}')"
             keys.append(hashlib.blake2b(text.encode(), digest_size=_KEY_BYTES).hexdigest())
     return keys
 

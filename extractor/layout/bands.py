@@ -21,6 +21,8 @@ NEAR_HEADING = 1.0
 """A cell that ends within this many text heights of the next heading belongs under that heading."""
 
 Cells = dict[str, Phrase]
+Cut = tuple[int, Column | None]
+"""A phrase is cut before the word with this index. The right part's column follows, if it is known."""
 
 
 class Band(NamedTuple):
@@ -45,12 +47,17 @@ class Bands:
         self.leading = {name for name, column in self.columns.items() if column.leads}
         self.typed = {name for name, column in self.columns.items() if column.type != "text"}
         self.dated = {name for name, column in self.columns.items() if column.type == "date"}
+        self.ignored = {name for name, column in self.columns.items() if column.ignore}
         self.amounts_left = min((band.x0 for band in self.bands if band.column.leads), default=0.0)
         self._lefts = [band.x0 for band in self.bands]
         self._rights = [band.x1 for band in self.bands]
-        self._rights_before = list(accumulate([-inf, *self._rights], max))
-        self._next_lefts = [*self._lefts[1:], inf]
-        self._notation = notation
+        starts = accumulate([-inf, *self._rights], max)
+        names = (band.column.name for band in self.bands)
+        self._reaches = [("", inf, inf, inf), *zip(names, starts, self._rights, [*self._lefts[1:], inf], strict=False)]
+        """For each band, this has its column, from where to where a phrase of its own begins, and where that ends."""
+        self._cuts: dict[Phrase, Cut | None] = {}
+        """A running head or foot spans the columns in the same way on every page."""
+        self._notation, self._symbols = notation, notation.numbers.symbols
 
     def shifted(self, distance: float) -> "Bands":
         return Bands([Band(column, x0 + distance, x1 + distance) for column, x0, x1 in self.bands], self._notation)
@@ -59,21 +66,23 @@ class Bands:
         """Return the words of each column that has any. A dash in a numeric column counts as blank."""
         cells: Cells = {}
         waiting: Phrase = ()
-        symbols = self._notation.numbers.symbols
         for phrase in phrases:
-            if (
-                len(phrase) == 1
-                and phrase[0].text.casefold() in symbols
-                and self._belongs_to_next_number(phrase[0], phrases)
-            ):
+            is_symbol = len(phrase) == 1 and phrase[0].text.casefold() in self._symbols
+            if is_symbol and self._belongs_to_next_number(phrase[0], phrases):
                 waiting = phrase
-                continue
-            self._place(phrase, cells, waiting)
-            waiting = ()
-        for name in [name for name, words in cells.items() if words[-1].text in BLANKS]:
-            if self.columns[name].type != "text" and all(self._is_sign(word.text) for word in cells[name]):
-                del cells[name]
+            else:
+                self._place(phrase, cells, waiting)
+                waiting = ()
+        for words in cells.values():
+            if words[-1].text in BLANKS:
+                return self._without_dashes(cells)
         return cells
+
+    def has_date(self, cells: Cells) -> bool:
+        for name in self.dated:  # noqa: SIM110 - A loop is quicker than any(), and every row comes here.
+            if name in cells and self.accepts(name, cells[name]):
+                return True
+        return False
 
     def accepts(self, name: str, words: Sequence[Word]) -> bool:
         """Return whether the words can be read as the named column's type."""
@@ -88,8 +97,15 @@ class Bands:
         text = text_of(words)
         return not any(map(str.isdigit, text)) and self._notation.is_prose(text)
 
+    def _without_dashes(self, cells: Cells) -> Cells:
+        return {
+            name: words
+            for name, words in cells.items()
+            if not (name in self.typed and words[-1].text in BLANKS and all(self._is_sign(each.text) for each in words))
+        }
+
     def _is_sign(self, text: str) -> bool:
-        return text in BLANKS or text.casefold() in self._notation.numbers.symbols
+        return text in BLANKS or text.casefold() in self._symbols
 
     def _belongs_to_next_number(self, word: Word, phrases: Sequence[Phrase]) -> bool:
         """Return whether a currency sign that is set apart, as in accounting formats, belongs to the next number."""
@@ -118,20 +134,16 @@ class Bands:
     def _place(self, words: Phrase, cells: Cells, prefix: Phrase = ()) -> None:
         """Add a phrase to `cells`, cutting it if it spans columns. `prefix` is a currency sign that goes before it."""
         # Most phrases begin under a heading and end before the next one, which needs no closer look.
-        first = bisect_right(self._lefts, words[0].x1 - 1e-6) - 1
-        if (
-            first >= 0
-            and self._rights_before[first] <= words[0].x0 < self._rights[first]
-            and words[-1].x1 <= self._next_lefts[first]
-        ):
-            name = self.bands[first].column.name
-            cells[name] = cells.get(name, ()) + prefix + words
+        _, x0, _, x1, _, _, _, _ = words[0]
+        name, start, end, next_left = self._reaches[bisect_right(self._lefts, x1 - 1e-6)]
+        if start <= x0 < end and words[-1].x1 <= next_left:
+            cells[name] = cells.get(name, ()) + prefix + words if prefix or name in cells else words
             return
         first = self._band_index(words[0])
         last = first if len(words) == 1 else self._band_index(words[-1])
         if first == last:
             column = self._choose_column(words, first)
-        elif cut := self._find_cut(words, first, last):
+        elif cut := self._cut_of(words, first, last):
             left, right = words[: cut[0]], words[cut[0] :]
             if left:
                 self._place(left, cells, prefix)
@@ -160,8 +172,13 @@ class Bands:
             return following.column
         return band.column
 
-    def _find_cut(self, words: Phrase, first: int, last: int) -> tuple[int, Column | None] | None:
-        """Return the index at which to cut a phrase that spans columns, and the right part's column if it is known."""
+    def _cut_of(self, words: Phrase, first: int, last: int) -> Cut | None:
+        if words not in self._cuts:
+            self._cuts[words] = self._find_cut(words, first, last)
+        return self._cuts[words]
+
+    def _find_cut(self, words: Phrase, first: int, last: int) -> Cut | None:
+        """Return where to cut a phrase that spans columns, or None if it stays in one piece."""
         right, left = self.bands[last], self.bands[first].column
         if right.column.type == "text":
             for at in range(1, len(words)):

@@ -1,7 +1,7 @@
 """Group a table's lines around their dates and numbers. The lines of plain text between them are left loose."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ..reading.page import Word
@@ -115,7 +115,7 @@ class Grouping:
         """Add a line to the last block, with its words in these columns as other text and not as values."""
         self.blocks[-1].other_text += tuple(entry.line.cell(entry.cells[name]) for name in names)
         rest = {name: words for name, words in entry.cells.items() if name not in names}
-        self.attach(entry._replace(cells=rest), place)
+        self.attach(replace(entry, cells=rest), place)
 
     def attach(self, entry: Entry, place: int) -> None:
         """Add a line to the last block, with the loose lines between them."""

@@ -1,7 +1,8 @@
 """Classify each line inside a table: as part of a row, a carried figure, a total, a line to skip, or the end."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from ..notation.types import Notation
 from ..reading.page import Word
@@ -15,23 +16,29 @@ from .lines import Line, Match, make_line, text_of
 Role = Literal["body", "header", "skip", "end"] | FigureKind
 
 
-class Entry(NamedTuple):
-    """An entry is a line of a table with its words sorted into columns. Those with the role "body" become rows."""
+@dataclass(slots=True)
+class Entry:
+    """An entry is a line of a table with its words sorted into columns. Those with the role "body" become rows.
+
+    Like a line, it is never changed. Neither is frozen, because a frozen record takes three times as long to make.
+    """
 
     role: Role
     table: Table
     bands: Bands
     line: Line
     cells: Cells
+    leads: bool = field(init=False)
+    """The line has words in a column where a row has its amount."""
+    is_text: bool = field(init=False)
+    has_date: bool = field(init=False)
 
-    @property
-    def leads(self) -> bool:
-        """Return whether the line has any words in a column where a row has its amount."""
-        return not self.bands.leading.isdisjoint(self.cells)
-
-    @property
-    def is_text(self) -> bool:
-        return self.role == "body" and self.bands.typed.isdisjoint(self.cells)
+    def __post_init__(self) -> None:
+        bands, cells = self.bands, self.cells
+        is_untyped = bands.typed.isdisjoint(cells)
+        self.leads = not bands.leading.isdisjoint(cells)
+        self.is_text = is_untyped and self.role == "body"
+        self.has_date = not (is_untyped or bands.dated.isdisjoint(cells)) and bands.has_date(cells)
 
     @property
     def is_row(self) -> bool:
@@ -72,13 +79,6 @@ class Entry(NamedTuple):
         dated = self.bands.dated.intersection(self.cells)
         return bool(dated) and not all(self.bands.is_label(self.cells[name]) for name in dated)
 
-    @property
-    def has_date(self) -> bool:
-        for name in self.bands.dated:  # noqa: SIM110 - A loop is quicker than any(), and every row comes here.
-            if name in self.cells and self.bands.accepts(name, self.cells[name]):
-                return True
-        return False
-
 
 def find_standalone_label(line: Line, label: Label, notation: Notation) -> Match | None:
     """Return where the label stands in the line with no other words running into it, or None.
@@ -94,8 +94,18 @@ def find_standalone_label(line: Line, label: Label, notation: Notation) -> Match
 def classify(table: Table, bands: Bands, line: Line, notation: Notation) -> Entry:
     """Return the line as an entry, with the role that the table's labels give it."""
     entry = Entry("body", table, bands, line, bands.cells(line.phrases))
-    if (table.skip and find_standalone_label(line, table.skip, notation)) or PAGE_NUMBER.fullmatch(line.text):
-        return entry._replace(role="skip")
+    if PAGE_NUMBER.fullmatch(line.text):
+        return replace(entry, role="skip")
+    if table.labels.may_stand_in(line.squeezed) and (labelled := _labelled(entry, notation)):
+        return labelled
+    return replace(entry, role=table.unlabelled) if table.unlabelled and entry.is_bare else entry
+
+
+def _labelled(entry: Entry, notation: Notation) -> Entry | None:
+    """Return the entry with the role that a label gives it, or None if none does."""
+    table, bands, line = entry.table, entry.bands, entry.line
+    if find_standalone_label(line, table.skip, notation):
+        return replace(entry, role="skip")
     for kind, label in table.figures.items():
         match = find_standalone_label(line, label, notation)
         figures = (
@@ -104,12 +114,10 @@ def classify(table: Table, bands: Bands, line: Line, notation: Notation) -> Entr
             and _figure_cells(match, label, bands, kind)
         )
         if figures:
-            return entry._replace(role=kind, cells=figures)
-    if table.end and find_standalone_label(line, table.end, notation) and not entry.is_row:
-        return entry._replace(role="end")
-    if table.unlabelled and entry.is_bare:
-        return entry._replace(role=table.unlabelled)
-    return entry
+            return Entry(kind, table, bands, line, figures)
+    if find_standalone_label(line, table.end, notation) and not entry.is_row:
+        return replace(entry, role="end")
+    return None
 
 
 def _fills_both_sides(entry: Entry) -> bool:

@@ -46,9 +46,9 @@ def find_field(
     """
     matches = [
         (at, match)
-        for at, line in enumerate(lines)
-        if locator.page in (None, line.page.number, line.page.number - pages - 1)
-        for match in line.find(locator.label)
+        for at in locator.label.indexes_in([line.squeezed for line in lines])
+        if locator.page in (None, lines[at].page.number, lines[at].page.number - pages - 1)
+        for match in lines[at].find(locator.label)
         if not (field.name in OWN_FIELDS and is_quoted(match))
     ]
     # Total is not read from Net total, as long as it also stands alone.

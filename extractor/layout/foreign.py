@@ -9,7 +9,6 @@ from ..templating.model import Template
 from ..validators.records import OCR_METHODS
 from .blocks import Block
 from .entries import Entry
-from .lines import text_of
 from .spacing import OTHER_SIZE, is_closer_than_rows, size_ratio
 
 _FIGURE = "0123456789.,'()+-−=@"
@@ -48,10 +47,13 @@ def _is_plain_row(entry: Entry) -> bool:
     phrases = entry.line.phrases
     if phrases[-1][-1].x1 <= entry.bands.amounts_left:
         return True
-    words = entry.cells.get("description")
-    if entry.table.needs_date or not words or words != phrases[0] or not entry.leads:
+    if entry.table.needs_date or not entry.leads or entry.cells.get("description") != phrases[0]:
         return False
-    return not currencies_of(words[0].text) and not entry.line.text[len(text_of(words)) :].strip(f"{_FIGURE} ")
+    for phrase in phrases[1:]:
+        for word in phrase:
+            if word.text.strip(f"{_FIGURE} "):
+                return False
+    return not currencies_of(phrases[0][0].text)
 
 
 def _is_second_amount(run: Sequence[Entry], at: int, row: Block, template: Template) -> bool:

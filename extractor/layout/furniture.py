@@ -1,7 +1,7 @@
 """Find page furniture, which is running heads and feet, overprinted text and page numbers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..templating.labels import Label
@@ -9,6 +9,7 @@ from ..templating.model import Furniture
 from .lines import Line, make_line
 
 PAGE_NUMBER = re.compile(
+    r"(?=[bps])"  # This spares the search most of a line's letters.
     r"(?:page|seite|blatt|pagina|página|blad|sida|side|strona)[:.]?\s*(\d{1,4})(?:\s*(?:/|of|von|sur|van|de|di|av|af|z)\s*(\d{1,4}))?(?![\d.,])",
     re.IGNORECASE,
 )
@@ -38,10 +39,14 @@ def margins(lines: Sequence[Line], furniture: Furniture) -> list[Line]:
     """Return the lines of one page's running head and foot."""
     head, foot = 0, len(lines)
     if furniture.footer:
-        foot = next((at for at, line in enumerate(lines) if line.has(furniture.footer)), foot)
+        foot = next(_indexes(lines, furniture.footer), foot)
     if furniture.header:
-        head = next((at + 1 for at, line in enumerate(lines[:foot]) if line.has(furniture.header)), head)
+        head = next(_indexes(lines[:foot], furniture.header), -1) + 1
     return [*lines[:head], *lines[foot:]]
+
+
+def _indexes(lines: Sequence[Line], label: Label) -> Iterator[int]:
+    return (at for at in label.indexes_in([line.squeezed for line in lines]) if lines[at].has(label))
 
 
 def page_number(lines: Sequence[Line]) -> PageNumber | None:

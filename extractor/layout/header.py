@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import permutations
+from math import inf
 from typing import NamedTuple
 
 from ..notation.types import Notation
@@ -37,6 +38,17 @@ def first_words_label(table: Table) -> Label:
     """Return a label that matches the first word of any heading. A header's first line must hold it."""
     headings = [heading for column in table.columns for heading in column.headings]
     return Label([heading.split()[0] if isinstance(heading, str) else heading for heading in headings])
+
+
+def rarest_words_label(table: Table, squeezed: str) -> Label:
+    """Return a label that one of a header's lines must hold, and that stands as seldom as may be in this text."""
+
+    def count(word: str | Regex) -> float:
+        return squeezed.count(word) if isinstance(word, str) else inf
+
+    required = [column.headings for column in table.columns if column.headings and not column.optional]
+    words = [[min(_words(heading), key=count, default=heading) for heading in headings] for headings in required]
+    return Label(min(words, key=lambda own: sum(map(count, own)), default=()))
 
 
 def may_hold_header(table: Table, lines: Sequence[Line]) -> bool:

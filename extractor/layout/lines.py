@@ -1,11 +1,12 @@
 """Group a page's words into lines, and a line's words into phrases."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, groupby, pairwise
-from operator import attrgetter
+from math import inf
 from typing import NamedTuple
 
-from ..reading.page import MAX_KERNING, Page, Word
+from ..reading.page import MAX_KERNING, Page, Word, getter
 from ..templating.labels import Label, LabelSpan, squeeze
 from ..validators.records import Box, Cell
 
@@ -17,7 +18,7 @@ DOUBLE_STRIKE = 0.15
 """A word that is printed twice within this many text heights is one word in fake bold."""
 SAME_SIZE = 0.05
 """The words of one text differ in height by less than this share."""
-_LEFT, _TEXT, _LEVEL = attrgetter("x0"), attrgetter("text"), attrgetter("baseline", "size")
+_LEFT, _TEXT, _LEVEL = getter("x0"), getter("text"), getter("baseline", "size")
 _new = tuple.__new__
 """This makes a named tuple sooner than its constructor does, because no Python function is called."""
 _UNREAD = Cell("", 0, (0, 0, 0, 0))[5:]
@@ -27,7 +28,8 @@ Phrase = tuple[Word, ...]
 """A phrase is a run of words with ordinary spaces between them."""
 
 
-class Line(NamedTuple):
+@dataclass(slots=True)
+class Line:
     """A line is the phrases that share a baseline. `squeezed` is its text without case or spaces."""
 
     page: Page
@@ -54,12 +56,12 @@ class Line(NamedTuple):
         """Return the given words of this line as one cell, or the whole line if none are given."""
         page, words = self.page, words or self.words
         if len(words) == 1:
-            word = words[0]
-            return _new(Cell, (word[0], page.number, word[1:5], page.method, word[7], *_UNREAD))
-        return _new(Cell, (text_of(words), page.number, box_of(words), page.method, None, *_UNREAD))
+            text, x0, top, x1, bottom, _, _, stored = words[0]
+            return _new(Cell, (text, page.number, (x0, top, x1, bottom), page.method, stored) + _UNREAD)
+        return _new(Cell, (" ".join(map(_TEXT, words)), page.number, box_of(words), page.method, None) + _UNREAD)
 
     def has(self, label: Label) -> bool:
-        return bool(label.spans(self.text, self.squeezed))
+        return label.stands_in(self.text, self.squeezed)
 
     def find(self, label: Label) -> Iterator["Match"]:
         for span in label.spans(self.text, self.squeezed):
@@ -91,21 +93,33 @@ def text_of(words: Iterable[Word]) -> str:
 
 
 def box_of(words: Sequence[Word]) -> Box:
-    left, top, right, bottom = words[0][1:5]
+    _, left, top, right, bottom, _, _, _ = words[0]
     for _, x0, y0, x1, y1, _, _, _ in words:  # Three times as fast as min and max.
-        left, top = x0 if x0 < left else left, y0 if y0 < top else top
-        right, bottom = x1 if x1 > right else right, y1 if y1 > bottom else bottom
+        if x0 < left:
+            left = x0
+        if y0 < top:
+            top = y0
+        if x1 > right:
+            right = x1
+        if y1 > bottom:
+            bottom = y1
     return left, top, right, bottom
 
 
 def gap_between(upper: Line, lower: Line) -> float:
     """Return the white space between two lines of a page, in heights of the smaller one."""
-    return (lower.top - upper.bottom) / min(upper.bottom - upper.top, lower.bottom - lower.top)
+    above, below = upper.bottom - upper.top, lower.bottom - lower.top
+    return (lower.top - upper.bottom) / (below if below < above else above)
 
 
 def make_line(page: Page, phrases: Sequence[Phrase]) -> Line:
-    text, first = text_of(chain.from_iterable(phrases)), phrases[0][0]
-    return _new(Line, (page, tuple(phrases), text, squeeze(text), first.top, first.bottom))
+    return _line(page, tuple(phrases), tuple(chain.from_iterable(phrases)))
+
+
+def _line(page: Page, phrases: tuple[Phrase, ...], words: Sequence[Word]) -> Line:
+    text = " ".join(map(_TEXT, words))
+    _, _, top, _, bottom, _, _, _ = words[0]
+    return Line(page, phrases, text, squeeze(text), top, bottom)
 
 
 def group_lines(page: Page) -> list[Line]:
@@ -113,35 +127,34 @@ def group_lines(page: Page) -> list[Line]:
 
     Each word is compared with its line's first word. Comparing it with the word before would chain two lines together.
     """
-    runs = [list(run) for _, run in groupby(page.words, _LEVEL)]
-    baselines = [run[0].baseline for run in runs]
-    groups: list[list[int]] = []
-    baseline = size = float("-inf")
-    for at in sorted(range(len(runs)), key=baselines.__getitem__):
-        drop = baselines[at] - baseline
-        if drop and drop > BASELINE_SLACK * min(size, runs[at][0].size):
+    runs = [(baseline, at, size, [*run]) for at, ((baseline, size), run) in enumerate(groupby(page.words, _LEVEL))]
+    groups: list[list[tuple[int, list[Word]]]] = []
+    level = level_size = -inf
+    for baseline, at, size, words in sorted(runs):
+        if baseline != level and baseline - level > BASELINE_SLACK * (size if size < level_size else level_size):
             groups.append([])
-            baseline, size = baselines[at], runs[at][0].size
-        groups[-1].append(at)
-    drawn = (runs[one[0]] if len(one) == 1 else [word for at in sorted(one) for word in runs[at]] for one in groups)
-    return [make_line(page, _phrases(words)) for words in drawn]
+            level, level_size = baseline, size
+        groups[-1].append((at, words))
+    drawn = (one[0][1] if len(one) == 1 else [word for _, run in sorted(one) for word in run] for one in groups)
+    return [_line_of(page, words) for words in drawn]
 
 
-def _phrases(drawn: list[Word]) -> list[Phrase]:
+def _line_of(page: Page, drawn: list[Word]) -> Line:
+    """Return the line of these words, which are in drawing order."""
     words = tuple(sorted(drawn, key=_LEFT))
-    phrases, start = [], 0
-    right, last_size = words[0].x1, words[0].size
-    for at in range(1, len(words)):
-        _, x0, _, x1, _, _, own_size, _ = words[at]
-        gap, size = x0 - right, last_size if last_size < own_size else own_size
-        if gap >= PHRASE_GAP * size or not size:
-            phrases.append(words[start:at])
-            start = at
-        elif gap < -MAX_KERNING * size:
-            return _overprinted_phrases(drawn, words)
-        right, last_size = x1, own_size
-    phrases.append(words[start:])
-    return phrases
+    phrases = []
+    start = at = 0
+    right = last_size = 0.0
+    for _, x0, _, x1, _, _, own_size, _ in words:
+        if at:
+            gap, size = x0 - right, last_size if last_size < own_size else own_size
+            if gap >= PHRASE_GAP * size or not size:
+                phrases.append(words[start:at])
+                start = at
+            elif gap < -MAX_KERNING * size:
+                return make_line(page, _overprinted_phrases(drawn, words))
+        right, last_size, at = x1, own_size, at + 1
+    return _line(page, (*phrases, words[start:]), words)
 
 
 def _overprinted_phrases(drawn: list[Word], words: Sequence[Word]) -> list[Phrase]:

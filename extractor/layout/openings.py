@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from ..templating.labels import Label
+from ..templating.labels import any_of
 from ..templating.model import Table, Template
 from ..validators.records import Box, Cell
 from . import header
@@ -17,6 +17,8 @@ HEADER_REACH = 6
 """At most this many lines lie between a section's title and its header."""
 ROW_REACH = 8
 """The amount of a table's first row is among this many of its lines."""
+SAMPLE_LINES = 500
+"""This many lines show which words of a header are rare among the rows."""
 
 
 class Opening(NamedTuple):
@@ -36,10 +38,11 @@ class OpeningFinder:
         self._lines, self._fits, self._pages = lines, fits, pages
         self._tables, self._notation = template.tables, template.notation
         self._cues = {table.name: header.first_words_label(table) for table in self._tables}
-        labels = [*self._cues.values(), *(table.start for table in self._tables)]
-        self._any_cue = Label(list(dict.fromkeys(wording for label in labels for wording in label.wordings)))
+        self.candidates = _candidates(lines, self._tables)
+        """An opening can start only at the lines with these indexes."""
         self._headers: dict[tuple[str, int], Opening | None] = {}
         self._known: header.HeaderCache = {}
+        self._measured: dict[tuple[str, int, tuple[float, float]], Bands] = {}
         self._bare = [table for table in self._tables if not table.start and not table.has_header]
 
     def allows(self, table: Table, line: Line) -> bool:
@@ -49,9 +52,9 @@ class OpeningFinder:
 
     def at(self, at: int, current: Table | None, last: Opening | None) -> Opening | None:
         """Return the opening that starts at the line with this index, or None."""
-        line = self._lines[at]
-        if not self._any_cue.may_stand_in(line.squeezed):
+        if at not in self.candidates:
             return None
+        line = self._lines[at]
         tables = [table for table in self._tables if self.allows(table, line)]
         titled = self._table_with_title(line, tables)
         if titled and (opening := self._open_section(titled, at, last, current)):
@@ -134,7 +137,22 @@ class OpeningFinder:
         return Opening(table, zones, at, at, end, unnamed) if end > at else None
 
     def _bands(self, table: Table, found: header.Header | None, line: Line) -> Bands:
-        return header.bands_of(table, found, self._fits.get(line.page.number, (1.0, 0.0)), self._notation)
+        """Return the table's bands on this line's page. Pages that repeat a header in its place share them."""
+        fit = self._fits.get(line.page.number, (1.0, 0.0))
+        if (key := (table.name, id(found), fit)) not in self._measured:
+            self._measured[key] = header.bands_of(table, found, fit, self._notation)
+        return self._measured[key]
+
+
+def _candidates(lines: Sequence[Line], tables: Sequence[Table]) -> set[int]:
+    """Return the indexes of the lines that may hold a title or begin a header. This quick test rules out most lines."""
+    texts = [line.squeezed for line in lines]
+    sample = "".join(texts[:SAMPLE_LINES])
+    keys = any_of(header.rarest_words_label(table, sample) for table in tables).indexes_in(texts)
+    near = {at - above for at in keys for above in range(min(header.MAX_LINES, at + 1))}
+    cue = any_of(map(header.first_words_label, tables))
+    titles = any_of(table.start for table in tables).indexes_in(texts)
+    return {at for at in near if cue.may_stand_in(texts[at])}.union(titles)
 
 
 def in_zone(line: Line, zone: Box | None) -> Line | None:

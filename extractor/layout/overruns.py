@@ -1,6 +1,7 @@
 """Tell when words in a column of dates or numbers are only more text of the row above."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..notation.lexer import is_amount
 from ..notation.signs import side_of_mark
@@ -27,7 +28,7 @@ def as_text(entry: Entry, names: Sequence[str] | None = None) -> Entry:
     target = "description" if "description" in texts else texts[0]
     text: list[Word] = [word for name in (target, *moved) for word in entry.cells.get(name, ())]
     cells = {name: words for name, words in entry.cells.items() if name not in moved}
-    return entry._replace(cells=cells | {target: tuple(sorted(text, key=lambda word: word.x0))})
+    return replace(entry, cells=cells | {target: tuple(sorted(text, key=lambda word: word.x0))})
 
 
 def notes_as_text(entry: Entry) -> Entry:

@@ -1,12 +1,16 @@
 """Join a table's lines into rows."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
 from functools import reduce
+from itertools import groupby
+from operator import itemgetter
 from types import MappingProxyType
 from typing import NamedTuple
 
 from ..templating.model import Table, Template
 from ..validators.records import Cell, FigureKind, enclose
+from .bands import Cells
 from .blocks import Block, Grouping
 from .descriptions import share_text
 from .entries import Entry
@@ -58,9 +62,9 @@ def join_rows(run: Sequence[Entry], template: Template) -> JoinedRows:
         else:
             others.append(block)
     aside, unexplained = sort_leftovers(run, rows, others, text, template) if others or text else ([], [])
-    items.sort(key=lambda pair: pair[0])
+    items.sort(key=itemgetter(0))
     lines = [entry.line for entry in aside]
-    return JoinedRows(list(_with_dates_above(run, items, lines)), lines, [entry.line for entry in unexplained])
+    return JoinedRows(_with_dates_above(run, items, lines), lines, [entry.line for entry in unexplained])
 
 
 def _group(run: Sequence[Entry], template: Template) -> tuple[Grouping, list[Entry]]:
@@ -93,21 +97,24 @@ def _group(run: Sequence[Entry], template: Template) -> tuple[Grouping, list[Ent
 
 def _with_dates_above(
     run: Sequence[Entry], placed: Sequence[tuple[int, CellRow]], set_aside: Sequence[Line]
-) -> Iterator[CellRow]:
-    """Yield each row with the dates on the lines above it that are no rows. Some banks print a day's date there."""
+) -> list[CellRow]:
+    """Return each row with the dates on the lines above it that are no rows. Some banks print a day's date there."""
     names = [column.name for column in run[0].table.columns if column.inherit and column.type == "date"] if run else []
     aside = set(map(id, set_aside))
-    start = 0
-    for at, item in placed:
-        above = {
-            name: entry.line.cell(words)
-            for entry in (run[start : at + 1] if names else ())
-            if entry.role in ("skip", "carried") or id(entry.line) in aside
-            for name, words in entry.bands.cells(entry.line.phrases).items()
-            if name in names and entry.bands.accepts(name, words)
-        }
-        yield item._replace(above=above) if above else item
-        start = at + 1
+    items, places = [item for _, item in placed], [place for place, _ in placed]
+    for place, entry in enumerate(run if names else ()):
+        if (entry.role in ("skip", "carried") or id(entry.line) in aside) and (at := bisect_left(places, place)) < len(
+            items
+        ):
+            cells = entry.bands.cells(entry.line.phrases).items()
+            dates = {
+                name: entry.line.cell(words)
+                for name, words in cells
+                if name in names and entry.bands.accepts(name, words)
+            }
+            if dates:
+                items[at] = items[at]._replace(above={**items[at].above, **dates})
+    return items
 
 
 def _continues_split_row(entry: Entry, current: Block | None) -> bool:
@@ -132,16 +139,28 @@ def _fold_notes(blocks: list[Block]) -> list[Block]:
 
 
 def _cells(block: Block) -> dict[str, Cell]:
-    cells: dict[str, Cell] = {}
-    for entry in block.entries:
-        columns = entry.bands.columns
-        for name, words in entry.cells.items():
-            if not columns[name].ignore:
-                cell = entry.line.cell(words)
+    """Return each column's words in the block as one cell."""
+    entries = block.entries
+    if entries[0].line.page is entries[-1].line.page:
+        cells = _cells_on_one_page(entries)
+    else:
+        cells = {}
+        for _, own in groupby(entries, lambda entry: id(entry.line.page)):
+            for name, cell in _cells_on_one_page(list(own)).items():
                 cells[name] = joined_cells(cells[name], cell) if name in cells else cell
     if block.other_text:
         cells[OTHER_TEXT] = reduce(joined_cells, block.other_text)
     return cells
+
+
+def _cells_on_one_page(entries: Sequence[Entry]) -> dict[str, Cell]:
+    columns: Cells = {}
+    for entry in entries:
+        ignored = entry.bands.ignored
+        for name, words in entry.cells.items():
+            if name not in ignored:
+                columns[name] = columns[name] + words if name in columns else words
+    return dict(zip(columns, map(entries[0].line.cell, columns.values()), strict=True))
 
 
 def joined_cells(above: Cell, below: Cell) -> Cell:

@@ -21,7 +21,7 @@ def find_strays(tables: FoundTables, furniture: Sequence[Line], notation: Notati
     dated = []
     known: dict[object, bool] = {}  # Most of these lines are repeated on every page.
     for line, bands in (*tables.outside, *feet):
-        if (key := (line.phrases, bands and tuple(bands.bands))) not in known:
+        if (key := (line.phrases, bands)) not in known:
             known[key] = _looks_like_a_row(line, bands, notation)
         if known[key]:
             dated.append((line, bands))

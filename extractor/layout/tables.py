@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
+from operator import itemgetter
 
 from ..templating.model import Table, Template
 from ..validators.records import Cell
@@ -17,6 +18,7 @@ from .watermarks import split_watermark, watermark_size
 
 EARLIER_ENTRIES = 20
 """This many entries from the page before show how the table's rows are set."""
+_ZONE = itemgetter(0)
 
 
 @dataclass(slots=True)
@@ -66,13 +68,15 @@ class TableReader:
         """Read the next pages. A header may reach into the `following` lines, with which the next call begins."""
         self.lines = [*lines, *following]
         self.openings = self._finder(self.lines)
-        for _, indexes in groupby(range(len(lines)), key=lambda at: lines[at].page.number):
-            page = list(indexes)
-            self._read_page(page[0], page[-1] + 1)
+        first = 0
+        for _, page in groupby([line.page.number for line in lines]):
+            end = first + len(list(page))
+            self._read_page(first, end)
+            first = end
         self.at -= len(lines)
 
     def _read_page(self, first: int, end: int) -> None:
-        margin = min(line.phrases[0][0].x0 for line in self.lines[first:end])
+        margin = min([line.phrases[0][0].x0 for line in self.lines[first:end]])
         if self.table and not self.openings.allows(self.table, self.lines[first]):
             self.table = None
         if self.table and not self.table.ignore and self.at == first:
@@ -80,7 +84,7 @@ class TableReader:
         self.ended = []
         watermark = watermark_size(self.lines[first:end]) if self.lines[first].page.method == "text" else None
         while self.at < end:
-            if opening := self.openings.at(self.at, self.table, self.last):
+            if self.at in self.openings.candidates and (opening := self.openings.at(self.at, self.table, self.last)):
                 self._open(opening)
                 self.margin = margin
             else:
@@ -135,21 +139,29 @@ class TableReader:
                 if mark:
                     self.found.set_aside.append(mark)
                     entries = self._entries(table, rest) if rest else []
-            self.block += [(zone, entry) for zone, entry in entries if entry.role != "end"]
-            if not entries or entries[-1][1].role == "end":
-                self._record_outside([line])
-            if entries and (entries[-1][1].role in ("total", "end") or self._closes(entries[-1][1])):
-                self._flush(at_foot=False, labelled=True)
-                self.table = None
-                self.ended.append(table)
+            if entries and entries[-1][1].role == "body":
+                self.block += entries
+            else:
+                self._take_labelled(table, line, entries)
+
+    def _take_labelled(self, table: Table, line: Line, entries: Sequence[tuple[int, Entry]]) -> None:
+        """Take a line that is not plainly a row's. It may end the table, or lie outside all of its zones."""
+        self.block += [(zone, entry) for zone, entry in entries if entry.role != "end"]
+        if not entries or entries[-1][1].role == "end":
+            self._record_outside([line])
+        if entries and self._closes(entries[-1][1]):
+            self._flush(at_foot=False, labelled=True)
+            self.table = None
+            self.ended.append(table)
 
     def _closes(self, entry: Entry) -> bool:
-        return entry.role != "body" and bool(find_standalone_label(entry.line, entry.table.end, self.notation))
+        return entry.role in ("total", "end") or bool(find_standalone_label(entry.line, entry.table.end, self.notation))
 
     def _entries(self, table: Table, line: Line) -> list[tuple[int, Entry]]:
         """Return the line's entry in each zone. A total runs from its label's zone to the last, and closes them all."""
         if not table.zones:
-            return [(0, classify(table, bands, line, self.notation)) for bands in self.zones if bands]
+            only = self.zones[0]
+            return [(0, classify(table, only, line, self.notation))] if only else []
         parts = [
             (zone, bands, in_zone(line, box))
             for zone, (box, bands) in enumerate(zip(table.zones, self.zones, strict=True))
@@ -174,7 +186,7 @@ class TableReader:
         """
         if not self.block:
             return
-        for _, pairs in groupby(sorted(self.block, key=lambda pair: pair[0]), key=lambda pair: pair[0]):
+        for _, pairs in groupby(sorted(self.block, key=_ZONE), key=_ZONE):
             entries = [entry for _, entry in pairs]
             stop = (
                 find_stop(entries, self._earlier(), self.template)

@@ -1,9 +1,9 @@
 """Find what is printed over or beside a table without being in it: a level watermark, or a code in the margin."""
 
 from collections.abc import Sequence
-from operator import attrgetter
 from statistics import median
 
+from ..reading.page import getter
 from .entries import Entry
 from .lines import Line, make_line
 
@@ -11,7 +11,7 @@ WATERMARK_SIZE = 2.0
 """A watermark's type is more than this many times as high as the page's usual text."""
 MARGIN_GAP = 4.0
 """Text that ends this many text heights left of a table's first column is in the margin."""
-_SIZE = attrgetter("size")
+_SIZE = getter("size")
 
 
 def watermark_size(lines: Sequence[Line]) -> float | None:

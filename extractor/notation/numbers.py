@@ -43,7 +43,7 @@ class NumberFormat:
         self._signs = {_form(form): "" for form in positive} | {_form(form): "-" for form in negative}
         if both := {_form(form) for form in positive} & {_form(form) for form in negative}:
             raise ValueError(f"the form {both.pop()!r} is both negative and positive. Remove it from one list.")
-        self._to_decimal = str.maketrans(dict.fromkeys(groups) | {self.decimal_mark: "."})
+        self._groups = tuple(groups)
         self._bare = None
         """This matches the commonest amounts, which have no sign or symbol and so need no closer look."""
         if self._signs.get("1") == "" and (places := max(self._places, default=0)):
@@ -61,7 +61,9 @@ class NumberFormat:
     def amount(self, text: str) -> Decimal | None:
         """Money: as many decimals as one of the examples has."""
         if self._bare and self._bare.fullmatch(text):
-            return Decimal(text.translate(self._to_decimal))
+            for group in self._groups:  # This is quicker than str.translate.
+                text = text.replace(group, "")
+            return Decimal(text.replace(self.decimal_mark, "."))
         parts = self._read(text, signed=True)
         if parts is None or len(parts[2]) not in self._places:
             return None

@@ -79,33 +79,32 @@ def _number(item: CellRow, column: Column, cell: Cell, row: int | None, reader: 
 def _values(
     item: CellRow, earlier: Sequence[Row], above: Mapping[str, Cell], statement: bool, reader: CellReader
 ) -> dict[str, Value | None]:
-    index = len(earlier)
-    before = earlier[-1].values if earlier and earlier[-1].table == item.table.name else {}
+    index, table, cells = len(earlier), item.table, item.cells
+    before = earlier[-1].values if earlier and earlier[-1].table == table.name else {}
     values: dict[str, Value | None] = {}
-    for column in item.table.columns:
-        cell = item.cells.get(column.name) or (above.get(column.name) if column.inherit else None)
-        if column.ignore or (statement and column.name == "sign"):
+    for column in table.columns:
+        name, type = column.name, column.type
+        cell = cells.get(name) or (above.get(name) if column.inherit else None)
+        if column.ignore or (statement and name == "sign"):
             continue
         if cell is None:
-            values.setdefault(column.name, before.get(column.name) if column.inherit else None)
-        elif column.type in ("text", "date"):
-            values[column.name] = reader.read(column.name, column.type, cell, index)
+            values.setdefault(name, before.get(name) if column.inherit else None)
+        elif type == "text":
+            values[name] = cell.text
+        elif type == "date":
+            values[name] = reader.date(name, cell, index)
         else:
-            values[column.name] = _number(item, column, cell, index, reader)
-            if column.type == "quantity" and (unit := split_unit(cell.text)[1]):
-                values[unit_column(column.name)] = unit
-            elif column.type == "discount" and not cell.text.endswith("%"):
-                values[money_column(column.name)] = values.pop(column.name)
+            values[name] = _number(item, column, cell, index, reader)
+            if type == "quantity" and (unit := split_unit(cell.text)[1]):
+                values[unit_column(name)] = unit
+            elif type == "discount" and not cell.text.endswith("%"):
+                values[money_column(name)] = values.pop(name)
     if statement:
         _complete_transaction(item, values, index, reader)
     return values
 
 
 def _complete_transaction(item: CellRow, values: dict[str, Value | None], index: int, reader: CellReader) -> None:
-    def fail(check: Check, message: str, column: str) -> None:
-        place = next(iter(item.cells.values()))
-        reader.faults.append(Finding.of(check, False, message, cell=place, row=index, column=column))
-
     if "amount" not in values:
         amount: Decimal | None = None
         is_readable = True
@@ -113,7 +112,9 @@ def _complete_transaction(item: CellRow, values: dict[str, Value | None], index:
             value = values[name] = values.get(name) if name in item.cells else None
             if isinstance(value, Decimal):
                 if amount and value:
-                    fail(Check.DEBIT_AND_CREDIT, "the row has both a debit and a credit", "amount")
+                    reader.faults.append(
+                        _fault(Check.DEBIT_AND_CREDIT, "the row has both a debit and a credit", item, index, "amount")
+                    )
                 amount = value if amount is None else amount + value
             elif name in item.cells:
                 is_readable = False
@@ -126,9 +127,13 @@ def _complete_transaction(item: CellRow, values: dict[str, Value | None], index:
         ):
             values["amount"] += fee
     if values["amount"] is None and not any(column in item.cells for column in MONEY_COLUMNS):
-        fail(Check.MISSING_CELL, "the row has no amount", "amount")
+        reader.faults.append(_fault(Check.MISSING_CELL, "the row has no amount", item, index, "amount"))
     if values["date"] is None and "date" not in item.cells:
-        fail(Check.MISSING_CELL, "the row has no date", "date")
+        reader.faults.append(_fault(Check.MISSING_CELL, "the row has no date", item, index, "date"))
+
+
+def _fault(check: Check, message: str, item: CellRow, row: int, column: str) -> Finding:
+    return Finding.of(check, False, message, cell=next(iter(item.cells.values())), row=row, column=column)
 
 
 def _figures(item: CellRow, position: int, statement: bool, reader: CellReader) -> list[Figure]:

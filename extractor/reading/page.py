@@ -1,9 +1,10 @@
 """Every reader returns these records: pages of words."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from ..validators.records import Box, Value
 
@@ -58,6 +59,11 @@ class Page:
     """Each pair is a hidden figure, and the different one that is printed in its place."""
 
 
+def getter(*fields: str) -> Callable[[Word], Any]:
+    """Return a function that gives these fields of a word. It finds them by position, which is twice as quick."""
+    return itemgetter(*map(Word._fields.index, fields))
+
+
 def tidy(text: str) -> str:
     """Spell out ligatures and compose accents. Nothing else changes."""
     return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_LIGATURES))
@@ -75,22 +81,22 @@ def upright(box: Box, turn: int, width: float, height: float) -> Box:
     return box
 
 
-def join_fragments(fragments: Iterable[Word]) -> Iterator[Word]:
+def join_fragments(fragments: Iterable[Word]) -> list[Word]:
     """Join glyphs and pieces of words that touch, in drawing order, and drop the second strike of fake bold."""
-    word: Word | None = None
-    last: Word | None = None
+    words: list[Word] = []
+    last = Word("", 0, 0, 0, 0, 0, 0)
+    right = baseline = size = 0.0  # These are the last word's.
     for piece in fragments:
-        if word and last and abs(piece.baseline - word.baseline) < MAX_KERNING * word.size:
-            if piece.text == last.text and abs(piece.x0 - last.x0) < (last.x1 - last.x0) / (3 * len(last.text)):
+        _, x0, _, x1, _, own_baseline, own_size, _ = piece
+        if x0 - right < LETTER_GAP * size and abs(own_baseline - baseline) < MAX_KERNING * size:
+            if piece.text == last.text and abs(x0 - last.x0) < (last.x1 - last.x0) / (3 * len(last.text)):
                 continue
-            if -MAX_KERNING * word.size < piece.x0 - word.x1 < LETTER_GAP * word.size and _are_alike(word, piece):
-                word, last = word._replace(text=word.text + piece.text, x1=piece.x1), piece
+            if x0 - right > -MAX_KERNING * size and _are_alike(words[-1], piece):
+                words[-1], last, right = words[-1]._replace(text=words[-1].text + piece.text, x1=x1), piece, x1
                 continue
-        if word:
-            yield word
-        word = last = piece
-    if word:
-        yield word
+        words.append(piece)
+        last, right, baseline, size = piece, x1, own_baseline, own_size
+    return words
 
 
 def _are_alike(word: Word, piece: Word) -> bool:

@@ -9,9 +9,8 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
-from itertools import compress, count, repeat
-from operator import ne
+from itertools import accumulate, chain, compress, count, repeat
+from operator import add, ne, sub
 from sys import intern
 from typing import Any
 
@@ -19,9 +18,9 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from .. import limits
-from .native import gathered, untyped
-from .page import MAX_TILT_RADIANS, MIN_TEXT_POINTS, MIN_WIDTH_SHARE, Page, Word, tidy, upright
-from .right_to_left import RIGHT_TO_LEFT, join_words
+from .native import called, gathered, untyped
+from .page import MAX_TILT_RADIANS, MIN_TEXT_POINTS, MIN_WIDTH_SHARE, Page, Word, join_fragments, tidy, upright
+from .right_to_left import has_right_to_left, join_words
 
 ANGLE_SAMPLES = 15
 """This many characters are sampled to find which way up a page's text is."""
@@ -30,17 +29,16 @@ WIDEST_GLYPH = 1.05
 ASCENT = 0.8
 """About this share of a font's height is above the baseline."""
 WORD = re.compile(r"[^\s\x00]+")
+_GLYPH = re.compile(r"[^\s\x00][\udc00-\udfff]*")
+"""A surrogate pair is one character."""
 
 text_object = untyped(raw.FPDFText_GetTextObject, ctypes.c_void_p)
-_loose_box = untyped(raw.FPDFText_GetLooseCharBox)
-_matrix = untyped(raw.FPDFText_GetMatrix)
+_loose_box = untyped(raw.FPDFText_GetLooseCharBox, None)
+_matrix = untyped(raw.FPDFText_GetMatrix, None)
 _new = tuple.__new__
 """This makes a Word sooner than its constructor does, because no Python function is called."""
 _IN_PIECES = math.inf
 """This stands in for the baseline of a word that several objects draw. Such a word is measured glyph by glyph."""
-
-CharacterSpan = tuple[int, int]
-"""A span is the index of a word's first character, and of the one after its last."""
 
 
 def read_page(page: pdfium.PdfPage, number: int) -> Page:
@@ -58,7 +56,8 @@ def read_page(page: pdfium.PdfPage, number: int) -> Page:
         text_page = page.get_textpage()
         text = text_of(text_page)
     left, bottom, right, top = page.get_bbox()
-    words = join_words(read_fragments(text_page, text, turn))
+    fragments = read_fragments(text_page, text, turn)
+    words = join_words(fragments) if has_right_to_left(text) else join_fragments(fragments)
     text_page.close()
     width, height = (top - bottom, right - left) if turn % 180 else (right - left, top - bottom)
     return Page(number, width, height, words, turn=turn)
@@ -87,11 +86,25 @@ def _turn(text_page: pdfium.PdfTextPage, text: str, flag: int) -> int:
 
 def read_fragments(text_page: pdfium.PdfTextPage, text: str, turn: int) -> list[Word]:
     """Return the words and pieces of words. A character that is a space in `text` is passed over."""
-    spans = list(map(re.Match.span, WORD.finditer(text)))
     # PDFium reorders right-to-left lines by a guess, so there only each glyph's place is trusted.
-    if not text.isascii() and RIGHT_TO_LEFT.search(text):
-        spans = [glyph for span in spans for glyph in _glyphs(text, *span)]
-    return _Ruler(text_page, text, turn).measure(spans) if spans else []
+    texts, starts = _split(text, _GLYPH) if has_right_to_left(text) else _words(text)
+    return _Ruler(text_page, text, turn).measure(texts, starts) if texts else []
+
+
+def _words(text: str) -> tuple[list[str], list[int]]:
+    """Return the words, and the index at which each begins. Where spaces are plain, no pattern is needed."""
+    plain = text.replace("\r\n", "  ")
+    if not plain.isprintable():
+        return _split(text, WORD)
+    parts = plain.split(" ")
+    starts = map(add, accumulate(map(len, parts), initial=0), count())
+    return list(filter(None, parts)), list(compress(starts, parts))
+
+
+def _split(text: str, part: re.Pattern[str], offset: int = 0) -> tuple[list[str], list[int]]:
+    """Return the pattern's matches, and the index at which each begins if the text begins at `offset`."""
+    found = list(part.finditer(text))
+    return [match[0] for match in found], [offset + match.start() for match in found]
 
 
 class _Ruler:
@@ -102,38 +115,45 @@ class _Ruler:
         self._left, bottom, right, self._top = text_page.page.get_bbox()
         self._size = right - self._left, self._top - bottom
 
-    def measure(self, spans: Sequence[CharacterSpan]) -> list[Word]:
-        text, turn, left = self._text, self._turn, self._left
-        starts, ends = zip(*spans, strict=True)
-        lasts = [end - 1 for end in ends]
+    def measure(self, texts: Sequence[str], starts: Sequence[int]) -> list[Word]:
+        """Return these texts as words. Each begins at its index in `starts`."""
+        lasts = [start + len(text) - 1 for text, start in zip(texts, starts, strict=True)]
         words: list[Word] = []
         top = bottom = size = 0.0
-        for start, end, baseline, x0, y0, x1, y1 in zip(
-            starts, ends, self._baselines(starts, lasts), *self._edges(starts, lasts), strict=True
+        for text, start, baseline, x0, y0, x1, y1 in zip(
+            map(intern, texts), starts, self._baselines(starts, lasts), *self._edges(starts, lasts), strict=True
         ):
             if y0 != top or y1 != bottom:  # A line's words share these numbers, which saves memory.
                 top, bottom, size = y0, y1, y1 - y0
             if baseline is None:
                 continue
-            if size < MIN_TEXT_POINTS and baseline is not _IN_PIECES:
-                # For /ActualText, PDFium gives the box of the ink, and a minus has next to no height.
-                size = self._font_height(start)
-                top, bottom = baseline - ASCENT * size, baseline + (1 - ASCENT) * size
-                if size < MIN_TEXT_POINTS:
-                    continue
-            word = text[start:end]
-            is_doubtful = baseline is _IN_PIECES or not 0 < x1 - x0 < WIDEST_GLYPH * size * (end - start)
-            if is_doubtful and len(glyphs := _glyphs(text, start, end)) > 1:
-                words += self.measure(glyphs)
-                continue
-            if word[-1] == "f" and not turn and text.startswith(" ", end):
-                # An italic f reaches over the space after it, and would touch the next word.
-                space_left, _, space_right, _ = self._numbers(_loose_box, [end], 4)
-                x1 = min(x1, space_left - left) if x0 < space_left - left < space_right - left else x1
-            if not word.isascii():
-                word = tidy(word.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
-            words.append(_new(Word, (intern(word), x0, top, x1, bottom, baseline, size, None)))
+            word = _new(Word, (text, x0, top, x1, bottom, baseline, size, None))
+            is_sound = size >= MIN_TEXT_POINTS and 0.0 < x1 - x0 < WIDEST_GLYPH * size * len(text)
+            if is_sound and baseline is not _IN_PIECES and text[-1] != "f" and text.isascii():
+                words.append(word)
+            else:
+                words += self._mended(word, start)
         return words
+
+    def _mended(self, word: Word, start: int) -> list[Word]:
+        """Return what stands for a word whose first and last characters may not measure it, which may be nothing."""
+        text, x0, top, x1, bottom, baseline, size, _ = word
+        if size < MIN_TEXT_POINTS and baseline is not _IN_PIECES:
+            # For /ActualText, PDFium gives the box of the ink, and a minus has next to no height.
+            size = self._font_height(start)
+            top, bottom = baseline - ASCENT * size, baseline + (1 - ASCENT) * size
+            if size < MIN_TEXT_POINTS:
+                return []
+        is_doubtful = baseline is _IN_PIECES or not 0 < x1 - x0 < WIDEST_GLYPH * size * len(text)
+        if is_doubtful and not _GLYPH.fullmatch(text):
+            return self.measure(*_split(text, _GLYPH, start))
+        if text[-1] == "f" and not self._turn and self._text.startswith(" ", start + len(text)):
+            # An italic f reaches over the space after it, and would touch the next word.
+            left, _, right, _ = self._numbers(_loose_box, [start + len(text)], 4)
+            x1 = min(x1, left - self._left) if x0 < left - self._left < right - self._left else x1
+        if not text.isascii():
+            text = intern(tidy(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")))
+        return [_new(Word, (text, x0, top, x1, bottom, baseline, size, None))]
 
     def _font_height(self, index: int) -> float:
         _, _, c, d, _, _ = self._numbers(_matrix, [index], 6)
@@ -141,22 +161,28 @@ class _Ruler:
 
     def _baselines(self, starts: Sequence[int], lasts: Sequence[int]) -> list[float | None]:
         """Return each word's baseline, None if it is not level, or _IN_PIECES if several objects draw it."""
-        owners = list(map(text_object, repeat(self._handle), lasts))
+        owners = called(text_object, repeat(self._handle), lasts)
         # An object's characters follow each other, so only the first word that ends in it can begin in another.
         firsts = list(compress(count(), map(ne, owners, [0, *owners])))
-        first_owners = map(text_object, repeat(self._handle), map(starts.__getitem__, firsts))
-        matrices = iter(self._numbers(_matrix, list(map(lasts.__getitem__, firsts)), 6))
-        baselines: list[float | None] = []
-        for at, end, owner, a, b, c, d, x, y in zip(
-            firsts, [*firsts[1:], len(lasts)], first_owners, *[matrices] * 6, strict=True
-        ):
-            baseline = self._top - y
-            if self._turn:
-                baseline = upright((x - self._left, baseline) * 2, self._turn, *self._size)[1]
-            baselines += [baseline if _is_level(a, b, c, d, self._turn) else None] * (end - at)
-            if owner != owners[at] and len(_glyphs(self._text, starts[at], lasts[at] + 1)) > 1:
+        matrices = self._numbers(_matrix, list(map(lasts.__getitem__, firsts)), 6)
+        lengths = map(sub, [*firsts[1:], len(lasts)], firsts)
+        baselines = list(chain.from_iterable(map(repeat, self._levels(matrices), lengths)))
+        first_owners = called(text_object, repeat(self._handle), map(starts.__getitem__, firsts))
+        for at in compress(firsts, map(ne, first_owners, map(owners.__getitem__, firsts))):
+            if not _GLYPH.fullmatch(self._text, starts[at], lasts[at] + 1):
                 baselines[at] = _IN_PIECES
         return baselines
+
+    def _levels(self, matrices: Sequence[float]) -> Sequence[float | None]:
+        """Return the baseline of the text that each matrix places, or None if it is not level."""
+        a, b, c, d, xs, ys = (matrices[part::6] for part in range(6))
+        levels = [self._top - y for y in ys]
+        if self._turn:
+            places = zip(xs, levels, strict=True)
+            levels = [upright((x - self._left, y) * 2, self._turn, *self._size)[1] for x, y in places]
+        if odd := {slant for slant in set(zip(a, b, c, d, strict=True)) if not _is_level(*slant, self._turn)}:
+            return [None if slant in odd else y for slant, y in zip(zip(a, b, c, d, strict=True), levels, strict=True)]
+        return levels
 
     def _edges(self, starts: Sequence[int], lasts: Sequence[int]) -> Iterable[Sequence[float]]:
         """Return the words' left edges, their tops, their right edges and their bottoms, on the upright page."""
@@ -172,19 +198,12 @@ class _Ruler:
         )
         return zip(*turned, strict=True)
 
-    def _numbers(self, function: Callable[..., Any], indexes: Sequence[int], size: int) -> list[float]:
+    def _numbers(self, function: Callable[..., Any], indexes: Sequence[int], size: int) -> Sequence[float]:
         return gathered(function, (repeat(self._handle), indexes), len(indexes), ctypes.c_float, size, pointers=1)
 
 
-@lru_cache(maxsize=256)
 def _is_level(a: float, b: float, c: float, d: float, turn: int) -> bool:
     """Return whether text with these first four numbers in its matrix runs along the upright page, and has a width."""
     cosine, sine = math.cos(math.radians(turn)), math.sin(math.radians(turn))
     along, across = abs(a * cosine + b * sine), abs(b * cosine - a * sine)
     return across < MAX_TILT_RADIANS * along and along > MIN_WIDTH_SHARE * math.hypot(c, d)
-
-
-def _glyphs(text: str, start: int, end: int) -> list[CharacterSpan]:
-    """Return the span of each character. A surrogate pair is one character."""
-    starts = [index for index in range(start, end) if index == start or not "\udc00" <= text[index] <= "\udfff"]
-    return list(zip(starts, [*starts[1:], end], strict=True))

@@ -12,7 +12,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from ..validators.records import enclose
-from .page import MAX_KERNING, Word, join_fragments, tidy
+from .page import MAX_KERNING, Word, getter, join_fragments, tidy
 
 SPACE_GAP = 0.7
 """In text heights. Words that are further apart than this are in different cells, and keep their places."""
@@ -32,19 +32,24 @@ _ALEF_LAM = re.compile("([\u0622\u0623\u0625\u0627])(\u0644)")
 _PRESENTATION_FORM = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
+def has_right_to_left(text: str) -> bool:
+    """Return whether the text has such a letter. Most texts are plainly Western, which is quicker to see."""
+    return len(text.encode("latin-1", "ignore")) < len(text) and RIGHT_TO_LEFT.search(text) is not None
+
+
 def join_words(fragments: Iterable[Word]) -> list[Word]:
     """Return the words that these fragments form. Right-to-left text must come glyph by glyph."""
     pieces = list(fragments)
-    text = "".join(map(attrgetter("text"), pieces))
-    if text.isascii() or not RIGHT_TO_LEFT.search(text):
-        return list(join_fragments(pieces))
+    text = "".join(map(getter("text"), pieces))
+    if not has_right_to_left(text):
+        return join_fragments(pieces)
     mostly = len(RIGHT_TO_LEFT.findall(text)) > len(re.findall(_LETTER, text))
     lines: dict[float, list[Word]] = {piece.baseline: [] for piece in pieces if RIGHT_TO_LEFT.search(piece.text)}
     others: list[Word] = []
     for piece in pieces:
         near = (line for y, line in lines.items() if abs(y - piece.baseline) < MAX_KERNING * piece.size)
         next(near, others).append(piece)
-    words = list(join_fragments(others))
+    words = join_fragments(others)
     for line in lines.values():
         for run in _runs(join_fragments(_from_the_left(line))):
             words += _in_reading_order(run, mostly)

@@ -15,7 +15,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from ..validators.records import Box
-from .native import Handle, gathered, untyped
+from .native import Handle, called, gathered, untyped
 
 CLEAR_CONTRAST = 64
 """Of 255. A text is plain to see if its red, green or blue differs by this much from its background's."""
@@ -37,8 +37,8 @@ _clip = untyped(raw.FPDFPageObj_GetClipPath, Handle)
 _count_paths = untyped(raw.FPDFClipPath_CountPaths)
 _render_mode = untyped(raw.FPDFTextObj_GetTextRenderMode)
 _is_translucent = untyped(raw.FPDFPageObj_HasTransparency)
-_bounds = untyped(raw.FPDFPageObj_GetBounds)
-_fill_colour = untyped(raw.FPDFPageObj_GetFillColor)
+_bounds = untyped(raw.FPDFPageObj_GetBounds, None)
+_fill_colour = untyped(raw.FPDFPageObj_GetFillColor, None)
 
 
 class TextObject(NamedTuple):
@@ -75,7 +75,7 @@ def text_objects(page: pdfium.PdfPage, annotations: Sequence[Box], layered: bool
     off, so every text is doubtful.
     """
     count = raw.FPDFPage_CountObjects(page)
-    objects = _objects(list(map(_page_object, repeat(page.raw, count), range(count))))
+    objects = _objects(called(_page_object, repeat(ctypes.byref(page.raw.contents)), range(count)))
     handles, modes, bounds, colours, veiled = objects
     texts = [at for at, mode in enumerate(modes) if mode != _NO_TEXT]
     areas = [at for at, mode in enumerate(modes) if mode == _NO_TEXT and _is_area(handles[at], bounds[at])]
@@ -114,9 +114,11 @@ def _oddly_painted(objects: _Objects, texts: Sequence[int], page: Box) -> set[in
 
 def _objects(handles: list[Handle]) -> _Objects:
     """Return these objects, with each form replaced by the objects in it."""
-    modes = list(map(_render_mode, handles))
-    clips = map(_count_paths, map(_clip, handles))  # PDFium drops a rectangular clip that cuts nothing off.
-    veiled = [paths > 0 or translucent for paths, translucent in zip(clips, map(_is_translucent, handles), strict=True)]
+    modes = called(_render_mode, handles)
+    clips = called(_count_paths, called(_clip, handles))  # PDFium drops a rectangular clip that cuts nothing off.
+    veiled = [
+        paths > 0 or translucent for paths, translucent in zip(clips, called(_is_translucent, handles), strict=True)
+    ]
     objects = _Objects(
         handles, modes, _fours(_bounds, ctypes.c_float, handles), _fours(_fill_colour, ctypes.c_uint, handles), veiled
     )
@@ -124,7 +126,7 @@ def _objects(handles: list[Handle]) -> _Objects:
     for at in reversed(forms):
         form = handles[at]
         count = raw.FPDFFormObj_CountObjects(typed(form))
-        inner = _objects(list(map(_form_object, repeat(form, count), map(ctypes.c_ulong, range(count)))))
+        inner = _objects(called(_form_object, repeat(form), map(ctypes.c_ulong, range(count))))
         matrix = _matrix(form)
         if matrix.get() != (1, 0, 0, 1, 0, 0):
             inner.bounds[:] = [matrix.on_rect(*box) for box in inner.bounds]

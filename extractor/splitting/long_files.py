@@ -89,12 +89,12 @@ def cells_alone(reading: Reading) -> Reading:
     pages = {page.number: replace(page, words=()) for page in reading.pages}
 
     def detached(line: Line) -> Line:
-        return line._replace(page=pages[line.page.number])
+        return replace(line, page=pages[line.page.number])
 
     layouts = [
         replace(
             layout,
-            entries=[entry._replace(line=detached(entry.line)) for entry in layout.entries if entry.role == "header"],
+            entries=[replace(entry, line=detached(entry.line)) for entry in layout.entries if entry.role == "header"],
             prose=list(map(detached, layout.prose)),
             front=list(map(detached, layout.front)),
             outside=(),

@@ -4,7 +4,7 @@ import math
 import re
 import time
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -71,6 +71,18 @@ class Label:
                 return True
         return bool(self._regexes)
 
+    def indexes_in(self, squeezed: Sequence[str]) -> Iterable[int]:
+        """Return the index of each of the squeezed texts that the label may be in, in order."""
+        if self._regexes:
+            return range(len(squeezed))
+        return sorted({at for key in self._keys for at, text in enumerate(squeezed) if key in text})
+
+    def stands_in(self, text: str, squeezed: str) -> bool:
+        """Return whether `spans` would find anything."""
+        if self._regexes:
+            return bool(self.spans(text, squeezed))
+        return self.may_stand_in(squeezed) and self._pattern.search(text) is not None
+
     def spans(self, text: str, squeezed: str) -> list[LabelSpan]:
         """Return each place where the label stands in a text. `squeezed` must be `squeeze(text)`."""
         spans = []
@@ -89,6 +101,10 @@ class Label:
 
 
 NO_LABEL = Label()
+
+
+def any_of(labels: Iterable[Label]) -> Label:
+    return Label(list(dict.fromkeys(wording for label in labels for wording in label.wordings)))
 
 
 @cache
@@ -116,6 +132,8 @@ _PLAIN_MARKS = str.maketrans({char: group[1] for char, group in _ALIKE.items()})
 
 def squeeze(text: str) -> str:
     """Return the text without case or spaces, and with plain quotes and dashes for typographic ones."""
+    if text.isascii() and text.isprintable():
+        return text.replace(" ", "").lower()
     text = "".join(text.split()).casefold()
     return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_PLAIN_MARKS)
 

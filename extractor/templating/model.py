@@ -1,12 +1,12 @@
 """These records hold a compiled template. templates/schema.json describes each key."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ..notation.types import Notation, Type
 from ..validators.records import Box, FigureKind, Kind, Rules
-from .labels import Label, Regex
+from .labels import Label, Regex, any_of
 from .pins import Pin
 
 Wrap = Literal["below", "above", "around"]
@@ -51,6 +51,11 @@ class Table:
     """Each row prints its own date."""
     undated_is_text: bool = False
     """A line with no date of its own is text of the row above, even if it has an amount."""
+    labels: Label = field(init=False, compare=False, repr=False)
+    """This matches any label that gives a line of the table its role."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "labels", any_of([self.end, self.skip, *self.figures.values()]))
 
     @property
     def inherits_date(self) -> bool:

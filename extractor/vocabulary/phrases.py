@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 
 from .meanings import languages_for, read_language, words_of
 
-_ANY_LETTERS = "[^ ]*"
+_ANY_LETTERS, _NOTHING = "[^ ]*", "(?!)"
 LEGAL_FORM = re.compile(
     r"\b(?:GmbH|GMBH|AG|eG|KG|UG|Ltda?|LTDA?|Limited|Inc|INC|LLC|LLP|Corp|plc|PLC|Pty|B\.?V\.?|N\.?V\.?|S\.?A\.?S?|SARL"
     r"|S\.?r\.?l\.?|S\.?p\.?A\.?|S\.L\.|Lda|s\.r\.o\.|z o\.o\.|ApS|A/S|AB|Oy)(?!\w)"
@@ -18,13 +18,13 @@ LEGAL_FORM = re.compile(
 
 def has_phrase(text: str, topic: str) -> bool:
     plain = _plain(text)
-    return _pattern(topic, languages_for(plain)).search(plain) is not None
+    return _pattern(topic, plain).search(plain) is not None
 
 
 def is_phrase(text: str, topic: str) -> bool:
     """Return whether the text is one of the topic's phrases and nothing more."""
     plain = _plain(text)
-    return _pattern(topic, languages_for(plain)).fullmatch(plain) is not None
+    return _pattern(topic, plain).fullmatch(plain) is not None
 
 
 def topics_in(text: str) -> frozenset[str]:
@@ -41,7 +41,7 @@ def without_phrases(text: str, *topics: str) -> list[str]:
     """Return the text's other words, without case or accents."""
     plain = _plain(text)
     for topic in topics:
-        plain = _pattern(topic, languages_for(plain)).sub(" ", plain)
+        plain = _pattern(topic, plain).sub(" ", plain)
     return plain.split()
 
 
@@ -56,10 +56,18 @@ def _plain(text: str) -> str:
     return " ".join(words_of(text))
 
 
+@lru_cache(maxsize=1 << 14)
+def _pattern(topic: str, plain: str) -> re.Pattern[str]:
+    """Return an expression for those of the topic's phrases that may be in the text. All would be slow to compile."""
+    forms = [form for key, form in _forms(topic, languages_for(plain)) if key in plain]
+    return re.compile(_whole_words("|".join(forms) or _NOTHING))
+
+
 @cache
-def _pattern(topic: str, languages: tuple[str, ...]) -> re.Pattern[str]:
+def _forms(topic: str, languages: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Return the longest part and the expression of each of the topic's phrases, with the longest phrase first."""
     forms = sorted(map(_form, phrases_of(topic, languages)), key=lambda form: (-len(form), form))
-    return re.compile(_whole_words("|".join(forms)))
+    return [(max(form.split(_ANY_LETTERS), key=len), form) for form in forms]
 
 
 @cache
@@ -68,9 +76,9 @@ def _index(languages: tuple[str, ...]) -> tuple[dict[str, set[str]], list[tuple[
     wholes: dict[str, set[str]] = {}
     parts = []
     for topic in read_language("en")["phrases"]:
-        for form in map(_form, phrases_of(topic, languages)):
+        for key, form in _forms(topic, languages):
             if _ANY_LETTERS in form:
-                parts.append((max(form.split(_ANY_LETTERS), key=len), _whole_words(form), topic))
+                parts.append((key, _whole_words(form), topic))
             else:
                 wholes.setdefault(form, set()).add(topic)
     return wholes, parts

@@ -144,7 +144,9 @@ class DocumentView:
             name: self._cell(f"{key}/{name}", self._side_of(name, row), row.values.get(name), None)
             for name in self._grids.targets.types
         }
-        return _line(key, "added", new.line and place(new.line.cell()), "", self._by_side(cells)) | self._category(row)
+        return _line(
+            key, "added", place(new.line.cell()) if new.line else None, "", self._by_side(cells)
+        ) | self._category(row)
 
     def _side_of(self, name: str, row: Row) -> str:
         return name if name != "amount" or not self._is_statement else _side(row.amount)
