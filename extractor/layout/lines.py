@@ -21,8 +21,6 @@ SAME_SIZE = 0.05
 _LEFT, _TEXT, _LEVEL = getter("x0"), getter("text"), getter("baseline", "size")
 _new = tuple.__new__
 """This makes a named tuple sooner than its constructor does, because no Python function is called."""
-_UNREAD = Cell("", 0, (0, 0, 0, 0))[5:]
-"""These are the last fields of a cell that OCR has not read again."""
 
 Phrase = tuple[Word, ...]
 """A phrase is a run of words with ordinary spaces between them."""
@@ -55,10 +53,11 @@ class Line:
     def cell(self, words: Sequence[Word] = ()) -> Cell:
         """Return the given words of this line as one cell, or the whole line if none are given."""
         page, words = self.page, words or self.words
-        if len(words) == 1:
-            text, x0, top, x1, bottom, _, _, stored = words[0]
-            return _new(Cell, (text, page.number, (x0, top, x1, bottom), page.method, stored) + _UNREAD)
-        return _new(Cell, (" ".join(map(_TEXT, words)), page.number, box_of(words), page.method, None) + _UNREAD)
+        text, x0, top, x1, bottom, _, _, stored = words[0]
+        box = x0, top, x1, bottom
+        if len(words) > 1:
+            text, box, stored = " ".join(map(_TEXT, words)), box_of(words), None
+        return _new(Cell, (text, page.number, box, page.method, stored, None, None, "", ()))
 
     def has(self, label: Label) -> bool:
         return label.stands_in(self.text, self.squeezed)

@@ -7,7 +7,7 @@ names each reading in a template's terms, so that `NumberFormat` and `DateFormat
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from .currencies import SIGN, is_code
@@ -84,7 +84,7 @@ _DAY = r"(?P<day>[0-3]?\d)(?P<ordinal>st|nd|rd|th|er)?"
 _WEEKDAY = r"(?:(?P<weekday>(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*),? )?"
 _TIME = r"(?:(?: ?[,|/] ?| |T|-)(?P<time>\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?))?"
 _DATES = [
-    re.compile(rf"(?<![\d.,/])(?:(?<![A-Z])|(?=\d\d?\.\d\d?\.\d{{4}})){form}{_TIME}(?![\w/%]|[.,-]\d\d?(?![\d./]))")
+    rf"(?<![\d.,/])(?:(?<![A-Z])|(?=\d\d?\.\d\d?\.\d{{4}})){form}{_TIME}(?![\w/%]|[.,-]\d\d?(?![\d./]))"
     for form in (
         r"(?P<year>(?:19|20|25)\d\d)(?P<mark>[./-])(?P<month>[01]?\d)(?P=mark)(?P<day>[0-3]?\d)",
         r"(?:(?:(?P<year>\d{4})|(?P<era>(?:令和|平成) ?(?:\d\d?|元))) ?[年년] ?)?"
@@ -97,6 +97,7 @@ _DATES = [
         r"(?P<first>[0-3]?\d)(?P<mark>[./-])(?P<second>[0-3]?\d)(?:(?P=mark)(?P<year>(?:19|20|25)?\d\d)|\.(?!\d))?",
     )
 ]
+"""These patterns are slow to compile, so that waits until they are used. A template's reading needs none."""
 _HIGHEST = {"D": 31, "M": 12}
 _FORMAT_OF_PART = {
     "day": "D",
@@ -107,6 +108,7 @@ _FORMAT_OF_PART = {
     "time": "TIME",
     "era": "ERA",
 }
+_compiled = cache(re.compile)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -221,7 +223,7 @@ def _is_symbol(text: str | None) -> bool:
 
 
 def _dates(text: str, languages: tuple[str, ...] | None) -> Iterator[Date]:
-    for pattern in _DATES:
+    for pattern in map(_compiled, _DATES):
         start = 0
         while match := pattern.search(text, start):
             parts = match.groupdict()
