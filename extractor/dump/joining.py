@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..notation.lexer import is_figure, is_number
+from ..tables.headers import overlap
 from .model import Block, TextRow, is_bold, plain
 from .passages import Passage
 from .rows import TableDraft, columns_of, continues, lacks_figures, stacked
@@ -79,8 +80,8 @@ def _is_new_title(note: Passage, before: Sequence[DraftBlock], first: TableDraft
 def _matching_columns(first: TableDraft, second: TableDraft) -> list[int] | None:
     """Return the first table's column for each of the second's, which may lack a blank one or split a wide one."""
     places = []
-    for left, right in second.spans:
-        shared = [min(right, other[1]) - max(left, other[0]) for other in first.spans]
+    for span in second.spans:
+        shared = [overlap(span, other) for other in first.spans]
         places.append(shared.index(max(shared)))
         if max(shared) <= 0:
             return None

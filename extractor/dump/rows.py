@@ -6,7 +6,7 @@ from statistics import median
 from typing import NamedTuple
 
 from ..notation.lexer import is_amount, is_figure, is_number, is_year
-from .columns import Span
+from ..tables.headers import Span
 from .model import TableBlock, TextRow, Tiers, is_bold, plain
 
 MOSTLY = 0.6
@@ -15,6 +15,8 @@ NEARER = 0.25
 """Gaps that differ by more than this many text heights were meant to differ."""
 WRAP_GAP = 0.9
 """The lines of one cell are less than this many text heights apart."""
+ROW_GAP = 2.5
+"""A gap of more than this many text heights ends a table, unless the next line is just like a row."""
 VALUE_DIGITS = 6
 """A heading may hold a year and a quarter. Text with more digits is a value."""
 
@@ -69,10 +71,10 @@ def is_header(row: TextRow, body: Sequence[TextRow]) -> bool:
     over_figures = [plain(cell) for cell, kind in zip(row, columns_of(is_figure, body), strict=True) if cell and kind]
     if len(over_figures) > 1 and all(map(is_year, over_figures)):
         return True
-    return bool(over_figures) and not has_figures(row) and not any(map(_is_value, texts))
+    return bool(over_figures) and not has_figures(row) and not any(map(is_value, texts))
 
 
-def _is_value(text: str) -> bool:
+def is_value(text: str) -> bool:
     """Return whether the text is a value, such as an account number or a period, and so cannot be a heading."""
     digits = sum(map(str.isdigit, text))
     return digits >= VALUE_DIGITS and 3 * digits > len(text)

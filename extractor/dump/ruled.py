@@ -9,8 +9,8 @@ from ..layout.lines import Line
 from ..notation.lexer import is_amount, is_figure, is_number
 from ..reading.grid import SNAP, CellIndex, area, find_grids
 from ..reading.page import Word
+from ..tables.headers import Span
 from ..validators.records import Box, enclose
-from .columns import Span
 from .markers import with_whole_cells
 from .model import GroupHeading, Text, TextRow, Tiers
 from .order import regions

@@ -14,7 +14,7 @@ from ..templating.labels import squeeze
 from ..templating.names import COLUMNS, RESERVED_COLUMNS
 from ..validators.records import Kind
 from ..vocabulary.meanings import words_of
-from .headers import Header, Heading, Span, overlap, span_of
+from .headers import Header, Heading, Span, overlap, span_of, usual_span
 from .movements import Movement
 
 NOTE = "other_text"
@@ -106,8 +106,7 @@ def _headings_of(
             used[header].update(header.over((piece.x0, piece.x1), sheet.height) for piece in roles[row])
     found: dict[Chunk, Heading | str | None] = {}
     for column in columns_of(list(whole), TEXT_EDGES, sheet.slack):
-        widths = sorted(column, key=lambda piece: piece.x1 - piece.x0)
-        usual, span = span_of(widths[: len(widths) // 2 + 1]), span_of(column)
+        usual, span = usual_span(column), span_of(column)
         is_wordy = sum(sum(len(each.text) for each in whole[piece] if each.is_text) > 16 for piece in column) * 2 > len(
             column
         )

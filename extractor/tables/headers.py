@@ -53,6 +53,11 @@ def span_of(pieces: Sequence[Piece]) -> Span:
     return min(piece.x0 for piece in pieces), max(piece.x1 for piece in pieces)
 
 
+def usual_span(pieces: Sequence[Piece]) -> Span:
+    """Return the span of the narrower half of a column's pieces, which leaves out any that run into other columns."""
+    return span_of(sorted(pieces, key=lambda piece: piece.x1 - piece.x0)[: len(pieces) // 2 + 1])
+
+
 def side_named(sheet: Sheet, text: str) -> int:
     """Return 1 if a heading or title names money in and nothing else, -1 for money out, and otherwise 0."""
     meaning = sheet.meaning(text)

@@ -166,3 +166,21 @@ Deposits                  500.00               4,215.98
 """
     (table,) = tables(paper(page))
     assert table[0] == ["How to avoid it", "Required", "This month"]
+
+
+def test_a_header_that_a_typed_rule_parts_from_its_rows_is_theirs():
+    heading, *rows = FIRST_PAGE.splitlines()
+    (table,) = tables(paper("\n".join([heading, "-" * len(heading), *rows])))
+    assert table[0] == BOOKED[0]
+    assert table[-3:] == BOOKED[1:]
+
+
+def test_the_second_line_of_the_first_heading_is_no_row():
+    page = FIRST_PAGE.replace("In\n", "In\n(booked)\n", 1)
+    assert tables(paper(page)) == [[["Date (booked)", *BOOKED[0][1:]], *BOOKED[1:]]]
+
+
+def test_labels_and_values_above_a_figure_are_rows():
+    rows = [["Holder", "Jo Marsh"], ["Branch", "Averley"], ["Kind", "Savings"], ["Opened", "01/03/2025"]]
+    (table,) = tables(paper("\n".join(f"{label:12}{value}" for label, value in rows)))
+    assert [row for row in table if row] == rows
