@@ -1,7 +1,7 @@
 """Settle what the terms of a proved sum are. The sum is the same whichever they are, and the books are not."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
@@ -57,6 +57,24 @@ def with_tax_after_the_net(sheet: Sheet, scores: Scores, invoice: Invoice) -> In
         return invoice
     terms = (term._replace(name="adjustment") if term is charge else term for term in invoice.terms.each)
     return replace(invoice, terms=invoice.terms._replace(each=tuple(terms)))
+
+
+def in_one_column(sheet: Sheet, invoice: Invoice, figures: Container[Piece]) -> Invoice:
+    """Return the reading in which an amount that its line prints twice is the one in the other items' column.
+
+    An untaxed item has the same amount with tax as without. Only the `figures` may be items.
+    """
+
+    def prints_of(item: Piece) -> list[Piece]:
+        line = (each for each in sheet.pieces[item.at] if each is item or each in figures)
+        return [each for each in line if each.number and value_of(each) == value_of(item)]
+
+    columns = {sheet.column_of[item] for item in invoice.items if len(prints_of(item)) == 1}
+
+    def in_column(item: Piece) -> Piece:
+        return next((each for each in (item, *prints_of(item)) if sheet.column_of[each] in columns), item)
+
+    return replace(invoice, items={in_column(item): value for item, value in invoice.items.items()})
 
 
 def with_net_amounts(sheet: Sheet, invoice: Invoice) -> Invoice | None:

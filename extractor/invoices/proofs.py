@@ -20,7 +20,7 @@ from .candidates import LIKELY, PLAUSIBLE, item_likelihoods, ways_of
 from .claims import explained_sizes, likelier_totals, unused_pins
 from .figures import tags_of, value_of
 from .invoice import Invoice
-from .meanings import before_rounding, with_net_amounts, with_tax_after_the_net, with_terms_as_items
+from .meanings import before_rounding, in_one_column, with_net_amounts, with_tax_after_the_net, with_terms_as_items
 from .taxes import TaxReader
 from .terms import BUDGET, Terms, after_the_total, before_the_total
 
@@ -44,6 +44,7 @@ class Search:
     def __init__(self, sheet: Sheet, scores: Scores, hints: Hints, may_be_item: Sequence[Piece]) -> None:
         self._sheet, self._scores, self._hints = sheet, scores, hints
         self._likelihoods = item_likelihoods(sheet, scores, hints, may_be_item)
+        self._may_be_item = set(may_be_item)
         self._candidates = list(self._likelihoods)
 
     def proved(self) -> Invoice | None:
@@ -65,7 +66,8 @@ class Search:
             return None  # A subtotal always holds, and the checks are to name the total that does not.
         rivals = (self._difference(best, other) for other in others if other.cost < best.cost + CLEAR_LEAD)
         net = with_net_amounts(self._sheet, best)
-        return replace(self._completed(net) if net else best, rival=next(filter(None, rivals), None))
+        chosen = in_one_column(self._sheet, self._completed(net) if net else best, self._may_be_item)
+        return replace(chosen, rival=next(filter(None, rivals), None))
 
     def likeliest(self) -> Invoice:
         """Return the reading that the page most looks like. The checks then say where it fails."""

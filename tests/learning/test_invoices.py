@@ -159,3 +159,23 @@ def test_an_instalment_after_the_invoices_total_is_no_item():
     sums = [*TAXED[:2], ("Invoice total", "120.00"), ("Handset instalment", "15.00"), ("Total to pay", "135.00")]
     (document,) = learned(invoice(sums)).documents
     assert (values(document, "amount"), str(document.total)) == (["80.00", "20.00"], "120.00")
+
+
+def test_untaxed_items_do_not_make_the_column_with_tax_the_amounts():
+    page = """Fernhollow Hosting Inc.
+
+Invoice number   F-2041
+Invoice date     14 March 2025
+
+Product Name             Price        Tax   Total Charges
+Nightly backup          $40.00      $4.00          $44.00
+Domain                  $60.00      $0.00          $60.00
+Registry fee             $1.00      $0.00           $1.00
+Mailbox                 $10.00      $1.00          $11.00
+
+                                 Subtotal         $111.00
+                                      Tax           $5.00
+                              Grand Total         $116.00"""
+    taught = learned(page, currency="USD")
+    assert taught.template["columns"]["amount"] == {"heading": "Price"}
+    assert values(read_with(taught, page)[0], "amount") == ["40.00", "60.00", "1.00", "10.00"]
