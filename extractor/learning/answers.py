@@ -10,6 +10,7 @@ from ..errors import OpenQuestionError, ProofsumError
 from ..judgement.pointing import pin_at
 from ..judgement.questions import Answers, Hints, Question, Topic
 from ..judgement.sheet import Sheet
+from ..layout.lines import Match
 from ..notation.currencies import is_code
 from ..notation.lexer import Number, lex
 from ..notation.locales import normal_locale
@@ -125,11 +126,17 @@ def checked_pins(points: Sequence[str], sheet: Sheet) -> tuple[Pin, ...]:
         if not (known and text):
             raise ProofsumError(f"--point takes ROLE=TEXT, with one of these roles: {', '.join(get_args(PinRole))}.")
         matches = (match for line in sheet.lines for match in line.find(Label([text + ELLIPSIS])) if match.words)
-        if (match := next((each for each in matches if each.words[0] in each.line.words), None)) is None:
+        if (match := next(filter(_begins_a_value, matches), None)) is None:
             raise ProofsumError(f"--point names {text!r}, which is not printed. Type it as the page has it.")
         word = match.words[-1]
         pins.append(pin_at(sheet, known, match.line.page.number, word.x1 - 1, (word.top + word.bottom) / 2))
     return tuple(pins)
+
+
+def _begins_a_value(match: Match) -> bool:
+    """Return whether no digit runs into the text. So 139.04 is found in "$139.04", and not in "1,139.04"."""
+    joined = (word.text for word in match.head if word.x1 >= match.words[0].x0)
+    return not any(map(str.isdigit, "".join(joined)))
 
 
 def fit_hints(documents: Sequence[Document], hints: Hints) -> bool:

@@ -66,3 +66,17 @@ def test_a_point_that_makes_no_sense_is_refused(cli, tmp_path, point, cause):
     (tmp_path / "march.pdf").write_bytes(paper(month(ROWS)))
     done = cli("learn", "march.pdf", "--point", point)
     assert (done.returncode, cause in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(("typed", "status"), [("1,085.00", 0), ("085.00", 2)])
+def test_an_amount_is_found_behind_its_currency_sign_and_not_within_a_larger_one(cli, tmp_path, typed, status):
+    rows = ROWS.replace("   80.00", "1,080.00").replace("   85.00", "1,085.00")
+    page = month(rows, opening="Opening balance    $1,100.00", closing="Zork     $1,085.00")
+    (tmp_path / "march.pdf").write_bytes(paper(page))
+    assert cli("learn", "march.pdf", "--currency", "USD", "--point", f"closing_balance={typed}").returncode == status
+
+
+def test_a_second_tax_that_is_not_pointed_at_does_not_pass_as_an_item(cli):
+    path = TRAINING / "invoices/round-18/larkway-inn/issue-0.pdf"
+    done = cli("learn", path, "--locale", "en_US", "--point", "tax=9.68")
+    assert (done.returncode, "is a tax that stands among the items" in done.stderr) == (1, True)

@@ -244,3 +244,11 @@ def test_text_under_every_row_is_that_rows_even_after_an_empty_line():
     ]
     taught = learned(month("\n".join(rows), closing="Closing balance     80.00"))
     assert values(taught.documents[0], "description") == [f"Card payment {row.split()[-1]}" for row in rows]
+
+
+def test_the_dates_that_end_the_labels_above_the_balances_are_the_period():
+    rows = f"{ROWS}\n\nBalance on 31/03/2025\n                85.00"
+    taught = learned(month(rows, opening="Balance on 01/03/2025", closing="               100.00"))
+    fields = taught.documents[0].fields
+    assert amounts(taught) == ["-20.00", "5.00"]
+    assert [str(fields.get(name)) for name in ("period_start", "period_end")] == ["2025-03-01", "2025-03-31"]
