@@ -28,6 +28,12 @@ def beside(path: Path) -> Path:
     return path.with_name(path.stem + SUFFIX)
 
 
+def orphans(folder: Path) -> list[Path]:
+    """Return the folder's files of expected fields that have no document of their name beside them."""
+    documents = {path.stem for path in folder.glob("*") if path.suffix.lower() not in (".csv", ".json")}
+    return sorted(path for path in folder.glob(f"*{SUFFIX}") if path.name.removesuffix(SUFFIX) not in documents)
+
+
 def differences(path: Path, documents: Sequence[Document]) -> list[str]:
     """Return a line for each difference. A further check that holds is none. Raises InputError for a damaged file."""
     expected = _read(path)

@@ -68,6 +68,7 @@ class _ExpectedFiles:
     required: bool
     writer: Writer
     seen: set[Path] = field(default_factory=set)
+    folders: set[Path] = field(default_factory=set)
     written: list[Path] = field(default_factory=list)
     counts: Counter[bool] = field(default_factory=Counter)
     """This counts the comparisons by whether the rows agreed."""
@@ -80,6 +81,7 @@ class _ExpectedFiles:
             return {}
         if not outcome.item.path:
             return self._missing("expected rows can lie only beside a file on disk. Save it there.")
+        self.folders.add(outcome.item.path.parent)
         path, fields = expected.beside(outcome.item.path), expected_fields.beside(outcome.item.path)
         # A scan and a download of one name share the files: the first writes them, and the second is held to them.
         may_write = self.update and path not in self.seen and all(document.reconciled for document in documents)
@@ -109,7 +111,11 @@ class _ExpectedFiles:
         return {0: {"no expected rows": [message]}} if self.required else {}
 
     def notes(self) -> list[str]:
+        from ..batch.expected_fields import orphans
+
         notes = [f"Wrote {path}." for path in self.written]
+        left = (path for folder in sorted(self.folders) for path in orphans(folder))
+        notes += [f"{path} checks nothing: its document is gone. Put that back, or remove this." for path in left]
         if self.counts.total() > 1:
             notes.append(f"Expected rows: {self.counts[True]} of {self.counts.total()} files agree.")
         return notes

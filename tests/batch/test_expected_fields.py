@@ -60,3 +60,10 @@ def test_a_damaged_file_is_named(pinned, cli, tmp_path, text, message):
     (tmp_path / "a.expected.json").write_text(text)
     done = cli("check", "a.pdf")
     assert (done.returncode, message in done.stderr) == (1, True)
+
+
+def test_expected_fields_whose_document_is_gone_are_named(pinned, cli, tmp_path):
+    pinned("thornfield-current")
+    assert "checks nothing" not in cli("check", ".").stderr
+    (tmp_path / "a.pdf").rename(tmp_path / "b.pdf")
+    assert "a.expected.json checks nothing" in cli("check", "b.pdf").stderr
