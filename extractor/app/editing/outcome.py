@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -61,7 +61,7 @@ def work_out(task: FileTask, request: Request) -> Outcome:
     handles = Handles(parse_all(as_corrected(task.source, stretches, None))) if proposal else as_saved
     pending = PendingCorrections(saved, as_saved, handles)
     before = pending.as_json(task.source.sha256)
-    unfit += _correct(pending, request)
+    unfit += _apply(pending.apply, [each for each in request.changes if each.action not in OF_THE_SERIES], request)
     data = pending.as_json(task.source.sha256)
     file = CorrectedFile(task.source, stretches, lambda: from_json(data, "the screen") if data else None)
     if file.refusal and request.is_last_new:
@@ -106,24 +106,19 @@ def _series(task: FileTask, part: int, locale: str | None) -> Series:
 
 def _answers(series: Series, request: Request) -> tuple[Answers, int]:
     """Return what the user has said of the series in all, and how many changes could not be made."""
-    answers, unfit = series.said, 0
-    for change in (each for each in request.changes if each.action in OF_THE_SERIES):
-        try:
-            answers = series.changed(answers, change)
-        except ProofsumError:
-            if request.is_last_new and change is request.changes[-1]:
-                raise
-            unfit += 1
-    return answers, unfit
+    said = [series.said]
+    changes = [each for each in request.changes if each.action in OF_THE_SERIES]
+    unfit = _apply(lambda change: said.append(series.changed(said[-1], change)), changes, request)
+    return said[-1], unfit
 
 
-def _correct(pending: PendingCorrections, request: Request) -> int:
-    """Apply the changes that are corrections, and return how many could not be made."""
+def _apply(make: Callable[[Change], None], changes: Sequence[Change], request: Request) -> int:
+    """Make the changes, and return how many could not be made. The one that the user has just asked for raises."""
     unfit = 0
-    for change in (each for each in request.changes if each.action not in OF_THE_SERIES):
+    for change in changes:
         try:
-            pending.apply(change)
-        except InputError:
+            make(change)
+        except ProofsumError:
             if request.is_last_new and change is request.changes[-1]:
                 raise
             unfit += 1
