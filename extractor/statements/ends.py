@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
@@ -79,12 +79,11 @@ class Ends:
     def _candidates(self, role: str) -> dict[Decimal, Balance]:
         """Return the cheapest figure for each value that the opening or the closing balance may have."""
         hint = self._hints[role]
+        costs = {each: self._cost_as(role, each) for each in self._figures if hint is None or each.size == hint}
         found: dict[Decimal, Balance] = {}
-        for figure in self._figures:
-            if hint is not None and figure.size != hint:
-                continue
+        for figure in _without_namesakes(costs):
             for value, cost in self._values(figure):
-                balance = Balance(figure, value, cost + self._cost_as(role, figure) * (0.01 if hint is not None else 1))
+                balance = Balance(figure, value, cost + costs[figure] * (0.01 if hint is not None else 1))
                 if value not in found or balance.cost < found[value].cost:
                     found[value] = balance
         return found
@@ -216,6 +215,15 @@ class Ends:
                 return True
         left_out = (each for each in self._movements if each not in rows and each.balance is opening)
         return any(each.likelihood > 0.1 and each.figure.size not in (ZERO, opening.size) for each in left_out)
+
+
+def _without_namesakes(costs: Mapping[Piece, float]) -> list[Piece]:
+    """Return the figures, without those that are far less like the balance than another of their size.
+
+    The payment of a card's whole debt has the opening balance's size. It must not lend that balance its sign.
+    """
+    least = {figure.size: cost for figure, cost in sorted(costs.items(), key=lambda pair: -pair[1])}
+    return [figure for figure, cost in costs.items() if cost < least[figure.size] + RARE]
 
 
 def _budget(account: Account, points: set[int]) -> float:
