@@ -50,7 +50,11 @@ class StatementEvidence:
             sum(bool(row.balance and row.date) for each in records for row in each.rows) > SURE_LINKS
         )
         self.is_an_empty_month = self.is_proved and names_opening and not self.rows
-        self.weight = 3 * names_opening + max(map(self._weight_of, records), default=0)
+        self.is_undated = not dated
+        self.lines = _lines_of(judged)
+        by_figures = max(map(self._weight_of, records), default=0)
+        self.moves_a_named_balance = self.is_proved and names_opening and by_figures > 0
+        self.weight = 3 * names_opening + by_figures
 
     def _weight_of(self, record: Record) -> int:
         if not record.rows:
@@ -91,7 +95,9 @@ class InvoiceEvidence:
         is_named = any("tax" in tags_of(sheet, figure) for figure in sheet.figures)
         # An opening balance also leads from the rows to a last figure, but has no rate and is not called a tax.
         self.has_tax = self.is_proved and any(tax.rate or (tax.amount and is_named) for tax in record.taxes)
-        dated = sum(bool(sheet.pieces[at][0].formats) for at in _lines_of(judged))
+        self.adds_tax = self.has_tax and not judged.template.rules.gross
+        self.lines = _lines_of(judged)
+        dated = sum(bool(sheet.pieces[at][0].formats) for at in self.lines)
         is_dated = dated > max(self.rows / 2, 2) or dated >= self.rows
         self.weight = (
             2 * self.is_titled + 4 * self.has_product + 3 * self.has_tax + 2 * (self.is_proved and not is_dated)
@@ -112,13 +118,18 @@ def _is_a_product(row: Row) -> bool:
     return 100 * abs(abs(quantity * price) - abs(row.amount)) < abs(row.amount)
 
 
-def _lines_of(judged: Judged) -> list[int]:
+def _lines_of(judged: Judged) -> set[int]:
+    """Return the lines of the first table's rows."""
     places = {(entry.line.page.number, entry.line.top) for entry in judged.layouts[0].entries if entry.role == "body"}
-    return [at for at, line in enumerate(judged.sheet.lines) if (line.page.number, line.top) in places]
+    return {at for at, line in enumerate(judged.sheet.lines) if (line.page.number, line.top) in places}
 
 
 def kind_of(statement: StatementEvidence, invoice: InvoiceEvidence) -> Kind | None:
     """Return the file's kind, or None if only the user can say."""
+    # A bank that charges tax on its fees calls its statement an invoice too. That tax is no part of the sum.
+    is_the_same_table = 2 * len(statement.lines & invoice.lines) > len(statement.lines | invoice.lines)
+    if statement.moves_a_named_balance and is_the_same_table and not (invoice.adds_tax or invoice.has_product):
+        return "statement"
     # An invoice's list of payments leads from its total to its amount due, just as a statement's rows would.
     if invoice.has_tax and (invoice.is_titled or invoice.has_product or invoice.rows > 2 * statement.rows):
         return "invoice"
@@ -128,7 +139,8 @@ def kind_of(statement: StatementEvidence, invoice: InvoiceEvidence) -> Kind | No
     if abs(lead := statement.weight - invoice.weight) >= CLEAR_LEAD:
         return "statement" if lead > 0 else "invoice"
     if statement.is_proved and statement.rows:
-        return None if invoice.is_proved or invoice.is_titled or lead < 0 else "statement"
+        is_a_mere_sum = statement.is_undated and not statement.weight
+        return None if invoice.is_proved or invoice.is_titled or lead < 0 or is_a_mere_sum else "statement"
     if statement.is_proved and not invoice.is_proved:
         return None  # One figure is printed twice, and nothing calls it an opening balance.
     if invoice.is_proved and not invoice.weight:

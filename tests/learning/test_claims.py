@@ -139,3 +139,14 @@ def test_the_options_are_checked_and_named(cli, tmp_path):
     assert (open_question.returncode, "--currency USD" in open_question.stderr) == (2, True)
     assert (unknown.returncode, "is no known currency" in unknown.stderr) == (2, True)
     assert proofsum.learn(tmp_path / "a.pdf", currency="aud")["currency"] == "AUD"
+
+
+@pytest.mark.parametrize("figures", [SPENDING, ("0.00", "90.00", "-20.00", "-30.00", "15.00", "55.00")])
+def test_a_short_statement_that_is_titled_as_a_tax_invoice_stays_a_statement(figures):
+    opening, closing = (
+        f"{label:37}{figures[at]:>10}" for label, at in (("Opening balance", 0), ("Closing balance", -1))
+    )
+    head, rows = page(figures=figures, title="TAX INVOICE").split("Amount\n")
+    tax = "Fees excluding VAT   26.09\nVAT at 15%            3.91\nFees including VAT   30.00"
+    read = document(f"{head}Amount\n{opening}\n{rows}\n{closing}\n\n\n{tax}")
+    assert (read.kind, values(read, "amount")) == ("statement", list(figures[1:-1]))
