@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ..notation.dates import DateFormat
+from ..notation.dates import DateFormat, PrintedDate
 from ..notation.lexer import as_date
 from .pieces import Piece
 
@@ -18,6 +18,7 @@ FRONT_LINES = 60
 LONGEST_PART = 12
 FEWEST_IN_COLUMN = 3
 """Digits are taken for a date only where this many stand in one column."""
+FEWEST_IN_ORDER = 6
 _DIGIT_FORMATS = {8: ("YYYYMMDD", "DDMMYYYY", "MMDDYYYY"), 6: ("DDMMYY", "MMDDYY", "YYMMDD"), 4: ("DDMM", "MMDD")}
 _DIGITS = re.compile(r"(\d{8}|\d{6}|\d\d ?\d\d(?: \d\d(?! \d\d\b))?)(?: |$)")
 _YEARS = range(2000, 2041)
@@ -136,15 +137,24 @@ def _has_other_dates(column: Sequence[Piece], lines: Sequence[list[Piece]]) -> b
 
 
 def _digit_formats(column: Sequence[Piece], length: int) -> Iterator[str]:
-    """Yield the formats that read every entry as a day of a few months."""
+    """Yield the formats that read every entry as a day of a few months, or as a year's days in their order."""
     for form in _DIGIT_FORMATS.get(length, ()):
         readings = [DateFormat([form]).readings(piece.text) for piece in column] if _fits(form, column[0]) else [()]
         if all(readings):
             dates = [each[0] for each in readings]
             is_recent = all(date.year is None or date.year in _YEARS for date in dates)
             is_varied = len(set(dates)) > 1 or length == 8
-            if is_recent and is_varied and len({date[:2] for date in dates}) <= max(3, len(column) // 8):
+            is_brief = len({date[:2] for date in dates}) <= max(3, len(column) // 8)
+            if is_recent and is_varied and (is_brief or _run_through_a_year(dates)):
                 yield form
+
+
+def _run_through_a_year(dates: Sequence[PrintedDate]) -> bool:
+    days = [(date.year, date.month, date.day) for date in dates if date.year]
+    if len(days) < FEWEST_IN_ORDER or days not in (sorted(days), sorted(days, reverse=True)):
+        return False
+    year, month, day = min(days)
+    return max(days) <= (year + 1, month, day)
 
 
 def _fits(form: str, piece: Piece) -> bool:

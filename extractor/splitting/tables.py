@@ -152,10 +152,17 @@ def _is_invoice(sheet: Sheet, neighbour: Neighbour) -> bool:
             below = [figure.size for figure in column[end : end + ROW_LINES]]
             totals = [total for tax, total in product(below, below) if tax and abs(whole) + tax == total]
             if (abs(whole) in below[:1] or totals) and not any(map(neighbour.prints, (abs(whole), *totals))):
-                has_products = 2 * sum(_is_product(sheet, each) for each in column[start:end]) > end - start
-                if whole and (is_titled or (has_products and (totals or not neighbour.shares_lines))):
+                has_items = _are_items(sheet, column[start:end])
+                if whole and (is_titled or (has_items and (totals or not neighbour.shares_lines))):
                     return True
     return False
+
+
+def _are_items(sheet: Sheet, amounts: Sequence[Piece]) -> bool:
+    """Return whether most are products. So are the balances times days from which interest is due, but in no words."""
+    between = sheet.pieces[amounts[0].at : amounts[-1].at + 1]
+    is_wordless = len(amounts) > 1 and not any(piece.is_text for line in between for piece in line)
+    return not is_wordless and 2 * sum(_is_product(sheet, each) for each in amounts) > len(amounts)
 
 
 def _is_product(sheet: Sheet, amount: Piece) -> bool:

@@ -59,6 +59,11 @@ Due            Payee                 Sum      Balance
 3 Apr 2025     Gym                 20.00        75.00
 9 Apr 2025     Phone               15.00        60.00
 12 Apr 2025    Water               11.00        49.00""",
+    "scale of interest": """Value          Balance    Days     Product
+1 Mar 2025      110.00       3      330.00
+4 Mar 2025      105.00      20    2,100.00
+24 Mar 2025      90.00       8      720.00
+Sum of products                   3,150.00""",
     "summary": "Year so far\nPaid in         700.00\nPaid out        450.00\nDifference      250.00",
 }
 
