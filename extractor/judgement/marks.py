@@ -46,15 +46,13 @@ def _join_mark_below(upper: list[Piece], lower: list[Piece]) -> None:
                 abs(figure.x1 - mark.x1) < figure.height and 0 < mark.middle - figure.middle < 1.8 * figure.height
             )
             if figure.number and figure.sign_form == "bare" and is_under:
-                number = figure.number._replace(form=f"{figure.number.form} {mark.text}")
-                text, apart = f"{figure.text} {mark.text}", (*figure.set_apart, *mark.words)
-                upper[at] = replace(figure, text=text, number=number, formats=(), set_apart=apart)
+                upper[at] = replace(_with_mark(figure, mark), set_apart=(*figure.set_apart, *mark.words))
                 lower.remove(mark)
                 break
 
 
 def _joined(lines: Sequence[list[Piece]], at: int) -> list[Piece]:
-    pieces = list(lines[at])
+    pieces = _with_leading_marks(lines[at])
     for join in (_join_currency, _join_sign, _join_currency):
         index = 0
         while index < len(pieces):
@@ -65,6 +63,29 @@ def _joined(lines: Sequence[list[Piece]], at: int) -> list[Piece]:
             else:
                 index += 1
     return pieces
+
+
+def _with_leading_marks(line: Sequence[Piece]) -> list[Piece]:
+    """Return the line with one piece for each phrase such as "CR 30.00", whose text then has the mark last."""
+    pieces = list(line)
+    for mark, figure in pairwise(line):
+        is_a_phrase = mark.starts_phrase and not mark.ends_phrase and figure.ends_phrase
+        if is_a_phrase and mark.text.casefold() in LETTER_SIGNS and _is_bare_amount(figure):
+            marked = _with_mark(figure, mark)
+            pieces[pieces.index(figure)] = replace(marked, words=(*mark.words, *figure.words), starts_phrase=True)
+            pieces.remove(mark)
+    return pieces
+
+
+def _is_bare_amount(piece: Piece) -> bool:
+    return piece.number is not None and piece.sign_form == "bare" and not piece.text.isdigit()
+
+
+def _with_mark(figure: Piece, mark: Piece) -> Piece:
+    """Return the figure as if this mark followed it."""
+    assert figure.number
+    number = figure.number._replace(form=f"{figure.number.form} {mark.text}")
+    return replace(figure, text=f"{figure.text} {mark.text}", number=number, formats=())
 
 
 def _neighbours(pieces: Sequence[Piece], index: int) -> list[int]:

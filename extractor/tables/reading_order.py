@@ -50,7 +50,7 @@ def _in_lanes(sheet: Sheet, page: list[Movement]) -> list[Movement]:
     if not starts:
         return page
     ordered: list[Movement] = []
-    for first, last in _regions(sorted(movement.at for movement in starts), likely):
+    for first, last in _regions(sheet, sorted(movement.at for movement in starts), likely):
         inside = [movement for movement in page if first <= movement.at <= last]
         edges = sorted(date for movement, date in starts.items() if first <= movement.at <= last)
         amounts = [movement.figure.x0 for movement in inside]
@@ -83,15 +83,20 @@ def _start_of_later_lane(sheet: Sheet, movement: Movement, likely: Sequence[Move
     return cells[0].x0 if cells and _SERIAL.fullmatch(cells[0].text) else next(d.x0 for d in dates if d.x0 >= edge)
 
 
-def _regions(lines: Sequence[int], likely: Sequence[Movement]) -> Iterator[tuple[int, int]]:
+def _regions(sheet: Sheet, lines: Sequence[int], likely: Sequence[Movement]) -> Iterator[tuple[int, int]]:
     """Yield the first and last line of each stretch that has a later lane."""
     first = lines[0]
     for at, following in pairwise([*lines, sys.maxsize]):
-        if following - at > 3 * LANE_LINES:
+        if following - at > 3 * LANE_LINES or any(map(_heads_lanes, sheet.pieces[at + 1 : following])):
             # The first lane is often longer by a row, and on its own baselines it may begin a line sooner.
             beyond = [each.at for each in likely if each.at == at + 1 or each.at == first - 1]
             yield min([first, *beyond]), max([at, *beyond])
             first = following
+
+
+def _heads_lanes(line: Sequence[Piece]) -> bool:
+    """Return whether a line is the header of further blocks, which prints the same headings over each."""
+    return len(line) >= 2 * len({piece.text for piece in line}) > 2 and all(piece.is_text for piece in line)
 
 
 def _number_columns(sheet: Sheet, movements: Sequence[Movement]) -> None:
