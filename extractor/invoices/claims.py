@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import accumulate, combinations, product
+from itertools import accumulate, combinations, groupby, product
 
 from ..judgement.pieces import Piece
 from ..judgement.pointing import pieces_of_pins
@@ -176,11 +176,15 @@ def _sums_of_some(invoice: Invoice) -> set[Decimal]:
 
 
 def _is_part_of_a_sum(sheet: Sheet, figure: Piece, known: set[Decimal]) -> bool:
-    """Return whether a figure and its neighbours in its column break down one that is explained."""
+    """Return whether a figure and its neighbours in its column break down one that is explained.
+
+    A long annex does so only as a whole.
+    """
     column = sheet.figure_columns[sheet.column_of[figure]]
     index = column.index(figure)
     ends = product(
         range(max(index - MOST_TAXED, 0), index + 1), range(index + 1, min(index + MOST_TAXED, len(column)) + 1)
     )
-    runs = (column[start:end] for start, end in ends if end - start > 1)
+    whole = next(run for _, own in groupby(column, lambda each: each.size in known) if figure in (run := list(own)))
+    runs = (run for run in (whole, *(column[start:end] for start, end in ends)) if len(run) > 1)
     return any(abs(sum(map(value_of, run))) in known and all(each.size not in known for each in run) for run in runs)

@@ -56,6 +56,7 @@ def _weight_of_label(sheet: Sheet, date: Piece, name: str) -> float:
     if meaning.has("invoice") and meaning.has("number") and meaning.unknown < 2 and not meaning.has("order", "due"):
         return BARE  # The title goes on with the number and the date.
     is_another = "print_date" in sheet.tags(label) or (meaning.has("order") and not meaning.has("invoice"))
+    is_another |= meaning.within("reference")
     is_another |= label.count("(") > label.count(")")  # It is a remark.
     sentence = label if date.ends_phrase else f"{label} {sheet.label_after(date)}"
     is_in_sentence = sentence.count(" ") > SENTENCE_WORDS and not meaning.has("invoice", "date")

@@ -42,8 +42,7 @@ def with_terms_as_items(sheet: Sheet, scores: Scores, invoice: Invoice) -> Invoi
 
 
 def _looks_like_an_item(sheet: Sheet, scores: Scores, figure: Piece) -> bool:
-    odds = scores.final[figure]
-    return odds["adjustment"] < max(odds.values()) or bool(sheet.pieces[figure.at][0].formats)
+    return scores.final[figure]["adjustment"] < LIKELY or bool(sheet.pieces[figure.at][0].formats)
 
 
 def with_tax_after_the_net(sheet: Sheet, scores: Scores, invoice: Invoice) -> Invoice:
@@ -97,7 +96,8 @@ def with_net_amounts(sheet: Sheet, invoice: Invoice) -> Invoice | None:
 
 def _is_headed_as_amount(sheet: Sheet, figure: Piece) -> bool:
     """A net price is also the net amount wherever the quantity is one."""
-    meaning = sheet.meaning(next((each.text for each in sheet.above(figure, HEADING_LINES) if has_letters(each)), ""))
+    heading = next((each for each in sheet.above(figure, HEADING_LINES) if has_letters(each)), None)
+    meaning = sheet.meaning(f"{sheet.label_above(heading)} {heading.text}" if heading else "")
     return meaning.has("total", "amount") or not meaning.has("price", "unit")
 
 

@@ -26,6 +26,7 @@ from .terms import BUDGET, Terms, after_the_total, before_the_total
 
 SURE, LIKELY_SUM = 0.97, 0.8
 MOST_CHOICES, MOST_TOTALS, MOST_READINGS = 80, 8, 16
+LONG_TABLE = 8
 CLEAR_LEAD = 1.0
 """A second reading that also holds makes the invoice a question, unless it costs this much more."""
 TOGETHER = 0.5
@@ -99,7 +100,7 @@ class Search:
         return {figure: value_of(figure) for figure in figures}
 
     def _moves(self) -> Iterator[Choice]:
-        """Yield each doubtful item, each page of items, and each other column that the items' amounts may be in."""
+        """Yield each doubtful item, each page of items, those after the total, and each other column of amounts."""
         looks, indexes = self._scores.by_looks, {figure: at for at, figure in enumerate(self._candidates)}
         costs = {figure: cost_of_turning(each) for figure, each in self._likelihoods.items()}
         likely = {each.at: each for each in self._candidates if self._likelihoods[each] > LIKELY}
@@ -114,9 +115,18 @@ class Search:
                 if figure.size and min(likelihood, looks[figure]["row"]) < SURE:
                     yield Choice(costs[figure], frozenset({indexes[figure]}))
                 groups[figure.page, self._sheet.column_of[figure], likelihood > LIKELY].append(figure)
+                if likelihood > LIKELY and figure.at > self._end_of_sums:
+                    groups["annex"].append(figure)
         for figures in (each for each in groups.values() if len(each) > 1):
             turned = {indexes[each] for figure in figures for each in (figure, likely.get(figure.at, figure))}
             yield Choice(sum(map(costs.__getitem__, figures)) / len(figures) + TOGETHER, frozenset(turned))
+
+    @cached_property
+    def _end_of_sums(self) -> float:
+        """Return the line of the first sure total that follows a sure item."""
+        first = min((each.at for each in self._sure_items), default=math.inf)
+        totals = (each.at for each, odds in self._scores.final.items() if odds["total"] > SURE and each.at > first)
+        return min(totals, default=math.inf)
 
     def _is_astray(self, item: Piece) -> bool:
         sure = self._sure_items
@@ -140,8 +150,15 @@ class Search:
         odds = self._scores.final[figure]
         return odds["tax"] > LIKELY or max(odds["subtotal"], odds["total"]) > LIKELY_SUM
 
+    def _choices(self) -> list[Choice]:
+        """Return the sets of items to turn. In a long table, single items would crowd out the turn of a column."""
+        moves = list(self._moves())
+        choices = list(cheapest_choices(moves, MOST_CHOICES, BUDGET))
+        tried = {choice.turned for choice in choices}
+        return choices + [move for move in moves if len(move.turned) > LONG_TABLE and move.turned not in tried]
+
     def _readings(self) -> Iterator[Invoice]:
-        for choice in cheapest_choices(list(self._moves()), MOST_CHOICES, BUDGET):
+        for choice in self._choices():
             printed = self._items(choice.turned)
             if not self._may_be_a_table(printed):
                 continue
@@ -177,13 +194,20 @@ class Search:
         return dict(after_the_total(self._sheet, self._scores))
 
     def _cost_as_total(self, figure: Piece) -> float:
-        """Where nothing comes between them, the amount due is the total, and so is the subtotal."""
+        """Where nothing comes between them, the amount due is the total, and so is the subtotal.
+
+        A receipt on which nothing is left to pay may print its total only as what was paid.
+        """
+        if figure.size == self._hints.total:
+            return 0
         odds = self._scores.final[figure]
-        return (
-            0
-            if figure.size == self._hints.total
-            else cost_of(odds["total"] + 0.4 * odds["due"] + 0.05 * odds["subtotal"])
-        )
+        as_paid = odds["after"] if self._is_settled_without_a_total and "paid" in tags_of(self._sheet, figure) else 0
+        return cost_of(odds["total"] + 0.4 * (odds["due"] + as_paid) + 0.05 * odds["subtotal"])
+
+    @cached_property
+    def _is_settled_without_a_total(self) -> bool:
+        likely = [each for each, odds in self._scores.final.items() if odds["total"] + odds["due"] > LIKELY]
+        return bool(likely) and not any(each.size for each in likely)
 
     @cached_property
     def _totals(self) -> list[Piece]:

@@ -1,0 +1,51 @@
+"""Each of these drawn series has a habit that the search must allow for. Its truth files say what is printed."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.paper import values
+
+from .teacher import learned, read_with
+
+TRAINING = Path(__file__).parents[2] / "training"
+SERIES = {
+    "a statement titled as a tax invoice": "statements/round-18/verveon-bank",
+    "a quarter's dates in digits, and a scale of interest": "statements/round-18/banca-strona",
+    "two grids of rows with a table between them": "statements/round-18/hallomar-bank",
+    "a mark before its amount, and calls listed after the total": "invoices/round-26/norvoix-business",
+    "many items whose amount is not their product": "invoices/round-26/rouvek-fuel-card",
+    "a long annex to one item": "invoices/round-26/tablejour-titres",
+    "an unnamed charge among the items": "invoices/round-26/commonvale-disposal",
+    "a total that is printed only as paid": "invoices/round-9/postling-mail",
+    "net prices under a stacked heading": "invoices/round-1/kaufelda-marktplatz",
+}
+
+
+def documents_and_truths(series, **said):
+    paths = sorted((TRAINING / series).glob("*.pdf"))
+    truths = [json.loads(path.with_suffix(".truth.json").read_text(encoding="utf-8")) for path in paths]
+    taught = learned(paths[0].read_bytes(), locale=truths[0]["locale"], **said)
+    return [(read_with(taught, path.read_bytes()), truth) for path, truth in zip(paths, truths, strict=True)]
+
+
+@pytest.mark.parametrize("habit", SERIES)
+def test_the_first_document_teaches_both(habit):
+    for (document,), truth in documents_and_truths(SERIES[habit]):
+        columns = ("amount",) if truth["kind"] == "invoice" else ("date", "amount")
+        printed = [tuple(row[name] for name in columns) for row in truth["rows"]]
+        read = zip(*(values(document, name) for name in columns), strict=True)
+        assert (document.status, sorted(read)) == ("reconciled", sorted(printed))
+        assert str(document.fields.get("total")) == str(truth.get("total"))
+
+
+def test_the_payment_of_a_cards_debt_does_not_turn_the_opening_balance():
+    """Only its colour shows that the payment is money in. As a purchase, it would hold on a balance in credit."""
+    found = documents_and_truths("statements/round-18/k9-grafite-bank", signs="card")
+    assert [document.status for (document,), _ in found] == ["failed", "failed"]
+
+
+def test_a_reference_that_looks_like_a_date_is_not_the_invoices():
+    (document,), truth = documents_and_truths("invoices/round-12/halvard-tennyck")[0]
+    assert str(document.fields.get("date")) in (truth["date"], "None")
