@@ -111,7 +111,8 @@ def _mark_digit_columns(lines: list[list[Piece]]) -> None:
                 if piece.is_alone and not piece.formats and (digits := _DIGITS.fullmatch(piece.text)):
                     columns[round(piece.x0 / piece.height), len(digits[1].replace(" ", ""))].append(piece)
     for (_, length), column in columns.items():
-        is_in_a_cheque_grid = any(other.formats for piece in column[:1] for other in lines[piece.at]) and length == 4
+        beside = (other for other in lines[column[0].at] if other.formats and not other.text.isdigit())
+        is_in_a_cheque_grid = length == 4 and any(other.starts_phrase for other in beside)
         formats = tuple(_digit_formats(column, length))
         is_a_number = " " not in column[0].text and (
             is_in_a_cheque_grid or _are_serial(column) or _has_other_dates(column, lines)

@@ -27,7 +27,7 @@ class RowDate(NamedTuple):
     """The date is printed for this row, and not for an earlier one of its day."""
     second: Piece | None = None
     is_illegible: bool = False
-    """Something like a date stands in its date's place, so it may not take another row's."""
+    """It may not take another row's date: something like a date stands in its place, or the others are quoted."""
 
 
 class Dating(NamedTuple):
@@ -61,10 +61,11 @@ def date_rows(
         is_continued = bool(first) or not _begins_a_table(sheet, own[0], before)
         dates = _centred_between_rules(sheet, own, first) or _assign(own, first, last if is_continued else None)
         seconds = _assign(own, columns[1], None) if len(columns) > 1 else _stacked_seconds(dates, first)
+        are_quoted = _are_quoted(own, first)
         for row in own:
             second = seconds.get(row)
             found[row] = dates[row]._replace(second=second.date if second and second.is_own else None)
-            if not dates[row].is_own and first and _is_like_a_date(row.beside(sheet)[0], first):
+            if not dates[row].is_own and first and (are_quoted or _is_like_a_date(row.beside(sheet)[0], first)):
                 found[row] = RowDate(None, False, is_illegible=True)
         last = dates[own[-1]].date
     return Dating(_without_trailing_charges(sheet, found), is_open)
@@ -75,6 +76,12 @@ def _begins_a_table(sheet: Sheet, row: Movement, before: Sequence[Movement]) -> 
     is_next_page = bool(before) and before[-1].figure.page < row.figure.page
     own = (at for at in row.section.titles if not is_next_page or sheet.wordings[wording(sheet.lines[at])] < 2)
     return row.section.has_own_header and next(own, None) is not None
+
+
+def _are_quoted(rows: Sequence[Movement], dates: Sequence[Piece]) -> bool:
+    """Return whether the dates stand within the rows' descriptions. Such a date says nothing of the next row."""
+    lines = {row.at for row in rows}
+    return bool(dates) and all(date.at in lines and not (date.starts_phrase or date.ends_phrase) for date in dates)
 
 
 def _is_like_a_date(piece: Piece, column: Sequence[Piece]) -> bool:

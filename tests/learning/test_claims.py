@@ -150,3 +150,10 @@ def test_a_short_statement_that_is_titled_as_a_tax_invoice_stays_a_statement(fig
     tax = "Fees excluding VAT   26.09\nVAT at 15%            3.91\nFees including VAT   30.00"
     read = document(f"{head}Amount\n{opening}\n{rows}\n{closing}\n\n\n{tax}")
     assert (read.kind, values(read, "amount")) == ("statement", list(figures[1:-1]))
+
+
+def test_a_date_that_a_description_quotes_is_not_given_to_the_next_row():
+    texts = ("Card 03.03.2025 Corner Books", "Card 14.03.2025 Mill Cafe", "Rent", "Card 27.03.2025 Fern Grocers")
+    rows = "".join(f"\n{text:37}{amount:>10}" for text, amount in zip(texts, SPENDING[1:-1], strict=True))
+    head = page().split("Date    ")[0]
+    assert not learned(f"{head}Description                              Amount{rows}", locale="en_GB").proved
