@@ -18,6 +18,9 @@ PARTY_LINES, PARTY_INDENT = 4, 130
 """A heading such as Seller is at most this many lines above its name, and this many points to the left."""
 TILL_WIDTH = 330
 """In points. A narrower page is a till's, which names no customer."""
+LOGO_SIZE = 1.5
+"""A logo is at least this many times as high as the usual text."""
+STEM_LETTERS, FIRM_WORDS = 6, 4
 LONGER = 0.15
 """A longer text that holds the likeliest one is taken in its place from this likelihood on."""
 
@@ -123,8 +126,26 @@ def find_names(sheet: Sheet, lines: Sequence[int], models: Models) -> Names:
     is_clear = max(customers.values(), default=0) > SURE_ENOUGH or is_of_a_till
     signs = ("key in domain", "key in foot", "under: tax_id_label", "contacts below")
     borne_out = {spot: is_clear or bool(parties.get(spot)) or any(map(features[spot].get, signs)) for spot in own}
+    if brand := _brand(sheet, lines, [spot for spot, each in odds.items() if each["customer"] < SURE_ENOUGH]):
+        others = (spot for spot in own if brand not in squeeze(spot.text) and not LEGAL_FORM.search(spot.text))
+        borne_out |= {spot: False for spot in others if not parties.get(spot)}
     # Beside a name that is labelled as the seller's, one that has only its place to show is no rival.
     return Names({spot: each for spot, each in own.items() if borne_out[spot] or not sellers}, borne_out)
+
+
+def _brand(sheet: Sheet, lines: Sequence[int], spots: Sequence[Spot]) -> str | None:
+    """Return how the name in the largest type begins, if a firm's legal name begins so too.
+
+    Another name with no legal form is then that of a branch, or of its town.
+    """
+    named = [spot for spot in spots if own_words(sheet, spot.text)]
+    largest = max(named, key=lambda spot: spot.phrase[0].size, default=None)
+    if largest is None or largest.phrase[0].size < LOGO_SIZE * sheet.height:
+        return None
+    stem = _key(sheet, largest)[:STEM_LETTERS]
+    texts = (sheet.lines[at].text for at in lines)
+    firms = (text[: form.start()].split()[-FIRM_WORDS:] for text in texts for form in LEGAL_FORM.finditer(text))
+    return stem if any(word.casefold().startswith(stem) for words in firms for word in words) else None
 
 
 def _is_a_label(sheet: Sheet, text: str) -> bool:

@@ -11,7 +11,8 @@ from .meanings import languages_for, read_language, words_of
 
 _ANY_LETTERS, _NOTHING = "[^ ]*", "(?!)"
 LEGAL_FORM = re.compile(
-    r"\b(?:GmbH|GMBH|AG|eG|KG|UG|Ltda?|LTDA?|Limited|Inc|INC|LLC|LLP|Corp|plc|PLC|Pty|B\.?V\.?|N\.?V\.?|S\.?A\.?S?|SARL"
+    r"\b(?:(?:GmbH|GMBH|AG|UG)(?: ?[&+] ?C[oO]\.? ?KG(?:aA)?)?|eG|KG|Ltda?|LTDA?|Limited|Inc\.?|INC\.?|LLC|LLP|Corp"
+    r"|plc|PLC|Pty(?: Ltd| Limited)?|B\.?V\.?|N\.?V\.?|S\.?A\.?S?|SARL"
     r"|S\.?r\.?l\.?|S\.?p\.?A\.?|S\.L\.|Lda|s\.r\.o\.|z o\.o\.|ApS|A/S|AB|Oy)(?!\w)"
 )
 
