@@ -129,7 +129,7 @@ def _needed_by_balances(sheet: Sheet, scores: Scores, likelihoods: Mapping[Piece
     for figure in (each for each in sheet.figures if each.is_alone):
         if sheet.column_of[figure] in of_balances:
             doubtful = [each for each in between if each not in rows]
-            if last and doubtful:
+            if last and doubtful and any(scores.final[each]["balance"] > LIKELY for each in (last, figure)):
                 change = abs(printed(figure) - printed(last))
                 is_needed = change not in _nets(sheet, rows.intersection(between))
                 yield from doubtful if is_needed and change in _nets(sheet, between) else ()

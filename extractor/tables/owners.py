@@ -15,6 +15,9 @@ from .row_text import TableText, TextLine
 
 HABIT_LINES, HABIT_WEIGHT = 6, 0.1
 """Where this many lines are set alike and are mostly rows' text, each is so much less likely to be nobody's."""
+HALF_A_LINE = 0.6
+"""In text heights."""
+MOST_ROWS = 0.9
 _RULE = re.compile(r"[-=_*]{12,}")
 """A printer that draws no lines parts a table from its head with a row of dashes."""
 _WORD = re.compile(r"[^\W\d_]{3}|[\u0900-\ud7af]")
@@ -55,6 +58,12 @@ def _is_above_the_header(line: TextLine) -> bool:
     return line.at < row.section.header.lines.start < row.at
 
 
+def _level_row(line: TextLine) -> Movement | None:
+    first = line.pieces[0]
+    rows = (row for row in (line.above, line.below) if row and row.figure.page == first.page)
+    return next((row for row in rows if abs(row.figure.middle - first.middle) < HALF_A_LINE * first.height), None)
+
+
 def _has_words(pieces: Sequence[Piece]) -> bool:
     return any(piece.is_text and _WORD.search(piece.text) for piece in pieces)
 
@@ -64,6 +73,9 @@ class _Owners:
         self._table = table
         self._indents = {line.at: round(line.pieces[0].x0) for gap in table.gaps for line in gap}
         self._wordless = {row for row, own in table.own.items() if not _has_words(own)}
+        self._level_rows: dict[int, set[Movement]] = defaultdict(set)
+        for line in (line for gap in table.gaps for line in gap):
+            self._level_rows[self._indents[line.at]].update(filter(None, [_level_row(line)]))
 
     def of_all(self, odds: Sequence[Odds]) -> Iterator[Movement | None]:
         scores = iter(self._like_their_kind(odds))
@@ -106,6 +118,11 @@ class _Owners:
             return False
         return any(abs(piece.x0 - line.pieces[0].x0) < 1 for piece in self._table.own[row])
 
+    def _level_neighbour(self, line: TextLine) -> Movement | None:
+        """Return the row that is only half a line from this text, if nearly every row has such a cell of two lines."""
+        is_a_habit = len(self._level_rows[self._indents[line.at]]) >= max(MOST_ROWS * len(self._table.rows), 2)
+        return _level_row(line) if is_a_habit and line.at not in self._table.closed else None
+
     def _wordless_neighbour(self, line: TextLine) -> Movement | None:
         """Return the row next to a line, if it has no words on its own line although most do. Its text is centred."""
         span = span_of(line.pieces)
@@ -132,7 +149,7 @@ class _Owners:
                 return math.log(scores["none"] + 1e-9), None
             if self._begins_row_below(line):
                 return (0, row) if side == "below" else (math.log(1e-9), None)
-            if owner := self._wordless_neighbour(line):
+            if owner := self._level_neighbour(line) or self._wordless_neighbour(line):
                 return (0, row) if row is owner else (math.log(1e-9), None)
             is_own = row and line.at not in self._table.closed and scores[side] > scores["none"]
             return (math.log(scores[side]), row) if is_own else (math.log(scores["none"] + 1e-9), None)
