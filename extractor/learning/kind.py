@@ -1,11 +1,13 @@
 """Tell a statement from an invoice, by how its figures add up when it is read as each."""
 
+from decimal import Decimal
+
 from ..invoices.figures import tags_of
 from ..judgement.judged import Judged
 from ..judgement.questions import Question
 from ..judgement.sheet import Sheet
 from ..parsing.record import parse
-from ..validators.records import Cell, Kind, Record, Row
+from ..validators.records import ZERO, Cell, Kind, Record, Row
 from ..vocabulary.phrases import is_phrase
 
 CLEAR_LEAD = 2
@@ -16,6 +18,7 @@ MOST_PAYMENTS = 6
 """An invoice lists at most so many payments."""
 SURE_LINKS = 6
 """A running balance of this many steps is no accident of an invoice's columns."""
+TAX_ROUNDING = Decimal("0.05")
 STAY_LABELS = 3
 FRONT_LINES, TITLE_LINES = 200, 40
 WHICH_KIND = Question(
@@ -95,7 +98,7 @@ class InvoiceEvidence:
         is_named = any("tax" in tags_of(sheet, figure) for figure in sheet.figures)
         # An opening balance also leads from the rows to a last figure, but has no rate and is not called a tax.
         self.has_tax = self.is_proved and any(tax.rate or (tax.amount and is_named) for tax in record.taxes)
-        self.adds_tax = self.has_tax and not judged.template.rules.gross
+        self.taxes_its_rows = self.has_tax and (not judged.template.rules.gross or _is_taxed_at_one_rate(record))
         self.lines = _lines_of(judged)
         dated = sum(bool(sheet.pieces[at][0].formats) for at in self.lines)
         is_dated = dated > max(self.rows / 2, 2) or dated >= self.rows
@@ -108,6 +111,14 @@ def is_a_folio(sheet: Sheet) -> bool:
     """Return whether the labels are those of a hotel's bill. It may print a running balance, and is an invoice."""
     labels = (piece.text for line in sheet.pieces[:TITLE_LINES] for piece in line if piece.is_text)
     return len({text for text in labels if is_phrase(text, "stay")}) >= STAY_LABELS
+
+
+def _is_taxed_at_one_rate(record: Record) -> bool:
+    """Return whether the tax that the total includes is a whole or half percentage of all of the net."""
+    tax = abs(sum(each.amount or ZERO for each in record.taxes))
+    net = abs(record.number("total") or ZERO) - tax
+    halves = round(200 * tax / net) if net > 0 else 0
+    return halves > 0 and abs(net * halves / 200 - tax) <= TAX_ROUNDING
 
 
 def _is_a_product(row: Row) -> bool:
@@ -128,7 +139,7 @@ def kind_of(statement: StatementEvidence, invoice: InvoiceEvidence) -> Kind | No
     """Return the file's kind, or None if only the user can say."""
     # A bank that charges tax on its fees calls its statement an invoice too. That tax is no part of the sum.
     is_the_same_table = 2 * len(statement.lines & invoice.lines) > len(statement.lines | invoice.lines)
-    if statement.moves_a_named_balance and is_the_same_table and not (invoice.adds_tax or invoice.has_product):
+    if statement.moves_a_named_balance and is_the_same_table and not (invoice.taxes_its_rows or invoice.has_product):
         return "statement"
     # An invoice's list of payments leads from its total to its amount due, just as a statement's rows would.
     if invoice.has_tax and (invoice.is_titled or invoice.has_product or invoice.rows > 2 * statement.rows):
