@@ -12,7 +12,9 @@ from .figures import numbers_on, others_on, products, unit_of, value_of
 DOUBTFUL, PLAUSIBLE, LIKELY, SURE = 0.004, 0.1, 0.5, 0.9
 NAMED_SUM = LIKE_AN_ITEM = 0.6
 """A figure that is named as the sum of those above it is at most this likely, and a product among products at least."""
-FEWEST_PRODUCTS, LONGEST_GROUP = 3, 40
+FEWEST_PRODUCTS, FEWEST_IN_RUN, LONGEST_GROUP = 3, 2, 40
+PLAIN = 0.8
+"""A figure that is this surely an item or nothing is no tax, charge or sum."""
 _SUMS = frozenset({"total", "subtotal", "carried"})
 
 
@@ -20,8 +22,11 @@ def item_likelihoods(sheet: Sheet, scores: Scores, hints: Hints, figures: Sequen
     """Return the figures that may be items. Only one on each line is a likely one."""
     found = {figure: min(_as_item(sheet, scores, figure), 0.999) for figure in figures}
     found |= dict.fromkeys(_like_their_column(sheet, found), LIKE_AN_ITEM)
-    if all(each <= LIKELY for figure, each in found.items() if figure.size):
-        found |= dict.fromkeys(_terms_of_a_subtotal(sheet, scores, found), LIKE_AN_ITEM)
+    likely = [figure for figure, each in found.items() if figure.size and each > LIKELY]
+    terms = _terms_of_a_subtotal(sheet, scores, found)
+    if not likely or (terms and likely[0].page > terms[-1].page and _is_headed_as_items(sheet, terms[0])):
+        found |= dict.fromkeys(terms, LIKE_AN_ITEM)
+    found |= _by_their_sums(sheet, scores, found)
     found |= {figure: min(found[figure], PLAUSIBLE) for figure in _heads_of_groups(sheet, found)}
     for size in hints.rows:
         same = [figure for figure in figures if figure.size == size]
@@ -74,6 +79,45 @@ def _terms_of_a_subtotal(sheet: Sheet, scores: Scores, figures: Container[Piece]
             ):
                 return amounts[:count]
     return []
+
+
+def _is_headed_as_items(sheet: Sheet, first: Piece) -> bool:
+    """The invoice's own table has a heading over its amounts. A summary of later pages has none."""
+    return sheet.meaning(sheet.label_above(first)).has("amount")
+
+
+def _by_their_sums(sheet: Sheet, scores: Scores, likelihoods: Mapping[Piece, float]) -> dict[Piece, float]:
+    """Return new likelihoods for the amounts that a printed sum shows to be of one kind: all tax, or all items."""
+    found: dict[Piece, float] = {}
+    last_item: Piece | None = None
+    for run, total in sorted(_summed_runs(sheet, likelihoods), key=lambda pair: pair[1].at):
+        goes_on_beside = last_item and last_item.page == run[0].page and last_item.x1 < run[0].x0
+        if scores.final[total]["tax"] > PLAUSIBLE and _is_named_as_tax(sheet, total):
+            found |= {figure: min(likelihoods[figure], PLAUSIBLE) for figure in run}
+        elif goes_on_beside or 2 * sum(likelihoods[figure] > LIKELY for figure in run) > len(run):
+            plain = (each for each in run if scores.final[each]["row"] + scores.final[each]["other"] > PLAIN)
+            found |= {figure: max(likelihoods[figure], LIKE_AN_ITEM) for figure in plain}
+            last_item = last_item or run[-1]
+    return found
+
+
+def _summed_runs(sheet: Sheet, figures: Container[Piece]) -> Iterator[tuple[list[Piece], Piece]]:
+    """Yield each run of several amounts in a column, with the figure under them that is named as their sum."""
+    for column in sheet.figure_columns:
+        run: list[Piece] = []
+        for figure in (each for each in column if each in figures and is_amount(sheet, each)):
+            if sheet.tags(sheet.label_before(figure)).isdisjoint(_SUMS):
+                run.append(figure)
+                continue
+            sums = list(accumulate(map(value_of, reversed(run))))
+            if figure.size and value_of(figure) in sums[FEWEST_IN_RUN - 1 :]:
+                yield run[-sums.index(value_of(figure), FEWEST_IN_RUN - 1) - 1 :], figure
+            run = []
+
+
+def _is_named_as_tax(sheet: Sheet, figure: Piece) -> bool:
+    tags = sheet.tags(sheet.label_before(figure))
+    return "tax" in tags and tags.isdisjoint({"net", "gross", "subtotal"})
 
 
 def _heads_of_groups(sheet: Sheet, likelihoods: Mapping[Piece, float]) -> Iterator[Piece]:

@@ -26,7 +26,6 @@ from .terms import BUDGET, Terms, after_the_total, before_the_total
 
 SURE, LIKELY_SUM = 0.97, 0.8
 MOST_CHOICES, MOST_TOTALS, MOST_READINGS = 80, 8, 16
-LONG_TABLE = 8
 CLEAR_LEAD = 1.0
 """A second reading that also holds makes the invoice a question, unless it costs this much more."""
 TOGETHER = 0.5
@@ -155,7 +154,7 @@ class Search:
         moves = list(self._moves())
         choices = list(cheapest_choices(moves, MOST_CHOICES, BUDGET))
         tried = {choice.turned for choice in choices}
-        return choices + [move for move in moves if len(move.turned) > LONG_TABLE and move.turned not in tried]
+        return choices + [move for move in moves if len(move.turned) > 2 and move.turned not in tried]
 
     def _readings(self) -> Iterator[Invoice]:
         for choice in self._choices():

@@ -38,6 +38,8 @@ from .cells import read_items
 from .claims import disputes, unused_pins
 from .dates import dated_in_a_panel, find_dates
 from .identity import find_names, find_number, number_likelihoods
+from .invoice import Invoice
+from .lanes import unfolded
 from .layouts import InvoiceRoles, LayoutMaker
 from .proofs import Search
 from .scores import score_figures
@@ -111,10 +113,7 @@ class InvoiceReader:
             return [self._read(sheet)]
         whole = self._read(_without_copies(sheet))
         bounds = [*self._starts(), pages[-1] + 1]
-        if len(bounds) == 2 or (
-            whole.invoice.is_proved
-            and not any(each.fails for each in disputes(whole.sheet, whole.scores, whole.invoice))
-        ):
+        if len(bounds) == 2 or _holds(whole):
             return [whole]
         apart = [self._read(_without_copies(sheet.part(range(first, end)))) for first, end in pairwise(bounds)]
         is_each_one = all(each.number and each.invoice.total and each.invoice.items for each in apart)
@@ -131,6 +130,13 @@ class InvoiceReader:
             last = number.text if number else last
 
     def _read(self, sheet: Sheet) -> InvoiceRoles:
+        """Return the reading across the lines, unless one down two blocks does better."""
+        across = self._read_lines(sheet)
+        if (in_blocks := unfolded(sheet)) and _holds(down := self._read_lines(in_blocks)):
+            return down if not _holds(across) or _has_more_detail(down.invoice, across.invoice) else across
+        return across
+
+    def _read_lines(self, sheet: Sheet) -> InvoiceRoles:
         models, hints, pointed = self._models, self._answers.hints, pointed_roles(sheet, _ROLES_OF_PINS)
         scores = with_roles(score_figures(sheet, models), pointed)
         if total := value_of_pin(sheet, "total"):
@@ -238,6 +244,15 @@ class InvoiceReader:
         )
         table = Table("rows", tuple(found.values()), NO_LABEL, NO_LABEL, NO_LABEL, {})
         return replace(template, fields=tuple(fields.values()), tables=(table,), rules=rules)
+
+
+def _holds(roles: InvoiceRoles) -> bool:
+    faults = disputes(roles.sheet, roles.scores, roles.invoice)
+    return roles.invoice.is_proved and not any(each.fails for each in faults)
+
+
+def _has_more_detail(one: Invoice, other: Invoice) -> bool:
+    return (one.amount, one.tax.size) == (other.amount, other.tax.size) and len(one.items) > len(other.items)
 
 
 def _as_pointed(figures: Sequence[Piece], pointed: Mapping[Piece, str]) -> list[Piece]:

@@ -72,7 +72,9 @@ class Sheet:
 
     def part(self, pages: Container[int]) -> "Sheet":
         """Return the sheet of some of the pages."""
-        lines = [line for line in self.lines if line.page.number in pages]
+        return self.with_lines([line for line in self.lines if line.page.number in pages])
+
+    def with_lines(self, lines: Sequence[Line]) -> "Sheet":
         return Sheet([lines], self.languages, self.style, self.rules_on, pins=self.pins)
 
     def without_words(self) -> "Sheet":

@@ -18,6 +18,12 @@ SERIES = {
     "many items whose amount is not their product": "invoices/round-26/rouvek-fuel-card",
     "a long annex to one item": "invoices/round-26/tablejour-titres",
     "an unnamed charge among the items": "invoices/round-26/commonvale-disposal",
+    "items in two blocks side by side": "invoices/round-27/lumivarro-business",
+    "taxes that are listed like items": "invoices/round-27/callowave-phone",
+    "many small items under their sums": "invoices/round-27/glidepass-tolls",
+    "dates in digits, and others in the descriptions": "statements/round-19/fjellvik-sparebank",
+    "a summary whose columns are those of the rows": "statements/round-19/yoomi-bank",
+    "a bill with a previous balance of nothing": "invoices/round-3/wirrabel-telecom",
     "a total that is printed only as paid": "invoices/round-9/postling-mail",
     "net prices under a stacked heading": "invoices/round-1/kaufelda-marktplatz",
 }
@@ -49,3 +55,20 @@ def test_the_payment_of_a_cards_debt_does_not_turn_the_opening_balance():
 def test_a_reference_that_looks_like_a_date_is_not_the_invoices():
     (document,), truth = documents_and_truths("invoices/round-12/halvard-tennyck")[0]
     assert str(document.fields.get("date")) in (truth["date"], "None")
+
+
+def test_a_branch_is_not_taken_for_the_supplier():
+    (document,), _ = documents_and_truths("invoices/round-27/aldwicks-joinery")[0]
+    assert "Depot" not in str(document.fields.get("supplier"))
+
+
+@pytest.mark.parametrize("series", ["wertarnis-entsorgung", "verdanet-business"])
+def test_the_supplier_keeps_its_whole_legal_form(series):
+    (document,), truth = documents_and_truths(f"invoices/round-27/{series}")[0]
+    assert document.fields["supplier"] == truth["supplier"]
+
+
+def test_a_name_that_stands_half_a_line_above_its_amount_is_in_the_description():
+    (document,), truth = documents_and_truths("statements/round-19/batonly-financial")[0]
+    printed = [" ".join([row["text"], *row["also"]]) for row in truth["rows"]]
+    assert sorted(values(document, "description")) == sorted(printed)
