@@ -115,7 +115,7 @@ def is_a_folio(sheet: Sheet) -> bool:
 
 def _is_taxed_at_one_rate(record: Record) -> bool:
     """Return whether the tax that the total includes is a whole or half percentage of all of the net."""
-    tax = abs(sum(each.amount or ZERO for each in record.taxes))
+    tax = abs(sum((each.amount or ZERO for each in record.taxes), ZERO))
     net = abs(record.number("total") or ZERO) - tax
     halves = round(200 * tax / net) if net > 0 else 0
     return halves > 0 and abs(net * halves / 200 - tax) <= TAX_ROUNDING
