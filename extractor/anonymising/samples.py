@@ -3,7 +3,7 @@
 import hashlib
 import random
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
@@ -59,9 +59,14 @@ class Sample(NamedTuple):
     def has_same_verdict(self) -> bool:
         return _verdicts(self.original) == _verdicts(self.copy)
 
+    @property
+    def lost_checks(self) -> list[str]:
+        """Return the checks that hold on the original and are not made on the copy, which is then read otherwise."""
+        return sorted(check.label for check in _held(self.original) - _held(self.copy))
+
 
 def anonymise(source: Source, options: Options, library: Library) -> Sample:
-    """Return the first copy that gets the original's verdict, or else the one that keeps the fewest words."""
+    """Return a copy that gets the original's verdict, if possible by the same checks, and keeps the fewest words."""
     # The stand-ins follow from the file's bytes, and not from the hash that the outputs print.
     chance = random.Random(hashlib.sha256(b"stand-ins" + source.data).digest())
     if has_xml := bool(xml_attachments(source, options.passwords)):
@@ -72,18 +77,33 @@ def anonymise(source: Source, options: Options, library: Library) -> Sample:
     if any(page.method == "cells" for page in pages_of(stretches)):
         source = Source(source.name, pdf_of(list(map(on_paper, pages_of(stretches))), {}))
         stretches = _stretches(source, options, library)
-    copier, samples, options = _Copier(source, options, library, stretches), [], replace(options, ocr="auto")
-    for reach in (each for each in Reach for _ in range(TRIES)):
+    copier, options = _Copier(source, options, library, stretches), replace(options, ocr="auto")
+
+    def draw(reach: Reach) -> Sample:
         pdf, kept = copier.copy(reach, chance)
-        copy = Source(source.name, pdf)
-        try:
-            documents = _documents(copy, options, library, _stretches(copy, options, library))
-        except InputError as error:
-            documents = [error_document(copy.name, error, copy)]
-        samples.append(Sample(pdf, original, documents, kept, has_xml))
-        if samples[-1].has_same_verdict:
-            return samples[-1]
+        return Sample(pdf, original, _read_copy(Source(source.name, pdf), options, library), kept, has_xml)
+
+    return _best(draw)
+
+
+def _best(draw: Callable[[Reach], Sample]) -> Sample:
+    """A wider reach keeps more words, so it is tried only for the verdict's sake, and not for that of a check."""
+    samples = []
+    for reach in Reach:
+        for _ in range(TRIES):
+            samples.append(draw(reach))
+            if samples[-1].has_same_verdict and not samples[-1].lost_checks:
+                return samples[-1]
+        if same := [each for each in samples if each.has_same_verdict]:
+            return min(same, key=lambda each: len(each.lost_checks))
     return samples[0]
+
+
+def _read_copy(copy: Source, options: Options, library: Library) -> list[Document]:
+    try:
+        return _documents(copy, options, library, _stretches(copy, options, library))
+    except InputError as error:
+        return [error_document(copy.name, error, copy)]
 
 
 def _stretches(source: Source, options: Options, library: Library) -> list[Stretch]:
@@ -104,6 +124,10 @@ def _verdicts(documents: Sequence[Document]) -> list[object]:
         return {(each.check, each.row) for each in document.findings if each.fails}
 
     return [(each.status, each.template, len(each.rows), faults(each)) for each in documents]
+
+
+def _held(documents: Sequence[Document]) -> set[Check]:
+    return {each.check for document in documents for each in document.findings if each.passed}
 
 
 class _Copier:

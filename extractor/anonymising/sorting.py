@@ -21,6 +21,7 @@ from ..notation.lexer import Date, Number, lex
 from ..notation.signs import side_of_mark
 from ..templating.build import Json
 from ..validators.records import Box, Cell
+from ..vocabulary.meanings import words_of
 from ..vocabulary.phrases import topics_in, without_phrases
 from .disguise import runs_of
 from .relations import MONEY_TYPES
@@ -174,7 +175,9 @@ class Sorter:
 
     def _is_label(self, text: str) -> bool:
         meaning = self._sheet.meaning(text)
-        if any(len(run) == 1 and run.isupper() for _, run in runs_of(text)) and not meaning.has("number", "tax"):
+        has_a_letter = any(len(run) == 1 and run.isupper() for _, run in runs_of(text))
+        is_spelt_out = "".join(each for each in meaning.entries if len(each) > 1) == "".join(words_of(text))
+        if has_a_letter and not (is_spelt_out or meaning.has("number", "tax")):
             return False  # It has an initial.
         is_a_month = any(
             isinstance(each, Date) and each.end > len(text) for each in lex(f"1 {text.strip()}", self._sheet.languages)

@@ -72,4 +72,6 @@ def anonymise(
             "failed",
         )
         raise typer.Exit(NotReconciledError.exit_status)
+    if lost := sample.lost_checks:
+        say(f"warning: the copy is read without these checks, so compare its fields: {', '.join(lost)}", "unchecked")
     say(f"Wrote {output}. It gets the same verdict. Look over what was kept before you share it.", "reconciled")

@@ -3,12 +3,14 @@
 import importlib
 import io
 import re
+from dataclasses import replace
 
 import pikepdf
 import pypdfium2
 import pytest
 
 import proofsum
+from proofsum import Check
 from proofsum.anonymising.samples import anonymise
 from proofsum.pipeline import Options
 from proofsum.reading.source import Source
@@ -106,6 +108,20 @@ def test_in_a_file_that_nothing_reads_only_labels_and_dates_are_kept():
 def test_a_birthday_and_a_sort_code_are_not_kept_as_dates():
     text = text_of(copy_of(paper(f"{LETTER}\nBorn 29 February 1984\nChild born 09/11/2024\nSort code 20-03-25")).pdf)
     assert [each in text for each in ("14 March 2025", "1984", "09/11", "20-03")] == [True, False, False, False]
+
+
+def test_a_label_keeps_its_word_of_one_letter_and_a_name_loses_its_initial():
+    page = "Facture\nDésignation   Quantité   Montant\nChaise   2   120,00\nNET A PAYER   120,00\nZ TOTAL"
+    text = text_of(copy_of(paper(page)).pdf)
+    assert ("NET A PAYER" in text, "Z TOTAL" in text) == (True, False)
+
+
+def test_the_checks_that_a_copy_lacks_are_named():
+    sample = copy_of((SAMPLES / "thornfield-current/2025-01.pdf").read_bytes())
+    assert not sample.lost_checks
+    (copy,) = sample.copy
+    findings = [each for each in copy.findings if each.check != Check.CLOSING_BALANCE]
+    assert sample._replace(copy=[replace(copy, findings=findings)]).lost_checks == ["closing balance"]
 
 
 def test_nothing_hidden_comes_along():
