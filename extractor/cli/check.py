@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +11,7 @@ import typer
 
 from ..batch.output_errors import OutputErrors
 from ..batch.runner import Outcome
+from ..document import NotReconciledError
 from ..errors import InputError, ProofsumError
 from ..formats.destination import Writer
 from ..pipeline import Options
@@ -33,7 +35,7 @@ def check(
         bool, typer.Option("--no-expected", help="Do not compare with what --update wrote.")
     ] = False,
     require_expected: Annotated[
-        bool, typer.Option("--require-expected", help="Fail each file that has no NAME.csv beside it.")
+        bool, typer.Option("--require-expected", help="Fail where a file has no NAME.csv beside it, or is gone.")
     ] = False,
     *,
     batch: BatchOptions,
@@ -57,7 +59,10 @@ def check(
     with run.running():
         for _ in run.outcomes((lambda outcome: {}) if no_expected else expected.output_errors, verbose=verbose):
             pass
-        run.conclude(expected.notes())
+        gone = [] if no_expected else expected.orphans(inputs)
+        if gone and require_expected:
+            run.tally.exit_status = max(run.tally.exit_status, NotReconciledError.exit_status)
+        run.conclude(expected.notes(gone))
 
 
 @dataclass
@@ -110,12 +115,16 @@ class _ExpectedFiles:
     def _missing(self, message: str) -> OutputErrors:
         return {0: {"no expected rows": [message]}} if self.required else {}
 
-    def notes(self) -> list[str]:
-        from ..batch.expected_fields import orphans
+    def orphans(self, inputs: Sequence[str]) -> list[Path]:
+        """Return the expected fields whose document is gone, beside the files that were read or under a folder."""
+        from ..batch.expected_fields import SUFFIX, orphans
 
+        under = (path.parent for name in inputs if os.path.isdir(name) for path in Path(name).rglob(f"*{SUFFIX}"))  # noqa: PTH112
+        return [path for folder in sorted({*self.folders, *under}) for path in orphans(folder)]
+
+    def notes(self, orphans: Sequence[Path]) -> list[str]:
         notes = [f"Wrote {path}." for path in self.written]
-        left = (path for folder in sorted(self.folders) for path in orphans(folder))
-        notes += [f"{path} checks nothing: its document is gone. Put that back, or remove this." for path in left]
+        notes += [f"{path} checks nothing: its document is gone. Put that back, or remove this." for path in orphans]
         if self.counts.total() > 1:
             notes.append(f"Expected rows: {self.counts[True]} of {self.counts.total()} files agree.")
         return notes

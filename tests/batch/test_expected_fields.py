@@ -67,3 +67,12 @@ def test_expected_fields_whose_document_is_gone_are_named(pinned, cli, tmp_path)
     assert "checks nothing" not in cli("check", ".").stderr
     (tmp_path / "a.pdf").rename(tmp_path / "b.pdf")
     assert "a.expected.json checks nothing" in cli("check", "b.pdf").stderr
+
+
+def test_a_folder_that_lost_its_only_document_fails_where_expected_files_are_required(pinned, cli, tmp_path):
+    pinned("thornfield-current")
+    assert cli("check", ".", "--require-expected").returncode == 0
+    (tmp_path / "old").mkdir()
+    (tmp_path / "old/b.expected.json").write_bytes((tmp_path / "a.expected.json").read_bytes())
+    done = cli("check", ".", "--require-expected")
+    assert (done.returncode, "b.expected.json checks nothing" in done.stderr) == (1, True)
