@@ -16,7 +16,7 @@ _GROUP = (
     r"(?:[A-Za-z0-9*•]*[\d*•][A-Za-z0-9*•]*|[Xx]{2,}|(?:[A-Za-z]+_)+\d+|[A-Z]{1,8}(?=[-/_.][A-Z]*\d|[-/][A-Z]+[-/]\d))"
 )
 _IBAN = r"[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z]{0,2}\d[A-Z\d]{0,2})?\b"
-_FURTHER_GROUP = rf"(?:[-/._]| / | - | )(?:{_GROUP}|(?<=[-/])[A-Z]{{1,5}}\b)"
+_FURTHER_GROUP = rf"(?:[-/._]| / | - | )(?:{_GROUP}|(?<=[-/])[A-Z]{{1,5}}\b|(?<=\w[-_])[A-Za-z]+(?=[-_]\d))"
 _IDENTIFIER = re.compile(rf"(?<![A-Za-z0-9_])(?:{_IBAN}|{_GROUP}(?:{_FURTHER_GROUP})*)")
 _PREFIX = re.compile(r"(?<![^ #:])[A-Za-z]{1,4}[-/]$")
 _SERIES = re.compile(r"(?:^|[ :#])((?:[A-Z]{1,4} )+)$")
@@ -68,6 +68,10 @@ def is_labelled_as_number(sheet: Sheet, piece: Piece) -> bool:
     return meaning.has("number") and meaning.within("number", "invoice", "tax") and not any(map(str.isdigit, before))
 
 
+def is_like_iban(text: str) -> bool:
+    return bool(re.match(r"[A-Z]{2}\d\d", text)) and len(text) > 14
+
+
 def labels_of(sheet: Sheet, spot: Spot) -> tuple[str, str]:
     """Return the words that lead up to a spot, and those over it."""
     piece = next((each for each in sheet.pieces[spot.at] if each.x1 > spot.phrase[0].x0), None)
@@ -101,7 +105,7 @@ def _features(sheet: Sheet, spot: Spot) -> Features:
         "starts with letter": text[0].isalpha(),
         "starts with zero": text[0] == "0",
         "has year": bool(re.search(r"20[1-3]\d", text)),
-        "is like iban": bool(re.match(r"[A-Z]{2}\d\d", text)) and len(text) > 14,
+        "is like iban": is_like_iban(text),
         "is like sort code": bool(re.fullmatch(r"\d\d-\d\d-\d\d", text)),
         "is like phone": bool(re.search(r"\d{3}[-. ]\d{3}[-. ]\d{4}$", text)) or spot.before.endswith(("+", ")")),
         "is like amount": bool(re.search(r"\.\d\d$", text)),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from ..judgement.identifiers import identifier_features
+from ..judgement.identifiers import identifier_features, is_like_iban
 from ..judgement.names import Spot, label_of
 from ..judgement.sheet import Sheet
 from ..judgement.trees import Models
@@ -25,8 +25,14 @@ def account_numbers(sheet: Sheet, fronts: Sequence[range], models: Models, card:
         spot: each["own"] for spot, each in zip(features, odds, strict=True) if sum(map(str.isdigit, spot.text)) > 2
     }
     if card and len(fronts) == 1:
-        likelihoods = _without_the_issuers_account(sheet, likelihoods)
+        likelihoods = _without_the_issuers_account(sheet, _without_ibans(sheet, likelihoods, fronts[0]))
     return [_best(likelihoods, front, is_alone=len(fronts) == 1) for front in fronts]
+
+
+def _without_ibans(sheet: Sheet, likelihoods: dict[Spot, float], front: range) -> dict[Spot, float]:
+    """A card has no IBAN, so one on its statement is the issuer's or the one to be debited. A loan may have its own."""
+    is_a_loan = any("loan_account" in sheet.line_tags(at) for at in front)
+    return {spot: each for spot, each in likelihoods.items() if is_a_loan or not is_like_iban(spot.text)}
 
 
 def _without_the_issuers_account(sheet: Sheet, likelihoods: dict[Spot, float]) -> dict[Spot, float]:
