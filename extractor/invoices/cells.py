@@ -24,6 +24,8 @@ from .invoice import Invoice
 LONGEST_UNIT = 8
 """A number with a unit, such as "12 pcs", has at most this many further characters."""
 SURE = 0.6
+PRICE_UNITS = frozenset(map(Decimal, (10, 100, 1000)))
+"""An item may say that its price is for so many."""
 _HEADED = {"quantity": "quantity", "unit_price": "price", "discount": "discount", "tax_rate": "tax"}
 """Each typed column has the meaning of its heading."""
 
@@ -162,17 +164,25 @@ def _has_a_further_factor(sheet: Sheet, items: Items, rows: Sequence[Movement]) 
 
 
 def _may_differ(sheet: Sheet, items: Items, row: Movement) -> bool:
-    """Return whether the item prints anything that may change its amount, such as a discount or a span of days."""
+    """Return whether the item prints anything that may change its amount, such as a discount, a weight or days."""
     pieces = [piece for chunks in items.text.cells[row].values() for chunk in chunks for piece in chunk]
-    lines = {row.at, *(piece.at for piece in pieces)}
+    under = {row.at + 1} - {len(sheet.lines), *(each.at for each in items.rows)}
+    lines = {row.at, *(piece.at for piece in pieces), *(at for at in under if not sheet.line_tags(at))}
     numbers = others_on([each for at in lines for each in numbers_on(sheet, at)], row.figure)
     for name in ("quantity", "unit_price"):
         numbers = others_on(numbers, items.typed[name][row].pieces[0])
-    whole = items.typed["quantity"][row].size * items.typed["unit_price"][row].size
-    for size in {each.size for each in numbers if each.size}:
-        changes = (size, size * items.typed["quantity"][row].size, whole * size / 100, row.figure.size * size / 100)
-        if any(
-            abs(abs(whole - row.figure.size) - each) <= whole / 200 for each in (*changes, abs(whole * size - whole))
-        ):
-            return True
-    return row.figure.size < whole and any(piece.formats or "discount" in sheet.tags(piece.text) for piece in pieces)
+    amount, quantity, price = row.figure.size, *(items.typed[name][row].size for name in ("quantity", "unit_price"))
+    sizes = {each.size for each in numbers if each.size}
+    if any(is_product(amount, weight, price, unit_of(sheet)) for weight in sizes):
+        return True
+    prices = (price, *(price / count for count in sizes & PRICE_UNITS))
+    if any(_is_changed_by(size, amount, quantity, each) for each in prices for size in sizes):
+        return True
+    return amount < quantity * price and any(each.formats or "discount" in sheet.tags(each.text) for each in pieces)
+
+
+def _is_changed_by(size: Decimal, amount: Decimal, quantity: Decimal, price: Decimal) -> bool:
+    """Return whether a number leads from the product to the amount: as money, as a percentage or as a factor."""
+    whole = quantity * price
+    changes = (size, size * quantity, whole * size / 100, amount * size / 100, abs(whole * size - whole))
+    return any(abs(abs(whole - amount) - each) <= whole / 200 for each in changes)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import accumulate, combinations, groupby, product
+from itertools import accumulate, combinations, product
 
 from ..judgement.pieces import Piece
 from ..judgement.pointing import pieces_of_pins
@@ -160,7 +160,9 @@ def _unexplained(sheet: Sheet, scores: Scores, invoice: Invoice) -> list[Piece]:
     loose = [each for each in outside if each.size not in known and tags_of(sheet, each).isdisjoint(_ASIDE)]
     loose = [each for each in loose if not _is_rounded_total(sheet, invoice, each)]
     loose = [each for each in loose if not is_in_another_currency(sheet, each, invoice.total)]
-    return [each for each in loose if not _is_part_of_a_sum(sheet, each, known)]
+    return [
+        each for each in loose if not (_is_part_of_a_sum(sheet, each, known) or _is_in_an_annex(sheet, each, known))
+    ]
 
 
 def _is_rounded_total(sheet: Sheet, invoice: Invoice, figure: Piece) -> bool:
@@ -176,15 +178,22 @@ def _sums_of_some(invoice: Invoice) -> set[Decimal]:
 
 
 def _is_part_of_a_sum(sheet: Sheet, figure: Piece, known: set[Decimal]) -> bool:
-    """Return whether a figure and its neighbours in its column break down one that is explained.
-
-    A long annex does so only as a whole.
-    """
+    """Return whether a figure and its neighbours in its column break down one that is explained."""
     column = sheet.figure_columns[sheet.column_of[figure]]
     index = column.index(figure)
     ends = product(
         range(max(index - MOST_TAXED, 0), index + 1), range(index + 1, min(index + MOST_TAXED, len(column)) + 1)
     )
-    whole = next(run for _, own in groupby(column, lambda each: each.size in known) if figure in (run := list(own)))
-    runs = (run for run in (whole, *(column[start:end] for start, end in ends)) if len(run) > 1)
+    runs = (column[start:end] for start, end in ends if end - start > 1)
     return any(abs(sum(map(value_of, run))) in known and all(each.size not in known for each in run) for run in runs)
+
+
+def _is_in_an_annex(sheet: Sheet, figure: Piece, known: set[Decimal]) -> bool:
+    """Return whether a figure is in a list of any length whose printed total is explained, such as one of calls."""
+    column = sheet.figure_columns[sheet.column_of[figure]]
+    index = column.index(figure)
+    totals = (end for end in range(index + 1, len(column)) if "total" in sheet.line_tags(column[end].at))
+    end = next(totals, None)
+    if end is None or column[end].size not in known:
+        return False
+    return value_of(column[end]) in list(accumulate(map(value_of, reversed(column[:end]))))[max(end - index - 1, 1) :]

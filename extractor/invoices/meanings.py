@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Container, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import accumulate, combinations
 
 from ..judgement.pieces import Piece
 from ..judgement.scores import Scores
 from ..judgement.sheet import Sheet, has_letters
-from .figures import value_of
+from .figures import tags_of, value_of
 from .invoice import Invoice
 from .terms import Term, Terms
 
@@ -21,7 +22,7 @@ def with_terms_as_items(sheet: Sheet, scores: Scores, invoice: Invoice) -> Invoi
     assert invoice.total
     last = max(invoice.items, key=lambda figure: figure.at)
     used = {term.figure for term in invoice.terms.each}
-    sums = (each for each in sheet.figures if each.at > last.at and each not in used)
+    sums = [each for each in sheet.figures if each.at > last.at and each not in used]
     likely = (each for each in sums if scores.final[each]["subtotal"] + scores.final[each]["total"] > LIKELY)
     end = next(likely, invoice.total)
     # In a grid of totals, the sum of the items stands beside the total.
@@ -36,9 +37,26 @@ def with_terms_as_items(sheet: Sheet, scores: Scores, invoice: Invoice) -> Invoi
         and "%" not in sheet.lines[term.figure.at].text
         and (end.at < invoice.total.at or is_in_a_grid or _looks_like_an_item(sheet, scores, term.figure))
     ]
+    moved += _within_the_subtotal(sheet, invoice, sums)
     items = {**invoice.items, **{term.figure: term.value for term in moved}}
     terms = invoice.terms._replace(each=tuple(term for term in invoice.terms.each if term not in moved))
     return replace(invoice, items=dict(sorted(items.items(), key=lambda pair: pair[0].at)), terms=terms)
+
+
+def _within_the_subtotal(sheet: Sheet, invoice: Invoice, sums: Sequence[Piece]) -> list[Term]:
+    """Return the terms in the items' column that the first subtotal includes, unless the items have a sum before it."""
+    last = max(invoice.items, key=lambda figure: figure.at)
+    subtotal = next(
+        (each for each in sums if sheet.meaning(sheet.label_before(each)).within("subtotal", "total")), None
+    )
+    if subtotal is None or "subtotal" not in tags_of(sheet, subtotal):
+        return []
+    above = (term for term in invoice.terms.each if last.at < term.figure.at < subtotal.at and term.name != "tax")
+    terms = [term for term in above if abs(term.figure.x1 - last.x1) < last.height]
+    is_summed = any(value_of(each) == invoice.subtotal for each in sums if each.at < subtotal.at)
+    of_items = value_of(subtotal) - sum(term.value for term in terms)
+    # The subtotal may be that of the last page alone.
+    return terms if not is_summed and of_items in accumulate(reversed(list(invoice.items.values()))) else []
 
 
 def _looks_like_an_item(sheet: Sheet, scores: Scores, figure: Piece) -> bool:
@@ -46,15 +64,14 @@ def _looks_like_an_item(sheet: Sheet, scores: Scores, figure: Piece) -> bool:
 
 
 def with_tax_after_the_net(sheet: Sheet, scores: Scores, invoice: Invoice) -> Invoice:
-    """Return the reading in which a supposed tax is a charge if the printed net includes it."""
+    """Return the reading in which supposed taxes are charges if the printed net includes them."""
     taxes = invoice.terms.named("tax")
     nets = {value_of(each) for each in sheet.figures if scores.final[each]["subtotal"] > SURE}
     net = invoice.amount - invoice.terms.total("tax")
     earlier = sorted(taxes, key=lambda term: term.figure.at)[:-1]
-    charge = next((term for term in earlier if net + term.value in nets and net not in nets), None)
-    if charge is None:
-        return invoice
-    terms = (term._replace(name="adjustment") if term is charge else term for term in invoice.terms.each)
+    groups = (group for count in range(len(earlier)) for group in combinations(earlier, count + 1))
+    charges = next((each for each in groups if net + sum(term.value for term in each) in nets and net not in nets), ())
+    terms = (term._replace(name="adjustment") if term in charges else term for term in invoice.terms.each)
     return replace(invoice, terms=invoice.terms._replace(each=tuple(terms)))
 
 

@@ -24,6 +24,10 @@ SERIES = {
     "dates in digits, and others in the descriptions": "statements/round-19/fjellvik-sparebank",
     "a summary whose columns are those of the rows": "statements/round-19/yoomi-bank",
     "a bill with a previous balance of nothing": "invoices/round-3/wirrabel-telecom",
+    "goods that are priced by their weight": "invoices/round-28/provendra-foodservice",
+    "a price for a thousand, less a discount": "invoices/round-28/hobsworth-merchants",
+    "calls that an annex lists": "invoices/round-28/yarrivo-business",
+    "a word within the number": "invoices/round-28/solvio-compte-pro",
     "a total that is printed only as paid": "invoices/round-9/postling-mail",
     "net prices under a stacked heading": "invoices/round-1/kaufelda-marktplatz",
 }
@@ -43,7 +47,8 @@ def test_the_first_document_teaches_both(habit):
         printed = [tuple(row[name] for name in columns) for row in truth["rows"]]
         read = zip(*(values(document, name) for name in columns), strict=True)
         assert (document.status, sorted(read)) == ("reconciled", sorted(printed))
-        assert str(document.fields.get("total")) == str(truth.get("total"))
+        for name in {"total", "tax", "number"} & truth.keys() & document.fields.keys():
+            assert str(document.fields[name]) == truth[name]
 
 
 def test_the_payment_of_a_cards_debt_does_not_turn_the_opening_balance():
@@ -72,3 +77,13 @@ def test_a_name_that_stands_half_a_line_above_its_amount_is_in_the_description()
     (document,), truth = documents_and_truths("statements/round-19/batonly-financial")[0]
     printed = [" ".join([row["text"], *row["also"]]) for row in truth["rows"]]
     assert sorted(values(document, "description")) == sorted(printed)
+
+
+def test_the_iban_on_a_cards_payment_slip_is_not_its_account():
+    (document,), truth = documents_and_truths("statements/round-19/cartessa-card")[0]
+    assert document.fields.get("account") in (truth["account_number"], None)
+
+
+def test_charges_that_the_printed_net_includes_are_no_tax():
+    (document,), truth = documents_and_truths("invoices/round-28/trv-mensajeria")[1]
+    assert (document.status, str(document.fields["tax"])) == ("reconciled", truth["tax"])
