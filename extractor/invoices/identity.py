@@ -99,9 +99,7 @@ class Names(NamedTuple):
 def find_names(sheet: Sheet, lines: Sequence[int], models: Models) -> Names:
     features = name_features(sheet, lines)
     odds = dict(zip(features, models("invoice-names").odds(list(features.values())), strict=True))
-    labelled = {
-        spot for spot in odds if not spot.start and sheet.meaning(_label_beside(sheet, spot)).entries == ("name",)
-    }
+    labelled = {spot for spot in odds if not spot.start and _is_shown_as_a_name(sheet, spot)}
     parties = {
         spot: _party_over(sheet, spot) for spot, each in odds.items() if each["other"] < 0.99 or spot in labelled
     }
@@ -133,6 +131,12 @@ def find_names(sheet: Sheet, lines: Sequence[int], models: Models) -> Names:
     return Names({spot: each for spot, each in own.items() if borne_out[spot] or not sellers}, borne_out)
 
 
+def _is_shown_as_a_name(sheet: Sheet, spot: Spot) -> bool:
+    """Return whether a phrase is labelled as a name, or is a firm's although it begins in lower case."""
+    is_a_firm = spot.text[0].islower() and any(each.end() == len(spot.text) for each in LEGAL_FORM.finditer(spot.text))
+    return is_a_firm or sheet.meaning(_label_beside(sheet, spot)).entries == ("name",)
+
+
 def _brand(sheet: Sheet, lines: Sequence[int], spots: Sequence[Spot]) -> str | None:
     """Return how the name in the largest type begins, if a firm's legal name begins so too.
 
@@ -154,7 +158,10 @@ def _is_a_label(sheet: Sheet, text: str) -> bool:
 
 
 def _party_over(sheet: Sheet, name: Spot) -> str | None:
-    """Return "seller" or "buyer" if the nearest heading of the block in which a name stands says just that."""
+    """Return "seller" or "buyer" if the nearest heading of the block in which a name stands says just that.
+
+    The heading is for the block's first firm. A later one may be its bank.
+    """
     lowest = sheet.lines[name.at]
     before = lowest.phrases[: lowest.phrases.index(name.phrase)][-1:]
     left = next((each[0].x0 for each in before if each[-1].text.endswith(":")), name.phrase[0].x0)
@@ -168,6 +175,8 @@ def _party_over(sheet: Sheet, name: Spot) -> str | None:
             label = re.split(r"[:/(]", label)[0]
             if party := next((each for each in ("seller", "buyer") if is_phrase(label, each)), None):
                 return party
+            if phrase is not name.phrase and at < name.at - 1 and LEGAL_FORM.search(text_of(phrase)):
+                return None
         lowest = line if phrases else lowest
     return None
 

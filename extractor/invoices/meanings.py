@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import accumulate, combinations
+from itertools import accumulate, combinations, pairwise
 
 from ..judgement.pieces import Piece
 from ..judgement.scores import Scores
@@ -37,10 +37,23 @@ def with_terms_as_items(sheet: Sheet, scores: Scores, invoice: Invoice) -> Invoi
         and "%" not in sheet.lines[term.figure.at].text
         and (end.at < invoice.total.at or is_in_a_grid or _looks_like_an_item(sheet, scores, term.figure))
     ]
-    moved += _within_the_subtotal(sheet, invoice, sums)
+    moved += _between_items(scores, invoice) + _within_the_subtotal(sheet, invoice, sums)
     items = {**invoice.items, **{term.figure: term.value for term in moved}}
     terms = invoice.terms._replace(each=tuple(term for term in invoice.terms.each if term not in moved))
     return replace(invoice, items=dict(sorted(items.items(), key=lambda pair: pair[0].at)), terms=terms)
+
+
+def _between_items(scores: Scores, invoice: Invoice) -> list[Term]:
+    """Return the discounts and charges that stand in the items' column between two of them, with no sum there."""
+    sums = [each.at for each, odds in scores.final.items() if odds["subtotal"] + odds["total"] > LIKELY]
+    return [
+        term
+        for upper, lower in pairwise(invoice.items)
+        for term in invoice.terms.named("adjustment", "discount", "freight")
+        if upper.at < term.figure.at < lower.at
+        and term.figure.overlap(lower.x0, lower.x1) > 0
+        and not any(upper.at < at < lower.at for at in sums)
+    ]
 
 
 def _within_the_subtotal(sheet: Sheet, invoice: Invoice, sums: Sequence[Piece]) -> list[Term]:

@@ -143,7 +143,8 @@ def _is_minus_of(dash: Piece, figure: Piece, lines: Sequence[list[Piece]]) -> bo
     level = [piece for piece in near if piece.page == dash.page and piece.overlap(dash.x0, dash.x1) > 0]
     if any(plain_text(piece) == "+" for piece in level):
         return True
-    in_cells = any(piece.number and piece.is_alone and piece.overlap(figure.x0, figure.x1) < 0 for piece in level)
+    numbers = (piece for piece in level if piece.is_alone and (piece.number or piece.text.endswith("%")))
+    in_cells = any(piece.overlap(figure.x0, figure.x1) < 0 for piece in numbers)
     return gap < DASH_REACH and not in_cells and not _fills_a_cell(dash, lines[dash.at])
 
 

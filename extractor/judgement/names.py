@@ -111,7 +111,8 @@ def _spots(at: int, phrase: Phrase) -> Iterator[Spot]:
         for first, last in dict.fromkeys(spans):
             name = part[first:last]
             is_word = sum(map(str.isalpha, name)) >= max(2, 2 * sum(map(str.isdigit, name)))
-            if is_word and name.count(" ") < LONGEST_NAME and (not name[0].islower() or name.count(" ") < 3):
+            is_proper = not name[:1].islower() or name.count(" ") < 3 or bool(legal and last == legal.end())
+            if is_word and is_proper and name.count(" ") < LONGEST_NAME:
                 yield Spot(at, phrase, start + first, start + last)
         start = following
 

@@ -28,6 +28,8 @@ SERIES = {
     "a price for a thousand, less a discount": "invoices/round-28/hobsworth-merchants",
     "calls that an annex lists": "invoices/round-28/yarrivo-business",
     "a word within the number": "invoices/round-28/solvio-compte-pro",
+    "a discount between two items": "invoices/round-29/blue-cairn-freight",
+    "a dash in the column of discounts": "invoices/round-29/nuagelac",
     "a total that is printed only as paid": "invoices/round-9/postling-mail",
     "net prices under a stacked heading": "invoices/round-1/kaufelda-marktplatz",
 }
@@ -67,9 +69,9 @@ def test_a_branch_is_not_taken_for_the_supplier():
     assert "Depot" not in str(document.fields.get("supplier"))
 
 
-@pytest.mark.parametrize("series", ["wertarnis-entsorgung", "verdanet-business"])
-def test_the_supplier_keeps_its_whole_legal_form(series):
-    (document,), truth = documents_and_truths(f"invoices/round-27/{series}")[0]
+@pytest.mark.parametrize("series", ["27/wertarnis-entsorgung", "27/verdanet-business", "29/q-bajt"])
+def test_the_supplier_is_the_first_firm_with_its_whole_legal_form(series):
+    (document,), truth = documents_and_truths(f"invoices/round-{series}")[0]
     assert document.fields["supplier"] == truth["supplier"]
 
 
