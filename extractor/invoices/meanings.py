@@ -35,7 +35,9 @@ def with_terms_as_items(sheet: Sheet, scores: Scores, invoice: Invoice) -> Invoi
         and term.figure.at not in lines
         and abs(term.figure.x1 - last.x1) < last.height
         and "%" not in sheet.lines[term.figure.at].text
-        and (end.at < invoice.total.at or is_in_a_grid or _looks_like_an_item(sheet, scores, term.figure))
+        and (
+            end.at < invoice.total.at or is_in_a_grid or _looks_like_an_item(sheet, scores, term.figure, invoice.total)
+        )
     ]
     moved += _between_items(scores, invoice) + _within_the_subtotal(sheet, invoice, sums)
     items = {**invoice.items, **{term.figure: term.value for term in moved}}
@@ -72,8 +74,11 @@ def _within_the_subtotal(sheet: Sheet, invoice: Invoice, sums: Sequence[Piece]) 
     return terms if not is_summed and of_items in accumulate(reversed(list(invoice.items.values()))) else []
 
 
-def _looks_like_an_item(sheet: Sheet, scores: Scores, figure: Piece) -> bool:
-    return scores.final[figure]["adjustment"] < LIKELY or bool(sheet.pieces[figure.at][0].formats)
+def _looks_like_an_item(sheet: Sheet, scores: Scores, figure: Piece, total: Piece) -> bool:
+    """Beside a total that is labelled in known words, a charge would have been plain to see."""
+    odds = scores.final[figure]
+    least = LIKELY if tags_of(sheet, total) else max(odds.values())
+    return odds["adjustment"] < least or bool(sheet.pieces[figure.at][0].formats)
 
 
 def with_tax_after_the_net(sheet: Sheet, scores: Scores, invoice: Invoice) -> Invoice:

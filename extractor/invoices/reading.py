@@ -247,8 +247,8 @@ class InvoiceReader:
 
 
 def _holds(roles: InvoiceRoles) -> bool:
-    faults = disputes(roles.sheet, roles.scores, roles.invoice)
-    return roles.invoice.is_proved and not any(each.fails for each in faults)
+    against = disputes(roles.sheet, roles.scores, roles.invoice)
+    return roles.invoice.is_proved and not any(dispute.fails for dispute in against)
 
 
 def _has_more_detail(one: Invoice, other: Invoice) -> bool:
