@@ -35,7 +35,7 @@ def check(
         bool, typer.Option("--no-expected", help="Do not compare with what --update wrote.")
     ] = False,
     require_expected: Annotated[
-        bool, typer.Option("--require-expected", help="Fail where a file has no NAME.csv beside it, or is gone.")
+        bool, typer.Option("--require-expected", help="Fail if a file has no NAME.csv, or a pinned file is gone.")
     ] = False,
     *,
     batch: BatchOptions,

@@ -89,15 +89,15 @@ def _is_headed_as_items(sheet: Sheet, first: Piece) -> bool:
 def _by_their_sums(sheet: Sheet, scores: Scores, likelihoods: Mapping[Piece, float]) -> dict[Piece, float]:
     """Return new likelihoods for the amounts that a printed sum shows to be of one kind: all tax, or all items."""
     found: dict[Piece, float] = {}
-    last_item: Piece | None = None
+    first_block: Piece | None = None  # An amount of the first run of items. A run to its right goes on with them.
     for run, total in sorted(_summed_runs(sheet, likelihoods), key=lambda pair: pair[1].at):
-        goes_on_beside = last_item and last_item.page == run[0].page and last_item.x1 < run[0].x0
+        goes_on_beside = first_block and first_block.page == run[0].page and first_block.x1 < run[0].x0
         if scores.final[total]["tax"] > PLAUSIBLE and _is_named_as_tax(sheet, total):
             found |= {figure: min(likelihoods[figure], PLAUSIBLE) for figure in run}
         elif goes_on_beside or 2 * sum(likelihoods[figure] > LIKELY for figure in run) > len(run):
             plain = (each for each in run if scores.final[each]["row"] + scores.final[each]["other"] > PLAIN)
             found |= {figure: max(likelihoods[figure], LIKE_AN_ITEM) for figure in plain}
-            last_item = last_item or run[-1]
+            first_block = first_block or run[-1]
     return found
 
 

@@ -21,6 +21,7 @@ TILL_WIDTH = 330
 LOGO_SIZE = 1.5
 """A logo is at least this many times as high as the usual text."""
 STEM_LETTERS, FIRM_WORDS = 6, 4
+"""So many first letters of a logo are looked for among so many words before a legal form."""
 LONGER = 0.15
 """A longer text that holds the likeliest one is taken in its place from this likelihood on."""
 

@@ -19,6 +19,7 @@ LONGEST_PART = 12
 FEWEST_IN_COLUMN = 3
 """Digits are taken for a date only where this many stand in one column."""
 FEWEST_IN_ORDER = 6
+"""Digits may be the dates of a whole year only where this many run in order."""
 _DIGIT_FORMATS = {8: ("YYYYMMDD", "DDMMYYYY", "MMDDYYYY"), 6: ("DDMMYY", "MMDDYY", "YYMMDD"), 4: ("DDMM", "MMDD")}
 _DIGITS = re.compile(r"(\d{8}|\d{6}|\d\d ?\d\d(?: \d\d(?! \d\d\b))?)(?: |$)")
 _YEARS = range(2000, 2041)

@@ -159,7 +159,10 @@ def _is_invoice(sheet: Sheet, neighbour: Neighbour) -> bool:
 
 
 def _are_items(sheet: Sheet, amounts: Sequence[Piece]) -> bool:
-    """Return whether most are products. So are the balances times days from which interest is due, but in no words."""
+    """Return whether most amounts are products on lines with words.
+
+    A bank's scale of interest multiplies balances by days, and has no words.
+    """
     between = sheet.pieces[amounts[0].at : amounts[-1].at + 1]
     is_wordless = len(amounts) > 1 and not any(piece.is_text for line in between for piece in line)
     return not is_wordless and 2 * sum(_is_product(sheet, each) for each in amounts) > len(amounts)

@@ -18,6 +18,7 @@ HABIT_LINES, HABIT_WEIGHT = 6, 0.1
 HALF_A_LINE = 0.6
 """In text heights."""
 MOST_ROWS = 0.9
+"""A cell of two lines is the table's habit if this share of the rows has one."""
 _RULE = re.compile(r"[-=_*]{12,}")
 """A printer that draws no lines parts a table from its head with a row of dashes."""
 _WORD = re.compile(r"[^\W\d_]{3}|[\u0900-\ud7af]")
